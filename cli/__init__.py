@@ -1,0 +1,1 @@
+"""The `wordjudge` command. Private: only the command line itself is a public interface."""

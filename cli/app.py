@@ -1,0 +1,21 @@
+"""The `wordjudge` command: its list of subcommands, and how it ends on an error."""
+
+import typer
+
+from cli.output import print_error
+from judge.errors import BadInputError, WordJudgeError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def wordjudge() -> None:
+    """An impartial referee for a picture-and-word board game, in Slovak and English."""
+
+
+def main() -> None:
+    try:
+        app()
+    except WordJudgeError as error:
+        print_error(str(error))
+        raise SystemExit(2 if isinstance(error, BadInputError) else 1) from None

@@ -1,0 +1,101 @@
+"""What one asks a judge, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+if TYPE_CHECKING:
+    from cards import Card
+    from judge.errors import WordJudgeError
+
+Outcome = Literal["accept", "unsure", "reject"]
+Source = Literal["model", "rule", "human"]
+Strictness = Literal["lenient", "normal", "strict"]
+
+SLIP_CODES = frozenset({"wrong_letter", "unknown_word", "repeated"})
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does `word` count for `card`? `used` holds the turn's earlier words, as played."""
+
+    card: Card
+    word: str
+    language: str
+    letter: str | None = None
+    used: Sequence[str] = ()
+    strictness: Strictness = "normal"
+    ui_language: str | None = None
+    exact_spelling: bool = False
+    use_rulings: bool = True
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A judge's answer. Expect `code` to gain new values."""
+
+    word: str
+    typed: str
+    lemma: str
+    card: str
+    language: str
+    verdict: Outcome
+    probability: float
+    code: str
+    reason: str
+    source: Source
+    strictness: Strictness
+    judge: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Verdict:
+        """Fields that a newer judge added are ignored."""
+        return cls(**{field.name: values[field.name] for field in fields(cls)})
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A word that the judge accepts. `zipf` runs from 1 (rare) to 7 (everyday); `translation` may be empty."""
+
+    word: str
+    probability: float
+    zipf: float
+    translation: str
+
+
+class Judge(Protocol):
+    """A referee, in this process or behind HTTP. Safe to call from several threads."""
+
+    def judge(self, question: Question) -> Verdict:
+        """Raises `BadInputError` or `JudgeUnavailableError`."""
+
+    def judge_batch(self, questions: Sequence[Question]) -> list[Verdict | WordJudgeError]:
+        """Answers in order; a bad question gets its error and does not spoil the others."""
+
+    def suggest(
+        self,
+        card: Card,
+        language: str,
+        *,
+        letter: str | None = None,
+        limit: int = 10,
+        strictness: Strictness = "normal",
+    ) -> list[Suggestion]:
+        """Words for the card, best first, never vulgar; translations are into the other language."""
+
+    def remember(self, card: Card, word: str, language: str, *, accept: bool) -> None:
+        """Keep a human's ruling for this card and the word's lemma."""
+
+
+class RulingBook(Protocol):
+    """The rulings of one household, class or API key."""
+
+    def find(self, card: Card, language: str, lemma: str) -> bool | None:
+        """Whether a human accepted the word, or None if nobody ruled on it."""
+
+    def record(self, card: Card, language: str, lemma: str, *, accept: bool) -> None: ...

@@ -1,0 +1,1 @@
+"""Evidence that a word fits a picture, its calibration and its evaluation."""

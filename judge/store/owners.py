@@ -1,0 +1,24 @@
+"""Everything stored belongs to one owner: the household, a class, or an API key."""
+
+import hashlib
+import unicodedata
+
+from judge.errors import BadInputError
+
+HOUSEHOLD = "household"
+MAX_CLASS_NAME = 100
+
+
+def class_owner(name: str) -> str:
+    """`4.B` and ` 4.b` are the same class."""
+    cleaned = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    if not cleaned.isprintable() or not 0 < len(cleaned) <= MAX_CLASS_NAME:
+        raise BadInputError(f"A class needs a name of 1 to {MAX_CLASS_NAME} characters, such as 4.B.")
+    return f"class:{cleaned}"
+
+
+def key_owner(key: str, name: str | None = None) -> str:
+    """A named key can be changed without losing its data. The key itself is never stored."""
+    if name == HOUSEHOLD:
+        return HOUSEHOLD
+    return f"named:{name}" if name else f"key:{hashlib.sha256(key.encode()).hexdigest()[:32]}"

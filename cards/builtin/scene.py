@@ -1,0 +1,58 @@
+"""The scene files: what stands where on each built-in card. docs/decks.md gives their format."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+FLAGS = {"flip", "air", "afloat"}
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A sprite on a card 100 units square: (x, y) is the middle of its foot, `size` its longer side."""
+
+    name: str
+    sprite: str
+    x: float
+    y: float
+    size: float
+    tilt: float
+    flags: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Scene:
+    id: str
+    title: Mapping[str, str]
+    backdrop: str
+    things: tuple[Thing, ...]
+    scenery: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*(thing.name for thing in self.things), *self.scenery]))
+
+
+def load_scenes() -> list[Scene]:
+    scenery = tomllib.loads((FOLDER / "backdrops.toml").read_text("utf-8"))
+    return [
+        Scene(
+            scene_id,
+            {"en": entry["en"], "sk": entry["sk"]},
+            entry["backdrop"],
+            tuple(_thing(line) for line in entry["things"].strip().splitlines()),
+            tuple(scenery[entry["backdrop"]]),
+        )
+        for file in sorted((FOLDER / "scenes").glob("*.toml"))
+        for scene_id, entry in tomllib.loads(file.read_text("utf-8")).items()
+    ]
+
+
+def _thing(line: str) -> Thing:
+    name, layout = line.split(":")
+    sprite, x, y, size, *options = layout.split()
+    flags = frozenset(FLAGS.intersection(options))
+    tilt = sum(float(option.removeprefix("tilt=")) for option in options if option not in flags)
+    return Thing(name.strip(), sprite, float(x), float(y), float(size), tilt, flags)

@@ -1,0 +1,92 @@
+"""Cards and decks, wherever their pictures come from."""
+
+from __future__ import annotations
+
+import difflib
+import hashlib
+import io
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cards.errors import CardsError, UnknownCardError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_SIDE = 4096
+
+WordsByLanguage = Mapping[str, tuple[str, ...]]
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def id_key(card_id: str) -> str:
+    """What two spellings of one id share: people type ids, and file systems differ about case."""
+    return unicodedata.normalize("NFC", card_id).strip().casefold()
+
+
+@dataclass(frozen=True)
+class Card:
+    """One picture. It is drawn on demand and never kept, so a big deck costs little memory."""
+
+    id: str
+    deck: str
+    fingerprint: str
+    _draw: Callable[[int], Image] = field(compare=False, repr=False)
+    title: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    things: tuple[str, ...] = field(default=(), repr=False)
+    # These are compared, so that a cache keyed by card notices edited words, but cannot be hashed.
+    labels: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
+    accept: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
+    refuse: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
+
+    def image(self, side: int = 448) -> Image:
+        """The picture in RGB, as a person sees it, at most `side` pixels long."""
+        if not 1 <= side <= MAX_SIDE:
+            raise CardsError(f"A card cannot be drawn {side} pixels wide; ask for 1 to {MAX_SIDE}.")
+        return self._draw(side)
+
+    def png(self, side: int = 448) -> bytes:
+        buffer = io.BytesIO()
+        self.image(side).save(buffer, "PNG", compress_level=3)
+        return buffer.getvalue()
+
+
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    cards: tuple[Card, ...] = field(repr=False)
+    credit: str = ""
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of all that can change a verdict: ids, pictures and the deck maker's words."""
+        content = [
+            (card.id, card.fingerprint, card.things)
+            + tuple(sorted(words.items()) for words in (card.labels, card.accept, card.refuse))
+            for card in self.cards
+        ]
+        return digest(ascii(content).encode())[:12]
+
+    def card(self, id: str) -> Card:
+        """The card with this id, in any letter case."""
+        key = id_key(id)
+        if key in self._by_key:
+            return self._by_key[key]
+        shown = id if len(id) <= 60 else id[:60] + "…"
+        close = difflib.get_close_matches(key[:100], self._by_key, n=1)
+        if close:
+            advice = f"did you mean {self._by_key[close[0]].id!r}?"
+        else:
+            advice = f"its cards have ids such as {', '.join(repr(card.id) for card in self.cards[:3])}."
+        raise UnknownCardError(f"The deck {self.name!r} has no card {shown!r}; {advice}")
+
+    @cached_property
+    def _by_key(self) -> dict[str, Card]:
+        return {id_key(card.id): card for card in self.cards}

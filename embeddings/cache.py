@@ -1,0 +1,62 @@
+"""Vectors on disk, by model and content."""
+
+import hashlib
+import logging
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from embeddings.encoder import Vectors
+
+_FORMAT = 1
+_log = logging.getLogger(__name__)
+
+
+class VectorCache:
+    """Losing it only costs time, so a damaged file starts afresh and an unwritable one is done without."""
+
+    def __init__(self, folder: Path, model_key: str) -> None:
+        digest = hashlib.sha256(model_key.encode()).hexdigest()[:16]
+        self._path = folder / f"vectors-{_FORMAT}-{digest}.sqlite"
+
+    def get(self, keys: Sequence[str]) -> dict[str, Vectors]:
+        """The flat vectors of those keys that are stored."""
+        found: dict[str, Vectors] = {}
+        if not self._path.exists():
+            return found
+        with self._survive_faults(), closing(self._connect()) as database:
+            for key in keys:
+                row = database.execute("SELECT vector FROM vectors WHERE key = ?", (_digest(key),)).fetchone()
+                if row:
+                    found[key] = np.frombuffer(row[0], np.float32)
+        return found
+
+    def put(self, vectors: Mapping[str, Vectors]) -> None:
+        rows = [(_digest(key), vector.astype(np.float32).tobytes()) for key, vector in vectors.items()]
+        with self._survive_faults():
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(self._connect()) as database, database:
+                database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+
+    def _connect(self) -> sqlite3.Connection:
+        database = sqlite3.connect(self._path, timeout=10)
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+        return database
+
+    @contextmanager
+    def _survive_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            _log.warning("The vector cache %s cannot be used (%s); going on without it.", self._path, error)
+        except sqlite3.DatabaseError:
+            _log.warning("The vector cache %s was damaged and starts afresh.", self._path)
+            self._path.unlink(missing_ok=True)
+
+
+def _digest(key: str) -> bytes:
+    return hashlib.sha256(key.encode()).digest()[:16]

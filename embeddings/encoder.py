@@ -1,0 +1,27 @@
+"""The one interface that every back end offers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Vectors = NDArray[np.float32]
+
+
+class Encoder(Protocol):
+    """Gives one row of length 1 for each input. A row does not depend on the rest of its batch."""
+
+    def encode_texts(self, texts: Sequence[str]) -> Vectors: ...
+
+    def encode_images(self, images: Sequence[Image]) -> Vectors: ...
+
+
+def unit(vectors: NDArray[np.floating]) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return (vectors / np.maximum(lengths, 1e-12)).astype(np.float32, copy=False)

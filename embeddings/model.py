@@ -1,0 +1,93 @@
+"""A model that loads when it is first needed, and remembers what it has computed."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from embeddings.batching import TextBatcher
+from embeddings.cache import VectorCache
+from embeddings.download import check_files, damaged, fetch
+from embeddings.encoder import Encoder, Vectors
+from embeddings.errors import ModelError
+from embeddings.spec import ModelSpec
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# transformers' lazy imports and weight loading are not safe from two threads at once.
+_loading = threading.Lock()
+
+
+def load_encoder(spec: ModelSpec, folder: Path) -> Encoder:
+    try:
+        if spec.backend == "open_clip":
+            from embeddings.open_clip_backend import OpenClipEncoder
+
+            return OpenClipEncoder(folder)
+        from embeddings.sentence_transformers_backend import SentenceTransformersEncoder
+
+        return SentenceTransformersEncoder(folder)
+    except ModelError:
+        raise
+    except ImportError as error:
+        raise ModelError(
+            f"A library that the model needs is broken ({error}); reinstall wordjudge."
+        ) from error
+    except Exception as error:  # Each loader has its own errors for a bad file.
+        raise damaged(spec, folder, str(error).strip().partition("\n")[0][:120]) from error
+
+
+class CachedModel:
+    """Safe to share between threads."""
+
+    def __init__(self, spec: ModelSpec, cache_folder: Path, notify: Callable[[str], None]) -> None:
+        self.spec = spec
+        self._notify = notify
+        self._cache = VectorCache(cache_folder, spec.key)
+        self._encoder: Encoder | None = None
+        self._running = threading.Lock()
+        self._batcher = TextBatcher(self._encode_texts)
+
+    def check(self) -> Path:
+        """Download the model if need be, and see that its files are whole."""
+        folder = fetch(self.spec, self._notify)
+        check_files(self.spec, folder)
+        return folder
+
+    def texts(self, texts: Sequence[str]) -> Vectors:
+        found = self._cache.get([f"text:{text}" for text in texts])
+        if missing := list(dict.fromkeys(text for text in texts if f"text:{text}" not in found)):
+            found.update(
+                zip((f"text:{text}" for text in missing), self._batcher.encode(missing), strict=True)
+            )
+        return np.stack([found[f"text:{text}"] for text in texts])
+
+    def images(self, content_key: str, count: int, draw: Callable[[], Sequence[Image]]) -> Vectors:
+        """The vectors of the `count` pictures that `draw` makes; it is not called if they are cached."""
+        key = f"images:{content_key}"
+        if (stored := self._cache.get([key]).get(key)) is not None:
+            return stored.reshape(count, -1)
+        pictures = draw()
+        with self._running:
+            vectors = self._loaded().encode_images(pictures)
+        self._cache.put({key: vectors})
+        return vectors
+
+    def _encode_texts(self, texts: Sequence[str]) -> Vectors:
+        with self._running:
+            vectors = self._loaded().encode_texts(texts)
+        self._cache.put({f"text:{text}": vector for text, vector in zip(texts, vectors, strict=True)})
+        return vectors
+
+    def _loaded(self) -> Encoder:
+        if self._encoder is None:
+            with _loading:
+                folder = self.check()
+                self._notify(f"Loading {Path(self.spec.name).name}…")
+                self._encoder = load_encoder(self.spec, folder)
+        return self._encoder

@@ -1,0 +1,45 @@
+"""Models that sentence-transformers loads: CLIP, SigLIP, and text-only models."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import transformers
+from PIL.Image import Image
+from sentence_transformers import SentenceTransformer
+
+from embeddings.encoder import Vectors, unit
+from embeddings.errors import ModelError
+from embeddings.hardware import best_device, best_precision, use_onednn
+
+
+class SentenceTransformersEncoder:
+    def __init__(self, folder: Path) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        device = best_device()
+        self._folder = folder
+        self._model = SentenceTransformer(
+            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": best_precision(device)}
+        )
+        use_onednn(self._model)
+        config = self._model[0].config
+        self._text_options: dict[str, Any] = {}
+        if config.model_type.startswith("siglip"):
+            # SigLIP reads its last position, so any shorter padding silently gives wrong vectors.
+            length = config.text_config.max_position_embeddings
+            self._text_options = {"text": {"padding": "max_length", "max_length": length}}
+
+    def encode_texts(self, texts: Sequence[str]) -> Vectors:
+        # A bare string that looks like a path or a URL would be opened as a picture.
+        inputs = [{"text": text.lower()} for text in texts]
+        return self._encode(inputs, batch_size=32, processing_kwargs=self._text_options)
+
+    def encode_images(self, images: Sequence[Image]) -> Vectors:
+        if not self._model.supports("image"):
+            raise ModelError(f"The model in {self._folder} reads only text; choose a CLIP-style model.")
+        return self._encode(list(images), batch_size=8)
+
+    def _encode(self, inputs: list[Any], **options: Any) -> Vectors:
+        return unit(np.asarray(self._model.encode(inputs, show_progress_bar=False, **options), np.float32))

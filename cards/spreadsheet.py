@@ -1,0 +1,253 @@
+"""Reading a table as people really save one: CSV in any of Excel's dialects, or XLSX."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from cards.errors import CardsError
+from cards.files import MEGABYTE, read_limited
+
+MAX_BYTES = 20 * MEGABYTE
+MAX_UNPACKED_BYTES = 200 * MEGABYTE
+MAX_ROWS = 200_000
+MAX_COLUMNS = 200
+HEADER_WITHIN_ROWS = 50
+DELIMITERS = ",;\t|"
+# In order of preference: Slovak Windows, western Windows, Unix, DOS and Mac.
+LEGACY_ENCODINGS = ("cp1250", "cp1252", "iso8859_2", "cp852", "mac_latin2")
+EXPECTED_CHARACTERS = frozenset("áäčďéíĺľňóôŕšťúýžěřůöü„“”‘’–—…€°\xa0")
+
+Grid = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """`number` is the one that a spreadsheet shows. A row with a `problem` must not be trusted."""
+
+    number: int
+    cells: Mapping[str, str]
+    problem: str | None = None
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` are those found; `other_headers` are the headings that meant nothing."""
+
+    name: str
+    rows: tuple[Row, ...]
+    columns: tuple[str, ...]
+    other_headers: tuple[str, ...]
+
+
+def read_table(
+    source: Path | bytes,
+    columns: Mapping[str, Sequence[str]],
+    *,
+    optional: Collection[str] = (),
+    name: str | None = None,
+) -> Table:
+    """Read the rows under the header, skipping titles, empty rows and repeats of the header.
+
+    `columns` maps each column's name to the other headings that it may have, such as
+    {"word": ["slovo", "answer"]}; case, diacritics and punctuation do not matter. Every row has every
+    column, as trimmed NFC text, "" where absent. Raises CardsError if the file as a whole is unusable.
+    """
+    name = name or (source.name if isinstance(source, Path) else "the table")
+    content = read_limited(source, name, MAX_BYTES)
+    header = _Header(name, columns, optional)
+    if content.startswith(b"PK\x03\x04"):
+        return header.table(_choose_sheet(_sheets(content, name), header))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise CardsError(f"{name!r} is an old or password-protected Excel file; save it as XLSX or CSV.")
+    return header.table(_csv_grid(decode_text(content, name), header))
+
+
+def fold(text: str) -> str:
+    """Text without case, diacritics, spaces or punctuation, for matching headings and fixed values."""
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if char.isalnum())
+
+
+class _Header:
+    """Finds the wanted columns in a grid."""
+
+    def __init__(self, name: str, columns: Mapping[str, Sequence[str]], optional: Collection[str]) -> None:
+        self.name = name
+        self.columns = columns
+        self.required = [column for column in columns if column not in optional]
+        self.meaning = {fold(alias): column for column, aliases in columns.items() for alias in aliases}
+        self.meaning |= {fold(column): column for column in columns}
+
+    def score(self, row: Sequence[str]) -> tuple[int, int]:
+        found = {self.meaning.get(fold(cell)) for cell in row} - {None}
+        return len(found.intersection(self.required)), len(found)
+
+    def best_score(self, grid: Grid) -> tuple[int, int]:
+        return max(map(self.score, grid[:HEADER_WITHIN_ROWS]), default=(0, 0))
+
+    def is_in(self, grid: Grid) -> bool:
+        required, found = self.best_score(grid)
+        return required == len(self.required) and found > 0
+
+    def table(self, grid: Grid) -> Table:
+        if len(grid) > MAX_ROWS:
+            raise CardsError(f"{self.name!r} has over {MAX_ROWS:,} rows; split it into smaller files.")
+        top = max(grid[:HEADER_WITHIN_ROWS], key=self.score, default=[])
+        places = self._places(top)
+        start = grid.index(top) + 1
+        width = max(index for index, cell in enumerate(top) if cell) + 1
+        rows = []
+        for number, row in enumerate(grid[start:], start + 1):
+            cells = dict.fromkeys(self.columns, "") | {c: row[i] for c, i in places.items() if i < len(row)}
+            if not any(cells.values()) or all(fold(cells[c]) == fold(top[i]) for c, i in places.items()):
+                continue
+            # Spreadsheets pad the header to the widest row, so only a split cell makes a row longer.
+            split = len(row) > len(top) and any(row[width:])
+            problem = "it has more cells than the header; put quotes around a cell that holds the separator"
+            rows.append(Row(number, cells, problem if split else None))
+        others = tuple(cell for index, cell in enumerate(top) if cell and index not in places.values())
+        return Table(self.name, tuple(rows), tuple(places), others)
+
+    def _places(self, top: Sequence[str]) -> dict[str, int]:
+        places: dict[str, int] = {}
+        for index, cell in enumerate(top):
+            column = self.meaning.get(fold(cell))
+            if column in places:
+                raise CardsError(
+                    f"{self.name!r} has two columns for {column!r}, {top[places[column]]!r} and {cell!r}; "
+                    "rename or remove one."
+                )
+            if column:
+                places[column] = index
+        missing = [column for column in self.required if column not in places]
+        if missing or not places:
+            raise CardsError(
+                f"{self.name!r} has no column {' or '.join(map(repr, missing or self.columns))}; "
+                f"it needs a header row with: {', '.join(self.required or self.columns)}."
+            )
+        return places
+
+
+def _tidy(cells: Iterable[str]) -> list[str]:
+    return [unicodedata.normalize("NFC", re.sub("[\ufeff\u200b]", "", cell)).strip() for cell in cells]
+
+
+def decode_text(content: bytes, name: str) -> str:
+    try:
+        text = content.decode(_encoding(content))
+    except UnicodeDecodeError:
+        raise CardsError(f"{name!r} is cut short or mixes encodings; save it again as CSV UTF-8.") from None
+    if "\0" in text:
+        raise CardsError(f"{name!r} holds no text; save a table as CSV or XLSX.")
+    # DOS programs end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").rstrip("\x1a")
+
+
+def _encoding(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if content.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    start = content[:200]
+    if start.count(0) > len(start) / 3:
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    as_utf8 = content.decode("utf-8", "replace")
+    broken = as_utf8.count("\ufffd") - content.count("\ufffd".encode())
+    # Mostly good UTF-8 with a few bad bytes is a damaged file, which a code page would garble silently.
+    if broken <= (len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))) / 2:
+        return "utf-8"
+    # General detectors guess badly from a few short words; knowing the alphabet settles it.
+    high = content.translate(None, bytes(range(128)))
+    return max(
+        LEGACY_ENCODINGS,
+        key=lambda encoding: sum(c in EXPECTED_CHARACTERS for c in high.decode(encoding, "replace").lower()),
+    )
+
+
+def _csv_grid(text: str, header: _Header) -> Grid:
+    delimiters = DELIMITERS
+    if declared := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
+        text, delimiters = text[declared.end() :], declared[1] + DELIMITERS
+
+    def rows(delimiter: str) -> Iterator[list[str]]:
+        # The added line is swallowed only by a quote that never closes.
+        lines = io.StringIO(text + "\n\0", newline="")
+        return map(_tidy, csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+
+    try:
+        best = max(delimiters, key=lambda d: header.best_score(list(islice(rows(d), HEADER_WITHIN_ROWS))))
+        grid = list(islice(rows(best), MAX_ROWS + 2))
+    except csv.Error:
+        raise CardsError(f"{header.name!r} has an endless cell; look for a quote left open.") from None
+    if len(grid) <= MAX_ROWS + 1 and grid[-1] != ["\0"]:
+        raise CardsError(
+            f'{header.name!r}, row {len(grid)}: a quote (") is never closed; close or remove it.'
+        )
+    return grid[:-1]
+
+
+def _sheets(content: bytes, name: str) -> dict[str, Grid]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise CardsError(f"{name!r} is too big once unpacked; save the one sheet as CSV.")
+        values, formulas = _workbook(content, computed=True), _workbook(content, computed=False)
+    except CardsError:
+        raise
+    except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
+        raise CardsError(f"{name!r} is damaged or no Excel workbook; save it as XLSX or CSV.") from None
+    # A formula that was never computed is text that somebody typed, such as "=1+1".
+    return {
+        title: [
+            [value or formula for value, formula in zip(row, typed, strict=True)]
+            for row, typed in zip(grid, formulas[title], strict=True)
+        ]
+        for title, grid in values.items()
+    }
+
+
+def _workbook(content: bytes, *, computed: bool) -> dict[str, Grid]:
+    import openpyxl
+
+    # It warns of every Excel feature that it would drop on saving, and nothing is saved here.
+    warnings.filterwarnings("ignore", module=r"openpyxl\.")
+    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
+    grids = {}
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        sheet.reset_dimensions()  # Some programs record a wrong size.
+        grid = [_tidy(map(_cell_text, row[:MAX_COLUMNS])) for row in islice(sheet.values, MAX_ROWS + 1)]
+        for row in grid[:HEADER_WITHIN_ROWS]:
+            row += [""] * (MAX_COLUMNS - len(row))
+        grids[sheet.title] = grid
+    return grids
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def _choose_sheet(sheets: Mapping[str, Grid], header: _Header) -> Grid:
+    fitting = [title for title, grid in sheets.items() if header.is_in(grid)]
+    filled = [title for title in fitting if header.table(sheets[title]).rows]
+    if len(filled) > 1:
+        raise CardsError(
+            f"{header.name!r} has such a table on several sheets ({', '.join(map(repr, filled))}); "
+            "hide the others, or save the one you mean as its own file."
+        )
+    return sheets[filled[0]] if filled else max(sheets.values(), key=header.best_score, default=[])

@@ -1,0 +1,100 @@
+"""The deck maker's optional table of titles, labels and words to always accept or refuse."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from cards.deck import Card, id_key
+from cards.errors import CardsError
+from cards.spreadsheet import Row, fold, read_table
+
+VERSION = 1
+COLUMNS = {
+    "card": ("karta", "kartička", "picture", "obrázok", "file", "súbor"),
+    "language": ("jazyk", "lang"),
+    "title": ("názov",),
+    "labels": ("label", "popis", "popisy", "štítky"),
+    "accept": ("always accept", "uznať", "vždy uznať", "prijať"),
+    "refuse": ("always refuse", "reject", "neuznať", "odmietnuť", "vždy odmietnuť", "zamietnuť"),
+    "version": ("verzia",),
+}
+WORD_COLUMNS = ("labels", "accept", "refuse")
+LANGUAGES = {
+    **dict.fromkeys(("sk", "sksk", "sj", "slovak", "slovencina", "slovensky"), "sk"),
+    **dict.fromkeys(("en", "engb", "enus", "aj", "english", "anglictina", "anglicky"), "en"),
+}
+
+
+def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[str]]:
+    """The cards with the file's words on them, and a note for all that could not be used."""
+    table = read_table(file, COLUMNS, optional=("title", "version", *WORD_COLUMNS))
+    notes = [f"{file.name}: the column {heading!r} is not used." for heading in table.other_headers]
+    keys = {id_key(card.id) for card in cards}
+    rows: dict[str, list[Row]] = defaultdict(list)
+    for row in table.rows:
+        _check_version(row, file.name)
+        key = _card_key(row["card"], keys)
+        if problem := row.problem or _problem(row, key in keys):
+            notes.append(f"{file.name}, row {row.number} is skipped: {problem}.")
+        else:
+            rows[key].append(row)
+    worded = [_with_words(card, rows[id_key(card.id)]) for card in cards]
+    notes += [
+        f"{file.name}: {word!r} is both accepted and refused for {card.id!r}, so it is refused."
+        for card, word in _contradictions(worded)
+    ]
+    return [_refusals_first(card) for card in worded], notes
+
+
+def _check_version(row: Row, name: str) -> None:
+    if not row.problem and not re.fullmatch(rf"({VERSION}([.,]0+)?)?", row["version"]):
+        raise CardsError(
+            f"{name}, row {row.number}: this release reads version {VERSION} of the file, not "
+            f"{row['version'][:20]!r}; update wordjudge, or correct the version."
+        )
+
+
+def _card_key(cell: str, keys: set[str]) -> str:
+    key = id_key(cell)
+    # People write the file's ending too, and Excel turns the card 007 into 7.
+    guesses = (key, key.rpartition(".")[0], *(key.zfill(width) for width in range(2, 7) if key.isdigit()))
+    return next((guess for guess in guesses if guess in keys), key)
+
+
+def _problem(row: Row, card_exists: bool) -> str | None:
+    if not card_exists:
+        return f"there is no picture {row['card'][:60]!r}" if row["card"] else "it names no card"
+    if fold(row["language"]) not in LANGUAGES:
+        return f"its language must be sk or en, not {row['language'][:20]!r}"
+    return None
+
+
+def _with_words(card: Card, rows: list[Row]) -> Card:
+    def words(column: str) -> dict[str, tuple[str, ...]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for row in rows:
+            cells = (" ".join(word.lower().split()) for word in re.split(r"[,;|\r\n]", row[column]))
+            found[LANGUAGES[fold(row["language"])]] += filter(None, cells)
+        return {language: tuple(dict.fromkeys(listed)) for language, listed in found.items() if listed}
+
+    title = {LANGUAGES[fold(row["language"])]: " ".join(row["title"].split()) for row in rows if row["title"]}
+    return replace(card, title=title, labels=words("labels"), accept=words("accept"), refuse=words("refuse"))
+
+
+def _contradictions(cards: list[Card]) -> list[tuple[Card, str]]:
+    return [
+        (card, word)
+        for card in cards
+        for language, words in card.accept.items()
+        for word in words
+        if word in card.refuse.get(language, ())
+    ]
+
+
+def _refusals_first(card: Card) -> Card:
+    accept = {
+        language: tuple(word for word in words if word not in card.refuse.get(language, ()))
+        for language, words in card.accept.items()
+    }
+    return replace(card, accept={language: words for language, words in accept.items() if words})

@@ -1,0 +1,209 @@
+"""Reading what a player typed: its letter, its spelling and its lemma."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+from typing import Literal
+
+from judge.errors import BadInputError
+from judge.language.data import LanguageData
+from judge.language.index import Form
+from judge.language.lexicon import Lexicon
+from judge.language.text import clean, could_mean, fold, tidy
+from judge.language.typos import correction
+
+LANGUAGES = ("sk", "en")
+_MOST_READINGS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One way to read a word or phrase."""
+
+    text: str
+    lemma: str
+    parts: tuple[str, ...]
+    """The lemmas of its content words; the first supplies the letter."""
+    lemmas: tuple[str, ...]
+    """Every lemma that a single word can have, `lemma` first."""
+    general: bool
+    """The word that supplies the letter is a function word, a filler, or fits any card."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    text: str
+    words: tuple[Word, ...]
+    """The readings that fit the letter, commonest first; none if there is a problem."""
+    problem: Literal["wrong_letter", "unknown_word"] | None
+    letter: str | None
+    """The tile of the typed text; or of the word it stands for, where that made it wrong (`zaba` for Z)."""
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self._data = LanguageData(code)
+        self._lexicon = Lexicon(self._data)
+        self.alphabet: tuple[str, ...] = tuple(self._data.settings["alphabet"].split())
+        self.default_out: frozenset[str] = frozenset(self._data.settings["default_out"].split())
+
+    def tile(self, text: str) -> str:
+        """The tile that covers a letter (D5)."""
+        letter = tidy(text[:20])
+        letter = self._data.settings["digraphs"].get(letter, letter)
+        tile = self._first_tile(letter)
+        if tile is None or len(tile) != len(letter):
+            raise BadInputError(
+                f"{text[:20]!r} is not a letter of this alphabet; use one of {' '.join(self.alphabet)}.",
+                code="bad_letter",
+            )
+        return tile
+
+    def letter_of(self, text: str) -> str | None:
+        """The tile of the first word after any article or preposition (D5, D7)."""
+        tokens = tidy(text).split()
+        return self._first_tile(tokens[self._head(tokens)]) if tokens else None
+
+    def read(self, typed: str, letter: str | None = None, exact: bool = False) -> Reading:
+        """Check the letter and the spelling. Unless `exact`, missing diacritics are restored (D13)."""
+        text = clean(typed)
+        wanted = None if letter is None else self.tile(letter)
+        tokens = text.split()
+        head = self._head(tokens)
+        tile = self._first_tile(tokens[head])
+        if tile is None:
+            return Reading(text, (), "unknown_word", None)
+        if wanted not in (None, tile) and (exact or not could_mean(tile, wanted or "")):
+            return Reading(text, (), "wrong_letter", tile)
+
+        choices, head = self._choices(tokens, head, exact)
+        if not all(choices) or (len(choices) == 1 and len(text) == 1):
+            return Reading(text, (), "unknown_word", tile)
+        fitting = [form for form in choices[head] if wanted in (None, self._first_tile(form.text))]
+        if not fitting:
+            return Reading(text, (), "wrong_letter", self._first_tile(choices[head][0].text))
+        choices[head] = fitting
+        return Reading(text, self._words(choices, head), None, tile)
+
+    def lemma(self, text: str) -> str:
+        """The lemma of any text. A word that is spelt right is taken as it stands, and an unknown one too."""
+        tokens = tidy(text).split()
+        if not tokens:
+            return ""
+        choices, head = self._choices(tokens, self._head(tokens), exact=False, guess=True)
+        typed = {*tokens, *re.split("[ -]", " ".join(tokens))}
+        return self._word([min(forms, key=lambda f: f.text not in typed) for forms in choices], head).lemma
+
+    def zipf(self, word: str) -> float:
+        """How common a form is, from 0 (unlisted) to about 7. A phrase is as rare as its rarest word."""
+        return min(map(self._lexicon.zipf, tidy(word).split()), default=0.0)
+
+    def is_vulgar(self, word: str) -> bool:
+        """Whether a word, or any word of a phrase, is obscene or a slur."""
+        text = tidy(word)
+        pieces = {*text.split(), *re.split("[ '-]", text)}
+        # An innocent phrase is listed with hyphens, such as `blue-tit`.
+        if text.replace(" ", "-") in self._data.settings["innocent_phrases"]:
+            return False
+        return any(map(self._data.vulgar.match, pieces))
+
+    def likely_spelling(self, typed: str, letter: str | None = None) -> str | None:
+        """What a misspelt word or phrase was meant to be, if something close fits the letter."""
+        tokens = clean(typed).split()
+        wanted = None if letter is None else self.tile(letter)
+        head = self._head(tokens)
+        unknown = [place for place, token in enumerate(tokens) if not self._spellings(token, exact=True)]
+        # Each search for a slip may take a while, and text with many is no typo.
+        if not unknown or sum(not self._spellings(tokens[place], exact=False) for place in unknown) > 2:
+            return None
+        for place in unknown:
+
+            def allowed(text: str, is_head: bool = place == head) -> bool:
+                return not self.is_vulgar(text) and (not is_head or wanted in (None, self._first_tile(text)))
+
+            found = correction(self._lexicon, tokens[place], allowed)
+            if found is None:
+                return None
+            tokens[place] = found
+        return " ".join(tokens) if wanted in (None, self._first_tile(tokens[head])) else None
+
+    def _first_tile(self, word: str) -> str | None:
+        starts = (word[:2].upper(), word[:1].upper(), fold(word[:1]).upper())
+        return next((start for start in starts if start in self.alphabet), None)
+
+    def _head(self, tokens: list[str]) -> int:
+        """The place of the word that supplies the letter."""
+        return next((place for place, token in enumerate(tokens) if token not in self._leading), 0)
+
+    @cached_property
+    def _leading(self) -> frozenset[str]:
+        return self._data.leading | set(map(fold, self._data.leading))
+
+    def _choices(
+        self, tokens: list[str], head: int, exact: bool, guess: bool = False
+    ) -> tuple[list[list[Form]], int]:
+        """The spellings of each word, and the place of the head among them."""
+        choices: list[list[Form]] = []
+        for place, token in enumerate(tokens):
+            forms = self._spellings(token, exact)
+            if place != head:
+                # Beside the head, `sa` and `na` are what they seem.
+                small = self._data.leading if place < head else self._data.function_words
+                forms = [form for form in forms if form.text in small][:1] or forms
+            pieces = [] if forms else [self._spellings(piece, exact) for piece in token.split("-")]
+            choices += pieces if pieces and all(pieces) else [forms]
+            if not choices[-1] and (whole := self._spellings("-".join(tokens[head:]), exact)):
+                # `t shirt` is `t-shirt`.
+                return [*choices[:head], whole], head
+            if not choices[-1] and guess:
+                choices[-1] = [Form(token, 0.0, (token,))]
+        return choices, head
+
+    def _spellings(self, token: str, exact: bool) -> list[Form]:
+        forms = self._lexicon.spellings(token, exact=exact)
+        if len(forms) < 2:
+            return forms
+        # Restoring diacritics must not put a rude word into a child's mouth.
+        return [form for form in forms if form.text == token or not self.is_vulgar(form.text)] or forms
+
+    def _words(self, choices: list[list[Form]], head: int) -> tuple[Word, ...]:
+        # The head varies fastest, so that the limit never costs it a spelling.
+        order = [*choices[:head], *choices[head + 1 :], choices[head]]
+        phrases = [[*p[:head], p[-1], *p[head:-1]] for p in islice(product(*order), 8 * _MOST_READINGS)]
+        phrases.sort(key=lambda forms: -sum(form.zipf for form in forms))
+        words: dict[tuple[str, ...], Word] = {}
+        for forms in phrases:
+            word = self._word(forms, head)
+            words.setdefault(word.lemmas, word)
+        return tuple(words.values())[:_MOST_READINGS]
+
+    def _word(self, forms: list[Form], head: int) -> Word:
+        first = forms[head]
+        rest = [form for form in forms[head + 1 :] if not _among(form, self._data.function_words)]
+        parts = tuple(form.lemmas[0] for form in [first, *rest])
+        lemma = " ".join(parts)
+        return Word(
+            text=" ".join(form.text for form in forms),
+            lemma=lemma,
+            parts=parts,
+            lemmas=(lemma,) if rest else first.lemmas,
+            general=_among(first, self._data.general),
+        )
+
+
+def _among(form: Form, words: frozenset[str]) -> bool:
+    return form.text in words or form.lemmas[0] in words
+
+
+_LANGUAGES = {code: Language(code) for code in LANGUAGES}
+
+
+def get_language(code: str) -> Language:
+    try:
+        return _LANGUAGES[code.strip().lower()]
+    except KeyError:
+        raise BadInputError(
+            f"There is no language {code[:20]!r}; use {' or '.join(LANGUAGES)}.", code="unknown_language"
+        ) from None

@@ -1,0 +1,58 @@
+"""Typed text made regular, in any language."""
+
+import re
+import unicodedata
+
+from judge.errors import BadInputError
+
+MAX_WORD_LENGTH = 80
+
+_LOOK_ALIKES = str.maketrans(dict.fromkeys("’‘‛`´ʼ′＇", "'") | dict.fromkeys("‐‑‒–—−", "-"))
+# Unicode files these blanks and selectors under letters and marks.
+_INVISIBLE = re.compile("[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0]")
+_WORD = re.compile(r"[^ '-]+(?:['-][^ '-]+)*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def clean(typed: str) -> str:
+    """Tidy a player's word or phrase, and refuse one that is empty or too long."""
+    # Padding does not count towards the limit, but megabytes of it are not worth reading.
+    text = typed if len(typed) > 50 * MAX_WORD_LENGTH else tidy(typed)
+    if len(text) > MAX_WORD_LENGTH:
+        raise BadInputError(
+            f"A word or phrase may have at most {MAX_WORD_LENGTH} characters, and this one has {len(text)}.",
+            code="word_too_long",
+        )
+    if not text:
+        raise BadInputError("The word has no letters; type a word or a short phrase.", code="empty_word")
+    return text
+
+
+def tidy(typed: str) -> str:
+    """Lower-case NFC words with single spaces between. Hyphens and apostrophes stay only inside a word."""
+    if typed.isascii() and typed.isalpha():
+        return typed.lower()
+    text = "".join(map(_kept, _INVISIBLE.sub("", typed.translate(_LOOK_ALIKES))))
+    # NFKC undoes ligatures and full-width letters, and may itself leave punctuation behind.
+    text = "".join(map(_kept, unicodedata.normalize("NFKC", text).lower()))
+    words = _WORD.findall(unicodedata.normalize("NFC", text))
+    return " ".join(word for word in words if any(map(str.isalnum, word)))
+
+
+def _kept(character: str) -> str:
+    category = unicodedata.category(character)
+    if category[0] in "LN" or category in ("Mn", "Mc") or character in "'-":
+        return character
+    return "" if category == "Cf" else " "
+
+
+def fold(text: str) -> str:
+    """The text without its diacritics."""
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
+
+
+def could_mean(typed: str, spelling: str) -> bool:
+    """Whether `typed` is `spelling` with none, some or all of its diacritics left out."""
+    return len(typed) == len(spelling) and all(
+        ours in (theirs, fold(theirs)) for ours, theirs in zip(typed, spelling, strict=True)
+    )

@@ -1,0 +1,18 @@
+"""The rules as a pure state machine: no input, output, clock or model. See docs/rules.en.md."""
+
+from game.errors import GameError, IllegalMoveError, SavedGameError, SettingsError
+from game.record import Game
+from game.settings import Pawn, Player, Settings
+from game.state import State
+
+__all__ = [
+    "Game",
+    "GameError",
+    "IllegalMoveError",
+    "Pawn",
+    "Player",
+    "SavedGameError",
+    "Settings",
+    "SettingsError",
+    "State",
+]

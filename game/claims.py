@@ -1,0 +1,54 @@
+"""A claim, and what its verdict and people have made of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from game.events import Verdict
+
+Status = Literal["judging", "unsure", "accepted", "refused", "slip", "void"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`id` counts through the game and `number` through the round. `decision` settles an unsure verdict."""
+
+    id: int
+    number: int
+    pawn: int
+    card: str
+    typed: str
+    verdict: Verdict | None = None
+    decision: bool | None = None
+    overruled: bool = False
+    withdrawn: bool = False
+
+    @property
+    def word(self) -> str:
+        return self.verdict.word if self.verdict else self.typed
+
+    @property
+    def lemma(self) -> str:
+        """What R8 compares (D8). A word that the dictionary lacks stands for itself."""
+        return ((self.verdict and self.verdict.lemma) or self.word).casefold()
+
+    @property
+    def status(self) -> Status:
+        """What the claim is worth if it is legal; only its round knows whether it is."""
+        if self.verdict is None:
+            return "judging"
+        outcome = self.verdict.outcome
+        if outcome == "unsure" and self.decision is None:
+            return "unsure"
+        if (outcome == "accept" or bool(self.decision)) != self.overruled:
+            return "accepted"
+        return "slip" if outcome == "slip" else "refused"
+
+    @property
+    def may_repeat(self) -> bool:
+        """The judge has already called it a repeat, so it is a slip or people say that it is another word."""
+        return self.verdict is not None and self.verdict.code == "repeated"
+
+
+@dataclass(frozen=True)
+class Pass:
+    pawn: int

@@ -1,0 +1,45 @@
+"""What the rules refuse."""
+
+from typing import Literal
+
+Obstacle = Literal[
+    "game_over",
+    "out_of_order",
+    "no_such_pawn",
+    "round_over",
+    "round_not_over",
+    "not_your_turn",
+    "out_of_round",
+    "claim_open",
+    "no_such_card",
+    "card_taken",
+    "card_held",
+    "repeated",
+    "withdrawn",
+    "too_many_claims",
+    "no_such_claim",
+    "already_judged",
+    "not_judged",
+    "not_unsure",
+    "claim_void",
+]
+
+
+class GameError(Exception):
+    """The base of this package's errors."""
+
+
+class SettingsError(GameError):
+    """No game can be played with these settings; the message says why."""
+
+
+class SavedGameError(GameError):
+    """A stored game is damaged, or comes from a newer release."""
+
+
+class IllegalMoveError(GameError):
+    """The rules do not allow this event now. Nothing has changed."""
+
+    def __init__(self, code: Obstacle) -> None:
+        super().__init__(code)
+        self.code = code

@@ -1,0 +1,103 @@
+"""What can happen in a game. These classes are the stored format: add to them, never rename.
+
+An event holds the outcome of chance and of judging, so a replay repeats neither. Pawns are numbered from 0.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Roll = Literal[2, 3, 4, 5, "special"]
+PassCause = Literal["choice", "time", "silence"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A referee's answer. A slip is a wrong letter, an unknown word or a repeat (D10)."""
+
+    outcome: Literal["accept", "unsure", "reject", "slip"]
+    word: str
+    lemma: str
+    probability: float
+    code: str = ""
+    reason: str = ""
+    source: str = ""
+    judge: str = ""
+
+
+@dataclass(frozen=True)
+class Event:
+    """`at` is in seconds, on the clock of whoever runs the game."""
+
+    at: float = field(default=0.0, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Started(Event):
+    """The shuffled deck, top card first, and each round of (pawn, letter) draws for who begins."""
+
+    cards: tuple[str, ...]
+    draws: tuple[tuple[tuple[int, str], ...], ...]
+    first: int
+
+
+@dataclass(frozen=True)
+class Rolled(Event):
+    letter: str
+    roll: Roll
+
+
+@dataclass(frozen=True)
+class Claimed(Event):
+    """Claims get their ids by arrival: the game's first is 1."""
+
+    pawn: int
+    card: str
+    typed: str
+
+
+@dataclass(frozen=True)
+class Judged(Event):
+    claim: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Withdrawn(Event):
+    """The judge gave no verdict, so the claim costs nothing."""
+
+    claim: int
+
+
+@dataclass(frozen=True)
+class Decided(Event):
+    """People settled an unsure verdict."""
+
+    claim: int
+    accept: bool
+
+
+@dataclass(frozen=True)
+class Overruled(Event):
+    claim: int
+    accept: bool
+
+
+@dataclass(frozen=True)
+class Passed(Event):
+    pawn: int
+    cause: PassCause = "choice"
+
+
+@dataclass(frozen=True)
+class Paused(Event):
+    """People dispute. The clock stands until `Resumed`, or until somebody plays on."""
+
+
+@dataclass(frozen=True)
+class Resumed(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Closed(Event):
+    """People accepted the round as it stands."""

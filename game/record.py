@@ -1,0 +1,68 @@
+"""A game is its settings and its events."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+from game import chance, storage
+from game.errors import IllegalMoveError, SavedGameError
+from game.events import Closed, Event
+from game.rules import apply
+from game.settings import Settings
+from game.state import State
+
+
+@dataclass(frozen=True)
+class Game:
+    """Immutable: every step gives a new game, so a caller can store the step before adopting it."""
+
+    events: tuple[Event, ...]
+    state: State = field(repr=False)
+
+    @classmethod
+    def start(cls, settings: Settings, at: float = 0.0) -> Game:
+        """Shuffle, find who begins, and draw and roll for them."""
+        return cls.replay(settings, chance.start(settings, at))._rolled(at)
+
+    @classmethod
+    def replay(cls, settings: Settings, *events: Event) -> Game:
+        return cls((), State(settings)).after(*events)
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    def after(self, *events: Event) -> Game:
+        """Raises `IllegalMoveError`."""
+        return Game((*self.events, *events), reduce(apply, events, self.state))
+
+    def close_round(self, at: float = 0.0) -> Game:
+        """Make the round final and, unless somebody has won, draw and roll for the next."""
+        game = self.after(Closed(at=at))
+        return game if game.state.winners else game._rolled(at)
+
+    def _rolled(self, at: float) -> Game:
+        return self.after(chance.roll(self.state, at))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
+        return {
+            "format": storage.FORMAT,
+            "settings": storage.settings_to_dict(self.settings),
+            "events": [storage.event_to_dict(event) for event in self.events],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Game:
+        """Raises `SavedGameError`."""
+        settings, events = storage.read_game(data)
+        try:
+            game = cls.replay(settings, *events)
+        except IllegalMoveError as error:
+            raise SavedGameError(f"The saved game is damaged: a move breaks the rules ({error}).") from None
+        if game.state.phase == "setup":
+            raise SavedGameError("The saved game is damaged: it ends between two rounds.")
+        return game

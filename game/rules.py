@@ -1,0 +1,163 @@
+"""How each event changes the state."""
+
+from dataclasses import replace
+
+from game import events
+from game.claims import Claim, Pass
+from game.errors import IllegalMoveError
+from game.round import Round
+from game.state import State
+
+# Slips are free, so without a bound one round could grow for ever.
+MAX_CLAIMS_IN_ROUND = 400
+EVEN_ODDS = 0.5
+
+
+def apply(state: State, event: events.Event) -> State:
+    """The state after the event. Raises `IllegalMoveError`."""
+    if state.winners:
+        raise IllegalMoveError("game_over")
+    if isinstance(event, events.Started):
+        return _start(state, event)
+    if isinstance(event, events.Rolled):
+        return _begin_round(state, event)
+    if state.round is None:
+        raise IllegalMoveError("out_of_order")
+    return _play(_advance_clocks(state, event.at), state.round, event)
+
+
+def _play(state: State, round_: Round, event: events.Event) -> State:
+    match event:
+        case events.Claimed(pawn, card, typed):
+            if len(round_.claims) >= MAX_CLAIMS_IN_ROUND:
+                raise IllegalMoveError("too_many_claims")
+            claim = Claim(state.claims + 1, len(round_.claims) + 1, pawn, card, typed)
+            return replace(_move(state, round_, claim), claims=claim.id)
+        case events.Passed(pawn):
+            return _move(state, round_, Pass(pawn))
+        case events.Judged() | events.Withdrawn():
+            return replace(state, round=round_.with_changed(_judged(state, round_.claim(event.claim), event)))
+        case events.Decided() | events.Overruled():
+            return replace(state, round=round_.with_changed(_ruled_by_people(round_, event)))
+        case events.Paused() | events.Resumed():
+            return replace(state, paused=isinstance(event, events.Paused))
+        case events.Closed():
+            return _close(state, round_)
+    raise IllegalMoveError("out_of_order")
+
+
+def _start(state: State, event: events.Started) -> State:
+    settings = state.settings
+    pawns = len(settings.pawns)
+    if state.turn or sorted(event.cards) != sorted(settings.cards) or event.first not in range(pawns):
+        raise IllegalMoveError("out_of_order")
+    return replace(
+        state,
+        table=event.cards[: settings.table_size],
+        pile=event.cards[settings.table_size :],
+        bag=settings.tiles,
+        squares=(0,) * pawns,
+        idle_seconds=(0.0,) * pawns,
+        active=event.first,
+        turn=1,
+        at=event.at,
+    )
+
+
+def _begin_round(state: State, event: events.Rolled) -> State:
+    if state.round or event.letter not in ((state.letter,) if state.letter else state.bag):
+        raise IllegalMoveError("out_of_order")
+    pawns = len(state.squares)
+    order = tuple((state.active + step) % pawns for step in range(pawns))
+    cards = frozenset(card for card in state.table if card is not None)
+    return replace(
+        state,
+        round=Round(event.letter, event.roll, order, cards, earlier=state.carried),
+        rounds=state.rounds + 1,
+        letter=event.letter,
+        bag=tuple(tile for tile in state.bag if tile != event.letter),
+        at=max(state.at, event.at),
+        task_seconds=0.0,
+        idle_seconds=(0.0,) * pawns,
+    )
+
+
+def _advance_clocks(state: State, now: float) -> State:
+    return replace(
+        state,
+        at=max(state.at, now),
+        task_seconds=state.task_time(now),
+        idle_seconds=tuple(state.idle(pawn, now) for pawn in range(len(state.squares))),
+    )
+
+
+def _move(state: State, round_: Round, move: Claim | Pass) -> State:
+    idle = tuple(0.0 if pawn == move.pawn else seconds for pawn, seconds in enumerate(state.idle_seconds))
+    return replace(state, round=round_.with_move(move), idle_seconds=idle, paused=False)
+
+
+def _judged(state: State, claim: Claim, event: events.Judged | events.Withdrawn) -> Claim:
+    if claim.verdict or claim.withdrawn:
+        raise IllegalMoveError("already_judged")
+    if isinstance(event, events.Withdrawn):
+        return replace(claim, withdrawn=True)
+    verdict, settings = event.verdict, state.settings
+    judge_decides = settings.solo or settings.pawns[claim.pawn].computer  # D16
+    if verdict.outcome == "unsure" and judge_decides:
+        return replace(claim, verdict=verdict, decision=verdict.probability >= EVEN_ODDS)
+    return replace(claim, verdict=verdict)
+
+
+def _ruled_by_people(round_: Round, event: events.Decided | events.Overruled) -> Claim:
+    claim = round_.claim(event.claim)
+    status = round_.tally.status(claim)
+    if status == "void":
+        raise IllegalMoveError("claim_void")
+    if status == "judging":
+        raise IllegalMoveError("not_judged")
+    if status == "unsure":
+        return replace(claim, decision=event.accept)
+    if isinstance(event, events.Decided):
+        raise IllegalMoveError("not_unsure")
+    # Overruling twice brings the verdict back, and leaves no mark on the result.
+    return claim if event.accept == (status == "accepted") else replace(claim, overruled=not claim.overruled)
+
+
+def _close(state: State, round_: Round) -> State:
+    tally = round_.tally
+    if tally.stage != "review":
+        raise IllegalMoveError("round_not_over")
+    positions = state.positions
+    state = replace(
+        state,
+        round=None,
+        paused=False,
+        squares=positions,
+        winners=tuple(pawn for pawn, square in enumerate(positions) if square == state.settings.length),
+        overrules=state.overrules + sum(c.overruled and c.id not in tally.void for c in round_.claims),
+        table=tuple(None if card in tally.taken else card for card in state.table),
+        pile=(*state.pile, *tally.taken),
+    )
+    if state.winners:
+        return state
+    if round_.shared and state.settings.narrow_r16:
+        return replace(state, carried=tally.used)
+    state = _set_letter_aside(_refill(state), round_.letter)
+    if round_.shared:  # R16
+        return state
+    return replace(state, active=(state.active + 1) % len(positions), turn=state.turn + 1)
+
+
+def _refill(state: State) -> State:
+    """R17. The pile cannot run short, for every card that left the table lies under it."""
+    pile = iter(state.pile)
+    table = tuple(next(pile) if card is None else card for card in state.table)
+    return replace(state, table=table, pile=tuple(pile))
+
+
+def _set_letter_aside(state: State, letter: str) -> State:
+    """R18."""
+    state = replace(state, letter=None, carried=())
+    if state.bag:
+        return replace(state, set_aside=(*state.set_aside, letter))
+    return replace(state, bag=state.settings.tiles, set_aside=())

@@ -1,0 +1,82 @@
+"""The whole table at one moment."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from game.claims import Claim
+from game.round import Round, Stage
+from game.settings import Settings
+
+Phase = Stage | Literal["setup", "over"]
+
+
+@dataclass(frozen=True)
+class State:
+    """An open round changes nothing but `round`; cards and pawns move for good when it closes.
+
+    A card keeps its place in `table`, so that its number stays the same; an empty place is None.
+    `task_seconds` and `idle_seconds` are as of `at`, the time of the latest event.
+    """
+
+    settings: Settings
+    table: tuple[str | None, ...] = ()
+    pile: tuple[str, ...] = ()
+    bag: tuple[str, ...] = ()
+    set_aside: tuple[str, ...] = ()
+    letter: str | None = None
+    squares: tuple[int, ...] = ()
+    active: int = 0
+    turn: int = 0
+    rounds: int = 0
+    claims: int = 0
+    round: Round | None = None
+    carried: tuple[Claim, ...] = ()
+    winners: tuple[int, ...] = ()
+    overrules: int = 0
+    paused: bool = False
+    at: float = 0.0
+    task_seconds: float = 0.0
+    idle_seconds: tuple[float, ...] = ()
+
+    @property
+    def phase(self) -> Phase:
+        if self.round:
+            return self.round.tally.stage
+        return "over" if self.winners else "setup"
+
+    @property
+    def to_move(self) -> tuple[int, ...]:
+        return self.round.tally.to_move if self.round else ()
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        """Each pawn's square, counting the open round. START is 0, and nobody goes past the finish."""
+        return tuple(
+            min(self.settings.length, square + (self.round.tally.squares(pawn) if self.round else 0))
+            for pawn, square in enumerate(self.squares)
+        )
+
+    @property
+    def open_claims(self) -> tuple[Claim, ...]:
+        """Claims that wait for the judge or for people, oldest first."""
+        return tuple(self.round.tally.held.values()) if self.round else ()
+
+    @property
+    def thinking(self) -> tuple[int, ...]:
+        """D15: the pawns whose time is running."""
+        disputed = self.paused or any(claim.status == "unsure" for claim in self.open_claims)
+        return () if disputed else self.to_move
+
+    def idle(self, pawn: int, now: float) -> float:
+        """How long the pawn has been free to move without doing so."""
+        return self.idle_seconds[pawn] + (max(0.0, now - self.at) if pawn in self.thinking else 0.0)
+
+    def task_time(self, now: float) -> float:
+        running = self.phase == "task" and self.thinking
+        return self.task_seconds + (max(0.0, now - self.at) if running else 0.0)
+
+    def time_left(self, now: float) -> float | None:
+        """R21: seconds left for the task; None without a limit or outside a task."""
+        if self.settings.time_limit is None or self.phase != "task":
+            return None
+        return max(0.0, self.settings.time_limit - self.task_time(now))

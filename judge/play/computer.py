@@ -1,0 +1,67 @@
+"""A computer player. Its moves follow from the game alone, so any process makes the same ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from game import State
+from game.chance import fraction, pick, shuffled
+from game.round import Round
+from judge.protocol import Suggestion
+
+# Just long enough to follow its moves, for when nobody is racing it.
+UNCONTESTED_SECONDS = 1.2
+
+
+@dataclass(frozen=True)
+class Level:
+    """It knows words of `min_zipf` and up, spots a card's words with the chance `attention`, puts a word
+    on the wrong card with the chance `mistakes`, and needs about `seconds` for a word in a race."""
+
+    min_zipf: float
+    attention: float
+    mistakes: float
+    seconds: float
+
+
+LEVELS = {
+    "easy": Level(min_zipf=4.0, attention=0.4, mistakes=0.2, seconds=24),
+    "medium": Level(min_zipf=3.0, attention=0.65, mistakes=0.1, seconds=15),
+    "hard": Level(min_zipf=0.0, attention=0.95, mistakes=0.03, seconds=8),
+}
+
+
+class Computer:
+    """One computer pawn, about to move in an open round."""
+
+    def __init__(self, state: State, round_: Round, pawn: int) -> None:
+        self.pawn = pawn
+        self._state, self._round = state, round_
+        self._level = LEVELS[state.settings.pawns[pawn].computer or ""]
+        self._chance = (state.settings.seed, "computer", state.rounds, pawn)
+        self._attempt = sum(claim.pawn == pawn and not claim.withdrawn for claim in round_.claims)
+
+    def seconds_until_move(self, now: float) -> float:
+        tally = self._round.tally
+        racing = self._round.shared and any(p != self.pawn and not tally.done(p) for p in self._round.order)
+        pace = self._level.seconds * (0.6 + 0.8 * fraction(*self._chance, "pace", self._attempt))
+        return max(0.0, (pace if racing else UNCONTESTED_SECONDS) - self._state.idle(self.pawn, now))
+
+    def choose(self, suggest: Callable[[str], Sequence[Suggestion]]) -> tuple[str, str] | None:
+        """A card and a word, or None to pass. `suggest` gives a card's words for the round's letter."""
+        tally = self._round.tally
+        free = sorted(self._round.cards - tally.taken.keys() - tally.held.keys())
+        heard = [claim for claim in self._round.claims if not claim.withdrawn and claim.id not in tally.void]
+        spent = {text for claim in (*tally.used, *heard) for text in (claim.typed, claim.word, claim.lemma)}
+        for card in shuffled(free, *self._chance, "looks"):
+            if fraction(*self._chance, "spots", card) >= self._level.attention:
+                continue
+            known = [found.word for found in suggest(card) if found.zipf >= self._level.min_zipf]
+            if words := [word for word in known if word.casefold() not in spent]:
+                return self._point_at(card, free), pick(words[:3], *self._chance, "word", card)
+        return None
+
+    def _point_at(self, card: str, free: list[str]) -> str:
+        others = [other for other in free if other != card]
+        if others and fraction(*self._chance, "errs", self._attempt) < self._level.mistakes:
+            return pick(others, *self._chance, "wrong card", self._attempt)
+        return card

@@ -1,0 +1,131 @@
+"""A game told in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from game import Game, State, events
+from game.claims import Claim, Status
+from game.round import Round
+from game.rules import apply
+from judge.language import message
+from judge.play.view import card_number, result
+
+if TYPE_CHECKING:
+    from judge.play.session import Session
+
+Kind = Status | Literal["round", "info", "move", "result"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One sentence or two about the event at index `event`. It quotes users, so show it as text."""
+
+    event: int
+    kind: Kind
+    text: str
+
+
+class Narrator:
+    """Tells each event of a session once, from the one at index `since`."""
+
+    def __init__(self, session: Session, ui_language: str | None = None, since: int = 0) -> None:
+        self._session = session
+        self._language = ui_language or session.ui_language
+        self._told = since
+        self._state = Game.replay(session.game.settings, *session.game.events[:since]).state
+
+    def news(self) -> list[Line]:
+        lines = []
+        for event in self._session.game.events[self._told :]:
+            after = apply(self._state, event)
+            told = _Step(self._state, after, self._language).tell(event)
+            lines += [Line(self._told, kind, text) for kind, text in told]
+            self._state, self._told = after, self._told + 1
+        return lines
+
+
+class _Step:
+    """The words for one event, found by comparing the table before and after it."""
+
+    def __init__(self, before: State, after: State, language: str) -> None:
+        self.before, self.after, self.language = before, after, language
+
+    def say(self, key: str, pawn: int | None = None, **values: object) -> str:
+        name = "" if pawn is None else self.after.settings.pawns[pawn].name
+        return message(self.language, f"play.{key}", name=name, **values)
+
+    def tell(self, event: events.Event) -> Iterator[tuple[Kind, str]]:
+        old, new = self.before.round, self.after.round
+        if isinstance(event, events.Started):
+            yield from self._opening(event)
+        elif isinstance(event, events.Rolled):
+            key = "rolled_special" if event.roll == "special" else "rolled"
+            turn, active = self.after.turn, self.after.active
+            yield "round", self.say(key, active, turn=turn, letter=event.letter, roll=event.roll)
+        elif self.after.winners:
+            yield "result", result(self.after, self.language)
+        elif old and new:
+            yield from self._move(event, old, new)
+            yield from self._claims_upset(event, old, new)
+            yield from self._progress(old, new)
+
+    def _opening(self, event: events.Started) -> Iterator[tuple[Kind, str]]:
+        pawns = self.after.settings.pawns
+        for again, draw in enumerate(event.draws):
+            letters = ", ".join(f"{pawns[pawn].name} {letter}" for pawn, letter in draw)
+            yield "info", self.say("drew_again" if again else "drew", letters=letters)
+        if len(pawns) > 1:
+            yield "info", self.say("begins", event.first)
+
+    def _move(self, event: events.Event, old: Round, new: Round) -> Iterator[tuple[Kind, str]]:
+        match event:
+            case events.Passed(pawn, cause):
+                yield "info", self.say(f"passed_{cause}", pawn)
+            case events.Withdrawn(claim_id):
+                yield "void", self._claim(new.claim(claim_id), self.say("void_withdrawn"))
+            case events.Judged(claim_id) if claim_id not in new.tally.void:
+                yield self._verdict(new.claim(claim_id))
+            case events.Decided(claim_id) | events.Overruled(claim_id):
+                was, claim = old.claim(claim_id), new.claim(claim_id)
+                if claim != was:
+                    act = "decided" if was.status == "unsure" else "overruled"
+                    outcome = "accepted" if claim.status == "accepted" else "refused"
+                    yield claim.status, self._claim(claim, self.say(f"{act}_{outcome}"))
+
+    def _verdict(self, claim: Claim) -> tuple[Kind, str]:
+        assert claim.verdict
+        key = f"close_call_{claim.status}" if claim.decision is not None else f"verdict_{claim.status}"
+        return claim.status, self._claim(claim, f"{self.say(key)} {claim.verdict.reason}".strip())
+
+    def _claims_upset(self, event: events.Event, old: Round, new: Round) -> Iterator[tuple[Kind, str]]:
+        """D14, D18: a changed or late verdict can void other claims, or bring them back."""
+        for claim in new.claims[: len(old.claims)]:
+            was, now = old.tally.void.get(claim.id), new.tally.void.get(claim.id)
+            if now and not was and not claim.withdrawn and claim.status != "slip":
+                cause = now if now in ("repeated", "card_taken") else "out_of_turn"
+                yield "void", self._claim(claim, self.say(f"void_{cause}"))
+            elif was and not now and claim.status in ("accepted", "refused", "unsure"):
+                yield claim.status, self._claim(claim, self.say(f"stands_{claim.status}"))
+
+    def _progress(self, old: Round, new: Round) -> Iterator[tuple[Kind, str]]:
+        for pawn in new.order:
+            if new.tries(pawn) > 1 and new.tally.out(pawn) and not old.tally.out(pawn):
+                yield "info", self.say("out", pawn)
+        roller = new.order[0]
+        if old.tally.stage == "task" and new.tally.stage != "task" and not new.tally.squares(roller):
+            yield "info", self.say("task_failed", roller, named=new.tally.named[roller], goal=new.roll)
+        if old.tally.stage == "shared" and new.tally.stage == "review":
+            yield "info", self.say("shared_over")
+        for pawn in new.order:
+            was, square = self.before.positions[pawn], self.after.positions[pawn]
+            if square != was:
+                key = "goes_back" if square < was else "moves"
+                key = "finishes" if square == self.after.settings.length else key
+                yield "move", self.say(key, pawn, square=square, count=square - was)
+
+    def _claim(self, claim: Claim, outcome: str) -> str:
+        card = card_number(self.after, claim.card)
+        return self.say("claim", claim.pawn, number=claim.number, card=card, word=claim.word, outcome=outcome)

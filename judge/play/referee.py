@@ -1,0 +1,66 @@
+"""Asking a judge about one game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from game import Settings, events
+from game.claims import Claim
+from game.round import Round
+from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion
+
+if TYPE_CHECKING:
+    from cards import Deck
+
+SUGGESTIONS_PER_CARD = 20
+# Overruling these says nothing on whether the word suits the card.
+_NOT_ABOUT_THE_CARD = frozenset({"wrong_letter", "repeated"})
+
+
+class Referee:
+    """Any of its calls may be slow, and may raise `WordJudgeError`."""
+
+    def __init__(self, judge: Judge, deck: Deck, settings: Settings) -> None:
+        self._judge, self._deck, self._settings = judge, deck, settings
+        self._strictness = cast(Strictness, settings.strictness)
+
+    def verdict(self, round_: Round, claim: Claim, ui_language: str) -> events.Verdict:
+        verdict = self._judge.judge(
+            Question(
+                card=self._deck.card(claim.card),
+                word=claim.typed,
+                language=self._settings.language,
+                letter=round_.letter,
+                # A later claim may already be accepted, but this one came first (D18).
+                used=tuple(earlier.word for earlier in round_.tally.used if earlier.id < claim.id),
+                strictness=self._strictness,
+                ui_language=ui_language,
+                exact_spelling=self._settings.exact_spelling,
+                use_rulings=self._settings.use_rulings,
+            )
+        )
+        return events.Verdict(
+            outcome="slip" if verdict.code in SLIP_CODES else verdict.verdict,
+            word=verdict.word,
+            lemma=verdict.lemma,
+            probability=float(verdict.probability),
+            code=verdict.code,
+            reason=verdict.reason,
+            source=verdict.source,
+            judge=verdict.judge,
+        )
+
+    def suggest(self, card: str, letter: str) -> list[Suggestion]:
+        return self._judge.suggest(
+            self._deck.card(card),
+            self._settings.language,
+            letter=letter,
+            limit=SUGGESTIONS_PER_CARD,
+            strictness=self._strictness,
+        )
+
+    def remember(self, claim: Claim) -> None:
+        """Keep what people have ruled on the claim, unless this game is played without rulings."""
+        if self._settings.use_rulings and claim.verdict and claim.verdict.code not in _NOT_ABOUT_THE_CARD:
+            card = self._deck.card(claim.card)
+            self._judge.remember(card, claim.word, self._settings.language, accept=claim.status == "accepted")

@@ -1,0 +1,264 @@
+"""One game in progress, with its deck, its judge and its clock."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from game import Game, IllegalMoveError, events
+from judge.errors import BadInputError, WordJudgeError
+from judge.language import MAX_WORD_LENGTH, clean, get_language, message
+from judge.play.computer import Computer
+from judge.play.referee import Referee
+from judge.play.setup import GameOptions, make_settings
+from judge.play.timeouts import next_timeout
+from judge.play.view import TableView, table_view
+
+if TYPE_CHECKING:
+    from cards import Deck
+    from game.round import Round
+    from judge.protocol import Judge
+
+RETRY_SECONDS = 10.0
+
+EventHook = Callable[[int, Sequence[events.Event]], None]
+
+
+class MoveError(BadInputError):
+    """A move that is not possible now, and costs nothing. The message is in the session's UI language."""
+
+
+class Session:
+    """Safe to drive from several threads. Only the methods marked slow call the judge, and they hold no
+    lock meanwhile, so run those off a screen's thread.
+
+    `on_events(index, events)` is told of new events before they take effect; `index` is the number of
+    events before them. If it raises, as a store does when another writer came first, nothing changes.
+    `clock` gives seconds, and must agree between the processes that share a game.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        deck: Deck,
+        judge: Judge,
+        *,
+        ui_language: str | None = None,
+        clock: Callable[[], float] = time.time,
+        on_events: EventHook | None = None,
+    ) -> None:
+        missing = set(game.settings.cards) - {card.id for card in deck.cards}
+        if missing:
+            raise BadInputError(
+                f"The deck no longer has this game's card {min(missing)!r}; put it back or start a new game.",
+                code="deck_changed",
+            )
+        self.game, self.deck, self.judge = game, deck, judge
+        self.ui_language = get_language(ui_language or game.settings.language).code
+        self.clock, self.on_events = clock, on_events
+        self._referee = Referee(judge, deck, game.settings)
+        self._lock = threading.RLock()
+        self._computer_rests_until = 0.0
+
+    @classmethod
+    def start(
+        cls, options: GameOptions, deck: Deck, judge: Judge, *, clock: Callable[[], float] = time.time
+    ) -> Session:
+        """A new game, with its first letter drawn. To keep it, store `game.to_dict()` and set `on_events`."""
+        game = Game.start(make_settings(options, deck), clock())
+        return cls(game, deck, judge, ui_language=options.ui_language, clock=clock)
+
+    def view(self, ui_language: str | None = None) -> TableView:
+        return table_view(self.game, self.deck, ui_language or self.ui_language, self.clock())
+
+    def claim(self, pawn: int, card: int | str, word: str) -> int:
+        """Name a card, given by its number on the table or its id. It is held until `judge_claim(result)`."""
+        try:
+            typed = clean(word)
+        except BadInputError as error:
+            raise self._refusal(error.code) from None
+        with self._moving():
+            if self._runs_out_of_time(pawn):
+                raise self._refusal("time_up")
+            table = self.game.state.table
+            card_id = card if isinstance(card, str) else dict(enumerate(table, 1)).get(card)
+            self._append(events.Claimed(pawn, card_id or "", typed, at=self.clock()))
+            return self.game.state.claims
+
+    def judge_claim(self, claim_id: int) -> None:
+        """Slow. If the judge fails, the claim is withdrawn at no cost and the error is raised."""
+        round_ = self.game.state.round
+        waiting = [c for c in round_.claims if not c.verdict and not c.withdrawn] if round_ else []
+        claim = next((claim for claim in waiting if claim.id == claim_id), None)
+        if round_ is None or claim is None:
+            return
+        try:
+            verdict = self._referee.verdict(round_, claim, self.ui_language)
+        except Exception:
+            self._append_if_legal(events.Withdrawn(claim_id, at=self.clock()))
+            raise
+        self._append_if_legal(events.Judged(claim_id, verdict, at=self.clock()))
+
+    def play(self, pawn: int, card: int | str, word: str) -> None:
+        """Slow: `claim`, then `judge_claim`."""
+        self.judge_claim(self.claim(pawn, card, word))
+
+    def give_up(self, pawn: int) -> None:
+        with self._moving():
+            if not self._runs_out_of_time(pawn):
+                self._append(events.Passed(pawn, at=self.clock()))
+
+    def decide(self, claim_id: int, *, accept: bool) -> None:
+        """Slow. Settle an unsure verdict (D16). If the ruling cannot be remembered, it still stands."""
+        with self._moving():
+            self._append(events.Decided(claim_id, accept, at=self.clock()))
+            claim = self._round().claim(claim_id)
+        self._referee.remember(claim)
+
+    def overrule(self, claim_id: int | None = None, *, accept: bool | None = None) -> None:
+        """Slow. Turn a verdict round (D14), by default the latest; give `accept` to make a retry harmless."""
+        with self._moving():
+            claim_id = self._latest_verdict() if claim_id is None else claim_id
+            before = self._round().claim(claim_id)
+            accept = before.status != "accepted" if accept is None else accept
+            self._append(events.Overruled(claim_id, accept, at=self.clock()))
+            claim = self._round().claim(claim_id)
+        if claim != before:
+            self._referee.remember(claim)
+
+    def pause(self) -> None:
+        """Stop every clock, the computer's too, until `resume` or the next move (D15)."""
+        with self._moving():
+            self.expire()
+            if self.game.state.round and not self.game.state.paused:
+                self._append(events.Paused(at=self.clock()))
+
+    def resume(self) -> None:
+        with self._moving():
+            if self.game.state.paused:
+                self._append(events.Resumed(at=self.clock()))
+
+    def close_round(self) -> None:
+        """People's key press that makes the verdicts final. Only now can the game be won."""
+        with self._moving():
+            self._adopt(self.game.close_round(self.clock()))
+
+    def tick(self) -> None:
+        """Slow. Do what is due: time-outs, and one move of a computer. Call it often, or as `due_in` says."""
+        self.expire()
+        now = self.clock()
+        for computer in self._computers():
+            if self._seconds_until_move(computer, now) <= 0:
+                self.move_computer(computer.pawn)
+                return
+
+    def due_in(self) -> float | None:
+        """Seconds until `tick` has something to do; None while only people or the judge can act."""
+        now = self.clock()
+        waits = [self._seconds_until_move(computer, now) for computer in self._computers()]
+        if timeout := next_timeout(self.game.state, now):
+            waits.append(max(0.0, timeout[0]))
+        return min(waits, default=None)
+
+    def expire(self) -> None:
+        """The quick half of `tick`: pass for those whose time is up (R21, D17)."""
+        with self._lock:
+            while (timeout := next_timeout(self.game.state, self.clock())) and timeout[0] <= 0:
+                self._append(timeout[1])
+
+    def move_computer(self, pawn: int) -> None:
+        """Slow. Have a computer move at once, if it may."""
+        game = self.game
+        round_ = game.state.round
+        if round_ is None or pawn not in game.state.thinking:
+            return
+        try:
+            computer = Computer(game.state, round_, pawn)
+            choice = computer.choose(lambda card: self._referee.suggest(card, round_.letter))
+            claim_id = self._make_computer_move(game, pawn, choice)
+            if claim_id is not None:
+                self.judge_claim(claim_id)
+        except WordJudgeError:
+            self._computer_rests_until = self.clock() + RETRY_SECONDS
+            raise
+
+    def catch_up(self, index: int, stored: Sequence[events.Event]) -> None:
+        """Take in events that another process stored, from `index` on. Known ones are skipped."""
+        with self._lock:
+            known = len(self.game.events) - index
+            if known < 0:
+                raise ValueError(f"Events {len(self.game.events)} to {index - 1} are missing.")
+            self.game = self.game.after(*stored[known:])
+
+    def recover(self) -> None:
+        """Go on after the only process running the game died: time away and unjudged claims cost nothing."""
+        with self._lock:
+            state, now = self.game.state, self.clock()
+            if state.round:
+                lost = [c.id for c in state.round.claims if not c.verdict and not c.withdrawn]
+                withdrawals = [events.Withdrawn(claim_id, at=now) for claim_id in lost]
+                self._append(events.Paused(at=state.at), *withdrawals, events.Resumed(at=now))
+
+    def _make_computer_move(self, seen: Game, pawn: int, choice: tuple[str, str] | None) -> int | None:
+        with self._lock:
+            if self.game is not seen:  # The table changed while it looked; it will look again.
+                return None
+            if choice:
+                with suppress(MoveError):
+                    return self.claim(pawn, *choice)
+            with suppress(MoveError):
+                self.give_up(pawn)
+            return None
+
+    def _computers(self) -> list[Computer]:
+        state = self.game.state
+        pawns = [pawn for pawn in state.thinking if state.settings.pawns[pawn].computer]
+        return [Computer(state, state.round, pawn) for pawn in pawns] if state.round else []
+
+    def _seconds_until_move(self, computer: Computer, now: float) -> float:
+        return max(computer.seconds_until_move(now), self._computer_rests_until - now)
+
+    def _runs_out_of_time(self, pawn: int) -> bool:
+        could_move = pawn in self.game.state.to_move
+        self.expire()
+        return could_move and pawn not in self.game.state.to_move
+
+    def _round(self) -> Round:
+        if self.game.state.round is None:
+            raise IllegalMoveError("game_over")
+        return self.game.state.round
+
+    def _latest_verdict(self) -> int:
+        round_ = self._round()
+        for claim in reversed(round_.claims):
+            if round_.tally.status(claim) not in ("judging", "void"):
+                return claim.id
+        raise self._refusal("nothing_to_overrule")
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except IllegalMoveError as error:
+                raise self._refusal(error.code) from None
+
+    def _refusal(self, code: str) -> MoveError:
+        return MoveError(message(self.ui_language, f"play.error_{code}", limit=MAX_WORD_LENGTH), code=code)
+
+    def _append_if_legal(self, event: events.Event) -> None:
+        """A verdict may come after its round has closed, or after another process gave one."""
+        with self._lock, suppress(IllegalMoveError):
+            self._append(event)
+
+    def _append(self, *new: events.Event) -> None:
+        self._adopt(self.game.after(*new))
+
+    def _adopt(self, game: Game) -> None:
+        index = len(self.game.events)
+        if self.on_events:
+            self.on_events(index, game.events[index:])
+        self.game = game

@@ -1,0 +1,24 @@
+"""What happens by itself when time runs out."""
+
+from game import State
+from game.events import Event, Passed, Withdrawn
+
+# Online, a claim with no verdict after this much quiet has lost its judge, as when a replica dies.
+ABANDONED_CLAIM_SECONDS = 120.0
+
+
+def next_timeout(state: State, now: float) -> tuple[float, Event] | None:
+    """The seconds until the next time-out, and the event that it will bring."""
+    coming: list[tuple[float, Event]] = []
+    left = state.time_left(now)
+    if left is not None and state.thinking:
+        coming.append((left, Passed(state.active, "time", at=now)))  # R21
+    silence = state.settings.silence_limit
+    if silence is not None:  # D17
+        people = [pawn for pawn in state.thinking if not state.settings.pawns[pawn].computer]
+        # A timed task has its own limit.
+        if left is None:
+            coming += [(silence - state.idle(pawn, now), Passed(pawn, "silence", at=now)) for pawn in people]
+        patience = state.at + ABANDONED_CLAIM_SECONDS - now
+        coming += [(patience, Withdrawn(c.id, at=now)) for c in state.open_claims if c.status == "judging"]
+    return min(coming, key=lambda timeout: timeout[0], default=None)

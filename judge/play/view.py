@@ -1,0 +1,203 @@
+"""What a screen shows, as plain data: `dataclasses.asdict` makes it ready for JSON.
+
+Names, titles, words and reasons come from users; a screen must show them as text.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from game import Game, State
+from game.claims import Claim, Status
+from game.events import Roll
+from game.round import Round
+from game.state import Phase
+from judge.language import message
+
+if TYPE_CHECKING:
+    from cards import Deck
+
+
+@dataclass(frozen=True)
+class PawnView:
+    """`square` includes the open round. In it, the pawn has `named` of `goal` cards and may still be
+    refused `tries_left` times."""
+
+    index: int
+    name: str
+    people: tuple[str, ...]
+    computer: str | None
+    square: int
+    named: int
+    goal: int
+    tries_left: int
+    may_move: bool
+    passed: bool
+
+
+@dataclass(frozen=True)
+class CardView:
+    """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it."""
+
+    number: int
+    id: str
+    title: str
+    taken_by: int | None
+    held_by: int | None
+    word: str | None
+
+
+@dataclass(frozen=True)
+class ClaimView:
+    """`id` is for the session; `number` counts from 1 in each round, for people."""
+
+    id: int
+    number: int
+    pawn: int
+    card: str
+    card_number: int
+    word: str
+    status: Status
+    overruled: bool
+    probability: float | None
+    code: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class TableView:
+    """`version` counts events. `prompt` says who should do what. `unsure` is the id of a claim that people
+    must decide. In the phase "review" they may overrule, and must close the round."""
+
+    version: int
+    language: str
+    phase: Phase
+    turn: int
+    round: int
+    length: int
+    active: int
+    letter: str | None
+    roll: Roll | None
+    pawns: tuple[PawnView, ...]
+    cards: tuple[CardView, ...]
+    claims: tuple[ClaimView, ...]
+    to_move: tuple[int, ...]
+    unsure: int | None
+    time_left: float | None
+    clock_running: bool
+    paused: bool
+    winners: tuple[int, ...]
+    overrules: int
+    prompt: str
+
+
+def table_view(game: Game, deck: Deck, language: str, now: float) -> TableView:
+    state, round_ = game.state, game.state.round
+    time_left = state.time_left(now)
+    unsure = _unsure(state)
+    return TableView(
+        version=len(game.events),
+        language=game.settings.language,
+        phase=state.phase,
+        turn=state.turn,
+        round=state.rounds,
+        length=game.settings.length,
+        active=state.active,
+        letter=round_.letter if round_ else None,
+        roll=round_.roll if round_ else None,
+        pawns=tuple(_pawn(state, index) for index in range(len(state.squares))),
+        cards=tuple(_card(state, deck, card, language) for card in state.table if card is not None),
+        claims=tuple(_claim(state, round_, claim) for claim in round_.claims) if round_ else (),
+        to_move=state.to_move,
+        unsure=unsure.id if unsure else None,
+        time_left=time_left,
+        clock_running=time_left is not None and bool(state.thinking),
+        paused=state.paused,
+        winners=state.winners,
+        overrules=state.overrules,
+        prompt=_prompt(state, round_, language) if round_ else result(state, language),
+    )
+
+
+def card_number(state: State, card: str) -> int:
+    return state.table.index(card) + 1
+
+
+def result(state: State, language: str) -> str:
+    """Who won, and whether people overruled the judge on the way (D16)."""
+    pawns = state.settings.pawns
+    names = ", ".join(pawns[winner].name for winner in state.winners)
+    key = "finished_alone" if len(pawns) == 1 else "won" if len(state.winners) == 1 else "won_together"
+    text = message(language, f"play.{key}", names=names, count=state.turn)
+    if state.overrules:
+        text += " " + message(language, "play.with_overrules", count=state.overrules)
+    return text
+
+
+def _unsure(state: State) -> Claim | None:
+    return next((claim for claim in state.open_claims if claim.status == "unsure"), None)
+
+
+def _pawn(state: State, index: int) -> PawnView:
+    pawn, round_ = state.settings.pawns[index], state.round
+    return PawnView(
+        index=index,
+        name=pawn.name,
+        people=pawn.people,
+        computer=pawn.computer,
+        square=state.positions[index],
+        named=round_.tally.named[index] if round_ else 0,
+        goal=round_.goal(index) if round_ else 0,
+        tries_left=round_.tries(index) - round_.tally.refusals[index] if round_ else 0,
+        may_move=index in state.to_move,
+        passed=round_ is not None and index in round_.tally.passed,
+    )
+
+
+def _card(state: State, deck: Deck, card: str, language: str) -> CardView:
+    taken = state.round.tally.taken.get(card) if state.round else None
+    held = state.round.tally.held.get(card) if state.round else None
+    claim = taken or held
+    return CardView(
+        number=card_number(state, card),
+        id=card,
+        title=deck.card(card).title.get(language) or card,
+        taken_by=taken.pawn if taken else None,
+        held_by=held.pawn if held else None,
+        word=claim.word if claim else None,
+    )
+
+
+def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
+    verdict = claim.verdict
+    return ClaimView(
+        id=claim.id,
+        number=claim.number,
+        pawn=claim.pawn,
+        card=claim.card,
+        card_number=card_number(state, claim.card),
+        word=claim.word,
+        status=round_.tally.status(claim),
+        overruled=claim.overruled,
+        probability=verdict.probability if verdict else None,
+        code=verdict.code if verdict else "",
+        reason=verdict.reason if verdict else "",
+    )
+
+
+def _prompt(state: State, round_: Round, language: str) -> str:
+    def say(key: str, **values: object) -> str:
+        return message(language, f"play.prompt_{key}", letter=round_.letter, **values)
+
+    if unsure := _unsure(state):
+        return say("unsure", word=unsure.word, card=card_number(state, unsure.card))
+    if state.phase == "review":
+        return say("finish" if state.settings.length in state.positions else "review")
+    if not state.to_move:
+        return say("judging")
+    pawns, first = state.settings.pawns, state.to_move[0]
+    names = ", ".join(pawns[pawn].name for pawn in state.to_move)
+    if all(pawns[pawn].computer for pawn in state.to_move):
+        return say("computer", names=names)
+    return say(state.phase, names=names, count=round_.goal(first) - round_.tally.named[first])

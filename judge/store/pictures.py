@@ -1,0 +1,47 @@
+"""Lone pictures, kept for a while so that any replica can judge words against them."""
+
+import time
+
+import sqlalchemy as sa
+
+from judge.store.database import Database
+from judge.store.schema import metadata
+
+pictures = sa.Table(
+    "pictures",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("fingerprint", sa.Text, primary_key=True),
+    sa.Column("expires", sa.Double, nullable=False, index=True),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+
+def save_picture(
+    database: Database, owner: str, fingerprint: str, content: bytes, *, expires: float, room: int
+) -> None:
+    """The owner's oldest pictures go if together they take more than `room` bytes."""
+    row = {"owner": owner, "fingerprint": fingerprint, "expires": expires, "size": len(content)}
+    mine = pictures.c.owner == owner
+    total = sa.func.sum(pictures.c.size).over(order_by=pictures.c.expires.desc()).label("total")
+    newest_first = sa.select(pictures.c.fingerprint, total).where(mine).subquery()
+    surplus = sa.select(newest_first.c.fingerprint).where(newest_first.c.total > room)
+    with database.write(lock=f"pictures:{owner}") as connection:
+        connection.execute(database.upsert(pictures), {**row, "content": content})
+        connection.execute(pictures.delete().where(mine, pictures.c.fingerprint.in_(surplus)))
+
+
+def find_picture(database: Database, owner: str, fingerprint: str) -> tuple[bytes, float] | None:
+    """The file, and when it expires."""
+    query = sa.select(pictures.c.content, pictures.c.expires).where(
+        pictures.c.owner == owner, pictures.c.fingerprint == fingerprint, pictures.c.expires > time.time()
+    )
+    with database.read() as connection:
+        row = connection.execute(query).first()
+    return (bytes(row.content), row.expires) if row else None
+
+
+def delete_expired_pictures(database: Database) -> None:
+    with database.write() as connection:
+        connection.execute(pictures.delete().where(pictures.c.expires <= time.time()))

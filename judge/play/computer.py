@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from game import State
 from game.chance import fraction, pick, shuffled
 from game.round import Round
+from judge.language.text import tidy
 from judge.protocol import Suggestion
 
 # Just long enough to follow its moves, for when nobody is racing it.
@@ -56,7 +57,7 @@ class Computer:
             if fraction(*self._chance, "spots", card) >= self._level.attention:
                 continue
             known = [found.word for found in suggest(card) if found.zipf >= self._level.min_zipf]
-            if words := [word for word in known if word.casefold() not in spent]:
+            if words := [word for word in known if tidy(word) not in spent]:
                 return self._point_at(card, free), pick(words[:3], *self._chance, "word", card)
         return None
 

@@ -1,0 +1,79 @@
+"""What a typed line means."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from judge.language import LANGUAGES, message
+from judge.play import PawnView
+
+VERBS = ("pass", "yes", "no", "overrule", "cards", "look", "pause", "help", "quit")
+
+_NUMBER = r"#?\[?(?P<number>[0-9]{1,6})\]?"
+_NUMBER_FIRST = re.compile(rf"{_NUMBER}(?![0-9])[\s.,:)-]*(?P<text>.*)")
+_NUMBER_LAST = re.compile(rf"(?P<text>\D+?)\s*{_NUMBER}")
+
+
+@dataclass(frozen=True)
+class Command:
+    """`verb` is one of `VERBS`, or "claim", "blank" or "unclear"."""
+
+    verb: str
+    speaker: str | None = None
+    number: int | None = None
+    word: str = ""
+
+
+def parse(line: str) -> Command:
+    speaker, colon, rest = line.rpartition(":")
+    text = " ".join(rest.split())
+    if not colon:
+        return _parse_speech(text, None)
+    command = _parse_speech(text, speaker.strip())
+    # "3: fox" has no speaker.
+    return _parse_speech(" ".join(line.split()), None) if command.verb == "unclear" else command
+
+
+def _parse_speech(text: str, speaker: str | None) -> Command:
+    if not text:
+        return Command("unclear" if speaker is not None else "blank")
+    if verb := _verbs().get(_folded(text).rstrip(".!")):
+        return Command(verb, speaker)
+    if found := _NUMBER_FIRST.fullmatch(text):
+        return Command("claim", speaker, int(found["number"]), found["text"])
+    if found := _NUMBER_LAST.fullmatch(text):
+        verb = _verbs().get(_folded(found["text"]))
+        if verb in (None, "overrule"):
+            return Command(verb or "claim", speaker, int(found["number"]), found["text"])
+    return Command("unclear")
+
+
+def find_pawn(speaker: str, pawns: Sequence[PawnView]) -> int | None:
+    """The one pawn of people that is meant. The start of a name will do, even without diacritics."""
+    names = [(name, pawn.index) for pawn in pawns if not pawn.computer for name in (*pawn.people, pawn.name)]
+    typed = unicodedata.normalize("NFC", speaker).casefold()
+    for matches in (
+        {pawn for name, pawn in names if name.casefold() == typed},
+        {pawn for name, pawn in names if _folded(name) == _folded(typed)},
+        {pawn for name, pawn in names if _folded(name).startswith(_folded(typed))},
+    ):
+        if len(matches) == 1:
+            return matches.pop()
+    return None
+
+
+@cache
+def _verbs() -> dict[str, str]:
+    """Commands work in every language, whichever the messages are in."""
+    return {
+        _folded(spelling): verb
+        for language in LANGUAGES
+        for verb in VERBS
+        for spelling in message(language, f"play.plain_command_{verb}").split()
+    }
+
+
+def _folded(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))

@@ -1,0 +1,142 @@
+"""The loop of the plain game: tell, ask, read a line, act."""
+
+from collections.abc import Callable
+
+from cli.plain.commands import Command, find_pawn, parse
+from cli.plain.keyboard import Keyboard
+from cli.plain.screen import Screen
+from judge.errors import WordJudgeError
+from judge.play import Session, TableView
+
+
+def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
+    """Play until the game or the input ends. `show_pictures` opens the table in a browser and says where."""
+    screen = Screen(session)
+    try:
+        screen.say("welcome", seed=session.game.settings.seed)
+        _Dialogue(session, screen, Keyboard(), show_pictures).run()
+    except EOFError:
+        screen.say("goodbye")
+    except KeyboardInterrupt:
+        screen.say("goodbye")
+        raise
+
+
+class _Dialogue:
+    def __init__(
+        self, session: Session, screen: Screen, keyboard: Keyboard, show_pictures: Callable[[], str]
+    ) -> None:
+        self._session, self._screen, self._keyboard = session, screen, keyboard
+        self._show_pictures = show_pictures
+
+    def run(self) -> None:
+        computer_failed = False
+        while True:
+            self._screen.news()
+            view = self._session.view()
+            if view.phase == "over":
+                return
+            # After a failure, wait for a line, so that a dead judge is not asked in a loop.
+            computer_moves = _waits_for_computer(view) and not computer_failed
+            computer_failed = False
+            try:
+                if computer_moves:
+                    self._session.move_computer(view.to_move[0])
+                else:
+                    self._take_a_line(view)
+            except WordJudgeError as error:
+                self._screen.news()
+                self._screen.write(str(error))
+                computer_failed = computer_moves
+
+    def _take_a_line(self, view: TableView) -> None:
+        person = _next_person(view)
+        if _waits_for_computer(view):
+            self._screen.say("computer_stuck")
+        else:
+            self._screen.ask(view)
+        if self._keyboard.interactive:
+            self._screen.invite_typing("" if person is None else view.pawns[person].name)
+        while len(self._session.game.events) == view.version:
+            line = self._keyboard.read(self._patience(view))
+            if line is not None:
+                self._screen.line_entered()
+                self._act(parse(line), view)
+                return
+            if self._keyboard.interactive:
+                self._session.tick()
+            else:
+                self._session.expire()
+
+    def _patience(self, view: TableView) -> float | None:
+        """A pipe has no pace to race against, so there the computer moves by turns and a seed repeats."""
+        if self._keyboard.interactive:
+            return self._session.due_in()
+        return self._session.view().time_left if view.clock_running else None
+
+    def _act(self, command: Command, view: TableView) -> None:
+        session, screen = self._session, self._screen
+        match command.verb:
+            case "claim" | "pass":
+                self._move(command, view)
+            case "yes" | "no" if view.unsure is not None:
+                session.decide(view.unsure, accept=command.verb == "yes")
+            case "yes" | "no":
+                screen.say("nothing_to_decide")
+            case "overrule":
+                ids = {claim.number: claim.id for claim in view.claims}
+                session.overrule(None if command.number is None else ids.get(command.number, 0))
+            case "blank" if view.phase == "review" and self._keyboard.interactive:
+                session.close_round()
+            case "cards":
+                screen.table(view)
+            case "look":
+                screen.write(self._show_pictures())
+            case "pause":
+                session.pause()
+                screen.say("paused")
+                return
+            case "help":
+                screen.say("help")
+            case "quit":
+                raise EOFError
+            case "unclear":
+                screen.say("unclear")
+        session.resume()
+
+    def _move(self, command: Command, view: TableView) -> None:
+        session = self._session
+        pawn = _next_person(view) if command.speaker is None else find_pawn(command.speaker, view.pawns)
+        if command.speaker is not None and pawn is None:
+            names = ", ".join(name for pawn in view.pawns if not pawn.computer for name in pawn.people)
+            self._screen.say("unknown_speaker", names=names)
+        elif view.unsure is not None:
+            self._screen.say("decide_first")
+        elif view.phase == "review" and command.verb == "pass":
+            session.close_round()
+        elif pawn is None:
+            self._screen.say("not_now")
+        elif command.number is None:
+            session.give_up(pawn)
+        else:
+            session.play(pawn, command.number, command.word)
+            if not self._keyboard.interactive:
+                self._let_computers_race()
+
+    def _let_computers_race(self) -> None:
+        view = self._session.view()
+        if view.phase == "shared" and view.claims[-1].status in ("accepted", "refused"):
+            for pawn in view.pawns:
+                if pawn.computer:
+                    self._session.move_computer(pawn.index)
+
+
+def _next_person(view: TableView) -> int | None:
+    """Who speaks when a line gives no name: the first pawn of people that may move, clockwise."""
+    if view.unsure is not None:
+        return None
+    return next((pawn for pawn in view.to_move if not view.pawns[pawn].computer), None)
+
+
+def _waits_for_computer(view: TableView) -> bool:
+    return bool(view.to_move) and view.unsure is None and _next_person(view) is None

@@ -1,0 +1,74 @@
+"""What the plain game prints."""
+
+import math
+
+from cli.output import printable
+from judge.language import message
+from judge.play import CardView, Narrator, Session, TableView
+
+
+class Screen:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._narrator = Narrator(session)
+        self._round_shown = 0
+        self._awaits_typing = False
+
+    def text(self, key: str, **values: object) -> str:
+        return message(self._session.ui_language, f"play.plain_{key}", **values)
+
+    def say(self, key: str, **values: object) -> None:
+        self.write(*self.text(key, **values).splitlines())
+
+    def write(self, *lines: str) -> None:
+        if self._awaits_typing:
+            print()
+        self._awaits_typing = False
+        for line in lines:
+            print(printable(line), flush=True)
+
+    def news(self) -> None:
+        """Tell what has happened, and show the table when a round begins."""
+        for line in self._narrator.news():
+            self.write(*(["", line.text] if line.kind == "round" else [line.text]))
+        view = self._session.view()
+        if view.round != self._round_shown:
+            self._round_shown = view.round
+            self.table(view)
+
+    def table(self, view: TableView) -> None:
+        squares = ", ".join(f"{pawn.name} {pawn.square}" for pawn in view.pawns)
+        self.say("track", squares=squares, length=view.length)
+        self.write(*(self._card(card) for card in view.cards if card.taken_by is None))
+
+    def _card(self, card: CardView) -> str:
+        line = f"{card.number:>3}. {card.title}"
+        if card.id != card.title:
+            line += f" ({card.id})"
+        # The deck names a scene's things in English only.
+        things = self._session.deck.card(card.id).things
+        english = self._session.ui_language == "en"
+        return f"{line}: {', '.join(things)}" if things and english else line
+
+    def ask(self, view: TableView) -> None:
+        parts = [view.prompt]
+        if view.unsure is not None:
+            parts.append(self.text("how_to_decide"))
+        elif view.phase == "review":
+            parts.append(self.text("how_to_close"))
+        elif sum(pawn.may_move and not pawn.computer for pawn in view.pawns) > 1:
+            parts.append(self.text("how_to_race", name=view.pawns[_last_person(view)].people[0]))
+        if view.time_left is not None and view.clock_running:
+            parts.append(self.text("time_left", seconds=math.ceil(view.time_left)))
+        self.write(" ".join(parts))
+
+    def invite_typing(self, name: str) -> None:
+        print(printable(f"{name}> "), end="", flush=True)
+        self._awaits_typing = True
+
+    def line_entered(self) -> None:
+        self._awaits_typing = False
+
+
+def _last_person(view: TableView) -> int:
+    return [pawn for pawn in view.to_move if not view.pawns[pawn].computer][-1]

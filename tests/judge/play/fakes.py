@@ -1,0 +1,73 @@
+"""A judge that goes by the word alone, for logic that does not depend on pictures."""
+
+from cards import builtin_deck
+from judge.errors import JudgeUnavailableError
+from judge.play import GameOptions, Session
+from judge.protocol import Suggestion, Verdict
+
+ANSWERS = {
+    "bad": ("reject", 0.1, "unrelated"),
+    "maybe": ("unsure", 0.6, "borderline"),
+    "typo": ("reject", 0.0, "unknown_word"),
+    "elsewhere": ("reject", 0.0, "wrong_letter"),
+}
+
+
+class FakeJudge:
+    """Accepts all but `ANSWERS`, and a suggested word only on its own card. `meanwhile` runs as it thinks."""
+
+    def __init__(self):
+        self.questions, self.rulings = [], []
+        self.down = False
+        self.meanwhile = lambda: None
+
+    def judge(self, question):
+        self._check()
+        self.questions.append(question)
+        self.meanwhile()
+        word = question.word
+        misplaced = " for " in word and not word.endswith(f" for {question.card.id}")
+        outcome, probability, code = ANSWERS.get("bad" if misplaced else word, ("accept", 0.9, "related"))
+        where = (question.card.id, question.language)
+        return Verdict(
+            word, word, word, *where, outcome, probability, code, "Why.", "model", "normal", "fake"
+        )
+
+    def suggest(self, card, language, *, letter=None, limit=10, strictness="normal"):
+        self._check()
+        return [
+            Suggestion(f"rare for {card.id}", 0.9, 2.0, ""),
+            Suggestion(f"common for {card.id}", 0.8, 5.0, ""),
+        ]
+
+    def remember(self, card, word, language, *, accept):
+        self._check()
+        self.rulings.append((card.id, word, accept))
+
+    def _check(self):
+        if self.down:
+            raise JudgeUnavailableError("The judge cannot be reached.")
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1000.0
+
+    def __call__(self):
+        return self.now
+
+
+def start(roll=2, players="AB", judge=None, deck=None, **options):
+    """A session in which the first pawn has just rolled `roll`."""
+    deck, judge = deck or builtin_deck(), judge or FakeJudge()
+    for seed in range(1000):
+        session = Session.start(
+            GameOptions(players=players, seed=seed, **options), deck, judge, clock=Clock()
+        )
+        if (session.game.state.active, session.game.state.round.roll) == (0, roll):
+            return session
+    raise AssertionError("No seed gives that roll.")
+
+
+def statuses(session):
+    return [claim.status for claim in session.view().claims]

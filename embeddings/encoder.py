@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Vectors = NDArray[np.float32]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the picture."""
 
 
 class Encoder(Protocol):
@@ -19,7 +21,7 @@ class Encoder(Protocol):
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors: ...
 
-    def encode_images(self, images: Sequence[Image]) -> Vectors: ...
+    def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors: ...
 
 
 def unit(vectors: NDArray[np.floating]) -> Vectors:

@@ -12,7 +12,7 @@ import numpy as np
 from embeddings.batching import TextBatcher
 from embeddings.cache import VectorCache
 from embeddings.download import check_files, damaged, fetch
-from embeddings.encoder import Encoder, Vectors
+from embeddings.encoder import Box, Encoder, Vectors
 from embeddings.errors import ModelError
 from embeddings.spec import ModelSpec
 
@@ -67,14 +67,14 @@ class CachedModel:
             )
         return np.stack([found[f"text:{text}"] for text in texts])
 
-    def images(self, content_key: str, count: int, draw: Callable[[], Sequence[Image]]) -> Vectors:
-        """The vectors of the `count` pictures that `draw` makes; it is not called if they are cached."""
-        key = f"images:{content_key}"
+    def regions(self, content_key: str, draw: Callable[[], Image], boxes: Sequence[Box]) -> Vectors:
+        """A vector for each box of a picture, which is drawn only if they are not cached."""
+        key = f"regions:{content_key}:{list(boxes)}"
         if (stored := self._cache.get([key]).get(key)) is not None:
-            return stored.reshape(count, -1)
-        pictures = draw()
+            return stored.reshape(len(boxes), -1)
+        picture = draw()
         with self._running:
-            vectors = self._loaded().encode_images(pictures)
+            vectors = self._loaded().encode_regions(picture, boxes)
         self._cache.put({key: vectors})
         return vectors
 

@@ -7,9 +7,10 @@ import open_clip
 import torch
 from PIL.Image import Image
 
-from embeddings.encoder import Vectors, unit
+from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
 from embeddings.hardware import best_device, use_onednn
+from embeddings.regions import encode_regions
 
 
 class OpenClipEncoder:
@@ -30,7 +31,11 @@ class OpenClipEncoder:
             rows = torch.cat([self._model.encode_text(batch) for batch in tokens.split(32)])
         return unit(rows.float().cpu().numpy())
 
-    def encode_images(self, images: Sequence[Image]) -> Vectors:
+    def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
+        pooling = getattr(getattr(self._model.visual, "trunk", None), "attn_pool", None)
+        return encode_regions(self._encode_images, pooling, image, boxes)
+
+    def _encode_images(self, images: Sequence[Image]) -> Vectors:
         pixels = torch.stack([self._prepare_image(image) for image in images]).to(self._device)
         with torch.inference_mode():
             rows = torch.cat([self._model.encode_image(batch) for batch in pixels.split(8)])

@@ -9,9 +9,10 @@ import transformers
 from PIL.Image import Image
 from sentence_transformers import SentenceTransformer
 
-from embeddings.encoder import Vectors, unit
+from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
 from embeddings.hardware import best_device, best_precision, use_onednn
+from embeddings.regions import encode_regions
 
 
 class SentenceTransformersEncoder:
@@ -36,10 +37,11 @@ class SentenceTransformersEncoder:
         inputs = [{"text": text.lower()} for text in texts]
         return self._encode(inputs, batch_size=32, processing_kwargs=self._text_options)
 
-    def encode_images(self, images: Sequence[Image]) -> Vectors:
+    def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
         if not self._model.supports("image"):
             raise ModelError(f"The model in {self._folder} reads only text; choose a CLIP-style model.")
-        return self._encode(list(images), batch_size=8)
+        pooling = getattr(getattr(self._model[0].model, "vision_model", None), "head", None)
+        return encode_regions(lambda images: self._encode(list(images), batch_size=8), pooling, image, boxes)
 
     def _encode(self, inputs: list[Any], **options: Any) -> Vectors:
         return unit(np.asarray(self._model.encode(inputs, show_progress_bar=False, **options), np.float32))

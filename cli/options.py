@@ -1,0 +1,51 @@
+"""Options that several commands share, and the judge that they choose."""
+
+import os
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from cli.output import print_note
+from judge.errors import BadInputError
+from judge.protocol import Judge, Strictness
+
+Lang = Annotated[str, typer.Option("--lang", metavar="sk|en", help="The language of the words.")]
+UiLang = Annotated[
+    str | None,
+    typer.Option("--ui-lang", metavar="sk|en", help="The language of messages; by default that of the words."),
+]
+DeckName = Annotated[str, typer.Option("--deck", help="'default', or a folder of pictures.")]
+StrictnessOption = Annotated[
+    Strictness, typer.Option("--strictness", case_sensitive=False, help="How sure the judge must be.")
+]
+JudgeUrl = Annotated[
+    str | None,
+    typer.Option("--judge-url", help="Ask this service instead; its key is read from WORDJUDGE_API_KEY."),
+]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", envvar="WORDJUDGE_MODEL", help="Another model: a Hugging Face name or a folder."),
+]
+
+
+def open_judge(
+    judge_url: str | None,
+    model: str | None,
+    *,
+    rulings: bool = True,
+    notify: Callable[[str], None] = print_note,
+) -> Judge:
+    """The service at `judge_url`, or a judge in this process whose model is known to be here and whole."""
+    if judge_url:
+        if model and model != os.environ.get("WORDJUDGE_MODEL"):
+            raise BadInputError("A service uses its own model; leave out --model or --judge-url.")
+        from judge.service.client import HttpJudge
+
+        return HttpJudge(judge_url, os.environ.get("WORDJUDGE_API_KEY"))
+    from judge.local import LocalJudge
+    from judge.store import household_rulings
+
+    judge = LocalJudge(model, rulings=household_rulings() if rulings else None, notify=notify)
+    judge.check()
+    return judge

@@ -1,0 +1,128 @@
+"""What goes with each thing that a picture may show. docs/judge.md describes the table's format."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "knowledge"
+# Closest first. `is` stands for the head line, the concept's own name.
+RELATIONS = ("is", "name", "kind", "part", "action", "place", "material", "colour", "trait", "with")
+NAMING = ("is", "name")
+SIDES = {"en": 0, "sk": 1}
+
+
+@dataclass(frozen=True)
+class Concept:
+    index: int
+    block: str
+
+    def name(self, language: str) -> str:
+        return _side(self._head[0], language)[0]
+
+    def as_seen(self, language: str) -> str:
+        """The words that follow "I see"."""
+        return self._head[1 + SIDES[language]]
+
+    def words(self, language: str) -> dict[str, str]:
+        """Each word that goes with the concept, and its closest relation."""
+        return self._words[language]
+
+    def entries(self) -> Iterator[tuple[str, str]]:
+        yield "is", self._head[0]
+        for line in self.block.splitlines()[1:]:
+            relation, _, entries = line.partition(": ")
+            yield from ((relation, entry) for entry in entries.split(", "))
+
+    @cached_property
+    def _head(self) -> list[str]:
+        return self.block.partition("\n")[0].split(" | ")
+
+    @cached_property
+    def _words(self) -> dict[str, dict[str, str]]:
+        words: dict[str, dict[str, str]] = {language: {} for language in SIDES}
+        for relation, entry in sorted(self.entries(), key=lambda pair: RELATIONS.index(pair[0])):
+            for language in SIDES:
+                for word in _side(entry, language):
+                    words[language].setdefault(word, relation)
+        return words
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Where the table has one word."""
+
+    relations: dict[int, str]
+    translations: tuple[str, ...]
+    """Commonest first."""
+
+
+class Knowledge:
+    """The table is searched as text: parsing all of it would take longer than the rest of a start."""
+
+    def __init__(self, folder: Path) -> None:
+        blocks = [
+            block.strip()
+            for path in sorted(folder.glob("*.txt"))
+            for block in path.read_text("utf-8").partition("\n")[2].split("\n\n")
+            if block.strip()
+        ]
+        self.concepts = [Concept(index, block) for index, block in enumerate(blocks)]
+        self._text = "\n" + "\n".join(blocks) + "\n"
+        self._starts = [0, *accumulate(len(block) + 1 for block in blocks)]
+        self.mentions = lru_cache(maxsize=20_000)(self._mentions)
+
+    def named(self, word: str, language: str) -> list[Concept]:
+        """The concepts that a word names: those it heads, or else those it is another name for."""
+        relations = self.mentions(word, language).relations
+        for naming in NAMING:
+            if found := [self.concepts[i] for i, relation in relations.items() if relation == naming]:
+                return found
+        return []
+
+    def vocabulary(self, language: str) -> list[str]:
+        return sorted({word for concept in self.concepts for word in concept.words(language)})
+
+    def _mentions(self, word: str, language: str) -> Mentions:
+        relations: dict[int, str] = {}
+        translations: Counter[str] = Counter()
+        other = next(code for code in SIDES if code != language)
+        for place, relation, entry in self._entries_with(word):
+            own = _side(entry, language)
+            if word not in own:
+                continue
+            index = bisect_right(self._starts, place - 1) - 1
+            relations[index] = min(relation, relations.get(index, relation), key=RELATIONS.index)
+            for rank, translation in enumerate(_side(entry, other)):
+                # In `jump/leap=skákať/skok` the first words translate each other best.
+                translations[translation] += 4 if rank == own.index(word) else 1 + (rank == 0)
+        return Mentions(relations, tuple(text for text, _ in translations.most_common()))
+
+    def _entries_with(self, word: str) -> Iterator[tuple[int, str, str]]:
+        text = self._text
+        place = text.find(word) if word else -1
+        while place >= 0:
+            end = place + len(word)
+            if text[place - 1] in " =/\n" and text[end : end + 1] in "=/,\n ":
+                start = text.rfind("\n", 0, place) + 1
+                line = text[start : text.find("\n", place)]
+                if " | " in line:
+                    yield place, "is", line.partition(" | ")[0]
+                else:
+                    relation, _, entries = line.partition(": ")
+                    yield place, relation, entries.split(", ")[line.count(", ", 0, place - start)]
+            place = text.find(word, end)
+
+
+def _side(entry: str, language: str) -> list[str]:
+    return [word for word in entry.partition("=")[2 * SIDES[language]].split("/") if word]
+
+
+@cache
+def knowledge() -> Knowledge:
+    return Knowledge(FOLDER)

@@ -75,10 +75,10 @@ class StoredRulings:
 
         return rulings.remove(self._open(), (self.owner, fingerprint, language, lemma))
 
-    def clear(self) -> int:
+    def remove_all(self, old: Iterable[Ruling]) -> None:
         from judge.store import rulings
 
-        return rulings.clear(self._open(), self.owner)
+        rulings.remove_all(self._open(), self.owner, old)
 
     def _open(self) -> Database:
         from judge.store.database import Database

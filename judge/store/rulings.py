@@ -53,6 +53,8 @@ def list_all(database: Database, owner: str) -> list[Ruling]:
     return sorted(found, key=lambda ruling: (ruling.deck, ruling.card, ruling.language, ruling.lemma))
 
 
-def clear(database: Database, owner: str) -> int:
-    with database.write(lock=f"rulings:{owner}") as connection:
-        return connection.execute(rulings.delete().where(rulings.c.owner == owner)).rowcount
+def remove_all(database: Database, owner: str, old: Iterable[Ruling]) -> None:
+    keys = [dict(zip(_KEY, (owner, r.fingerprint, r.language, r.lemma), strict=True)) for r in old]
+    if keys:
+        with database.write(lock=f"rulings:{owner}") as connection:
+            connection.execute(rulings.delete().where(_ONE), keys)

@@ -22,7 +22,8 @@ def test_the_last_ruling_wins_and_only_its_owner_removes_it(database):
     book, other = StoredRulings(database, HOUSEHOLD), StoredRulings(database, class_owner("4.B"))
     book.record(FARM, "en", "milk", accept=True)
     book.record(FARM, "en", "milk", accept=False)
-    assert (other.remove("abc", "en", "milk"), other.clear(), other.all()) == (False, 0, [])
+    other.remove_all(book.all())
+    assert (other.remove("abc", "en", "milk"), other.all()) == (False, [])
     assert [(ruling.lemma, ruling.accept) for ruling in book.all()] == [("milk", False)]
     assert book.find(FARM, "en", "milk") is False
     assert book.remove("abc", "en", "milk")

@@ -1,0 +1,66 @@
+"""The service as an ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
+
+from judge import LocalJudge
+from judge.service import openapi
+from judge.service.context import Service
+from judge.service.guard import Guard
+from judge.service.problems import answer_errors_with_problems
+from judge.service.routes import decks, judging, operations, rulings
+from judge.service.settings import Settings
+from judge.store.database import Database
+
+# Tried in order, so the busiest comes first.
+ROUTERS = [
+    judging.router,
+    decks.router,
+    rulings.router,
+    operations.router,
+]
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        return self.openapi_schema or openapi.complete(super().openapi())
+
+
+def create_app(settings: Settings, database: Database, judge: LocalJudge) -> FastAPI:
+    service = Service(settings, database, judge)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        service.start()
+        yield
+        service.close()
+
+    app = _App(
+        title="wordjudge",
+        version="1",
+        summary="An impartial referee for a picture-and-word board game, in Slovak and English.",
+        lifespan=lifespan,
+        # FastAPI's own documentation pages load scripts from outside.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    for router in ROUTERS:
+        app.include_router(router)
+    answer_errors_with_problems(app)
+    app.add_middleware(Guard, settings=settings, metrics=service.metrics)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After", "ETag"],
+        )
+    return app

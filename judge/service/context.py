@@ -1,0 +1,134 @@
+"""What routes share, and the dependencies that hand it to them."""
+
+import logging
+import threading
+from dataclasses import replace
+from functools import lru_cache
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from cards import Card, Deck
+from judge import LocalJudge
+from judge.errors import WordJudgeError
+from judge.language import LANGUAGES
+from judge.protocol import Question
+from judge.service.library import Library
+from judge.service.metrics import Metrics
+from judge.service.pictures import Pictures
+from judge.service.problems import unauthorized
+from judge.service.schemas import CardRequest
+from judge.service.settings import Settings
+from judge.service.workers import Workers
+from judge.store import StoredRulings
+from judge.store.database import Database
+from judge.store.pictures import delete_expired_pictures
+
+_TIDY_SECONDS = 600
+log = logging.getLogger("wordjudge")
+
+
+class Service:
+    """Its methods may block: call them through `workers`, or `painters` if they decode or draw pictures."""
+
+    def __init__(self, settings: Settings, database: Database, judge: LocalJudge) -> None:
+        self.settings = settings
+        self.database = database
+        self.judge = judge
+        self.library = Library(database, judge.prepare, settings.decks)
+        self.pictures = Pictures(database)
+        self.workers = Workers(settings.queue)
+        # Few threads, as a decoded photograph is large; a long queue, as a class loads its cards at once.
+        self.painters = Workers(settings.queue * 8, threads=4)
+        self.uploaders = Workers(16, threads=2)
+        self.metrics = Metrics()
+        self.metrics.queue.set_function(lambda: self.workers.busy + self.painters.busy + self.uploaders.busy)
+        self.warm = threading.Event()
+        self.closing = threading.Event()
+        self.rulings = lru_cache(maxsize=128)(self._rulings)
+        self.judge_for = lru_cache(maxsize=128)(self._judge_for)
+
+    def card(self, owner: str, named: CardRequest) -> Card:
+        return CardFinder(self, owner).card(named)
+
+    def start(self) -> None:
+        threading.Thread(target=self._keep_house, daemon=True).start()
+
+    def close(self) -> None:
+        self.closing.set()
+        self.workers.close()
+        self.painters.close()
+        self.uploaders.close()
+        self.library.close()
+
+    def _rulings(self, owner: str) -> StoredRulings:
+        return StoredRulings(self.database, owner)
+
+    def _judge_for(self, owner: str) -> LocalJudge:
+        return self.judge.with_rulings(self.rulings(owner))
+
+    def _keep_house(self) -> None:
+        try:
+            self._warm_up()
+        except WordJudgeError as error:
+            log.error("%s", error)
+        finally:
+            self.warm.set()
+        while not self.closing.is_set():
+            try:
+                delete_expired_pictures(self.database)
+                self.library.drop_stale_copies()
+            except WordJudgeError as error:
+                log.error("%s", error)
+            self.closing.wait(_TIDY_SECONDS)
+
+    def _warm_up(self) -> None:
+        """Load each language's data, so that the first caller does not wait for it."""
+        card = self.library.shared["default"].deck.cards[0]
+        for language in LANGUAGES:
+            for suggestion in self.judge.suggest(card, language, limit=1):
+                self.judge.judge(Question(card, suggestion.word, language))
+
+
+class CardFinder:
+    """Finds the cards of one request, fetching each deck and picture once."""
+
+    def __init__(self, service: Service, owner: str) -> None:
+        self._service = service
+        self._owner = owner
+        self._decks: dict[str, Deck] = {}
+        self._pictures: dict[str, Card] = {}
+
+    def card(self, named: CardRequest) -> Card:
+        picture = named.picture
+        if picture is None:
+            if named.deck not in self._decks:
+                self._decks[named.deck] = self._service.library.deck(self._owner, named.deck)
+            return self._decks[named.deck].card(named.card)
+        if picture.id not in self._pictures:
+            self._pictures[picture.id] = self._service.pictures.card(self._owner, picture.id)
+        words = {kind: getattr(picture, kind) for kind in ("labels", "accept", "refuse")}
+        deck = named.deck if "deck" in named.model_fields_set else ""
+        return replace(self._pictures[picture.id], id=named.card, deck=deck, **words)
+
+
+async def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def owner_of(request: Request) -> str:
+    """Whose data the caller may use. Without a valid key, where one is needed, the answer is 401."""
+    owner: str | None = request.scope["wordjudge.owner"]
+    if owner is None:
+        raise unauthorized()
+    return owner
+
+
+def bearer_token(request: Request) -> str:
+    """Whatever the caller sent as its bearer token, unchecked; empty if nothing."""
+    return str(request.scope["wordjudge.token"])
+
+
+TheService = Annotated[Service, Depends(service_of)]
+Owner = Annotated[str, Depends(owner_of)]

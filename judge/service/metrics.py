@@ -1,0 +1,32 @@
+"""Prometheus metrics. No label holds anything that a caller wrote."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from starlette.types import Scope
+
+from judge.protocol import Verdict
+
+_BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self._requests = Counter(
+            "wordjudge_requests", "Requests answered.", ["route", "status"], registry=registry
+        )
+        self._seconds = Histogram(
+            "wordjudge_request_seconds", "Time to an answer.", ["route"], buckets=_BUCKETS, registry=registry
+        )
+        self._verdicts = Counter(
+            "wordjudge_verdicts", "Verdicts given.", ["language", "verdict", "source"], registry=registry
+        )
+        self.queue = Gauge("wordjudge_queue", "Requests being worked on or waiting.", registry=registry)
+
+    def count_request(self, scope: Scope, status: int, seconds: float) -> None:
+        route = getattr(scope.get("route"), "path", "none")
+        self._requests.labels(route, status).inc()
+        self._seconds.labels(route).observe(seconds)
+
+    def count_verdict(self, verdict: Verdict) -> None:
+        self._verdicts.labels(verdict.language, verdict.verdict, verdict.source).inc()

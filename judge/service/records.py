@@ -1,0 +1,34 @@
+"""Answers about decks, as the service sends them and the client returns them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class DeckSummary:
+    """`cards` counts them. A deck that is not `uploaded` comes with the service and cannot be changed."""
+
+    name: str
+    version: str
+    cards: int
+    uploaded: bool
+
+
+@dataclass(frozen=True)
+class DeckStatus(DeckSummary):
+    """`indexed` counts the cards that the judge has looked at; `notes` tell of skipped files."""
+
+    state: Literal["indexing", "ready", "failed"]
+    indexed: int
+    error: str | None
+    notes: list[str]
+    credit: str
+
+
+@dataclass(frozen=True)
+class CardSummary:
+    """`title` is by language, and may be empty. `fingerprint` is a hash of the picture."""
+
+    id: str
+    title: dict[str, str]
+    fingerprint: str

@@ -1,0 +1,132 @@
+"""Verdicts and suggestions."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Request, Response, UploadFile
+from pydantic import BaseModel, ValidationError
+
+from cards import CardsError
+from judge.decks import load_picture
+from judge.errors import WordJudgeError
+from judge.protocol import Question, Verdict
+from judge.service import schemas
+from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
+from judge.service.problems import Problem, as_problem, invalid_request, json_response
+
+router = APIRouter(prefix="/v1", tags=["judge"])
+
+
+class PictureForm(schemas.WordRequest):
+    picture: UploadFile
+
+
+class UploadedPicture(BaseModel):
+    id: str
+
+
+@router.post("/judge", response_model=Verdict)
+async def judge_word(request: Request, body: schemas.JudgeRequest) -> Response:
+    """Does a word count for a card?"""
+    # Called rather than declared: solving dependencies costs as much as a verdict.
+    service, owner = await service_of(request), await owner_of(request)
+
+    def work() -> Verdict:
+        return service.judge_for(owner).judge(body.question(service.card(owner, body)))
+
+    return json_response(_given(service, await service.workers.run(work)))
+
+
+@router.post("/judge/batch", response_model=schemas.BatchAnswer)
+async def judge_batch(service: TheService, owner: Owner, body: schemas.BatchRequest) -> Response:
+    """Answers in order. A bad item gets an `error`, and does not spoil the others."""
+
+    def work() -> Response:
+        finder = CardFinder(service, owner)
+        asked = [_read_item(finder, item) for item in body.items]
+        answers = iter(service.judge_for(owner).judge_batch([q for q in asked if isinstance(q, Question)]))
+        results = [next(answers) if isinstance(item, Question) else item for item in asked]
+        return json_response({"results": [_result(service, result) for result in results]})
+
+    return await service.workers.run(work)
+
+
+@router.post("/judge/table", response_model=schemas.TableAnswer)
+async def judge_table(service: TheService, owner: Owner, body: schemas.TableRequest) -> Response:
+    """One word against several cards of a deck."""
+
+    def work() -> Response:
+        deck = service.library.deck(owner, body.deck)
+        verdicts = []
+        for answer in service.judge_for(owner).judge_batch(
+            [body.question(deck.card(id)) for id in body.cards]
+        ):
+            if not isinstance(answer, Verdict):
+                raise answer
+            verdicts.append(answer)
+        accepted = [verdict for verdict in verdicts if verdict.verdict == "accept"]
+        best = max(accepted, key=lambda verdict: verdict.probability).card if accepted else None
+        return json_response({"results": [_given(service, verdict) for verdict in verdicts], "best": best})
+
+    return await service.workers.run(work)
+
+
+@router.post("/judge/picture", response_model=Verdict)
+async def judge_picture(
+    service: TheService, owner: Owner, form: Annotated[PictureForm, Form(media_type="multipart/form-data")]
+) -> Response:
+    """One word against a picture that is sent with it and not stored."""
+    card = await service.painters.run(lambda: load_picture(form.picture.file.read()))
+    verdict = await service.workers.run(lambda: service.judge_for(owner).judge(form.question(card)))
+    return json_response(_given(service, verdict))
+
+
+@router.post(
+    "/pictures",
+    status_code=201,
+    openapi_extra={
+        "requestBody": {
+            "required": True,
+            "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+        }
+    },
+)
+async def upload_picture(request: Request, service: TheService, owner: Owner) -> UploadedPicture:
+    """Keep a picture for a day, to be named as `picture` in other requests. The body is the file."""
+    card = await service.painters.run(service.pictures.keep, owner, await request.body())
+    return UploadedPicture(id=card.fingerprint)
+
+
+@router.post("/suggestions")
+async def suggest(service: TheService, owner: Owner, body: schemas.SuggestRequest) -> schemas.Suggestions:
+    """Words that the judge accepts for a card, best first."""
+
+    def work() -> schemas.Suggestions:
+        found = service.judge_for(owner).suggest(
+            service.card(owner, body),
+            body.language,
+            letter=body.letter,
+            limit=body.limit,
+            strictness=body.strictness,
+        )
+        return schemas.Suggestions(suggestions=found)
+
+    return await service.workers.run(work)
+
+
+def _read_item(finder: CardFinder, item: object) -> Question | Problem:
+    try:
+        asked = schemas.JudgeRequest.model_validate(item)
+        return asked.question(finder.card(asked))
+    except ValidationError as error:
+        return invalid_request(error.errors())
+    except (WordJudgeError, CardsError) as error:
+        return as_problem(error)
+
+
+def _result(service: Service, result: Verdict | Exception) -> dict[str, Any]:
+    return _given(service, result) if isinstance(result, Verdict) else {"error": as_problem(result).to_dict()}
+
+
+def _given(service: Service, verdict: Verdict) -> dict[str, Any]:
+    service.metrics.count_verdict(verdict)
+    return vars(verdict)

@@ -1,0 +1,36 @@
+"""For whoever runs the service: liveness, readiness and metrics."""
+
+from fastapi import APIRouter, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import BaseModel
+
+from judge.service.context import TheService
+from judge.service.problems import Problem
+
+router = APIRouter(tags=["operations"])
+
+
+class Status(BaseModel):
+    status: str = "ok"
+
+
+@router.get("/health", openapi_extra={"security": []})
+async def health() -> Status:
+    """The process is alive."""
+    return Status()
+
+
+@router.get("/ready", openapi_extra={"security": []})
+async def ready(service: TheService) -> Status:
+    """The dictionaries are loaded, the database answers and the model is whole; otherwise 503."""
+    if not service.warm.is_set():
+        raise Problem(503, "starting", "The service is starting; try again shortly.", {"Retry-After": "2"})
+    await service.workers.run(service.database.ping)
+    await service.workers.run(service.judge.check)
+    return Status()
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+async def metrics(service: TheService) -> Response:
+    """For Prometheus."""
+    return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,74 @@
+"""What people decided, kept for each owner."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Response
+from pydantic import BaseModel
+
+from judge.errors import NotFoundError
+from judge.service.context import Owner, TheService
+from judge.service.problems import json_response
+from judge.service.schemas import Fingerprint, Name, RulingRequest
+from judge.store.ruling_book import Ruling
+from judge.store.ruling_export import FORMAT, VERSION, from_export, rulings_on, to_export
+
+router = APIRouter(prefix="/v1/rulings", tags=["rulings"])
+
+_RULING = Ruling("9f86d081884c7d659a2feaa0c55ad015", "en", "cheese", True, "default", "farmyard")
+
+
+class Rulings(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    rulings: list[Ruling]
+
+
+class Imported(BaseModel):
+    imported: int
+
+
+@router.get("", response_model=Rulings)
+async def list_rulings(service: TheService, owner: Owner) -> Response:
+    """All the caller's rulings, in the form that import takes."""
+    return await service.workers.run(lambda: json_response(to_export(service.rulings(owner).all())))
+
+
+@router.post("", status_code=201)
+async def add_ruling(service: TheService, owner: Owner, body: RulingRequest) -> Rulings:
+    """Remember a human's decision for this card and the word's lemma. Answers with what was stored."""
+
+    def work() -> Rulings:
+        made = rulings_on(
+            service.judge, service.card(owner, body), body.word, body.language, accept=body.accept
+        )
+        service.rulings(owner).save(made)
+        return Rulings(rulings=made)
+
+    return await service.workers.run(work)
+
+
+@router.delete("", status_code=204, response_class=Response)
+async def remove_ruling(
+    service: TheService,
+    owner: Owner,
+    fingerprint: Annotated[Fingerprint, Query(examples=[_RULING.fingerprint])],
+    language: Annotated[Name, Query(examples=[_RULING.language])],
+    lemma: Annotated[Name, Query(examples=[_RULING.lemma])],
+) -> None:
+    """Forget one ruling, named as it is listed."""
+    if not await service.workers.run(service.rulings(owner).remove, fingerprint, language, lemma):
+        raise NotFoundError("There is no such ruling; GET /v1/rulings lists them.", code="unknown_ruling")
+
+
+@router.post("/import")
+async def import_rulings(
+    service: TheService, owner: Owner, body: Annotated[dict[str, Any], Body(examples=[to_export([_RULING])])]
+) -> Imported:
+    """Add an export's rulings to the caller's own: all of them, or none if one is faulty."""
+
+    def work() -> Imported:
+        rulings = from_export(body)
+        service.rulings(owner).save(rulings)
+        return Imported(imported=len(rulings))
+
+    return await service.workers.run(work)

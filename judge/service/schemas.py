@@ -1,0 +1,140 @@
+"""The bodies of requests and answers, with the examples that OpenAPI shows."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+
+from cards import Card
+from judge.protocol import Question, Strictness, Suggestion, Verdict
+from judge.service import limits
+
+Name = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
+Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{8,64}$")]
+# The judge checks these itself, so that its errors are the same here as in process.
+Word = Annotated[str, Field(description="As typed; up to 80 characters.", examples=["cow"])]
+LanguageCode = Annotated[str, Field(description="`sk` or `en`.", examples=["en"])]
+WordsByLanguage = dict[Literal["sk", "en"], Annotated[tuple[Name, ...], Field(max_length=1000)]]
+
+_CARD = "farmyard"
+_QUESTION: dict[str, Any] = {"card": _CARD, "word": "cow", "language": "en"}
+
+
+def _example(example: dict[str, Any]) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [example]})
+
+
+class Body(BaseModel):
+    """An unknown field is refused, because a misspelt option would otherwise change verdicts unseen."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class PictureReference(Body):
+    """An uploaded picture, with a deck maker's optional words for it."""
+
+    id: Fingerprint = Field(description="From `POST /v1/pictures`.")
+    labels: WordsByLanguage = Field(default_factory=dict)
+    accept: WordsByLanguage = Field(default_factory=dict)
+    refuse: WordsByLanguage = Field(default_factory=dict)
+
+
+class CardRequest(Body):
+    card: Name = Field(description="A card's id; with `picture`, any name for it.")
+    deck: Name = "default"
+    picture: PictureReference | None = None
+
+
+class WordRequest(Body):
+    word: Word
+    language: LanguageCode
+    letter: str | None = Field(None, description="The tile that the word must start with.")
+    used: list[str] = Field(
+        default_factory=list, max_length=limits.USED_WORDS, description="The turn's earlier words, as played."
+    )
+    strictness: Strictness = "normal"
+    ui_language: str | None = Field(None, description="The language of `reason`; by default `language`.")
+    exact_spelling: bool = Field(False, description="Do not restore missing diacritics.")
+    use_rulings: bool = Field(True, description="False gives an impartial verdict.")
+
+    def question(self, card: Card) -> Question:
+        return Question(
+            card,
+            self.word,
+            self.language,
+            self.letter,
+            tuple(self.used),
+            self.strictness,
+            self.ui_language,
+            self.exact_spelling,
+            self.use_rulings,
+        )
+
+
+class JudgeRequest(WordRequest, CardRequest):
+    model_config = _example({**_QUESTION, "letter": "C", "used": ["cat"]})
+
+
+class BatchRequest(Body):
+    model_config = _example({"items": [_QUESTION, {"card": _CARD, "word": "krava", "language": "sk"}]})
+
+    # Checked one by one later, so that a bad item does not spoil the others.
+    items: list[SkipValidation[JudgeRequest]] = Field(max_length=limits.BATCH_ITEMS)
+
+
+class TableRequest(WordRequest):
+    model_config = _example({"cards": [_CARD], "word": "cow", "language": "en"})
+
+    cards: list[Name] = Field(min_length=1, max_length=limits.BATCH_ITEMS)
+    deck: Name = "default"
+
+
+class SuggestRequest(CardRequest):
+    model_config = _example({"card": _CARD, "language": "sk", "letter": "K", "limit": 5})
+
+    language: LanguageCode
+    letter: str | None = None
+    limit: int = Field(10, ge=0, le=limits.SUGGESTIONS)
+    strictness: Strictness = "normal"
+
+
+class RulingRequest(CardRequest):
+    model_config = _example({**_QUESTION, "word": "cheese", "accept": True})
+
+    word: Word
+    language: LanguageCode
+    accept: bool
+
+
+class ProblemDetails(BaseModel):
+    model_config = _example(
+        {
+            "type": "about:blank",
+            "title": "Not Found",
+            "status": 404,
+            "code": "unknown_deck",
+            "detail": "There is no deck 'pets'; GET /v1/decks lists them.",
+        }
+    )
+
+    type: str
+    title: str
+    status: int
+    code: str = Field(description="Stable; expect new ones.")
+    detail: str
+
+
+class FailedItem(BaseModel):
+    error: ProblemDetails
+
+
+class BatchAnswer(BaseModel):
+    results: list[Verdict | FailedItem]
+
+
+class TableAnswer(BaseModel):
+    results: list[Verdict]
+    best: str | None = Field(description="The accepted card with the highest probability.")
+
+
+class Suggestions(BaseModel):
+    suggestions: list[Suggestion]

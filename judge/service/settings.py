@@ -1,0 +1,39 @@
+"""How one service is set up."""
+
+import ipaddress
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.errors import BadInputError
+from judge.service import limits
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`keys` maps each API key to its owner. With none, the service is for this computer's household."""
+
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)
+    cors_origins: tuple[str, ...] = ()
+    decks: tuple[Path, ...] = ()
+    rate_limit: int | None = None
+    queue: int = limits.QUEUE
+
+    def __post_init__(self) -> None:
+        for origin in self.cors_origins:
+            if origin == "*" and not self.keys:
+                raise BadInputError(
+                    "Without an API key, the origin * would let any web page use this service; "
+                    "name the origin, or set WORDJUDGE_API_KEY."
+                )
+            if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/\s*]+", origin):
+                raise BadInputError(f"{origin!r} is not an origin; write it as http://localhost:5173.")
+
+
+def is_loopback(host: str) -> bool:
+    """Decided without asking DNS, whose answer somebody else may control."""
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

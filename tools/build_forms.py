@@ -38,20 +38,23 @@ def build(code: str) -> None:
     data = LanguageData(code)
     dictionaries = Dictionaries(data)
     known = knowledge_words(code)
-    words = {*top_n_list(code, COMMONEST), *known, *data.general, *data.extra_words, *data.lemmas}
+    words = {*top_n_list(code, COMMONEST), *known, *data.lemmas}
+    words |= data.general | data.extra_words | data.not_words
     words |= {piece for word in words for piece in word.split("-")}
 
     entries: dict[str, tuple[Form, ...]] = {}
 
     def add(texts: set[str]) -> None:
         for key in set(map(fold, texts)) - entries.keys():
-            if re.fullmatch("[a-z]+(?:['-][a-z]+)*", key):
+            if re.fullmatch("[a-z]+(?:['-]+[a-z]+)*", key):
                 entries[key] = dictionaries.forms(key)
 
     add(words)
     # Players name what they see in the plural too, which is often too rare for a frequency list.
     endings = data.settings["plural_endings"]
-    guesses = {re.sub(ending, plural, word) for word in known for ending, plural in endings}
+    guesses = {
+        re.sub(ending, plural, word) for word in known | data.extra_words for ending, plural in endings
+    }
     for key in set(map(fold, guesses)) - entries.keys():
         if key.isalpha() and any(form.lemmas for form in dictionaries.forms(key)):
             add({key})

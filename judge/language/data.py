@@ -39,7 +39,7 @@ class LanguageData:
     def lemmas(self) -> dict[str, tuple[str, ...]]:
         """Lines of `forms: lemmas`, which overrule the dictionaries."""
         pairs = (line.split(":") for line in self._lines("lemmas"))
-        return {form: tuple(lemmas.split()) for forms, lemmas in pairs for form in forms.split()}
+        return {form: tuple(lemmas.split()) or (form,) for forms, lemmas in pairs for form in forms.split()}
 
     @cached_property
     def vulgar(self) -> re.Pattern[str]:

@@ -23,7 +23,6 @@ class Analysis(NamedTuple):
     form: str
     stem: str
     stem_flags: str
-    prefix_flag: str
     suffix_flag: str
 
 
@@ -56,8 +55,12 @@ class Hunspell:
             next(lines)
             for line in lines:
                 if entry := line.partition("\t")[0].strip():
-                    key = fold(entry.partition("/")[0].lower())
-                    self._entries[key] = f"{self._entries[key]}\n{entry}" if key in self._entries else entry
+                    self.add(entry)
+
+    def add(self, entry: str) -> None:
+        """Take in a line of a dictionary, `stem/flags`."""
+        key = fold(entry.partition("/")[0].lower())
+        self._entries[key] = f"{self._entries[key]}\n{entry}" if key in self._entries else entry
 
     def analyses(self, key: str) -> Iterator[Analysis]:
         """Every form that is `key` in lower case and without diacritics."""
@@ -70,18 +73,18 @@ class Hunspell:
                 allowed = rule.flag in found.stem_flags and rule.cond_regexp.search(found.form)
                 if allowed and (not found.suffix_flag or (combines and rule.crossproduct)):
                     form = rule.add + found.form[len(rule.strip) :]
-                    yield found._replace(form=form, stem=rule.add + found.stem, prefix_flag=rule.flag)
+                    yield found._replace(form=form, stem=rule.add + found.stem)
 
     def _with_suffix(self, key: str) -> Iterator[tuple[Analysis, bool]]:
         for stem, flags in self._stems(key):
-            yield Analysis(stem, stem, flags, "", ""), True
+            yield Analysis(stem, stem, flags, ""), True
         for cut in range(max(1, len(key) - self._longest_suffix), len(key) + 1):
             for strip, by_flag in self._suffixes.get(key[cut:], {}).items():
                 for stem, flags in self._stems(key[:cut] + strip):
                     for rule in (rule for flag in flags for rule in by_flag.get(flag, ())):
                         if stem.endswith(rule.strip) and rule.cond_regexp.search(stem):
                             form = stem.removesuffix(rule.strip) + rule.add
-                            yield Analysis(form, stem, flags, "", rule.flag), rule.crossproduct
+                            yield Analysis(form, stem, flags, rule.flag), rule.crossproduct
 
     def _stems(self, key: str) -> list[tuple[str, str]]:
         if key not in self._entries:

@@ -1,9 +1,9 @@
 """simplemma's list of forms and their lemmas, searched without diacritics."""
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from io import StringIO
-from array import array
 
 from simplemma.strategies.dictionaries import StreamDictionaryFactory
 

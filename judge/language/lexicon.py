@@ -24,7 +24,11 @@ class Lexicon:
 
     def spellings(self, typed: str, *, exact: bool = False) -> list[Form]:
         """The words that `typed` can stand for, commonest first (D13)."""
-        words = [form for form in self._forms(fold(typed)) if form.lemmas and could_mean(typed, form.text)]
+        forms = self._forms(fold(typed))
+        words = [form for form in forms if form.lemmas and could_mean(typed, form.text)]
+        if any(form.text == typed and not form.lemmas for form in forms):
+            # People write `the` and `dog` far more than `thé` and `dôg`, so it is a foreign word.
+            words = [form for form in words if form.zipf]
         as_typed = [form for form in words if form.text == typed]
         # Whoever spelt a word with its diacritics meant that word.
         return as_typed if exact or (as_typed and not typed.isascii()) else words

@@ -104,7 +104,6 @@ class Language:
         """Whether a word, or any word of a phrase, is obscene or a slur."""
         text = tidy(word)
         pieces = {*text.split(), *re.split("[ '-]", text)}
-        # An innocent phrase is listed with hyphens, such as `blue-tit`.
         if text.replace(" ", "-") in self._data.settings["innocent_phrases"]:
             return False
         return any(map(self._data.vulgar.match, pieces))
@@ -123,7 +122,7 @@ class Language:
             def allowed(text: str, is_head: bool = place == head) -> bool:
                 return not self.is_vulgar(text) and (not is_head or wanted in (None, self._first_tile(text)))
 
-            found = correction(self._lexicon, tokens[place], allowed)
+            found = correction(self._lexicon, tokens[place], self._data.settings["sound_alikes"], allowed)
             if found is None:
                 return None
             tokens[place] = found

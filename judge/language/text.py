@@ -10,7 +10,7 @@ MAX_WORD_LENGTH = 80
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("’‘‛`´ʼ′＇", "'") | dict.fromkeys("‐‑‒–—−", "-"))
 # Unicode files these blanks and selectors under letters and marks.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0]")
-_WORD = re.compile(r"[^ '-]+(?:['-][^ '-]+)*")
+_WORD = re.compile(r"[^ '-]+(?:(?:'-|['-])[^ '-]+)*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 

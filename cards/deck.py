@@ -68,9 +68,9 @@ class Deck:
     def version(self) -> str:
         """A hash of all that can change a verdict: ids, pictures and the deck maker's words."""
         content = [
-            (card.id, card.fingerprint, card.things)
-            + tuple(sorted(words.items()) for words in (card.labels, card.accept, card.refuse))
+            (card.id, card.fingerprint, card.things, sorted(words.items()))
             for card in self.cards
+            for words in (card.labels, card.accept, card.refuse)
         ]
         return digest(ascii(content).encode())[:12]
 

@@ -24,6 +24,7 @@ DELIMITERS = ",;\t|"
 # In order of preference: Slovak Windows, western Windows, Unix, DOS and Mac.
 LEGACY_ENCODINGS = ("cp1250", "cp1252", "iso8859_2", "cp852", "mac_latin2")
 EXPECTED_CHARACTERS = frozenset("áäčďéíĺľňóôŕšťúýžěřůöü„“”‘’–—…€°\xa0")
+INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\xad": None, "\xa0": " "})
 
 Grid = list[list[str]]
 
@@ -139,7 +140,7 @@ class _Header:
 
 
 def _tidy(cells: Iterable[str]) -> list[str]:
-    return [unicodedata.normalize("NFC", re.sub("[\ufeff\u200b]", "", cell)).strip() for cell in cells]
+    return [unicodedata.normalize("NFC", cell.translate(INVISIBLE)).strip() for cell in cells]
 
 
 def decode_text(content: bytes, name: str) -> str:

@@ -16,12 +16,10 @@ if TYPE_CHECKING:
 # Part of every fingerprint. Change it when the pinned art or this module changes how cards look.
 STYLE = "openmoji 17.0.0, drawing 1"
 SPRITE_UNITS = 72
-# The share of a floating thing's height that is under water.
-DRAUGHT = 0.12
 
 
 def fingerprint(scene: Scene) -> str:
-    layout = [(t.sprite, t.x, t.y, t.size, t.tilt, sorted(t.flags)) for t in scene.things]
+    layout = [(t.sprite, t.x, t.y, t.size, t.tilt, t.afloat, sorted(t.flags)) for t in scene.things]
     return digest(ascii((STYLE, _backdrop_digest(scene.backdrop), layout)).encode())
 
 
@@ -49,8 +47,12 @@ def _place(thing: Thing, index: int) -> str:
     )
     if "air" in thing.flags:
         return sprite
-    if "afloat" in thing.flags:
-        waterline = thing.y - height * DRAUGHT
+    if "peek" in thing.flags:
+        # Some animals are drawn as a head alone, which looks right only behind a bush.
+        bush = f"translate({thing.x} {thing.y + height * 0.24}) scale({width / 15} {height / 20})"
+        return f'{sprite}<use href="#bush" color="#4f9a56" transform="{bush}"/>'
+    if thing.afloat:
+        waterline = thing.y - height * thing.afloat / 100
         return (
             f'<use href="#ripple" transform="translate({thing.x} {waterline}) scale({width / 20})"/>'
             f'<clipPath id="above{index}"><rect width="100" height="{waterline}"/></clipPath>'

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-FLAGS = {"flip", "air", "afloat"}
+FLAGS = {"flip", "air", "peek"}
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,9 @@ class Thing:
     x: float
     y: float
     size: float
-    tilt: float
     flags: frozenset[str]
+    tilt: float = 0
+    afloat: float = 0
 
 
 @dataclass(frozen=True)
@@ -54,5 +55,6 @@ def _thing(line: str) -> Thing:
     name, layout = line.split(":")
     sprite, x, y, size, *options = layout.split()
     flags = frozenset(FLAGS.intersection(options))
-    tilt = sum(float(option.removeprefix("tilt=")) for option in options if option not in flags)
-    return Thing(name.strip(), sprite, float(x), float(y), float(size), tilt, flags)
+    pairs = (option.split("=") for option in options if option not in flags)
+    numbers = {key: float(value) for key, value in pairs}
+    return Thing(name.strip(), sprite, float(x), float(y), float(size), flags, **numbers)

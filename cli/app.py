@@ -3,9 +3,11 @@
 import typer
 
 from cli.output import print_error
+from cli.play import play
 from judge.errors import BadInputError, WordJudgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(play)
 
 
 @app.callback()

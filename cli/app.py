@@ -4,10 +4,14 @@ import typer
 
 from cli.output import print_error
 from cli.play import play
+from cli.rulings import app as rulings
+from cli.serve import serve
 from judge.errors import BadInputError, WordJudgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(play)
+app.command()(serve)
+app.add_typer(rulings, name="rulings")
 
 
 @app.callback()

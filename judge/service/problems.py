@@ -72,8 +72,10 @@ def invalid_request(errors: Sequence[Any]) -> Problem:
     for error in errors[:5]:
         field = ".".join(str(part)[:60] for part in error["loc"] if part not in ("body", "query", "path"))
         faults.append(f"{field or 'body'}: {error['msg']}")
-    too_many = any(error["type"] == "too_long" for error in errors)
-    return Problem(422, "too_many_items" if too_many else "invalid_request", "; ".join(faults) + ".")
+    code = "too_many_items" if first["type"] == "too_long" else "invalid_request"
+    if first["loc"][-1:] == ("strictness",):
+        code = "bad_strictness"  # As in process.
+    return Problem(422, code, "; ".join(faults) + ".")
 
 
 def as_problem(error: Exception) -> Problem:

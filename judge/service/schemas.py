@@ -48,7 +48,7 @@ class WordRequest(Body):
     word: Word
     language: LanguageCode
     letter: str | None = Field(None, description="The tile that the word must start with.")
-    used: list[str] = Field(
+    used: list[Name] = Field(
         default_factory=list, max_length=limits.USED_WORDS, description="The turn's earlier words, as played."
     )
     strictness: Strictness = "normal"

@@ -1,0 +1,158 @@
+"""`wordjudge rulings`: what people decided, which the judge then follows."""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cli.options import DeckName, Lang
+from cli.output import print_note, printable
+from judge.errors import BadInputError, NotFoundError
+
+if TYPE_CHECKING:
+    from judge.store import StoredRulings
+    from judge.store.ruling_book import Ruling
+
+app = typer.Typer(no_args_is_help=True, help="List, change and share the verdicts that people overruled.")
+
+Class = Annotated[
+    str | None, typer.Option("--class", metavar="NAME", help="Use a class's rulings, not the household's.")
+]
+_CARD_HELP = "A card's id, or a picture file."
+
+
+@app.command("list")
+def list_rulings(
+    class_name: Class = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one ruling a line, as JSON.")] = False,
+) -> None:
+    """Show every ruling."""
+    rulings = _book(class_name).all()
+    if as_json:
+        for ruling in rulings:
+            print(json.dumps(asdict(ruling)))
+    elif rulings:
+        rows = [("DECK", "CARD", "LANG", "WORD", "RULING")]
+        rows += [(r.deck or "-", r.card, r.language, r.lemma, _decision(r)) for r in rulings]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
+    else:
+        print_note("No rulings yet. Overrule a verdict in a game, or use 'wordjudge rulings add'.")
+
+
+@app.command()
+def add(
+    card: Annotated[str, typer.Argument(help=_CARD_HELP)],
+    word: str,
+    lang: Lang,
+    accept: Annotated[bool, typer.Option("--accept/--reject", help="Whether the word counts.")] = True,
+    deck: DeckName = "default",
+    class_name: Class = None,
+) -> None:
+    """Rule that a word counts for a card, or that it does not."""
+    rulings = _rulings_on(card, deck, word, lang, accept=accept)
+    _book(class_name).save(rulings)
+    for ruling in rulings:
+        print(printable(f"The judge will {_decision(ruling)} {ruling.lemma!r} for {ruling.card}."))
+
+
+@app.command()
+def remove(
+    card: Annotated[str | None, typer.Argument(help="The card, as listed.")] = None,
+    word: Annotated[str | None, typer.Argument(help="The word; without it, all of the card's.")] = None,
+    lang: Annotated[str | None, typer.Option(metavar="sk|en", help="Only in this language.")] = None,
+    deck: Annotated[str | None, typer.Option(help="Only in this deck.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Remove every ruling.")] = False,
+    class_name: Class = None,
+) -> None:
+    """Forget rulings, so that the judge decides again."""
+    from judge.store.ruling_search import select_rulings
+
+    if everything == (card is not None):
+        raise BadInputError("Name a card and a word, or give --all, but not both.")
+    book = _book(class_name)
+    chosen = select_rulings(book.all(), card=card, word=word, language=lang, deck=deck)
+    if card is not None and not chosen:
+        raise NotFoundError("There is no such ruling; 'wordjudge rulings list' shows them.")
+    if card is not None and len(decks := sorted({ruling.deck for ruling in chosen})) > 1:
+        raise BadInputError(f"{card!r} is in the decks {', '.join(map(repr, decks))}; choose with --deck.")
+    book.remove_all(chosen)
+    print(f"Removed {_count(len(chosen))}.")
+
+
+@app.command()
+def export(
+    file: Annotated[
+        Path | None, typer.Argument(help="A .json or .csv file; without it, JSON is printed.")
+    ] = None,
+    class_name: Class = None,
+) -> None:
+    """Save the rulings, to keep them or pass them on."""
+    from judge.store.ruling_files import as_csv, as_json
+
+    if file and file.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise BadInputError(
+            f"Rulings are saved as .json or .csv; name it {file.stem}.csv, which Excel opens."
+        )
+    rulings = _book(class_name).all()
+    content = (as_csv if file and file.suffix.lower() == ".csv" else as_json)(rulings).encode()
+    if file is None:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise BadInputError(f"{str(file)!r} cannot be written ({error.strerror}); choose another.") from error
+    print(printable(f"Saved {_count(len(rulings))} in {file}."))
+
+
+@app.command("import")
+def import_rulings(
+    file: Annotated[Path, typer.Argument(help="An export, or a CSV or XLSX table of card, word, ruling.")],
+    lang: Annotated[str | None, typer.Option(metavar="sk|en", help="For rows with no language.")] = None,
+    deck: DeckName = "default",
+    class_name: Class = None,
+) -> None:
+    """Add rulings from a file. A bad row is reported, and the rest are added."""
+    from judge import LocalJudge
+    from judge.store.ruling_files import read_rulings
+
+    book = _book(class_name)
+    found = read_rulings(file, LocalJudge(), deck=deck, language=lang)
+    book.save(found.rulings)
+    for problem in found.problems:
+        print_note(problem)
+    print(f"Imported {_count(len(found.rulings))}.")
+    if found.problems:
+        raise typer.Exit(2)
+
+
+def _book(class_name: str | None) -> StoredRulings:
+    from judge.store import HOUSEHOLD, StoredRulings, class_owner
+
+    return StoredRulings(None, HOUSEHOLD if class_name is None else class_owner(class_name))
+
+
+def _rulings_on(card: str, deck: str, word: str, language: str, *, accept: bool) -> list[Ruling]:
+    from judge import LocalJudge
+    from judge.decks import load_deck, load_picture
+    from judge.store.ruling_export import rulings_on
+
+    found = (
+        load_picture(Path(card)) if Path(card).suffix and Path(card).is_file() else load_deck(deck).card(card)
+    )
+    return rulings_on(LocalJudge(), found, word, language, accept=accept)
+
+
+def _decision(ruling: Ruling) -> str:
+    return "accept" if ruling.accept else "reject"
+
+
+def _count(number: int) -> str:
+    return f"{number} ruling" if number == 1 else f"{number} rulings"

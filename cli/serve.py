@@ -1,0 +1,92 @@
+"""`wordjudge serve`."""
+
+import logging
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.options import Model
+from cli.output import print_note
+from judge.service import limits
+
+Host = Annotated[
+    str,
+    typer.Option(envvar="WORDJUDGE_HOST", help="Address to listen on. Any but loopback needs an API key."),
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, envvar="WORDJUDGE_PORT", help="0 picks a free port.")]
+Folders = Annotated[
+    list[Path] | None,
+    typer.Option("--deck", metavar="FOLDER", help="Also serve this folder of pictures. Can be repeated."),
+]
+Origins = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--cors-origin",
+        metavar="ORIGIN",
+        envvar="WORDJUDGE_CORS_ORIGINS",
+        help="Let pages from this origin call the API. Can be repeated.",
+    ),
+]
+RateLimit = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        envvar="WORDJUDGE_RATE_LIMIT",
+        help="Requests a minute for each key and address; 0 for no limit.",
+        show_default=f"{limits.REQUESTS_A_MINUTE}, or {limits.LOOPBACK_REQUESTS_A_MINUTE} from this computer",
+    ),
+]
+Queue = Annotated[
+    int, typer.Option(min=1, envvar="WORDJUDGE_QUEUE", help="Requests in progress at once; more get 503.")
+]
+
+
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    folders: Folders = None,
+    origins: Origins = None,
+    rate_limit: RateLimit = None,
+    queue: Queue = limits.QUEUE,
+    model: Model = None,
+) -> None:
+    """Run the referee as a web service."""
+    from judge import LocalJudge
+    from judge.service.app import create_app
+    from judge.service.server import listen, make_server, url_of
+    from judge.service.settings import Settings
+    from judge.store import open_database
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    allowed = [origin.strip().rstrip("/").lower() for given in origins or () for origin in given.split(",")]
+    with listen(host, port) as listener, closing(open_database()) as database:
+        keys = _keys(listener.getsockname()[0])
+        settings = Settings(keys, tuple(filter(None, allowed)), tuple(folders or ()), rate_limit, queue)
+        judge = LocalJudge(model, notify=print_note)
+        judge.check()
+        app = create_app(settings, database, judge)
+        for opened in app.state.service.library.shared.values():
+            for note in opened.deck.notes:
+                print_note(f"{opened.deck.name}: {note}")
+        print_note(f"Serving at {url_of(listener)} (Ctrl-C stops it).")
+        make_server(app).run([listener])
+
+
+def _keys(address: str) -> dict[str, str]:
+    from judge.service.keys import configured_keys, kept_key, key_file
+    from judge.service.settings import is_loopback
+    from judge.store import HOUSEHOLD
+
+    keys = configured_keys()
+    if keys or is_loopback(address):
+        return keys
+    is_new = not key_file().exists()
+    key = kept_key()
+    print_note(f"Other computers can reach this address, so callers need the API key kept in {key_file()}.")
+    # Not repeated into logs at every start.
+    if is_new or sys.stderr.isatty():
+        print_note(f"API key: {key}")
+    return {key: HOUSEHOLD}

@@ -13,7 +13,7 @@ FLAGS = {"flip", "air", "peek"}
 class Thing:
     """A sprite on a card 100 units square: (x, y) is the middle of its foot, `size` its longer side."""
 
-    name: str
+    names: tuple[str, ...]
     sprite: str
     x: float
     y: float
@@ -33,7 +33,7 @@ class Scene:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*(thing.name for thing in self.things), *self.scenery]))
+        return tuple(dict.fromkeys([*(name for thing in self.things for name in thing.names), *self.scenery]))
 
 
 def load_scenes() -> list[Scene]:
@@ -52,9 +52,9 @@ def load_scenes() -> list[Scene]:
 
 
 def _thing(line: str) -> Thing:
-    name, layout = line.split(":")
+    names, layout = line.split(":")
     sprite, x, y, size, *options = layout.split()
     flags = frozenset(FLAGS.intersection(options))
     pairs = (option.split("=") for option in options if option not in flags)
     numbers = {key: float(value) for key, value in pairs}
-    return Thing(name.strip(), sprite, float(x), float(y), float(size), flags, **numbers)
+    return Thing(tuple(names.split(", ")), sprite, float(x), float(y), float(size), flags, **numbers)

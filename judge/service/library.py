@@ -118,7 +118,14 @@ class Library:
         return opened if opened and opened.files and opened.files.digest == stored.digest else None
 
     def _unpack(self, stored: StoredDeck) -> OpenDeck:
-        unpacked = DeckFiles(stored.name, stored_decks.read_files(self._database, stored))
+        try:
+            unpacked = DeckFiles(stored.name, stored_decks.read_files(self._database, stored))
+        except BadInputError:
+            if stored_decks.find_deck(self._database, stored.owner, stored.name) == stored:
+                raise
+            raise Problem(
+                503, "busy", "The deck has just changed; ask again.", {"Retry-After": "1"}
+            ) from None
         opened = self._index(unpacked.deck, unpacked)
         self._replace(stored.owner, stored.name, opened)
         return opened

@@ -5,8 +5,46 @@ import socket
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from judge.errors import BadInputError
+from judge.service import limits
+from judge.service.problems import Problem
+
+
+class _Protocol(HttpToolsProtocol):
+    """uvicorn's quick parser would take endless headers, and answers broken HTTP in plain text."""
+
+    _head_bytes: int | None = 0
+
+    def data_received(self, data: bytes) -> None:
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+        super().data_received(data)
+        if self._head_bytes is not None and self._head_bytes > limits.HEADER_BYTES:
+            self._refuse(
+                Problem(431, "headers_too_large", "The address and headers are too long; send less.")
+            )
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_message_complete()
+
+    def send_400_response(self, msg: str) -> None:
+        self._refuse(Problem(400, "malformed_request", "That is not a valid HTTP request."))
+
+    def _refuse(self, problem: Problem) -> None:
+        if self.transport.is_closing():
+            return
+        response = problem.response()
+        status = f"HTTP/1.1 {problem.status_code} {problem.to_dict()['title']}".encode()
+        lines = [status, *map(b": ".join, response.raw_headers), b"connection: close", b"", response.body]
+        self.transport.write(b"\r\n".join(lines))
+        self.transport.close()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,6 +77,7 @@ def make_server(app: FastAPI) -> uvicorn.Server:
         log_level="warning",
         access_log=False,
         server_header=False,
+        http=_Protocol,
         ws="none",
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,

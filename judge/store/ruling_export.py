@@ -40,7 +40,7 @@ def from_export(document: object) -> list[Ruling]:
 
 
 def check_version(version: object) -> None:
-    if str(version) not in (str(known) for known in range(1, VERSION + 1)):
+    if str(version).removesuffix(".0") not in (str(known) for known in range(1, VERSION + 1)):
         raise _faulty(
             f"These rulings have the version {str(version)[:20]}, not {VERSION}; upgrade wordjudge."
         )

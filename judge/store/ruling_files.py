@@ -68,7 +68,8 @@ def read_rulings(file: Path, judge: LocalJudge, *, deck: str, language: str | No
     """`deck` and `language` stand in where a table's row names none. A bad row becomes a problem."""
     try:
         content = read_limited(file, file.name, _MAX_BYTES)
-        if content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"[")):
+        start = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+        if start == b"{" or file.suffix.lower() == ".json":
             return FileRulings(from_export(json.loads(decode_text(content, file.name))))
         optional = ["deck", "fingerprint", "version", *(["language"] if language else [])]
         table = read_table(content, _COLUMNS, optional=optional, name=file.name)

@@ -1,0 +1,52 @@
+"""Every example in docs/api.md runs, in order, and prints what the page says."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cards import builtin_deck
+
+PAGE = Path(__file__).parents[3] / "docs" / "api.md"
+EXAMPLE = re.compile(r"```(sh|js|python)\n(.*?)```\n(?:\n```(json|text)\n(.*?)```)?", re.DOTALL)
+STRICT_CURL = 'curl() { command curl --silent --show-error --fail --noproxy "*" "$@"; }\n'
+RUNNERS = {
+    "sh": ("curl", lambda code: ["sh", "-ec", STRICT_CURL + code]),
+    "js": ("node", lambda code: ["node", "--input-type=module", "-e", code]),
+    "python": (sys.executable, lambda code: [sys.executable, "-c", code]),
+}
+
+
+def fits(shown, actual):
+    """The page may leave out fields and items, and its figures and "…" stand for any."""
+    if isinstance(shown, dict):
+        return all(key in actual and fits(value, actual[key]) for key, value in shown.items())
+    if isinstance(shown, list):
+        return len(shown) <= len(actual) and all(map(fits, shown, actual))
+    return shown == "…" or shown == actual or (isinstance(shown, float) and isinstance(actual, int | float))
+
+
+@pytest.mark.parametrize("language", RUNNERS)
+def test_examples(serve, tmp_path, monkeypatch, language):
+    program, command = RUNNERS[language]
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    monkeypatch.setenv("PYTHONPATH", str(PAGE.parents[1]))
+    (tmp_path / "photos").mkdir()
+    for name in ("farm.jpg", "photos/farm.jpg", "photos/yard.png"):
+        builtin_deck().card("farmyard").image().save(tmp_path / name)
+    url = serve().url
+    examples = [found[1:] for found in EXAMPLE.findall(PAGE.read_text("utf-8")) if found[0] == language]
+    assert examples
+    for code, kind, shown in examples:
+        local = command(code.replace("http://127.0.0.1:8000", url))
+        run = subprocess.run(local, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=600)
+        assert run.returncode == 0, code + run.stderr
+        if kind == "json":
+            assert fits(json.loads(shown), json.loads(run.stdout)), code + run.stdout
+        elif kind == "text":
+            assert run.stdout == shown

@@ -67,6 +67,8 @@ def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
         image = Image.open(io.BytesIO(content), formats=("HEIF",) if is_heif else FORMATS)
         if image.width * image.height > MAX_PIXELS:
             raise CardsError(too_big)
+        if image.format == "JPEG" and _ends_in_a_hole(content):
+            raise CardsError(damaged)
         yield image
     except CardsError:
         raise
@@ -80,6 +82,11 @@ def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
         ) from None
     except Exception as error:  # Decoders report bad data with a dozen unrelated exception types.
         raise CardsError(damaged) from error
+
+
+def _ends_in_a_hole(jpeg: bytes) -> bool:
+    """An interrupted copy can leave zeros where the last scan should end, and those decode as grey."""
+    return jpeg.endswith(bytes(256)) and jpeg.rfind(b"\xff\xd9") < jpeg.rfind(b"\xff\xda")
 
 
 def _boxes_are_whole(content: bytes) -> bool:

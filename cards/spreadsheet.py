@@ -5,9 +5,7 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
-import zipfile
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -16,9 +14,7 @@ from cards.errors import CardsError
 from cards.files import MEGABYTE, read_limited
 
 MAX_BYTES = 20 * MEGABYTE
-MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_ROWS = 200_000
-MAX_COLUMNS = 200
 HEADER_WITHIN_ROWS = 50
 DELIMITERS = ",;\t|"
 # In order of preference: Slovak Windows, western Windows, Unix, DOS and Mac.
@@ -71,7 +67,7 @@ def read_table(
         return header.table(_choose_sheet(_sheets(content, name), header))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise CardsError(f"{name!r} is an old or password-protected Excel file; save it as XLSX or CSV.")
-    return header.table(_csv_grid(decode_text(content, name), header))
+    return header.table(_csv_grid(decode_text(content, name), header), cells_can_split=True)
 
 
 def fold(text: str) -> str:
@@ -100,7 +96,7 @@ class _Header:
         required, found = self.best_score(grid)
         return required == len(self.required) and found > 0
 
-    def table(self, grid: Grid) -> Table:
+    def table(self, grid: Grid, *, cells_can_split: bool = False) -> Table:
         if len(grid) > MAX_ROWS:
             raise CardsError(f"{self.name!r} has over {MAX_ROWS:,} rows; split it into smaller files.")
         top = max(grid[:HEADER_WITHIN_ROWS], key=self.score, default=[])
@@ -113,7 +109,7 @@ class _Header:
             if not any(cells.values()) or all(fold(cells[c]) == fold(top[i]) for c, i in places.items()):
                 continue
             # Spreadsheets pad the header to the widest row, so only a split cell makes a row longer.
-            split = len(row) > len(top) and any(row[width:])
+            split = cells_can_split and len(row) > len(top) and any(row[width:])
             problem = "it has more cells than the header; put quotes around a cell that holds the separator"
             rows.append(Row(number, cells, problem if split else None))
         others = tuple(cell for index, cell in enumerate(top) if cell and index not in places.values())
@@ -182,65 +178,39 @@ def _csv_grid(text: str, header: _Header) -> Grid:
     if declared := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
         text, delimiters = text[declared.end() :], declared[1] + DELIMITERS
 
-    def rows(delimiter: str) -> Iterator[list[str]]:
-        # The added line is swallowed only by a quote that never closes.
-        lines = io.StringIO(text + "\n\0", newline="")
-        return map(_tidy, csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    def rows(delimiter: str, limit: int) -> Grid:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        return [_tidy(row) for row in islice(reader, limit)]
 
     try:
-        best = max(delimiters, key=lambda d: header.best_score(list(islice(rows(d), HEADER_WITHIN_ROWS))))
-        grid = list(islice(rows(best), MAX_ROWS + 2))
+        best = max(delimiters, key=lambda delimiter: header.best_score(rows(delimiter, HEADER_WITHIN_ROWS)))
+        _check_quotes(text, best, header.name)
+        return rows(best, MAX_ROWS + 1)
     except csv.Error:
         raise CardsError(f"{header.name!r} has an endless cell; look for a quote left open.") from None
-    if len(grid) <= MAX_ROWS + 1 and grid[-1] != ["\0"]:
-        raise CardsError(
-            f'{header.name!r}, row {len(grid)}: a quote (") is never closed; close or remove it.'
-        )
-    return grid[:-1]
+
+
+def _check_quotes(text: str, delimiter: str, name: str) -> None:
+    """A stray quote is harmless within its line; one left open silently swallows the next rows."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    for number in range(1, MAX_ROWS + 1):
+        first_line = reader.line_num + 1
+        try:
+            next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if reader.line_num > first_line:
+                raise CardsError(f'{name!r}, row {number}: a quote (") is left open; remove it.') from None
 
 
 def _sheets(content: bytes, name: str) -> dict[str, Grid]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise CardsError(f"{name!r} is too big once unpacked; save the one sheet as CSV.")
-        values, formulas = _workbook(content, computed=True), _workbook(content, computed=False)
-    except CardsError:
-        raise
-    except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
-        raise CardsError(f"{name!r} is damaged or no Excel workbook; save it as XLSX or CSV.") from None
-    # A formula that was never computed is text that somebody typed, such as "=1+1".
-    return {
-        title: [
-            [value or formula for value, formula in zip(row, typed, strict=True)]
-            for row, typed in zip(grid, formulas[title], strict=True)
-        ]
-        for title, grid in values.items()
-    }
+    from cards.workbook import read_sheets
 
-
-def _workbook(content: bytes, *, computed: bool) -> dict[str, Grid]:
-    import openpyxl
-
-    # It warns of every Excel feature that it would drop on saving, and nothing is saved here.
-    warnings.filterwarnings("ignore", module=r"openpyxl\.")
-    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
-    grids = {}
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            continue
-        sheet.reset_dimensions()  # Some programs record a wrong size.
-        grid = [_tidy(map(_cell_text, row[:MAX_COLUMNS])) for row in islice(sheet.values, MAX_ROWS + 1)]
-        for row in grid[:HEADER_WITHIN_ROWS]:
-            row += [""] * (MAX_COLUMNS - len(row))
-        grids[sheet.title] = grid
-    return grids
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
+    sheets = read_sheets(content, name, MAX_ROWS + 1)
+    return {title: [_tidy(row) for row in grid] for title, grid in sheets.items()}
 
 
 def _choose_sheet(sheets: Mapping[str, Grid], header: _Header) -> Grid:

@@ -1,0 +1,123 @@
+import random
+import tracemalloc
+import unicodedata
+
+import pytest
+from PIL import Image
+
+from cards import CardsError, folder, folder_deck
+
+
+def paint(path, colour="red"):
+    Image.new("RGB", (16, 16), colour).save(path)
+
+
+@pytest.fixture
+def pets(tmp_path):
+    path = tmp_path / "pets"
+    path.mkdir()
+    paint(path / "pes.JPG")
+    paint(path / unicodedata.normalize("NFD", "žaba.png"), "green")
+    return path
+
+
+def with_words(pets, text, encoding="utf-8"):
+    (pets / "cards.csv").write_text(text, encoding)
+    return folder_deck(pets)
+
+
+def test_a_folder_is_a_deck(pets):
+    (pets / "credit.txt").write_text("Fotky: trieda 3.Č\n", "cp1250")
+    deck = folder_deck(pets)
+    assert [(card.deck, card.id) for card in deck.cards] == [("pets", "pes"), ("pets", "žaba")]
+    assert (deck.notes, deck.credit) == ((), "Fotky: trieda 3.Č")
+    assert deck.card(unicodedata.normalize("NFD", "ŽABA")).image().getpixel((0, 0)) == (0, 128, 0)
+    assert set(deck.cards) == set(folder_deck(pets).cards)
+
+
+def test_numbers_sort_as_numbers(tmp_path):
+    for name in ("10", "2", "1"):
+        paint(tmp_path / f"{name}.png")
+    assert [card.id for card in folder_deck(tmp_path).cards] == ["1", "2", "10"]
+
+
+def test_what_is_no_card_gets_a_note_and_system_litter_none(pets):
+    skipped = ["notes.docx", ".secret.png", "broken.png"]
+    for name in [*skipped, "Thumbs.db", "._pes.JPG", "~$cards.xlsx"]:
+        (pets / name).write_bytes(b"junk")
+    (pets / "more").mkdir()
+    (pets / "gone.png").symlink_to(pets / "nowhere")
+    deck = folder_deck(pets)
+    assert len(deck.cards) == 2
+    assert sorted(note.split("'")[1] for note in deck.notes) == sorted([*skipped, "more", "gone.png"])
+
+
+def test_clashing_ids_name_both_files(pets):
+    paint(pets / "Pes.png")
+    with pytest.raises(CardsError, match=r"'Pes.png' and 'pes.JPG'"):
+        folder_deck(pets)
+
+
+def test_a_folder_that_is_no_deck_is_refused(pets, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "MAX_CARDS", 1)
+    causes = {tmp_path: "no usable", tmp_path / "x": "no folder", pets / "pes.JPG": "a file", pets: "over 1"}
+    for path, cause in causes.items():
+        with pytest.raises(CardsError, match=cause):
+            folder_deck(path)
+
+
+def test_a_replaced_picture_never_passes_for_the_old_one(pets):
+    before = folder_deck(pets)
+    paint(pets / "pes.JPG", "blue")
+    assert folder_deck(pets).version != before.version
+    with pytest.raises(CardsError, match="has changed"):
+        before.card("pes").image()
+
+
+def test_1200_cards_hold_no_pictures_in_memory(tmp_path):
+    Image.frombytes("L", (128, 128), random.Random(1).randbytes(128 * 128)).save(tmp_path / "0.png")
+    content = (tmp_path / "0.png").read_bytes()
+    folder_deck(tmp_path)  # Its imports are not to be counted.
+    for number in range(1, 1200):
+        (tmp_path / f"{number}.png").write_bytes(content)
+    tracemalloc.start()
+    deck = folder_deck(tmp_path)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(deck.cards) == 1200
+    assert held < 1200 * len(content) / 4
+
+
+def test_words_from_slovak_excel(pets):
+    plain = folder_deck(pets)
+    deck = with_words(
+        pets,
+        "Naše zvieratá;;;;;\nKarta;Jazyk;Názov;Popis;Uznať;Neuznať\n"
+        "Žaba.png;Slovenčina;Pri vode;žaba, Rybník;kŕkať;ryba\n;;;;;\nžaba;EN;;frog;;\nžaba;sk;;;skákať;\n",
+        "cp1250",
+    )
+    frog = deck.card("žaba")
+    assert deck.notes == ()
+    assert frog.title == {"sk": "Pri vode"}
+    assert frog.labels == {"sk": ("žaba", "rybník"), "en": ("frog",)}
+    assert (frog.accept, frog.refuse) == ({"sk": ("kŕkať", "skákať")}, {"sk": ("ryba",)})
+    assert frog.fingerprint == plain.card("žaba").fingerprint
+    assert deck.version != plain.version
+
+
+def test_bad_rows_are_noted_and_the_rest_used(pets):
+    deck = with_words(pets, 'card,language,accept,refuse,acept\nkoza,sk,a\npes,de,a\npes,sk,"kosť,dom",dom\n')
+    assert (deck.card("pes").accept, deck.card("pes").refuse) == ({"sk": ("kosť",)}, {"sk": ("dom",)})
+    for note, cause in zip(deck.notes, ["'acept'", "row 2", "row 3", "'dom' is both"], strict=True):
+        assert cause in note
+
+
+def test_a_card_number_that_excel_shortened_is_found(pets):
+    paint(pets / "007.png")
+    assert with_words(pets, "card,language,labels\n7,en,spy\n").card("007").labels == {"en": ("spy",)}
+
+
+def test_a_later_version_is_refused_not_misread(pets):
+    assert with_words(pets, "card,language,labels,version\npes,en,dog,1\n").card("pes").labels
+    with pytest.raises(CardsError, match="update wordjudge"):
+        with_words(pets, "card,language,labels,version\npes,en,dog,2\n")

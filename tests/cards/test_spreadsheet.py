@@ -1,0 +1,117 @@
+import io
+import unicodedata
+
+import openpyxl
+import pytest
+
+from cards import CardsError, spreadsheet
+from cards.spreadsheet import read_table
+
+COLUMNS = {"pupil": ["žiak"], "word": ["slovo"], "card": ["karta"]}
+CLEAN = "pupil,word\nĽuboš,žaba\nSoňa,šťava\n"
+ROWS = [("Ľuboš", "žaba"), ("Soňa", "šťava")]
+
+
+def read(content):
+    return read_table(content, COLUMNS, optional=["card"], name="class.csv")
+
+
+def pairs(content):
+    return [(row["pupil"], row["word"]) for row in read(content).rows]
+
+
+def workbook(merged=(), **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859_2", "cp852"]
+)
+def test_encodings_and_delimiters(encoding, delimiter):
+    assert pairs(CLEAN.replace(",", delimiter).encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n,,,\n\n"),
+        CLEAN.replace(",", " ,\xa0"),
+        CLEAN.replace("pupil,word", " ZIAK ,Slovo:"),
+        CLEAN.replace("Soňa", "pupil,word\nSoňa"),
+        CLEAN.rstrip(),
+        "sep=:\n" + CLEAN.replace(",", ":"),
+        "Trieda 3.A, pondelok, slovo\n\n" + CLEAN.replace(",", ";"),
+        unicodedata.normalize("NFD", CLEAN),
+    ],
+)
+def test_untidy_files_read_like_the_clean_one(text):
+    assert pairs(text.encode()) == ROWS
+
+
+def test_rows_are_numbered_as_excel_shows_them():
+    table = read(b'sep=;\nTitle\n\nword;note;pupil\n"two\nlines";;Eva\n\npes\n')
+    assert [(row.number, row["pupil"], row["card"]) for row in table.rows] == [(4, "Eva", ""), (6, "", "")]
+    assert (table.columns, table.other_headers) == (("word", "pupil"), ("note",))
+
+
+def test_a_row_split_by_an_unquoted_comma_is_flagged():
+    bad, good = read(b"pupil,word\nMala, Eva,pes\nJan,dom\n").rows
+    assert "more cells" in bad.problem
+    assert good.problem is None
+
+
+def test_a_workbook_gives_text_from_the_sheet_that_has_the_table():
+    rows = [["3.A"], [], ["Žiak", "Slovo", "Karta"], ["Eva", "=1+1", 7.0, "a remark"]]
+    (row,) = read(workbook(notes=[["hello"]], answers=rows)).rows
+    assert (row.number, row.cells, row.problem) == (4, {"pupil": "Eva", "word": "=1+1", "card": "7"}, None)
+
+
+def test_a_cell_merged_downwards_belongs_to_each_of_its_rows():
+    rows = [["3.A"], ["pupil", "word"], ["Eva", "pes"], [None, "dom"], [None, "les"]]
+    assert pairs(workbook(["A1:B1", "A3:A4"], A=rows)) == [("Eva", "pes"), ("Eva", "dom"), ("", "les")]
+
+
+def test_two_fitting_sheets_are_an_ambiguity():
+    rows = [["pupil", "word"], ["Eva", "pes"]]
+    with pytest.raises(CardsError, match="'A', 'B'"):
+        read(workbook(A=rows, B=rows))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\n\n", "no column 'pupil' or 'word'"),
+        (b"pupil,answer\nEva,pes\n", "no column 'word'"),
+        (b"pupil,word,slovo\n", "two columns for 'word'"),
+        (b'pupil,word\nEva,"pes\nJan,dom\n', "row 2: a quote"),
+        (b'pupil,word\nEva,"pes\nJan,"dom"\n', "row 2: a quote"),
+        (CLEAN.encode() + "Ján,dom".encode("cp1250"), "mixes encodings"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "no text"),
+        (b"PK\x03\x04 half a workbook", "damaged"),
+        (b"\xd0\xcf\x11\xe0 old", "save it as XLSX"),
+    ],
+)
+def test_an_unusable_file_is_refused_with_its_cause(content, cause):
+    with pytest.raises(CardsError, match=f"'class.csv'.*{cause}"):
+        read(content)
+
+
+def test_the_row_limit_refuses_and_never_cuts(monkeypatch):
+    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 3)
+    assert pairs(CLEAN.encode()) == ROWS
+    for content in ((CLEAN + "a,b\n" * 9).encode(), workbook(A=[["pupil", "word"], *ROWS, *ROWS])):
+        with pytest.raises(CardsError, match="over 3 rows"):
+            read(content)

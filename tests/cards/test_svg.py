@@ -1,0 +1,85 @@
+import base64
+
+import pytest
+from PIL import Image
+
+from cards import CardsError, picture_card
+
+RED = (255, 0, 0)
+BOX = '<rect id="box" width="20" height="10" fill="red"/>'
+
+
+def svg(body, prolog="", size='viewBox="0 0 20 10"'):
+    namespaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return f"{prolog}<svg {namespaces} {size}>{body}</svg>".encode()
+
+
+def embedded(content, kind):
+    return f'<image width="20" height="10" href="data:{kind};base64,{base64.b64encode(content).decode()}"/>'
+
+
+def centre(content):
+    return picture_card(content).image(40).getpixel((20, 10))
+
+
+@pytest.fixture
+def red_file(tmp_path):
+    Image.new("RGB", (20, 10), RED).save(tmp_path / "red.png")
+    return tmp_path / "red.png"
+
+
+@pytest.mark.parametrize(
+    "size", ['viewBox="0 0 20 10"', 'width="20mm" height="10mm"', 'width="2000000" height="1000000"']
+)
+def test_it_is_drawn_at_the_size_asked_and_keeps_its_shape(size):
+    assert picture_card(svg(BOX, size=size)).image(100).size == (100, 50)
+
+
+def test_a_tall_drawing_fits_too():
+    assert picture_card(svg(BOX, size='viewBox="0 0 10 40"')).image(100).size == (25, 100)
+
+
+def test_what_editors_write_is_read(red_file):
+    assert centre(svg(f'<defs>{BOX}</defs><use xlink:href="#box"/>')) == RED
+    assert centre(svg(f'<a href="page.html">{BOX}</a>')) == RED
+    assert centre(svg(BOX.replace("red", "&ink;"), '<!DOCTYPE svg [<!ENTITY ink "red">]>')) == RED
+    assert centre(svg(BOX).decode().encode("utf-16")) == RED
+    assert centre(svg(embedded(red_file.read_bytes(), "image/png"))) == RED
+
+
+@pytest.mark.parametrize("tag", ["image href", "image xlink:href", "use href", "feImage href"])
+def test_a_link_to_a_file_is_refused(tag, red_file):
+    for link in (red_file, red_file.as_uri(), "red.png"):
+        with pytest.raises(CardsError, match="links to another file"):
+            picture_card(svg(f'<{tag}="{link}" width="20" height="10"/>'))
+
+
+def test_a_file_named_like_a_fragment_is_not_opened(red_file, monkeypatch):
+    monkeypatch.chdir(red_file.parent)
+    red_file.rename("#red.png")
+    assert centre(svg('<image href="#red.png" width="20" height="10"/>')) == (255, 255, 255)
+
+
+@pytest.mark.parametrize("kind", ["image/svg+xml", "image/png", "text/plain"])
+def test_an_embedded_svg_is_refused_whatever_it_claims_to_be(kind):
+    with pytest.raises(CardsError, match="other than a readable bitmap"):
+        picture_card(svg(embedded(svg(BOX), kind)))
+
+
+def test_external_and_nested_entities_are_refused(red_file):
+    for entities in (f'<!ENTITY a SYSTEM "{red_file.as_uri()}">', '<!ENTITY b "x"><!ENTITY a "&b;&b;">'):
+        with pytest.raises(CardsError, match="entities"):
+            picture_card(svg("<desc>&a;</desc>", f"<!DOCTYPE svg [{entities}]>"))
+
+
+def test_endless_drawings_are_refused():
+    levels = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(9))
+    for body in ('<g id="g0"/>' + levels, "<g>" * 5000 + "</g>" * 5000, '<g id="a"><use href="#a"/></g>'):
+        with pytest.raises(CardsError, match="too many or too deeply nested"):
+            picture_card(svg(body))
+
+
+def test_a_broken_drawing_is_refused_by_name():
+    for content in (svg(BOX)[:-20], svg(BOX, size='width="0" height="0"')):
+        with pytest.raises(CardsError, match="'logo'"):
+            picture_card(content, "logo")

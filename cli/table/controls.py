@@ -1,0 +1,194 @@
+"""What people at one keyboard mean by their keys and lines. It knows nothing of drawing."""
+
+from __future__ import annotations
+
+import os
+import traceback
+from functools import partial
+
+from cli.plain.commands import Command, find_pawn
+from cli.table.jobs import Jobs
+from cli.table.wording import Wording
+from judge.errors import WordJudgeError
+from judge.play import ClaimView, Session, TableView
+
+BUZZERS = ("f2", "f4", "f7", "f9")
+FLOOR_SECONDS = 10.0
+# A key pressed twice must not pass for the next player too, or close a round that nobody has seen.
+SETTLE_SECONDS = 0.5
+
+
+class Controls:
+    """`view` is what people have on the screen, so a line counts for the pawn that they saw.
+
+    `floor` is the pawn that buzzed, `chosen` the claim picked for an overrule, and `notice` a sentence
+    on why the last key did nothing. Moves raise `WordJudgeError` if they are not possible.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.say, self.jobs = session, Wording(session.ui_language), Jobs()
+        self.view = session.view()
+        self.floor: int | None = None
+        self.chosen: int | None = None
+        self.notice = ""
+        self._floor_until = self._settled_at = 0.0
+        self._awaited: dict[int, str] = {}
+
+    @property
+    def people_to_move(self) -> list[int]:
+        return [pawn for pawn in self.view.to_move if not self.view.pawns[pawn].computer]
+
+    @property
+    def racing(self) -> bool:
+        """Several pawns of people are in a shared round, so a line needs a buzzer to say whose it is."""
+        still_in = [pawn for pawn in self.view.pawns if pawn.tries_left > 0 and not pawn.passed]
+        return self.view.phase == "shared" and sum(not pawn.computer for pawn in still_in) > 1
+
+    @property
+    def speaker(self) -> int | None:
+        return self.floor if self.racing else next(iter(self.people_to_move), None)
+
+    @property
+    def verdicts(self) -> list[ClaimView]:
+        return [claim for claim in self.view.claims if claim.status in ("accepted", "refused", "slip")]
+
+    @property
+    def disputed(self) -> ClaimView | None:
+        return next((claim for claim in self.verdicts if claim.id == self.chosen), None)
+
+    def advance(self) -> str | None:
+        """Catch up with the game. Returns what the entry should now hold, if that changes."""
+        session, before = self.session, self.view
+        session.expire()
+        if session.due_in() == 0 and not self.jobs.running("tick"):
+            self.jobs.start(session.tick, "tick")
+        self.view = view = session.view()
+        if error := self.jobs.failure():
+            self._report(error)
+        if self.floor is not None and (self.floor not in view.to_move or session.clock() > self._floor_until):
+            self.floor = None
+        if self.chosen is not None and self.disputed is None:
+            self.resume()
+        if (view.round, view.phase, on_turn(view)) != (before.round, before.phase, on_turn(before)):
+            self._settled_at = session.clock() + SETTLE_SECONDS
+            self._awaited.clear()
+            self.floor, self.notice = None, ""
+            return ""
+        return self._line_to_correct()
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, WordJudgeError):
+            self.notice = str(error)
+        else:
+            os.write(2, "".join(traceback.format_exception(error)).encode(errors="replace"))  # To the log.
+            self.notice = self.say("judge_failed", cause=f"{type(error).__name__}: {error}"[:120])
+
+    def _line_to_correct(self) -> str | None:
+        """After a slip, its maker gets the line and the keyboard back."""
+        for claim in self.view.claims:
+            if claim.id in self._awaited and claim.status != "judging":
+                line = self._awaited.pop(claim.id)
+                if claim.status in ("slip", "void") and self.floor is None:
+                    self._give_floor(claim.pawn)
+                    return line
+        return None
+
+    def name_card(self, command: Command) -> None:
+        assert command.number is not None
+        pawn = self._who(command)
+        claim = self.session.claim(pawn, command.number, command.word)
+        self._awaited[claim] = f"{command.number} {command.word}"
+        self.floor = self.chosen = None
+        self.jobs.start(partial(self.session.judge_claim, claim))
+
+    def give_up(self, command: Command) -> None:
+        """In a race, a pass without a buzzer says that nobody finds any more (R14)."""
+        if self.view.phase == "review":
+            self.close_round()
+        elif self.settled():
+            everybody = self.racing and self.floor is None and not command.speaker and not self.view.unsure
+            for pawn in self.people_to_move if everybody else [self._who(command)]:
+                self.session.give_up(pawn)
+            self.floor = self.chosen = None
+            self._settled_at = self.session.clock() + SETTLE_SECONDS
+
+    def close_round(self) -> None:
+        if self.view.phase == "review" and self.settled():
+            self.session.close_round()
+
+    def decide(self, *, accept: bool) -> None:
+        if self.view.unsure is None:
+            raise WordJudgeError(self.say("nothing_to_decide"))
+        self.jobs.start(partial(self.session.decide, self.view.unsure, accept=accept))
+
+    def overrule(self, number: int | None = None) -> None:
+        """The verdict with that number, or else the chosen one, or else the latest."""
+        if number is None and self.chosen is None and self.view.unsure is not None:
+            raise WordJudgeError(self.say("decide_first"))
+        claims = [claim for claim in self.verdicts if number in (None, claim.number)]
+        if not claims:
+            code = "nothing_to_overrule" if number is None else "no_such_claim"
+            raise WordJudgeError(self.say.shared(f"error_{code}"))
+        claim = (number is None and self.disputed) or claims[-1]
+        self.resume()
+        self.jobs.start(partial(self.session.overrule, claim.id, accept=claim.status != "accepted"))
+
+    def choose(self, claim_id: int) -> None:
+        """Picking a verdict is the start of a dispute, so the clock stops (D15)."""
+        if any(claim.id == claim_id for claim in self.verdicts):
+            self.chosen = claim_id
+            self.session.pause()
+
+    def choose_next(self, step: int) -> None:
+        ids = [claim.id for claim in self.verdicts]
+        place = (ids.index(self.chosen) if self.chosen in ids else len(ids)) + step
+        if ids and place < len(ids):
+            self.choose(ids[max(0, place)])
+        else:
+            self.resume()
+
+    def resume(self) -> None:
+        self.chosen = None
+        self.session.resume()
+
+    def buzz(self, pawn: int) -> None:
+        if not self.racing or pawn not in self.people_to_move:
+            return
+        if self.floor not in (None, pawn):
+            raise WordJudgeError(self.say("was_quicker", name=self.view.pawns[self.floor or 0].name))
+        self._give_floor(pawn)
+
+    def keep_floor(self) -> None:
+        self._floor_until = self.session.clock() + FLOOR_SECONDS
+
+    def _give_floor(self, pawn: int) -> None:
+        if self.racing:
+            self.floor = pawn
+            self.keep_floor()
+
+    def settled(self) -> bool:
+        return self.session.clock() >= self._settled_at
+
+    def _who(self, command: Command) -> int:
+        view = self.view
+        if view.unsure is not None:
+            raise WordJudgeError(self.say("decide_first"))
+        if command.speaker is not None:
+            named = find_pawn(command.speaker, view.pawns)
+            if named is None:
+                names = ", ".join(pawn.name for pawn in view.pawns if not pawn.computer)
+                raise WordJudgeError(self.say.shared("plain_unknown_speaker", names=names))
+            return named
+        if self.speaker is not None:
+            return self.speaker
+        if self.racing:
+            raise WordJudgeError(self.say("buzz_first"))
+        if view.phase == "review":
+            raise WordJudgeError(self.say("too_late"))
+        raise WordJudgeError(self.say.shared("error_not_your_turn" if view.to_move else "error_claim_open"))
+
+
+def on_turn(view: TableView) -> int | None:
+    """The one pawn whose task or answer it is, even while its word is being judged."""
+    held = [card.held_by for card in view.cards if card.held_by is not None]
+    return next(iter((*view.to_move, *held)), None) if view.phase in ("task", "answers") else None

@@ -1,0 +1,53 @@
+"""The line that people type into. It always has the keyboard."""
+
+import re
+from collections.abc import Mapping
+
+from textual.events import Key
+from textual.widgets import Input
+
+from cli.output import printable
+
+MAX_LENGTH = 1000
+# What Textual makes of a slow terminal's late answer to `detect_graphics`.
+_LATE_ANSWER = re.compile(r"\^?\[(\?[\d;]+[cS]|6;\d+;\d+t)")
+_CARD = re.compile(r"\s*([0-9]{1,3})(?![0-9])\s*")
+
+
+class Entry(Input):
+    """`keys` maps the table's keys to the app's actions."""
+
+    def __init__(self, value: str, keys: Mapping[str, str]) -> None:
+        super().__init__(value, max_length=MAX_LENGTH, select_on_focus=False, compact=True)
+        self.cursor_blink = False
+        self._actions = keys
+
+    async def on_key(self, event: Key) -> None:
+        # Not bindings: those run apart from typing, so that a quick Enter overtakes the word before it.
+        action = self._actions.get(event.key)
+        if event.character == "?" and not self.value.endswith("["):
+            action = "help"
+        if action:
+            event.stop()
+            event.prevent_default()
+            await self.app.run_action(action)
+
+    def validate_value(self, value: str) -> str:
+        return printable(_LATE_ANSWER.sub("", value))
+
+    @property
+    def card(self) -> int | None:
+        found = _CARD.match(self.value)
+        return int(found[1]) if found else None
+
+    def point_at(self, number: int) -> None:
+        """Change the card and keep the word, unless that was only offered for correction."""
+        found = _CARD.match(self.value)
+        word = "" if self.selected_text else self.value[found.end() if found else 0 :]
+        self.value = f"{number} {word}"
+        self.cursor_position = len(self.value)
+
+    def offer(self, line: str) -> None:
+        """Typing replaces the line; an arrow key keeps it for correction."""
+        self.value = line
+        self.select_all()

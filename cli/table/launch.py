@@ -1,0 +1,60 @@
+"""Taking over the terminal for a game, and handing it back clean."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import secrets
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+
+from cli.output import printable
+from cli.table.terminal import detect_graphics, exclusive_terminal
+from game import Game
+from judge.errors import WordJudgeError
+from judge.language import message
+from judge.paths import cache_dir
+from judge.play import Session
+
+INTERRUPTED = 130
+
+
+def run_table(session: Session, rematch: Callable[[], Session] | None = None) -> None:
+    """Play until people leave. Raises `KeyboardInterrupt` if they leave a game unfinished by Ctrl-C.
+
+    `rematch` makes the next game. A session that is being saved offers none without it.
+    """
+    if rematch is None and session.on_events is None:
+        rematch = lambda: _dealt_again(session)  # noqa: E731
+    graphics, typed_ahead = detect_graphics()
+    log = cache_dir() / "table.log"
+    with exclusive_terminal(log):
+        from cli.table.app import TableApp
+
+        app = TableApp(session, graphics, rematch, typed_ahead)
+        try:
+            app.run()
+        finally:
+            app.browser.close()
+    if app.controls.jobs.busy:
+        atexit.register(_leave_at_once, app.return_code or 0)
+    if app.return_code == INTERRUPTED:
+        raise KeyboardInterrupt
+    if app.return_code:
+        raise WordJudgeError(message(session.ui_language, "table.crashed", log=log))
+    view = app.controls.session.view()
+    if view.phase == "over" and sys.stdout.isatty():
+        print(printable(view.prompt))
+
+
+def _dealt_again(session: Session) -> Session:
+    settings = replace(session.game.settings, seed=secrets.randbelow(1_000_000))
+    game = Game.start(settings, session.clock())
+    return Session(game, session.deck, session.judge, ui_language=session.ui_language, clock=session.clock)
+
+
+def _leave_at_once(status: int) -> None:
+    """Python aborts noisily if it shuts down under a thread that is inside the model's native code."""
+    sys.stdout.flush()
+    os._exit(status)

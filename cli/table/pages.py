@@ -1,0 +1,60 @@
+"""The two pages that take the cards' place: the help and the winner's."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import zip_longest
+
+from rich.text import Text
+
+from cli.output import printable
+from cli.table import art
+from cli.table.colours import GOLD, PAWN_COLOURS, QUIET
+from cli.table.wording import Wording
+from game import Game
+from game.rules import apply
+from judge.play import TableView
+
+WIDTH = 76
+WORDS_SHOWN = 3
+
+
+def help_page(say: Wording) -> Text:
+    page = Text(say("help_rules") + "\n")
+    for line in say("help_keys").splitlines():
+        key, meaning = line.split(" | ")
+        page.append(f"\n{key:>12}  ", f"bold {GOLD}").append(meaning)
+    return page
+
+
+def winners_page(game: Game, view: TableView, say: Wording) -> Text:
+    words = _words_that_counted(game)
+    lines = []
+    for pawn in sorted(view.pawns, key=lambda pawn: -pawn.square):
+        place = 1 + sum(other.square > pawn.square for other in view.pawns)
+        found = words[pawn.index]
+        name = Text(printable(pawn.name), f"bold {PAWN_COLOURS[pawn.index]}")
+        name.truncate(26, overflow="ellipsis")
+        lines.append(Text.assemble(f"{place}. ", name, "  ", say("words_found", count=len(found))))
+        longest = sorted(dict.fromkeys(found), key=len, reverse=True)[:WORDS_SHOWN]
+        lines += [Text("   " + printable(", ".join(longest)), QUIET), Text()]
+    rows = [
+        Text.assemble(cup or " " * 18, "    ", line)
+        for cup, line in zip_longest(art.cup(), lines[:-1], fillvalue="")
+    ]
+    for row in rows:
+        row.truncate(WIDTH, overflow="ellipsis")
+    confetti = Text.assemble(*((f"{'★·✦·'[x % 4]} ", PAWN_COLOURS[x % 3]) for x in range(WIDTH // 2 - 1)))
+    result = Text.assemble((printable(view.prompt), f"bold {GOLD}"))
+    return Text("\n").join([confetti, Text(), result, Text(), *rows, Text(), confetti])
+
+
+def _words_that_counted(game: Game) -> dict[int, list[str]]:
+    words: dict[int, list[str]] = defaultdict(list)
+    state = Game.replay(game.settings).state
+    for event in game.events:
+        before, state = state, apply(state, event)
+        if before.round and not state.round:
+            for claim in before.round.tally.taken.values():
+                words[claim.pawn].append(claim.word)
+    return words

@@ -1,0 +1,104 @@
+"""One card's picture on the screen."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from rich.segment import Segment
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from cards import Card, CardsError
+from cli.table.painter import Order, Painter, Painting
+
+
+class Picture(Widget):
+    """Blank until the painter is done. The app sends `escapes()` to the terminal after each frame."""
+
+    class Painted(Message, bubble=False):
+        def __init__(self, order: Order, painting: Painting) -> None:
+            super().__init__()
+            self.order, self.painting = order, painting
+
+    class Unreadable(Message):
+        def __init__(self, reason: str) -> None:
+            super().__init__()
+            self.reason = reason
+
+    def __init__(self, painter: Painter) -> None:
+        super().__init__()
+        self.painting = Painting([])
+        self._painter = painter
+        self._card: Card | None = None
+        self._faded = False
+        self._order: Order | None = None
+        self._unsent = ""
+        self._overwritten = False
+
+    def show(self, card: Card | None, *, faded: bool = False) -> None:
+        self._card, self._faded = card, faded
+        self._place_order()
+
+    def on_resize(self) -> None:
+        self._place_order()
+
+    def on_unmount(self) -> None:
+        self._order = None
+
+    def _place_order(self) -> None:
+        old, (columns, rows) = self._order, self.size
+        if self._card is None:
+            self._order = None
+        elif columns and rows:
+            self._order = Order(self._card, columns, rows, self._painter.graphics.cell_now(), self._faded)
+        elif old and old.card != self._card:  # Hidden just now; it is resized when it comes back.
+            self._order = None
+        new = self._order
+        if new == old:
+            return
+        if not (new and old) or new != replace(old, faded=new.faded):
+            self._hang(Painting([]))
+        if new:
+            self._painter.later(partial(self._paint, new))
+
+    def _paint(self, order: Order) -> None:
+        if order is not self._order:
+            return
+        with suppress(RuntimeError):  # The app has closed meanwhile.
+            try:
+                self.post_message(self.Painted(order, self._painter.paint(order)))
+            except CardsError as error:
+                self.post_message(self.Unreadable(str(error)))
+
+    def on_picture_painted(self, event: Painted) -> None:
+        if event.order is self._order:
+            self._hang(event.painting)
+
+    def _hang(self, painting: Painting) -> None:
+        self._unsent += self.painting.release + painting.upload
+        self.painting = painting
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._overwritten = True
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        rows, style = self.painting.rows, self.rich_style
+        row = Segment.apply_style(rows[y], style) if y < len(rows) else []
+        return Strip(row).adjust_cell_length(self.size.width, style)
+
+    def escapes(self) -> str:
+        escapes, self._unsent = self._unsent, ""
+        if self._overwritten and self.painting.overlay and self._order:
+            x, y, *size = self.region
+            # An image that reached the last line would scroll the screen.
+            fits = self.region.bottom < self.screen.size.height
+            if fits and size == [self._order.columns, self._order.rows]:
+                escapes += f"\x1b7\x1b[{y + 1};{x + 1}H{self.painting.overlay}\x1b8"
+        self._overwritten = False
+        return escapes

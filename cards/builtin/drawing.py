@@ -102,8 +102,8 @@ def _sprite(sprite: str) -> str:
 
 
 @cache
-def _ink_box(sprite: str) -> tuple[float, ...]:
+def _ink_box(sprite: str) -> tuple[int, int, int, int]:
     """Sprites have uneven margins; measuring the ink lets every thing stand exactly on its spot."""
-    box = _render(_sprite(sprite), SPRITE_UNITS, SPRITE_UNITS * 2).getbbox()
+    box = _render(_sprite(sprite), SPRITE_UNITS, SPRITE_UNITS).getbbox()
     assert box is not None
-    return tuple(edge / 2 for edge in box)
+    return box

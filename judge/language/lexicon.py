@@ -26,8 +26,8 @@ class Lexicon:
         """The words that `typed` can stand for, commonest first (D13)."""
         forms = self._forms(fold(typed))
         words = [form for form in forms if form.lemmas and could_mean(typed, form.text)]
-        if any(form.text == typed and not form.lemmas for form in forms):
-            # People write `the` and `dog` far more than `thé` and `dôg`, so it is a foreign word.
+        if typed in self._data.not_words:
+            # Whoever types `the` or `dog` does not mean the rare `thé` or `dôg`.
             words = [form for form in words if form.zipf]
         as_typed = [form for form in words if form.text == typed]
         # Whoever spelt a word with its diacritics meant that word.

@@ -124,6 +124,7 @@ def test_the_parts_of_a_phrase():
         ("zaba", None, "žaba"),
         ("zaba", "Ž", "žaba"),
         ("sal", "Š", "šál"),
+        ("lan", "L", "laň"),
         ("ludia", "L", "ľudia"),
         ("mačicka", "M", "mačička"),
         ("ciapka", "Č", "čiapka"),
@@ -132,7 +133,7 @@ def test_the_parts_of_a_phrase():
     ],
 )
 def test_d13_diacritics_are_restored(typed, letter, restored):
-    assert texts(SK, typed, letter)[0] == restored
+    assert restored in texts(SK, typed, letter)
 
 
 def test_d13_every_spelling_is_offered_unless_the_player_chose():

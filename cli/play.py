@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -108,5 +109,7 @@ def _run(session: "Session", plain: bool) -> None:
         run_table(session)
     else:
         from cli.plain import run_plain
+        from cli.table.browser import BrowserTable
 
-        run_plain(session, lambda: "")
+        with closing(BrowserTable(session)) as browser:
+            run_plain(session, browser.open)

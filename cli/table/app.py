@@ -1,4 +1,4 @@
-"""The table's screen: it lays out the parts, hands keys to `Controls` and redraws."""
+"""The running table: it hands keys and clicks to `Controls`, and has the `Board` redrawn."""
 
 from __future__ import annotations
 
@@ -9,29 +9,23 @@ from typing import ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal
 from textual.events import Resize
 
 from cli.plain.commands import Command, parse
-from cli.table import colours, guide
+from cli.table import colours
+from cli.table.board import Board
 from cli.table.browser import BrowserTable
 from cli.table.controls import BUZZERS, Controls
 from cli.table.entry import Entry
-from cli.table.feed import Feed
-from cli.table.header import header, header_height
-from cli.table.label import Label
 from cli.table.launch import INTERRUPTED
-from cli.table.pages import help_page, winners_page
 from cli.table.painter import Painter
 from cli.table.picture import Picture
-from cli.table.spread import CardFace, Spread
+from cli.table.spread import CardFace
 from cli.table.terminal import Graphics
 from judge.errors import WordJudgeError
 from judge.play import Session
 
 BEAT_SECONDS = 0.1
-FOOT_ROWS = 3
-MIN_FEED_ROWS = 4
 _KEYS = {
     "enter": "enter",
     "escape": "back",
@@ -43,15 +37,12 @@ _KEYS = {
     "ctrl+n": "give_up",
     "ctrl+l": "look",
     "f1": "help",
-    "ctrl+d": "quit",
-    "ctrl+q": "quit",
+    "ctrl+d": "end_of_input",
     **{key: f"buzz({pawn})" for pawn, key in enumerate(BUZZERS)},
 }
 
 
 class TableApp(App[None], inherit_bindings=False):
-    """`panel` is what fills the middle: "cards", "zoom", "help" or "winner"."""
-
     CSS_PATH = "table.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
@@ -66,40 +57,24 @@ class TableApp(App[None], inherit_bindings=False):
     ) -> None:
         super().__init__()
         self.browser, self.painter = BrowserTable(session), Painter(graphics)
-        self.spread = Spread(self.painter, len(session.game.state.table))
-        self.zoom = CardFace(self.painter, id="zoom")
-        self.feed, self.entry = Feed(session), Entry(typed_ahead, _KEYS)
-        self.labels = {name: Label(name) for name in ("header", "page", "prompt", "speaker", "keys")}
-        self.middle = Container(self.spread, self.zoom, self.labels["page"], self.feed, id="middle")
+        self.controls, self.entry = Controls(session), Entry(typed_ahead, _KEYS)
+        self.board = Board(self.controls, self.painter, self.entry, rematch=rematch is not None)
         self._rematch = rematch
         self._had_terminal = os.isatty(0)
-        self._header_rows = 0
-        self._sit_down(session)
-
-    def _sit_down(self, session: Session) -> None:
-        self.controls, self.panel = Controls(session), "cards"
-        self.browser.session = session
-        self._began = session.clock()
-        self._played = 0.0
-        self._squares = [pawn.square for pawn in self.controls.view.pawns]
-        self._drawn: object = None
+        self._line_in_wait: str | None = None
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"felt": colours.FELT, "raised": colours.PANEL, "ink": colours.TEXT, "quiet": colours.QUIET}
 
     def compose(self) -> ComposeResult:
-        yield self.labels["header"]
-        yield self.middle
-        yield self.labels["prompt"]
-        yield Horizontal(self.labels["speaker"], self.entry, id="line")
-        yield self.labels["keys"]
+        yield self.board
 
     def on_mount(self) -> None:
         self.entry.focus()
-        self._lay_out(*self.size)
-        self._redraw()
+        self.board.lay_out(*self.size)
+        self.board.draw()
         blocks = self.painter.graphics.method == "blocks"
-        self.feed.add(self.controls.say("welcome_blocks" if blocks else "welcome"))
+        self.board.feed.add(self.controls.say("welcome_blocks" if blocks else "welcome"))
         self.set_interval(BEAT_SECONDS, self._beat)
         self.call_after_refresh(self.painter.start)
 
@@ -107,30 +82,23 @@ class TableApp(App[None], inherit_bindings=False):
         self.painter.stop()
 
     def on_resize(self, event: Resize) -> None:
-        self._lay_out(*event.size)
-
-    def _lay_out(self, width: int, height: int) -> None:
-        cell = self.painter.graphics.cell_now()
-        self._header_rows = header_height(len(self._squares), width, height)
-        self.labels["header"].styles.height = self._header_rows
-        room = max(2, height - self._header_rows - FOOT_ROWS)
-        self.spread.arrange_in(width, max(2, room - MIN_FEED_ROWS), cell)
-        # One row stays free for a longer prompt, so that the picture keeps its size.
-        self.zoom.styles.max_height = room - 1
-        self.zoom.styles.width = min(round((room - 2) * cell[1] / cell[0]), width * 2 // 3)
+        self.board.lay_out(*event.size)
 
     def post_display_hook(self) -> None:
-        escapes = "".join(face.picture.escapes() for face in (*self.spread.faces, self.zoom))
+        escapes = self.board.escapes()
         if escapes and self._driver and not self.is_headless:
             self._driver.write(escapes)
 
     def _beat(self) -> None:
         if self._had_terminal and not os.isatty(0):  # It hung up, and there is nobody to say goodbye to.
             os._exit(INTERRUPTED)
-        for pawn in self.controls.view.pawns:
-            drawn = self._squares[pawn.index]
-            self._squares[pawn.index] += (drawn < pawn.square) - (drawn > pawn.square)
+        self.board.walk_pawns()
         self._catch_up()
+        if self._line_in_wait != self.entry.value:
+            self._line_in_wait = None
+        elif not self.controls.awaits_judge:
+            self._line_in_wait = None
+            self.action_enter()
 
     def _catch_up(self) -> None:
         try:
@@ -139,39 +107,10 @@ class TableApp(App[None], inherit_bindings=False):
             line, self.controls.notice = None, str(error)
         if line == "":
             self.entry.clear()
-            self.panel = "cards" if self.panel == "zoom" else self.panel
+            self.board.panel = "cards" if self.board.panel == "zoom" else self.board.panel
         elif line and not self.entry.value:
             self.entry.offer(line)
-        self._redraw()
-
-    def _redraw(self) -> None:
-        controls, labels, width = self.controls, self.labels, self.size.width
-        session, view, say = controls.session, controls.view, controls.say
-        if view.phase != "over":
-            self._played = session.clock() - self._began
-        elif self.panel != "help":
-            self.panel = "winner"
-        prompt = guide.prompt(controls, self.panel)
-        clocks = int(self._played), view.time_left is not None and int(view.time_left)
-        seen = view.version, self.size, self.panel, self.zoom.number, self.entry.card, controls.chosen
-        if self._drawn == (now := (seen, clocks, prompt, tuple(self._squares))):
-            return
-        self._drawn = now
-        labels["header"].show(header(view, self._squares, self._played, say, width - 2, self._header_rows))
-        labels["prompt"].show(prompt)
-        labels["speaker"].show(guide.speaker_tag(controls))
-        labels["keys"].show(guide.keys(controls, self.panel, width, rematch=self._rematch is not None))
-        self.entry.placeholder = guide.placeholder(controls, self.panel)
-        self.feed.catch_up(controls.chosen)
-        if not self.middle.has_class(self.panel):
-            self.middle.set_classes(self.panel)
-            if self.panel in ("help", "winner"):
-                page = help_page(say) if self.panel == "help" else winners_page(session.game, view, say)
-                labels["page"].show(page)
-        for face in self.spread.faces:
-            face.show(view, session.deck, self.entry.card)
-        if self.panel == "zoom":
-            self.zoom.show(view, session.deck, None, fade=False)
+        self.board.draw()
 
     @contextmanager
     def _move(self) -> Iterator[None]:
@@ -185,29 +124,40 @@ class TableApp(App[None], inherit_bindings=False):
 
     def on_input_changed(self) -> None:
         self.controls.keep_floor()
-        if self.panel == "zoom" and any(card.number == self.entry.card for card in self.controls.view.cards):
-            self.zoom.number = self.entry.card or 0
-        self._redraw()
+        if self.board.panel == "zoom" and any(
+            card.number == self.entry.card for card in self.controls.view.cards
+        ):
+            self.board.zoom.number = self.entry.card or 0
+        self.board.draw()
 
     def on_card_face_chosen(self, event: CardFace.Chosen) -> None:
-        if event.enlarge and self.panel == "zoom":
-            self.panel = "cards"
+        if event.enlarge and self.board.panel == "zoom":
+            self.board.panel = "cards"
         elif event.enlarge:
-            self.panel, self.zoom.number = "zoom", event.number
+            self.board.panel, self.board.zoom.number = "zoom", event.number
         self.entry.point_at(event.number)
-        self._redraw()
+        self.board.draw()
 
     def on_picture_unreadable(self, event: Picture.Unreadable) -> None:
         self.controls.notice = event.reason
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.board.panel in ("cards", "zoom") or action in (
+            "enter",
+            "back",
+            "help",
+            "leave",
+            "end_of_input",
+        )
+
     def action_enter(self) -> None:
         controls = self.controls
-        if self.panel == "help":
+        if self.board.panel == "help":
             self.action_back()
             return
         with self._move():
             command = parse(self.entry.value)
-            if self.panel == "winner" and command.verb not in ("quit", "help"):
+            if self.board.panel == "winner" and command.verb not in ("quit", "help"):
                 self._play_again()
             elif command.verb == "blank" and controls.view.paused:
                 controls.resume()
@@ -220,9 +170,12 @@ class TableApp(App[None], inherit_bindings=False):
             raise WordJudgeError(controls.say("unclear" if controls.view.unsure is None else "decide_first"))
         if command.verb == "claim" and controls.view.phase == "review":
             self.entry.clear()
+        if command.verb == "claim" and controls.awaits_judge:  # Typed ahead; it goes in after the verdict.
+            self._line_in_wait = self.entry.value
+            return
         if command.verb == "claim":
             controls.name_card(command)
-            self.panel = "cards"
+            self.board.panel = "cards"
         self.entry.clear()
         match command.verb:
             case "blank":
@@ -236,9 +189,9 @@ class TableApp(App[None], inherit_bindings=False):
             case "pause":
                 controls.session.pause()
             case "cards":
-                self.panel = "cards"
+                self.board.panel = "cards"
             case "look":
-                self.feed.add(self.browser.open())
+                self.board.feed.add(self.browser.open())
             case "help":
                 self.action_help()
             case "quit":
@@ -246,42 +199,41 @@ class TableApp(App[None], inherit_bindings=False):
 
     def _play_again(self) -> None:
         if self._rematch and self.controls.settled():
-            self._sit_down(self._rematch())
-            self.feed.follow(self.controls.session)
+            self.controls = Controls(self._rematch())
+            self.browser.session = self.controls.session
+            self.board.follow(self.controls)
             self.entry.clear()
 
     def action_back(self) -> None:
         with self._move():
-            if self.panel != "help" and not self.controls.view.paused:
+            if self.board.panel != "help" and not self.controls.view.paused:
                 self.entry.clear()
-                self.controls.floor = None if self.panel == "cards" else self.controls.floor
-            self.panel = "cards"
+                self.controls.floor = None if self.board.panel == "cards" else self.controls.floor
+            self.board.panel = "cards"
             self.controls.resume()
 
     def action_help(self) -> None:
-        if self.panel == "help":
+        if self.board.panel == "help":
             self.action_back()
             return
         with self._move():
-            self.panel = "help"
+            self.board.panel = "help"
             self.controls.session.pause()
 
     def action_enlarge(self, step: int) -> None:
         numbers = [card.number for card in self.controls.view.cards]
-        if self.panel in ("help", "winner") or not numbers:
-            return
-        if self.panel == "zoom" and self.zoom.number in numbers:
-            number = numbers[(numbers.index(self.zoom.number) + step) % len(numbers)]
+        if self.board.panel == "zoom" and self.board.zoom.number in numbers:
+            number = numbers[(numbers.index(self.board.zoom.number) + step) % len(numbers)]
         else:
             number = next((number for number in numbers if number == self.entry.card), numbers[0])
-        self.panel, self.zoom.number = "zoom", number
+        self.board.panel, self.board.zoom.number = "zoom", number
         if self.controls.people_to_move and self.controls.view.unsure is None:
             self.entry.point_at(number)
-        self._redraw()
+        self.board.draw()
 
     def action_look(self) -> None:
         with self._move():
-            self.feed.add(self.browser.open())
+            self.board.feed.add(self.browser.open())
 
     def action_give_up(self) -> None:
         with self._move():
@@ -306,6 +258,12 @@ class TableApp(App[None], inherit_bindings=False):
     def action_buzz(self, pawn: int) -> None:
         with self._move():
             self.controls.buzz(pawn)
+
+    def action_end_of_input(self) -> None:
+        if self.entry.value:
+            self.entry.action_delete_right()
+        else:
+            self.exit()
 
     def action_leave(self) -> None:
         self.exit(return_code=0 if self.controls.view.phase == "over" else INTERRUPTED)

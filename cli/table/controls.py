@@ -49,6 +49,12 @@ class Controls:
         return self.floor if self.racing else next(iter(self.people_to_move), None)
 
     @property
+    def awaits_judge(self) -> bool:
+        """The one pawn of people that is playing has a word before the judge."""
+        waiting = (claim.pawn for claim in self.view.claims if claim.status == "judging")
+        return not self.racing and any(not self.view.pawns[pawn].computer for pawn in waiting)
+
+    @property
     def verdicts(self) -> list[ClaimView]:
         return [claim for claim in self.view.claims if claim.status in ("accepted", "refused", "slip")]
 
@@ -63,6 +69,8 @@ class Controls:
         if session.due_in() == 0 and not self.jobs.running("tick"):
             self.jobs.start(session.tick, "tick")
         self.view = view = session.view()
+        if view.claims != before.claims or view.round != before.round:
+            self.notice = ""
         if error := self.jobs.failure():
             self._report(error)
         if self.floor is not None and (self.floor not in view.to_move or session.clock() > self._floor_until):
@@ -72,7 +80,7 @@ class Controls:
         if (view.round, view.phase, on_turn(view)) != (before.round, before.phase, on_turn(before)):
             self._settled_at = session.clock() + SETTLE_SECONDS
             self._awaited.clear()
-            self.floor, self.notice = None, ""
+            self.floor = None
             return ""
         return self._line_to_correct()
 

@@ -17,10 +17,13 @@ _CARD = re.compile(r"\s*([0-9]{1,3})(?![0-9])\s*")
 class Entry(Input):
     """`keys` maps the table's keys to the app's actions."""
 
-    def __init__(self, value: str, keys: Mapping[str, str]) -> None:
-        super().__init__(value, max_length=MAX_LENGTH, select_on_focus=False, compact=True)
+    def __init__(self, typed_ahead: str, keys: Mapping[str, str]) -> None:
+        super().__init__(max_length=MAX_LENGTH, select_on_focus=False, compact=True)
         self.cursor_blink = False
-        self._actions = keys
+        self._typed_ahead, self._actions = typed_ahead, keys
+
+    def on_mount(self) -> None:
+        self.insert_text_at_cursor(self._typed_ahead)
 
     async def on_key(self, event: Key) -> None:
         # Not bindings: those run apart from typing, so that a quick Enter overtakes the word before it.

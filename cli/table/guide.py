@@ -67,14 +67,16 @@ def placeholder(controls: Controls, panel: str) -> str:
 
 def speaker_tag(controls: Controls) -> Text:
     pawn = controls.speaker if controls.view.unsure is None else None
-    return Text.assemble((" ▸ ", QUIET if pawn is None else chip(PAWN_COLOURS[pawn])))
+    return Text.assemble((" ▸ ", QUIET if pawn is None else chip(PAWN_COLOURS[pawn])), " ")
 
 
 def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
     """The keys that do something now; the last ones give way on a narrow screen, but never help."""
     view = controls.view
     offered = []
-    if view.phase == "over":
+    if panel == "help":
+        offered += [("Esc", "back", "back"), ("Ctrl+C", "leave", "leave")]
+    elif view.phase == "over":
         offered += [("Enter", "again", "enter")] * rematch + [("Ctrl+C", "leave", "leave")]
     else:
         if panel != "cards" or view.paused:
@@ -93,7 +95,7 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
         offered.append(("Ctrl+C", "leave", "leave"))
     buttons = [button(key, controls.say(f"key_{name}"), action) for key, name, action in offered]
     help_ = button("?", controls.say("key_help"), "help")
-    while buttons and Text(" ").join([*buttons, help_]).cell_len > width:
+    while buttons and Text("  ").join([*buttons, help_]).cell_len > width:
         buttons.pop()
-    spacious = Text("  ").join([*buttons, help_])
-    return spacious if spacious.cell_len <= width else Text(" ").join([*buttons, help_])
+    spacious = Text("   ").join([*buttons, help_])
+    return spacious if spacious.cell_len <= width else Text("  ").join([*buttons, help_])

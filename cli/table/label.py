@@ -8,20 +8,20 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cli.table.colours import PANEL, QUIET, TEXT
+from cli.table.colours import GOLD
 
 
 class Label(Widget):
     """Repaints only on a change, because a repaint may mean sending pictures again."""
 
-    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
         self.text = Text()
         self.auto_links = False
         self._wrapped: dict[tuple[int, int], list[Text]] = {}
 
     def show(self, text: Text) -> None:
-        if text != self.text:
+        if (text, text.style) != (self.text, self.text.style):
             self.text = text
             self.forget_lines()
             height = self.styles.height
@@ -44,12 +44,12 @@ class Label(Widget):
 
     def render_line(self, y: int) -> Strip:
         lines = self.lines(self.size.width)
-        row = lines[y].render(self.app.console) if y < len(lines) else []
+        row = Text.assemble(lines[y]).render(self.app.console) if y < len(lines) else []
         return Strip(row).apply_style(self.rich_style).adjust_cell_length(self.size.width, self.rich_style)
 
 
-def button(key: str, meaning: str, action: str, style: str = f"bold {TEXT} on {PANEL}") -> Text:
+def button(key: str, meaning: str, action: str, style: str | None = None) -> Text:
     """A key and what it does; a click does the same."""
-    text = Text.assemble((f" {key} ", style), (f" {meaning}", QUIET))
+    text = Text.assemble((f" {key} ", style) if style else (key, f"bold {GOLD}"), f" {meaning}")
     text.stylize(Style(meta={"@click": f"app.{action}"}))
     return text

@@ -6,6 +6,7 @@ import base64
 import io
 import queue
 import random
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
 
     from cards import Card
 
-FADE = 0.6
+FADE = 0.5
+MAX_STRETCH = 1.12
+# textual-image takes a definition to select its colour as well, but xterm needs telling.
+_COLOUR_DEFINITION = re.compile(r"(#\d+);2;\d+;\d+;\d+")
 KITTY_CHUNK = 4096
 KITTY_PLACEHOLDER = "\U0010eeee"
 
@@ -81,7 +85,7 @@ class Painter:
             side = self.graphics.max_side
             picture = _framed(order, min(width, side), min(height, side) // 6 * 6)
             options = SixelOptions(colors=self.graphics.colours, quantize="maxcoverage")
-            return Painting([], overlay=image_to_sixels(picture, options))
+            return Painting([], overlay=_COLOUR_DEFINITION.sub(r"\g<0>\1", image_to_sixels(picture, options)))
         picture = _framed(order, width, height)
         if self.graphics.method == "kitty":
             return self._for_kitty(picture, order)
@@ -123,7 +127,12 @@ def _framed(order: Order, width: int, height: int) -> Image:
     from PIL import Image, ImageOps
 
     size = max(1, width), max(1, height)
-    picture = ImageOps.pad(_drawn(order.card, min(max(size), 2048)), size, Image.Resampling.LANCZOS, FELT)
+    picture = _drawn(order.card, min(max(size), 2048))
+    # Whole cells seldom make an exact square, and a slight stretch looks better than a sliver of margin.
+    if 1 / MAX_STRETCH < size[0] * picture.height / (size[1] * picture.width) < MAX_STRETCH:
+        picture = picture.resize(size, Image.Resampling.LANCZOS)
+    else:
+        picture = ImageOps.pad(picture, size, Image.Resampling.LANCZOS, FELT)
     return Image.blend(picture, Image.new("RGB", size, FELT), FADE) if order.faded else picture
 
 

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cards import Card, CardsError
+from cards import Card
 from cli.table.painter import Order, Painter, Painting
 
 
@@ -66,16 +66,16 @@ class Picture(Widget):
             self._painter.later(partial(self._paint, new))
 
     def _paint(self, order: Order) -> None:
-        if order is not self._order:
+        if order != self._order:
             return
         with suppress(RuntimeError):  # The app has closed meanwhile.
             try:
                 self.post_message(self.Painted(order, self._painter.paint(order)))
-            except CardsError as error:
+            except Exception as error:  # One bad file must not cost the other cards their painter.
                 self.post_message(self.Unreadable(str(error)))
 
     def on_picture_painted(self, event: Painted) -> None:
-        if event.order is self._order:
+        if event.order == self._order:
             self._hang(event.painting)
 
     def _hang(self, painting: Painting) -> None:

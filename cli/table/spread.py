@@ -44,6 +44,13 @@ def best_grid(count: int, width: int, height: int, cell: tuple[int, int]) -> Gri
     return max(options, key=lambda option: option[:2])[2]
 
 
+class Caption(Label):
+    def wrap(self, width: int) -> list[Text]:
+        line = self.text.copy()
+        line.truncate(max(1, width), overflow="ellipsis", pad=bool(line))
+        return [line]
+
+
 class CardFace(Widget):
     class Chosen(Message):
         def __init__(self, number: int, *, enlarge: bool) -> None:
@@ -53,7 +60,7 @@ class CardFace(Widget):
     def __init__(self, painter: Painter, number: int = 0, id: str | None = None) -> None:
         super().__init__(id=id)
         self.number = number
-        self.caption, self.picture = Label(classes="caption"), Picture(painter)
+        self.caption, self.picture = Caption(), Picture(painter)
 
     def compose(self) -> ComposeResult:
         yield self.caption
@@ -82,10 +89,7 @@ def _caption(card: CardView, view: TableView, pointed_at: int | None) -> Text:
         number = style = chip(GOLD)
     elif latest and latest.card == card.id and latest.status == "refused":
         label, style = f"✗ {latest.word}", f"bold {BAD} on {PANEL}"
-    padding = " " * 200
-    caption = Text.assemble((f"{card.number:>2} ", number), (f" {printable(label)}{padding}", style))
-    caption.no_wrap, caption.overflow = True, "crop"
-    return caption
+    return Text.assemble((f" {card.number} ", number), f" {printable(label)}", style=style)
 
 
 class Spread(Widget):

@@ -1,0 +1,230 @@
+import threading
+
+import pytest
+
+from cli.table.controls import FLOOR_SECONDS
+from tests.cli.table.sitting import piloted, sit
+from tests.judge.play.fakes import FakeJudge, start, statuses
+
+EIGHT = ["Anna", "Boris", "Cyril", "Dana", "Eva", "Fero", "Gita", "Hugo"]
+
+
+@piloted
+async def test_a_game_to_the_winners_screen_and_a_rematch():
+    first, second = start(length=2), start(3)
+    async with sit(first, rematch=lambda: second) as seat:
+        await seat.sees("A: name 2 cards", "like 3 fox")
+        await seat.press(*"3 fox", "enter")
+        await seat.sees("“fox”: accepted. Why.", "3 ✓ fox", "A: name 1 card")
+        await seat.say("4 badger")
+        await seat.sees("B answers")
+        await seat.press("ctrl+n")
+        await seat.sees("Press Enter to go on")
+        assert not first.view().winners
+        await seat.press("enter")
+        await seat.sees("A wins!", "1. A 2 words", "badger, fox", "play again")
+        await seat.press("enter")
+        await seat.sees("A: name 3 cards")
+        assert seat.app.browser.session is second
+
+
+@pytest.mark.parametrize("language", ["en", "sk"])
+@piloted
+async def test_the_essentials_stay_in_view_at_every_size_and_on_every_panel(language):
+    session = start(5, EIGHT, language=language, time_limit=90)
+    letter = session.view().letter
+    essentials = [f"Letter {letter} Die 5 Anna" if language == "en" else f"Písmeno {letter} Kocka 5 Hrá Anna"]
+    async with sit(session) as seat:
+        for size in [(200, 60), (120, 36), (90, 32), (30, 8), (80, 24)]:
+            await seat.pilot.resize_terminal(*size)
+            if size[0] >= 80:
+                await seat.sees(*essentials, "1:30", " 12 ")
+                assert seat.screen.count("0/30") == 4
+                faces = [face.region for face in seat.app.board.spread.faces]
+                assert all(seat.app.board.spread.region.contains_region(face) for face in faces)
+                assert not any(one.overlaps(other) for one in faces for other in faces if one is not other)
+        await seat.press("tab")
+        await seat.sees(*essentials, "1:29")
+        await seat.press("?")
+        await seat.sees(*essentials, "F2 F4 F7 F9", "leave the game" if language == "en" else "ukončí hru")
+
+
+@piloted
+async def test_letters_with_diacritics_are_never_keys():
+    session = start(language="sk")
+    async with sit(session) as seat:
+        await seat.press(*"1 ľščťžýáíéôäňú-qnyo", "enter")
+        await seat.until(lambda: statuses(session) == ["accepted"])
+    assert session.view().claims[0].word == "ľščťžýáíéôäňú-qnyo"
+
+
+@piloted
+async def test_a_click_picks_the_card_and_tab_enlarges_it():
+    session = start()
+    async with sit(session) as seat:
+        board = seat.app.board
+        await seat.pilot.click(board.spread.faces[4].picture)
+        await seat.press("tab")
+        await seat.until(lambda: board.zoom.picture.painting.rows)
+        assert board.zoom.number == 5
+        assert len(board.zoom.picture.painting.rows) >= 15
+        await seat.press("tab", *"fox", "enter")
+        await seat.sees("card 6, “fox”: accepted")
+        await seat.until(lambda: all(face.picture.painting.rows for face in board.spread.faces))
+
+
+@piloted
+async def test_typos_cost_nothing():
+    session = start()
+    async with sit(session) as seat:
+        for line, answer in [
+            ("fox", "number first"),
+            ("99 fox", "no such card"),
+            ("3", "Add a word"),
+            ("3 " + "a" * 500, "too long"),
+            ("yes", "nothing to decide"),
+            ("Z: 3 fox", "cannot tell who"),
+        ]:
+            await seat.say(line)
+            await seat.sees(answer)
+            await seat.press("escape")
+        await seat.say("3 typo")
+        await seat.until(lambda: seat.app.entry.selected_text == "3 typo")
+    assert (session.view().to_move, session.view().pawns[0].tries_left) == ((0,), 3)
+
+
+@piloted
+async def test_players_text_is_neither_markup_nor_escape_codes():
+    async with sit(start(players=["[b]A[/]", "[/x]"]), size=(120, 36)) as seat:
+        seat.app.entry.insert_text_at_cursor("1 [red]x\x1b[2J")
+        await seat.sees("[b]A[/] plays", "1 [red]x\ufffd[2J")
+        await seat.press("enter")
+        await seat.sees("[1] [b]A[/], card 1")
+        await seat.say("2 fox")
+        await seat.sees("[/x] answers")
+
+
+@piloted
+async def test_d16_people_settle_an_unsure_word():
+    session = start(language="sk")
+    async with sit(session) as seat:
+        await seat.say("1 maybe")
+        await seat.sees("Platí „maybe“")
+        await seat.say("2 pes")
+        await seat.sees("Najprv rozhodnite")
+        await seat.press("escape", "a", "enter")
+        await seat.sees("uznané hráčmi")
+    session = start(language="sk")
+    async with sit(session) as seat:
+        await seat.say("2 maybe")
+        await seat.sees("pre kartu 2?")
+        rows = seat.screen.splitlines()
+        y = next(y for y, row in enumerate(rows) if "pre kartu 2?" in row)
+        await seat.pilot.click(offset=(rows[y].rindex("nie"), y))
+        await seat.until(lambda: statuses(session) == ["refused"])
+
+
+@piloted
+async def test_d14_d15_any_verdict_is_overruled_and_the_clock_waits():
+    session = start(4, time_limit=60)
+    async with sit(session) as seat:
+        await seat.say("1 bad")
+        await seat.sees("rejected")
+        await seat.say("2 fox")
+        await seat.sees("accepted")
+        await seat.press("ctrl+o")
+        await seat.sees("now rejected")
+        await seat.press("up", "up")
+        await seat.sees("Accept “bad” for card 1", "Paused")
+        session.clock.now += 600
+        await seat.press("ctrl+o")
+        await seat.sees("now accepted", "A plays")
+    assert statuses(session) == ["accepted", "refused"]
+    assert session.view().clock_running
+
+
+@piloted
+async def test_r21_a_half_typed_word_does_not_spend_the_next_players_try():
+    session = start(time_limit=30)
+    async with sit(session) as seat:
+        await seat.press(*"3 fo")
+        session.clock.now += 30
+        await seat.sees("Time is up for A", "B answers")
+        await seat.press("x", "enter")
+    assert (session.view().claims, session.view().to_move) == ((), (1,))
+
+
+@piloted
+async def test_a_key_pressed_twice_passes_once():
+    session = start()
+    async with sit(session) as seat:
+        await seat.press("ctrl+n", "ctrl+n")
+        assert session.view().to_move == (1,)
+        await seat.press("ctrl+n", "enter")
+        assert session.view().phase == "review"
+
+
+@piloted
+async def test_d18_buzzers_say_whose_word_it_is():
+    session = start("special", "ABC")
+    async with sit(session) as seat:
+        await seat.sees("F2 A F4 B F7 C")
+        await seat.say("1 fox")
+        await seat.sees("Press your buzzer")
+        await seat.press("f4", "f2")
+        await seat.sees("B was quicker")
+        await seat.press("enter")
+        await seat.sees("B, card 1, “fox”: accepted")
+        await seat.press("f2")
+        await seat.sees("A buzzed")
+        session.clock.now += FLOOR_SECONDS + 1
+        await seat.sees("Buzz!")
+        await seat.say("c: 2 dog")
+        await seat.sees("C, card 2, “dog”: accepted")
+        await seat.press("f7", "ctrl+n")
+        assert session.view().to_move == (0, 1)
+        await seat.press("ctrl+n")
+        await seat.sees("End of the round")
+    assert [pawn.square for pawn in session.view().pawns] == [0, 1, 1]
+
+
+@piloted
+async def test_the_computer_moves_by_itself_and_people_close_the_round():
+    session = start(players="A", computer="hard")
+    async with sit(session) as seat:
+        await seat.press("ctrl+n")
+        await seat.sees("Computer is thinking")
+        session.clock.now += 5
+        await seat.sees("[1] Computer, card", "Press Enter to go on")
+
+
+@piloted
+async def test_a_slow_judge_is_announced_and_the_next_word_waits_its_turn():
+    judge, awake = FakeJudge(), threading.Event()
+    judge.meanwhile = awake.wait
+    session = start(3, judge=judge)
+    async with sit(session) as seat:
+        await seat.say("1 fox")
+        await seat.press(*"2 dog", "enter")
+        await seat.sees("The judge is thinking", "loading its model", "2 dog")
+        awake.set()
+        await seat.until(lambda: statuses(session) == ["accepted", "accepted"])
+
+
+@piloted
+async def test_a_failing_judge_costs_nothing():
+    judge = FakeJudge()
+    session = start(judge=judge)
+    async with sit(session) as seat:
+        judge.down = True
+        await seat.say("1 fox")
+        await seat.sees("cannot be reached")
+        await seat.until(lambda: seat.app.entry.value == "1 fox")
+        judge.down, judge.meanwhile = False, lambda: 1 / 0
+        await seat.press("enter")
+        await seat.sees("The judge failed (ZeroDivisionError")
+        await seat.until(lambda: seat.app.entry.value == "1 fox")
+        judge.meanwhile = lambda: None
+        await seat.press("enter")
+        await seat.sees("accepted")
+    assert session.view().pawns[0].tries_left == 3

@@ -28,7 +28,7 @@ from judge.play import Session
 BEAT_SECONDS = 0.1
 _KEYS = {
     "enter": "enter",
-    "escape": "back",
+    "escape": "go_back",
     "tab": "enlarge(1)",
     "shift+tab": "enlarge(-1)",
     "up": "choose_next(-1)",
@@ -144,7 +144,7 @@ class TableApp(App[None], inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.board.panel in ("cards", "zoom") or action in (
             "enter",
-            "back",
+            "go_back",
             "help",
             "leave",
             "end_of_input",
@@ -153,7 +153,7 @@ class TableApp(App[None], inherit_bindings=False):
     def action_enter(self) -> None:
         controls = self.controls
         if self.board.panel == "help":
-            self.action_back()
+            self.action_go_back()
             return
         with self._move():
             command = parse(self.entry.value)
@@ -204,7 +204,7 @@ class TableApp(App[None], inherit_bindings=False):
             self.board.follow(self.controls)
             self.entry.clear()
 
-    def action_back(self) -> None:
+    def action_go_back(self) -> None:
         with self._move():
             if self.board.panel != "help" and not self.controls.view.paused:
                 self.entry.clear()
@@ -214,7 +214,7 @@ class TableApp(App[None], inherit_bindings=False):
 
     def action_help(self) -> None:
         if self.board.panel == "help":
-            self.action_back()
+            self.action_go_back()
             return
         with self._move():
             self.board.panel = "help"

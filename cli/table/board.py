@@ -109,4 +109,5 @@ class Board(Widget):
 
     def escapes(self) -> str:
         """What the terminal needs, beyond the text just drawn, to show the pictures."""
-        return "".join(face.picture.escapes() for face in (*self.spread.faces, self.zoom))
+        spread = (face.picture.escapes(visible=self.panel == "cards") for face in self.spread.faces)
+        return "".join(spread) + self.zoom.picture.escapes(visible=self.panel == "zoom")

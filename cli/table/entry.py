@@ -30,6 +30,8 @@ class Entry(Input):
         action = self._actions.get(event.key)
         if event.character == "?" and not self.value.endswith("["):
             action = "help"
+        if event.key.isdigit() and self.value.endswith(" ") and _CARD.fullmatch(self.value):
+            self.clear()  # A click or Tab filled in a number, and now people type their own.
         if action:
             event.stop()
             event.prevent_default()

@@ -75,12 +75,12 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
     view = controls.view
     offered = []
     if panel == "help":
-        offered += [("Esc", "back", "back"), ("Ctrl+C", "leave", "leave")]
+        offered += [("Esc", "back", "go_back"), ("Ctrl+C", "leave", "leave")]
     elif view.phase == "over":
         offered += [("Enter", "again", "enter")] * rematch + [("Ctrl+C", "leave", "leave")]
     else:
         if panel != "cards" or view.paused:
-            offered.append(("Esc", "back", "back"))
+            offered.append(("Esc", "back", "go_back"))
         if view.phase == "review":
             offered.append(("Enter", "go_on", "enter"))
         elif controls.people_to_move and view.unsure is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import secrets
 import sys
@@ -10,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cli.output import printable
-from cli.table.terminal import detect_graphics, exclusive_terminal
+from cli.table.terminal import detect_graphics, exclusive_terminal, tune_textual
 from game import Game
 from judge.errors import WordJudgeError
 from judge.language import message
@@ -28,10 +29,15 @@ def run_table(session: Session, rematch: Callable[[], Session] | None = None) ->
     if rematch is None and session.on_events is None:
         rematch = lambda: _dealt_again(session)  # noqa: E731
     graphics, typed_ahead = detect_graphics()
+    tune_textual()
     log = cache_dir() / "table.log"
     with exclusive_terminal(log):
-        from cli.table.app import TableApp
-
+        gc.disable()  # Importing Textual makes many objects and no garbage.
+        try:
+            from cli.table.app import TableApp
+        finally:
+            gc.freeze()
+            gc.enable()
         app = TableApp(session, graphics, rematch, typed_ahead)
         try:
             app.run()

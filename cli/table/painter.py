@@ -7,16 +7,13 @@ import io
 import queue
 import random
 import re
-import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rich.color import Color
 from rich.segment import Segment
-from rich.style import Style
 
 from cli.table.colours import FELT
 from cli.table.terminal import Graphics
@@ -31,7 +28,6 @@ MAX_STRETCH = 1.12
 # textual-image takes a definition to select its colour as well, but xterm needs telling.
 _COLOUR_DEFINITION = re.compile(r"(#\d+);2;\d+;\d+;\d+")
 KITTY_CHUNK = 4096
-KITTY_PLACEHOLDER = "\U0010eeee"
 
 
 @dataclass(frozen=True)
@@ -45,18 +41,21 @@ class Order:
 
 @dataclass(frozen=True)
 class Painting:
-    """`rows` are ordinary text. `overlay` is drawn over them each time; `upload` is sent once, before."""
+    """Either `rows` of text, or an `overlay` that is sent after each repaint.
+
+    A terminal that stores images also needs `upload` first, `conceal` to hide it and `release` at the end.
+    """
 
     rows: list[list[Segment]]
     overlay: str = ""
     upload: str = ""
+    conceal: str = ""
     release: str = ""
 
 
 class Painter:
     def __init__(self, graphics: Graphics) -> None:
         self.graphics = graphics
-        self._marks = _kitty_marks() if graphics.method == "kitty" else []
         self._orders: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -88,39 +87,30 @@ class Painter:
             return Painting([], overlay=_COLOUR_DEFINITION.sub(r"\g<0>\1", image_to_sixels(picture, options)))
         picture = _framed(order, width, height)
         if self.graphics.method == "kitty":
-            return self._for_kitty(picture, order)
+            return _for_kitty(picture, order)
         from cli.table.blocks import block_rows
 
         return Painting(block_rows(picture, order.columns, order.rows))
 
-    def _for_kitty(self, picture: Image, order: Order) -> Painting:
-        """Kitty's Unicode placeholders: text whose colour names an image, and whose marks name a row."""
-        number = random.randrange(1, 1 << 24)
-        png = io.BytesIO()
-        picture.save(png, "PNG", compress_level=1)
-        data = base64.b64encode(png.getvalue()).decode()
-        upload, keys = "", f"a=T,U=1,f=100,i={number},c={order.columns},r={order.rows},"
-        for start in range(0, len(data), KITTY_CHUNK):
-            end = start + KITTY_CHUNK
-            upload += f"\x1b_G{keys}q=2,m={int(end < len(data))};{data[start:end]}\x1b\\"
-            keys = ""
-        style = Style.from_color(Color.from_rgb(*number.to_bytes(3)))
-        rows = [
-            [Segment(KITTY_PLACEHOLDER + mark + KITTY_PLACEHOLDER * (order.columns - 1), style)]
-            for mark in self._marks[: order.rows]
-        ]
-        return Painting(rows, upload=upload, release=f"\x1b_Ga=d,d=I,i={number},q=2\x1b\\")
 
-
-def _kitty_marks() -> list[str]:
-    # Without a terminal in sight, the import asks it no questions.
-    terminal = sys.__stdout__
-    setattr(sys, "__stdout__", None)  # noqa: B010
-    try:
-        from textual_image.renderable.tgp import _NUMBER_TO_DIACRITIC
-    finally:
-        setattr(sys, "__stdout__", terminal)  # noqa: B010
-    return [chr(code) for code in _NUMBER_TO_DIACRITIC]
+def _for_kitty(picture: Image, order: Order) -> Painting:
+    """Plain placements. textual-image's Unicode placeholders show as boxes in kitty before 0.28."""
+    image = f"i={random.randrange(1, 1 << 31)},q=2"
+    png = io.BytesIO()
+    picture.save(png, "PNG", compress_level=1)
+    data = base64.b64encode(png.getvalue()).decode()
+    upload, keys = "", f"a=t,f=100,{image}"
+    for start in range(0, len(data), KITTY_CHUNK):
+        end = start + KITTY_CHUNK
+        upload += f"\x1b_G{keys},m={int(end < len(data))};{data[start:end]}\x1b\\"
+        keys = "q=2"
+    return Painting(
+        [],
+        overlay=f"\x1b_Ga=p,{image},p=1,c={order.columns},r={order.rows},C=1\x1b\\",
+        upload=upload,
+        conceal=f"\x1b_Ga=d,d=i,{image}\x1b\\",
+        release=f"\x1b_Ga=d,d=I,{image}\x1b\\",
+    )
 
 
 def _framed(order: Order, width: int, height: int) -> Image:

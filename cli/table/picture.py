@@ -37,7 +37,7 @@ class Picture(Widget):
         self._faded = False
         self._order: Order | None = None
         self._unsent = ""
-        self._overwritten = False
+        self._overwritten = self._visible = False
 
     def show(self, card: Card | None, *, faded: bool = False) -> None:
         self._card, self._faded = card, faded
@@ -92,9 +92,12 @@ class Picture(Widget):
         row = Segment.apply_style(rows[y], style) if y < len(rows) else []
         return Strip(row).adjust_cell_length(self.size.width, style)
 
-    def escapes(self) -> str:
+    def escapes(self, *, visible: bool) -> str:
         escapes, self._unsent = self._unsent, ""
-        if self._overwritten and self.painting.overlay and self._order:
+        if self._visible and not visible:
+            escapes += self.painting.conceal
+        self._visible = visible
+        if visible and self._overwritten and self.painting.overlay and self._order:
             x, y, *size = self.region
             # An image that reached the last line would scroll the screen.
             fits = self.region.bottom < self.screen.size.height

@@ -53,18 +53,19 @@ def detect_graphics() -> tuple[Graphics, str]:
         # tmux claims sixel even when the terminal around it has none.
         if term.startswith(("tmux", "screen")) or "TMUX" in os.environ or sys.platform == "win32":
             method = "blocks"
-        elif term in ("xterm-kitty", "xterm-ghostty") and "NO_COLOR" not in os.environ:
+        elif term in ("xterm-kitty", "xterm-ghostty"):
             method = "kitty"
-    _choose_colours(method, term)
     if method in ("blocks", "kitty"):
         return Graphics(method), ""
     return _ask_about_sixel(forced=method == "sixel")
 
 
-def _choose_colours(method: str, term: str) -> None:
-    if method == "kitty":  # It names an image by a 24-bit colour.
-        os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor"
-    elif term in ("xterm", "screen", "tmux") and "COLORTERM" not in os.environ:  # These understate.
+def tune_textual() -> None:
+    """Textual reads these when it is imported."""
+    # Plain characters carry dead keys and diacritics in any terminal, and no key here needs kitty's codes.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    # These names promise 16 colours, but have long had 256.
+    if os.environ.get("TERM") in ("xterm", "screen", "tmux") and "COLORTERM" not in os.environ:
         os.environ.setdefault("TEXTUAL_COLOR_SYSTEM", "256")
 
 

@@ -74,6 +74,13 @@ async def test_a_click_picks_the_card_and_tab_enlarges_it():
 
 
 @piloted
+async def test_a_typed_number_replaces_the_one_filled_in():
+    async with sit(start()) as seat:
+        await seat.press("tab", *"12 fox", "enter")
+        await seat.sees("card 12, “fox”: accepted")
+
+
+@piloted
 async def test_typos_cost_nothing():
     session = start()
     async with sit(session) as seat:

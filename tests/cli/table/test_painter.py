@@ -35,14 +35,13 @@ def test_a_sixel_keeps_to_the_terminals_limits_and_selects_each_colour():
     assert all(defined == selected for defined, selected in colours)
 
 
-def test_kitty_gets_a_png_that_its_placeholders_name():
+def test_kitty_gets_a_png_that_later_commands_name():
     painting = paint(method="kitty")
     data = "".join(re.findall(r";([^\x1b]*)\x1b\\", painting.upload))
     assert Image.open(io.BytesIO(base64.b64decode(data))).size == (200, 200)
-    number = int(re.search(r"i=(\d+)", painting.upload)[1])
-    assert [(row[0].cell_length, row[0].style.color.name) for row in painting.rows] == [
-        (20, f"#{number:06x}")
-    ] * 10
+    commands = painting.upload, painting.overlay, painting.conceal, painting.release
+    assert len({re.search(r",i=(\d+)", command)[1] for command in commands}) == 1
+    assert "c=20,r=10" in painting.overlay
 
 
 @pytest.mark.parametrize("room", [(80, 14), (100, 20), (120, 23), (90, 60), (240, 50)])

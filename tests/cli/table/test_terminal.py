@@ -126,7 +126,7 @@ def test_a_terminal_that_has_sixel_gets_pictures(run):
 
 @pytest.mark.parametrize(
     ("variables", "drawn"),
-    [({"TMUX": "1"}, "▄"), ({"WORDJUDGE_IMAGES": "Blocks"}, "▄"), ({"TERM": "xterm-kitty"}, "\x1b_Ga=T")],
+    [({"TMUX": "1"}, "▄"), ({"WORDJUDGE_IMAGES": "Blocks"}, "▄"), ({"TERM": "xterm-kitty"}, "\x1b_Ga=p")],
 )
 def test_a_known_terminal_is_asked_nothing(run, variables, drawn):
     terminal = run("-c", NOISY_GAME, **variables)

@@ -1,0 +1,25 @@
+"""How close in meaning the words of one language are to each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from embeddings import Vectors, unit
+from judge.language import get_language
+from judge.scoring.scorer import forms_to_weigh, plain_word
+from judge.scoring.sense import spoken_as
+from judge.scoring.vectors import VectorSource
+
+
+def meanings(vectors: VectorSource, words: Sequence[str], language: str) -> Vectors:
+    """A unit vector for each word or phrase. The forms are those that a verdict weighs, so none is new."""
+    tongue = get_language(language)
+    rows = []
+    for text in words:
+        parts = []
+        for form, *_ in forms_to_weigh(plain_word(tongue.read(text), tongue), language):
+            stand_ins, _ = spoken_as(form, language)
+            weights = 1 / np.arange(1, len(stand_ins) + 1, dtype=np.float32)
+            parts.append(unit(weights @ vectors.meanings(stand_ins)))
+        rows.append(np.sum(parts, axis=0))
+    return unit(np.stack(rows))

@@ -1,0 +1,124 @@
+"""`wordjudge play --plain` as people run it: a process, a pseudo-terminal and the real judge."""
+
+import os
+import re
+import subprocess
+import sys
+
+import httpx
+import pexpect
+import pytest
+
+from cards import builtin_deck
+from judge.language import message
+
+COMMAND = [sys.executable, "-m", "cli", "play"]
+PATIENCE = 300
+
+
+@pytest.fixture
+def home(tmp_path):
+    return {**os.environ, "WORDJUDGE_HOME": str(tmp_path)}
+
+
+class Terminal:
+    def __init__(self, env, *options):
+        arguments = [*COMMAND[1:], "--plain", *options]
+        self.child = pexpect.spawn(COMMAND[0], arguments, env=env, encoding="utf-8", timeout=PATIENCE)
+        self.shown = ""
+        self.read()
+
+    def read(self):
+        """Read up to the next prompt; `speaker` is the name in it, or None once the game has ended."""
+        ended = self.child.expect([r"\n(\w*)> $", pexpect.EOF])
+        self.speaker = None if ended else self.child.match[1]
+        self.latest = self.child.before
+        self.shown += self.latest
+        return self.latest
+
+    def type(self, line):
+        self.child.sendline(line)
+        return self.read()
+
+    def exit_status(self):
+        self.child.close()
+        return self.child.exitstatus
+
+
+def run(env, script, *options):
+    return subprocess.run(
+        [*COMMAND, *options], input=script, env=env, capture_output=True, text=True, timeout=PATIENCE
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "sk"])
+def test_a_game_to_the_finish_with_one_overruled_verdict(home, real_judge, language):
+    def text(key, **values):
+        return message(language, f"play.{key}", **values)
+
+    def next_claim():
+        """A word not yet tried in this round, for a card read off the screen."""
+        this_round = re.split(r"\n(?:Turn|Ťah) \d+:", terminal.shown)[-1]
+        letter = re.search(r"(?:letter|písmeno) (\w+)", this_round)[1]
+        for number, card in re.findall(r"^ *(\d+)\. .*\(([\w-]+)\)", this_round, re.MULTILINE):
+            if not re.search(rf"^{number} ", this_round, re.MULTILINE):
+                for found in real_judge.suggest(builtin_deck().card(card), language, letter=letter):
+                    if found.word not in this_round.partition("\n[")[2]:
+                        return f"{number} {found.word}"
+        return None
+
+    terminal = Terminal(home, "--lang", language, "--seed", "6", "--players", "A,B", "--length", "6")
+    assert text("verdict_accepted") in terminal.type(next_claim())
+    assert text("overruled_refused") in terminal.type("overrule")
+    for _ in range(200):
+        if terminal.speaker is None:
+            break
+        if text("plain_how_to_decide") in terminal.latest:
+            terminal.type("yes")
+        else:
+            terminal.type((terminal.speaker and next_claim()) or "pass")
+    assert re.search("Game over|Koniec hry", terminal.latest)
+    assert text("with_overrules", count=1) in terminal.latest
+    assert terminal.exit_status() == 0
+
+
+@pytest.mark.parametrize(("key", "status"), [("c", 130), ("d", 0)])
+def test_ctrl_c_and_ctrl_d_leave_cleanly(home, key, status):
+    terminal = Terminal(home, "--players", "A,B")
+    terminal.child.sendcontrol(key)
+    assert terminal.read().strip().endswith("Goodbye!")
+    assert terminal.exit_status() == status
+
+
+def test_r21_time_runs_out_while_nobody_types(home):
+    terminal = Terminal(home, "--players", "A,B", "--seed", "0", "--time-limit", "1")
+    if "Time is up" not in terminal.shown:
+        assert "Time is up" in terminal.read()
+    terminal.type("quit")
+
+
+def test_look_serves_the_numbered_table(home):
+    terminal = Terminal(
+        home | dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], ""), "--players", "A,B"
+    )
+    address = re.search(r"http://127\.0\.0\.1:\d+/[\w-]+/", terminal.type("look"))[0]
+    cards = httpx.get(f"{address}state", trust_env=False).json()["cards"]
+    assert len(cards) == 12
+    assert all(f"{card['number']}. {card['title']}" in terminal.shown for card in cards)
+    terminal.type("quit")
+
+
+def test_with_no_options_a_pipe_meets_the_computer_and_a_seed_repeats(home):
+    first = run(home, "pass\n" * 6)
+    seed = re.search(r"Seed (\d+)", first.stdout)[1]
+    assert (first.returncode, "Computer" in first.stdout) == (0, True)
+    assert run(home, "pass\n" * 6, "--seed", seed).stdout == first.stdout
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--players", "A,a"), ("--length", "0"), ("--letters-out", "A,7"), ("--deck", "no-such-folder")],
+)
+def test_a_bad_option_gets_one_sentence(home, options):
+    result = run(home, "", *options)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)

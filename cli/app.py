@@ -2,6 +2,8 @@
 
 import typer
 
+from cli.judging import judge
+from cli.measuring import calibrate, evaluate
 from cli.output import print_error
 from cli.play import play
 from cli.rulings import app as rulings
@@ -10,7 +12,10 @@ from judge.errors import BadInputError, WordJudgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(play)
+app.command()(judge)
 app.command()(serve)
+app.command("eval")(evaluate)
+app.command()(calibrate)
 app.add_typer(rulings, name="rulings")
 
 

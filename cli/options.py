@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,10 +10,15 @@ from cli.output import print_note
 from judge.errors import BadInputError
 from judge.protocol import Judge, Strictness
 
+if TYPE_CHECKING:
+    from cards import Deck
+
 Lang = Annotated[str, typer.Option("--lang", metavar="sk|en", help="The language of the words.")]
 UiLang = Annotated[
     str | None,
-    typer.Option("--ui-lang", metavar="sk|en", help="The language of messages; by default that of the words."),
+    typer.Option(
+        "--ui-lang", metavar="sk|en", help="The language of messages; by default that of the words."
+    ),
 ]
 DeckName = Annotated[str, typer.Option("--deck", help="'default', or a folder of pictures.")]
 StrictnessOption = Annotated[
@@ -27,6 +32,16 @@ Model = Annotated[
     str | None,
     typer.Option("--model", envvar="WORDJUDGE_MODEL", help="Another model: a Hugging Face name or a folder."),
 ]
+
+
+def open_deck(name: str) -> "Deck":
+    """The deck, after a note on each file that was skipped."""
+    from judge.decks import load_deck
+
+    deck = load_deck(name)
+    for note in deck.notes:
+        print_note(note)
+    return deck
 
 
 def open_judge(

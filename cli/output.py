@@ -1,7 +1,12 @@
 """Writing to a terminal without letting anybody's text control it."""
 
 import sys
+import time
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import typer
 
 
 def printable(text: str) -> str:
@@ -15,3 +20,22 @@ def print_note(text: str) -> None:
 
 def print_error(text: str) -> None:
     print_note(f"wordjudge: {text}")
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on the terminal, fed with (done, total). It appears only if the work takes a while."""
+    started = time.monotonic()
+    with ExitStack() as stack:
+        bar = None
+
+        def report(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and done < total and time.monotonic() - started > 1:
+                bar = stack.enter_context(
+                    typer.progressbar(length=total, label=label, file=sys.stderr, show_pos=True)
+                )
+            if bar is not None:
+                bar.update(done - bar.pos)
+
+        yield report

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -24,6 +25,8 @@ _loading = threading.Lock()
 
 
 def load_encoder(spec: ModelSpec, folder: Path) -> Encoder:
+    # OpenMP's idle threads spin by default, which makes a model many times slower on a busy machine.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     try:
         if spec.backend == "open_clip":
             from embeddings.open_clip_backend import OpenClipEncoder

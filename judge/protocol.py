@@ -60,7 +60,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Suggestion:
-    """A word that the judge accepts. `zipf` runs from 1 (rare) to 7 (everyday); `translation` may be empty."""
+    """An accepted word. `zipf` runs from 1 (rare) to 7 (everyday); `translation` may be empty."""
 
     word: str
     probability: float

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -21,6 +22,27 @@ SIDES = {"en": 0, "sk": 1}
 class Concept:
     index: int
     block: str
+    label: str | None = None
+    """Set if this is no concept of the table, but a deck maker's word."""
+
+    @classmethod
+    def of_label(cls, index: int, text: str) -> Concept:
+        plain = re.sub(r"[\s=/|,]+", " ", text).strip() or "?"
+        return cls(index, f"{plain}={plain} | “{plain}” | „{plain}“", plain)
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(word for word, relation in self.words("en").items() if relation == "kind")
+
+    def translation(self, word: str, into: str, source: str = "en") -> str | None:
+        """The word in the sense that it has for this concept."""
+        if into == source:
+            return word
+        for _, entry in self.entries():
+            own, other = _side(entry, source), _side(entry, into)
+            if word in own and other:
+                return other[own.index(word) if len(own) == len(other) else 0]
+        return None
 
     def name(self, language: str) -> str:
         return _side(self._head[0], language)[0]
@@ -73,7 +95,8 @@ class Knowledge:
             if block.strip()
         ]
         self.concepts = [Concept(index, block) for index, block in enumerate(blocks)]
-        self._text = "\n" + "\n".join(blocks) + "\n"
+        glossary = (folder.parent / "glossary.txt").read_text("utf-8").splitlines()[1:]
+        self.text = "\n".join(["", *blocks, *(f"with: {entry}" for entry in glossary), ""])
         self._starts = [0, *accumulate(len(block) + 1 for block in blocks)]
         self.mentions = lru_cache(maxsize=20_000)(self._mentions)
 
@@ -84,6 +107,10 @@ class Knowledge:
             if found := [self.concepts[i] for i, relation in relations.items() if relation == naming]:
                 return found
         return []
+
+    def knows(self, word: str, language: str) -> bool:
+        mentions = self.mentions(word, language)
+        return bool(mentions.relations or mentions.translations)
 
     def vocabulary(self, language: str) -> list[str]:
         return sorted({word for concept in self.concepts for word in concept.words(language)})
@@ -97,14 +124,15 @@ class Knowledge:
             if word not in own:
                 continue
             index = bisect_right(self._starts, place - 1) - 1
-            relations[index] = min(relation, relations.get(index, relation), key=RELATIONS.index)
+            if index < len(self.concepts):
+                relations[index] = min(relation, relations.get(index, relation), key=RELATIONS.index)
             for rank, translation in enumerate(_side(entry, other)):
                 # In `jump/leap=skákať/skok` the first words translate each other best.
                 translations[translation] += 4 if rank == own.index(word) else 1 + (rank == 0)
         return Mentions(relations, tuple(text for text, _ in translations.most_common()))
 
     def _entries_with(self, word: str) -> Iterator[tuple[int, str, str]]:
-        text = self._text
+        text = self.text
         place = text.find(word) if word else -1
         while place >= 0:
             end = place + len(word)

@@ -1,0 +1,153 @@
+"""How likely it is that people would say a word relates to a picture."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from cards import Card
+from embeddings import parse_model
+from judge.language import Language, Reading, Word
+from judge.language.derivation import base_words
+from judge.scoring import colours
+from judge.scoring.calibration import Calibration, calibration_path
+from judge.scoring.concepts import NAMING, knowledge
+from judge.scoring.evidence import KINDS, SIGNALS, Evidence, EvidenceFinder
+from judge.scoring.sense import Senses, spoken_as
+from judge.scoring.sight import CLEARLY_SEEN, Sight, look_at
+from judge.scoring.vectors import VectorSource, caption
+
+# Raise it when a change of code can change a verdict.
+_METHOD = 1
+_KIND_MASKS = {kind: np.isin(SIGNALS, KINDS[kind]) for kind in ("link", "near", "look")}
+# A colour this many standard deviations behind the thing's likeliest colour is an even bet.
+_COLOUR_BEHIND = 1.2
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`decided_by` is `link`, `near`, `look`, `colour` or `colour_of`; `about` is the form weighed."""
+
+    probability: float
+    decided_by: str
+    about: str
+    sight: Sight
+    evidence: Evidence | None = None
+
+
+def plain_word(reading: Reading, language: Language) -> Word:
+    """The word as it was typed if it is one, else its likeliest spelling, else the text unchecked."""
+    if reading.words:
+        return min(reading.words, key=lambda word: word.text != reading.text)
+    lemma = language.lemma(reading.text) or reading.text
+    return Word(reading.text, lemma, tuple(lemma.split()), (lemma,), general=False)
+
+
+def forms_to_weigh(word: Word, language: str) -> list[list[str]]:
+    """For each part of a word or phrase, the forms to try. A phrase that the table knows is one part."""
+    whole = [text for text in (word.text, *word.lemmas) if knowledge().knows(text, language)]
+    if whole or len(word.parts) == 1:
+        return [list(dict.fromkeys(whole)) or [_known_base(word.lemma, language)]]
+    return [[_known_base(part, language)] for part in word.parts]
+
+
+def _known_base(lemma: str, language: str) -> str:
+    return next((b for b in (lemma, *base_words(lemma, language)) if knowledge().knows(b, language)), lemma)
+
+
+class Scorer:
+    def __init__(self, model: str | None, notify: Callable[[str], None], *, use_shipped: bool = True) -> None:
+        self.vectors = VectorSource(parse_model(model), notify, use_shipped=use_shipped)
+        self._senses = Senses(self.vectors)
+        self._finder = EvidenceFinder(self.vectors)
+        self.sight = lru_cache(maxsize=512)(lambda card: look_at(card, self.vectors))
+        self._colours = lru_cache(maxsize=512)(
+            lambda card: colours.colour_probabilities(card.image(colours.SIDE))
+        )
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration.read(calibration_path(self.vectors.spec.key))
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self.calibration.model == self.vectors.spec.key
+
+    @cached_property
+    def version(self) -> str:
+        spec = self.vectors.spec
+        content = spec.key.encode() + calibration_path(spec.key).read_bytes() + knowledge().text.encode()
+        version = f"{Path(spec.name).name}/{_METHOD}.{hashlib.sha256(content).hexdigest()[:8]}"
+        return version if self.is_calibrated else f"{version}/uncalibrated"
+
+    def prepare(self, cards: Sequence[Card], progress: Callable[[int, int], None] | None) -> None:
+        for done, card in enumerate(cards, 1):
+            self.vectors.views(card)
+            if progress:
+                progress(done, len(cards))
+
+    def learn_words(self, words: Iterable[tuple[Word, str]]) -> None:
+        self._senses.learn(
+            (form, code) for word, code in words for forms in forms_to_weigh(word, code) for form in forms
+        )
+
+    def evidence(self, card: Card, form: str, language: str) -> Evidence:
+        return self._finder.find(self.sight(card), self._senses.of(form, language))
+
+    def assess(self, card: Card, word: Word, language: str) -> Assessment:
+        """A phrase is as good as its first word (D7), and as the best of the others."""
+        head, *rest = (
+            max((self._assess_form(card, form, language) for form in forms), key=_probability)
+            for forms in forms_to_weigh(word, language)
+        )
+        if not rest:
+            return head
+        best = max(rest, key=_probability)
+        weakest = min(best, head, key=_probability)
+        if head.decided_by == "colour" and weakest.probability > 0.2:
+            return min(weakest, self._assess_colour_of(head, best.about, language), key=_probability)
+        return weakest
+
+    def _assess_form(self, card: Card, form: str, language: str) -> Assessment:
+        sight, evidence = self.sight(card), self.evidence(card, form, language)
+        place, relation = evidence.link or (0, None)
+        # `orange` is a fruit before it is a colour only if the fruit is there.
+        is_seen_thing = relation in NAMING and sight.peak[place] >= CLEARLY_SEEN
+        if (colour := colours.colour_named(form)) and not is_seen_thing:
+            return Assessment(_rounded(self._colours(card)[colour]), "colour", form, sight)
+        probability = _rounded(float(self.calibration.probability(evidence.signals)))
+        return Assessment(probability, self._weightiest(sight, evidence), form, sight, evidence)
+
+    def _weightiest(self, sight: Sight, evidence: Evidence) -> str:
+        """The kind of evidence without which the word would lose most."""
+        if evidence.link and sight.peak[evidence.link[0]] >= CLEARLY_SEEN:
+            # The other kinds then repeat the link: a listed word is also nearest to itself.
+            return "link"
+        kinds = [kind for kind in _KIND_MASKS if kind != "link" or evidence.link]
+        without = np.where(
+            [_KIND_MASKS[kind] for kind in kinds], self.calibration.unrelated, evidence.signals
+        )
+        return kinds[int(self.calibration.log_odds(without).argmin())]
+
+    def _assess_colour_of(self, colour: Assessment, thing: str, language: str) -> Assessment:
+        """A blue sky does not make a brown dog a `blue dog`: compare colours where the thing shows best."""
+        (name, *_), code = spoken_as(thing, language)
+        views = colour.sight.views
+        view = views[int((views @ self.vectors.looks([name], code)[0]).argmax())]
+        match = self.vectors.captions([caption(f"{each} {name}", "en") for each in colours.NAMES]) @ view
+        claimed = match[list(colours.NAMES).index(colours.colour_named(colour.about) or "")]
+        behind = float((match.max() - claimed) / match.std())
+        probability = _rounded(float(1 / (1 + np.exp(3 * (behind - _COLOUR_BEHIND)))))
+        return replace(colour, probability=probability, decided_by="colour_of")
+
+
+def _probability(assessment: Assessment) -> float:
+    return assessment.probability
+
+
+def _rounded(probability: float) -> float:
+    """0 and 1 are kept for rules and people."""
+    return min(max(round(probability, 4), 0.0001), 0.9999)

@@ -1,0 +1,73 @@
+"""What the judge knows of one word. It depends on no picture."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from embeddings import Vectors, unit
+from judge.scoring.concepts import NAMING, knowledge
+from judge.scoring.vectors import VectorSource
+
+TRANSLATIONS_USED = 3
+_NEAREST_ENGLISH = 3
+
+
+@dataclass(frozen=True)
+class Sense:
+    text: str
+    language: str
+    relations: dict[int, str]
+    """The concepts that list the word, and how."""
+    translated: dict[int, float]
+    """The concepts that list a translation of it, and how usual that translation is."""
+    named: list[int]
+    """The concepts that it is a name for."""
+    look: Vectors
+    meaning: Vectors
+
+
+def spoken_as(text: str, language: str) -> tuple[tuple[str, ...], str]:
+    """The words whose vectors stand for `text`. Both models know English best, so translate if we can."""
+    if language != "en" and (found := knowledge().mentions(text, language).translations):
+        return found[:TRANSLATIONS_USED], "en"
+    return (text,), language
+
+
+class Senses:
+    def __init__(self, vectors: VectorSource) -> None:
+        self._vectors = vectors
+        self.of = lru_cache(maxsize=4096)(self._sense)
+
+    def learn(self, words: Iterable[tuple[str, str]]) -> None:
+        """Encode the new ones among many words together, which is quicker than one by one."""
+        wanted: dict[str, set[str]] = {}
+        for text, language in set(words):
+            stand_ins, code = spoken_as(text, language)
+            wanted.setdefault(code, set()).update(stand_ins)
+        for code, texts in wanted.items():
+            self._vectors.looks(sorted(texts), code)
+            self._vectors.meanings(sorted(texts))
+
+    def _sense(self, text: str, language: str) -> Sense:
+        mentions = knowledge().mentions(text, language)
+        stand_ins, code = spoken_as(text, language)
+        weights = 1 / np.arange(1, len(stand_ins) + 1, dtype=np.float32)
+        look = unit(weights @ self._vectors.looks(stand_ins, code))
+        meaning = unit(weights @ self._vectors.meanings(stand_ins))
+        if code != "en":
+            words, meanings = self._english
+            nearest = [words[row] for row in np.argsort(-(meanings @ meaning))[:_NEAREST_ENGLISH]]
+            look = unit(look + unit(self._vectors.looks(nearest, "en").sum(axis=0)))
+        translated: dict[int, float] = {}
+        for rank, translation in enumerate(mentions.translations[:TRANSLATIONS_USED]):
+            for index in knowledge().mentions(translation, "sk" if language == "en" else "en").relations:
+                translated.setdefault(index, 1 / (1 + rank))
+        named = [index for index, relation in mentions.relations.items() if relation in NAMING]
+        return Sense(text, language, mentions.relations, translated, named, look, meaning)
+
+    @cached_property
+    def _english(self) -> tuple[list[str], Vectors]:
+        words = knowledge().vocabulary("en")
+        return words, self._vectors.meanings(words)

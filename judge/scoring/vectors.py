@@ -1,0 +1,93 @@
+"""Every vector that scoring needs: shipped with the package if it is, else from a model."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from cards import Card
+from embeddings import MEANING_MODEL, Box, CachedModel, ModelSpec, Vectors, unit
+from judge.paths import cache_dir
+from judge.scoring.concepts import Concept, knowledge
+from judge.scoring.shipped import ShippedTable, shipped
+
+# A bare `pes` or `list` could be in either language; a sentence settles it.
+_CAPTIONS = {"en": "a picture of {}", "sk": "na obrázku je {}"}
+_WINDOW = 5 / 14
+_STARTS = [step * (1 - _WINDOW) / 3 for step in range(4)]
+# The whole picture, then overlapping windows, because a scene hides its small things.
+VIEWS: list[Box] = [(0, 0, 1, 1)] + [
+    (round(x, 3), round(y, 3), round(x + _WINDOW, 3), round(y + _WINDOW, 3)) for y in _STARTS for x in _STARTS
+]
+_SAMPLE_SIZE = 128
+
+
+def caption(word: str, language: str) -> str:
+    return _CAPTIONS[language].format(word)
+
+
+def concept_caption(concept: Concept) -> str:
+    return caption(concept.as_seen("en"), "en")
+
+
+def sample_words(language: str) -> list[str]:
+    """A fixed spread of words, whose mean vector is what all words have in common."""
+    concepts = knowledge().concepts
+    return [concept.name(language) for concept in concepts[:: len(concepts) // _SAMPLE_SIZE]]
+
+
+class VectorSource:
+    """A word's *look* is its vector in the picture model; its *meaning*, in the word-to-word model."""
+
+    def __init__(self, spec: ModelSpec, notify: Callable[[str], None], *, use_shipped: bool = True) -> None:
+        self.spec = spec
+        self._use_shipped = use_shipped
+        self._picture_model = CachedModel(spec, cache_dir(), notify)
+        self._meaning_model = CachedModel(MEANING_MODEL, cache_dir(), notify)
+        self._common_looks: dict[str, Vectors] = {}
+
+    def check(self) -> None:
+        self._picture_model.check()
+        self._meaning_model.check()
+
+    def views(self, card: Card) -> Vectors:
+        table = self._table("cards", self._picture_model)
+        if table and card.fingerprint in table.rows:
+            return table.vectors([card.fingerprint])[0]  # type: ignore[no-any-return]
+        return self._picture_model.regions(card.fingerprint, card.image, VIEWS)
+
+    def captions(self, texts: Sequence[str]) -> Vectors:
+        return self._texts("looks", self._picture_model, texts)
+
+    def raw_meanings(self, words: Sequence[str]) -> Vectors:
+        return self._texts("meanings", self._meaning_model, words)
+
+    def looks(self, words: Sequence[str], language: str) -> Vectors:
+        if language not in self._common_looks:
+            sample = [caption(word, language) for word in sample_words(language)]
+            self._common_looks[language] = self.captions(sample).mean(axis=0)
+        return unit(self.captions([caption(word, language) for word in words]) - self._common_looks[language])
+
+    def meanings(self, words: Sequence[str]) -> Vectors:
+        return unit(self.raw_meanings(words) - self._common_meaning)
+
+    @cached_property
+    def concept_looks(self) -> Vectors:
+        return self.captions([concept_caption(concept) for concept in knowledge().concepts])
+
+    @cached_property
+    def _common_meaning(self) -> Vectors:
+        return self.raw_meanings(sample_words("en")).mean(axis=0)  # type: ignore[no-any-return]
+
+    def _table(self, name: str, model: CachedModel) -> ShippedTable | None:
+        return shipped(name) if self._use_shipped and shipped(name).model == model.spec.key else None
+
+    def _texts(self, name: str, model: CachedModel, texts: Sequence[str]) -> Vectors:
+        table = self._table(name, model)
+        if table is None:
+            return model.texts(texts)
+        missing = [text for text in texts if text not in table.rows]
+        if not missing:
+            return table.vectors(texts)
+        computed = dict(zip(missing, model.texts(missing), strict=True))
+        return np.stack([computed[text] if text in computed else table.vectors([text])[0] for text in texts])

@@ -1,0 +1,49 @@
+"""Words for a card: taken from the table of what goes with it, then judged like anybody's."""
+
+from collections.abc import Callable
+
+from cards import Card
+from judge.language import LANGUAGES, Language
+from judge.protocol import Suggestion, Verdict
+from judge.scoring.concepts import Concept
+from judge.scoring.sight import Sight
+
+_MOST_CONCEPTS = 8
+_RELATION_WORTH = {"is": 1.0, "name": 0.7, "part": 0.7, "kind": 0.65, "action": 0.65, "colour": 0.6}
+_OTHER_WORTH = 0.55
+_WORTH_OF_A_ZIPF = 0.05
+
+
+def suggest(
+    sight: Sight,
+    card: Card,
+    language: Language,
+    letter: str | None,
+    limit: int,
+    ask: Callable[[str], Verdict],
+) -> list[Suggestion]:
+    tile = None if letter is None else language.tile(letter)
+    other = next(code for code in LANGUAGES if code != language.code)
+    offers: dict[str, tuple[float, Concept | None]] = {}
+    for word in card.accept.get(language.code, ()):
+        offers[word.lower()] = (_OTHER_WORTH, None)
+    for place in sight.clearest(_MOST_CONCEPTS):
+        concept = sight.concepts[place]
+        for word, relation in concept.words(language.code).items():
+            if tile is None or language.letter_of(word) == tile:
+                worth = _RELATION_WORTH.get(relation, _OTHER_WORTH) * float(sight.peak[place])
+                if worth > offers.get(word, (0, None))[0]:
+                    offers[word] = (worth, concept)
+
+    found: dict[str, Suggestion] = {}
+    for word in sorted(offers, key=lambda word: -offers[word][0] - _WORTH_OF_A_ZIPF * language.zipf(word)):
+        if len(found) >= limit:
+            break
+        if language.is_vulgar(word) or (verdict := ask(word)).verdict != "accept":
+            continue
+        source = offers[word][1]
+        translation = (source and source.translation(word, other, language.code)) or ""
+        found.setdefault(
+            verdict.lemma, Suggestion(word, verdict.probability, language.zipf(word), translation)
+        )
+    return list(found.values())

@@ -11,7 +11,6 @@ from fastapi import Depends, Request
 from cards import Card, Deck
 from judge import LocalJudge
 from judge.errors import WordJudgeError
-from judge.language import LANGUAGES
 from judge.protocol import Question
 from judge.service.library import Library
 from judge.service.metrics import Metrics
@@ -25,6 +24,8 @@ from judge.store.database import Database
 from judge.store.pictures import delete_expired_pictures
 
 _TIDY_SECONDS = 600
+# Common ones, so that starting does not load the model.
+_WARM_UP_WORDS = {"en": "house", "sk": "dom"}
 log = logging.getLogger("wordjudge")
 
 
@@ -85,9 +86,8 @@ class Service:
     def _warm_up(self) -> None:
         """Load each language's data, so that the first caller does not wait for it."""
         card = self.library.shared["default"].deck.cards[0]
-        for language in LANGUAGES:
-            for suggestion in self.judge.suggest(card, language, limit=1):
-                self.judge.judge(Question(card, suggestion.word, language))
+        for language, word in _WARM_UP_WORDS.items():
+            self.judge.judge(Question(card, word, language))
 
 
 class CardFinder:

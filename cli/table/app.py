@@ -61,7 +61,6 @@ class TableApp(App[None], inherit_bindings=False):
         self.board = Board(self.controls, self.painter, self.entry, rematch=rematch is not None)
         self._rematch = rematch
         self._had_terminal = os.isatty(0)
-        self._line_in_wait: str | None = None
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"felt": colours.FELT, "raised": colours.PANEL, "ink": colours.TEXT, "quiet": colours.QUIET}
@@ -94,11 +93,6 @@ class TableApp(App[None], inherit_bindings=False):
             os._exit(INTERRUPTED)
         self.board.walk_pawns()
         self._catch_up()
-        if self._line_in_wait != self.entry.value:
-            self._line_in_wait = None
-        elif not self.controls.awaits_judge:
-            self._line_in_wait = None
-            self.action_enter()
 
     def _catch_up(self) -> None:
         try:
@@ -170,9 +164,6 @@ class TableApp(App[None], inherit_bindings=False):
             raise WordJudgeError(controls.say("unclear" if controls.view.unsure is None else "decide_first"))
         if command.verb == "claim" and controls.view.phase == "review":
             self.entry.clear()
-        if command.verb == "claim" and controls.awaits_judge:  # Typed ahead; it goes in after the verdict.
-            self._line_in_wait = self.entry.value
-            return
         if command.verb == "claim":
             controls.name_card(command)
             self.board.panel = "cards"
@@ -208,6 +199,7 @@ class TableApp(App[None], inherit_bindings=False):
         with self._move():
             if self.board.panel != "help" and not self.controls.view.paused:
                 self.entry.clear()
+                self.controls.in_wait.clear()
                 self.controls.floor = None if self.board.panel == "cards" else self.controls.floor
             self.board.panel = "cards"
             self.controls.resume()

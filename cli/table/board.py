@@ -77,7 +77,7 @@ class Board(Widget):
             self.panel = "winner"
         prompt = guide.prompt(controls, self.panel)
         clocks = int(self._played), int(view.time_left or 0)
-        choices = self.panel, self.zoom.number, self._entry.card, controls.chosen
+        choices = self.panel, self.zoom.number, self._entry.card, controls.chosen, len(controls.in_wait)
         state = view.version, width, self._header_rows, choices, clocks, prompt, tuple(self._squares)
         if state == self._drawn:
             return

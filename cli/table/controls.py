@@ -14,6 +14,7 @@ from judge.play import ClaimView, Session, TableView
 
 BUZZERS = ("f2", "f4", "f7", "f9")
 FLOOR_SECONDS = 10.0
+MAX_IN_WAIT = 5
 # A key pressed twice must not pass for the next player too, or close a round that nobody has seen.
 SETTLE_SECONDS = 0.5
 
@@ -31,6 +32,7 @@ class Controls:
         self.floor: int | None = None
         self.chosen: int | None = None
         self.notice = ""
+        self.in_wait: list[Command] = []
         self._floor_until = self._settled_at = 0.0
         self._awaited: dict[int, str] = {}
 
@@ -80,9 +82,13 @@ class Controls:
         if (view.round, view.phase, on_turn(view)) != (before.round, before.phase, on_turn(before)):
             self._settled_at = session.clock() + SETTLE_SECONDS
             self._awaited.clear()
+            self.in_wait.clear()
             self.floor = None
             return ""
-        return self._line_to_correct()
+        line = self._line_to_correct()
+        if self.in_wait and self.speaker is not None and view.unsure is None and not view.paused:
+            self._claim(self.in_wait.pop(0))
+        return line
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, WordJudgeError):
@@ -102,6 +108,13 @@ class Controls:
         return None
 
     def name_card(self, command: Command) -> None:
+        """Words typed while the judge thinks wait in line, for as long as the turn stays the same."""
+        if self.awaits_judge and len(self.in_wait) < MAX_IN_WAIT:
+            self.in_wait.append(command)
+        else:
+            self._claim(command)
+
+    def _claim(self, command: Command) -> None:
         assert command.number is not None
         pawn = self._who(command)
         claim = self.session.claim(pawn, command.number, command.word)

@@ -58,6 +58,8 @@ def placeholder(controls: Controls, panel: str) -> str:
         return ""
     if view.unsure is not None:
         return controls.say("type_decision")
+    if controls.in_wait:
+        return controls.say("in_wait", words=", ".join(f"{c.number} {c.word}" for c in controls.in_wait))
     if view.phase == "review":
         return controls.say("type_enter")
     if controls.speaker is not None:

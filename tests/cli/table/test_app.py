@@ -209,13 +209,15 @@ async def test_the_computer_moves_by_itself_and_people_close_the_round():
 async def test_a_slow_judge_is_announced_and_the_next_word_waits_its_turn():
     judge, awake = FakeJudge(), threading.Event()
     judge.meanwhile = awake.wait
-    session = start(3, judge=judge)
+    session = start(2, judge=judge)
     async with sit(session) as seat:
         await seat.say("1 fox")
-        await seat.press(*"2 dog", "enter")
-        await seat.sees("The judge is thinking", "loading its model", "2 dog")
+        await seat.press(*"2 dog", "enter", *"3 cat", "enter")
+        await seat.sees("The judge is thinking", "loading its model", "Next: 2 dog, 3 cat")
         awake.set()
-        await seat.until(lambda: statuses(session) == ["accepted", "accepted"])
+        await seat.sees("B: you have one try")
+        await seat.press("enter")
+    assert statuses(session) == ["accepted", "accepted"]
 
 
 @piloted

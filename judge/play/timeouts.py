@@ -11,7 +11,8 @@ def next_timeout(state: State, now: float) -> tuple[float, Event] | None:
     """The seconds until the next time-out, and the event that it will bring."""
     coming: list[tuple[float, Event]] = []
     left = state.time_left(now)
-    if left is not None and state.thinking:
+    # A computer is slow only while the judge looks for its words, and D15 does not count that time.
+    if left is not None and state.thinking and not state.settings.pawns[state.active].computer:
         coming.append((left, Passed(state.active, "time", at=now)))  # R21
     silence = state.settings.silence_limit
     if silence is not None:  # D17

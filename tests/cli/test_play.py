@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 
@@ -108,11 +109,17 @@ def test_look_serves_the_numbered_table(home):
     terminal.type("quit")
 
 
-def test_with_no_options_a_pipe_meets_the_computer_and_a_seed_repeats(home):
-    first = run(home, "pass\n" * 6)
-    seed = re.search(r"Seed (\d+)", first.stdout)[1]
-    assert (first.returncode, "Computer" in first.stdout) == (0, True)
-    assert run(home, "pass\n" * 6, "--seed", seed).stdout == first.stdout
+def test_a_pipe_gets_the_plain_game_against_the_computer_and_a_seed_repeats(home):
+    first, again = (run(home, "", "--seed", "6") for _ in range(2))
+    assert (first.returncode, first.stdout) == (0, again.stdout)
+    assert "Track: Player 0, Computer 0; the finish is at 30." in first.stdout
+
+
+def test_an_unreachable_judge_gets_one_sentence_before_the_game(home):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        result = run(home, "", "--judge-url", f"http://127.0.0.1:{not_listening.getsockname()[1]}")
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
 
 
 @pytest.mark.parametrize(

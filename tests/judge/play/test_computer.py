@@ -70,6 +70,15 @@ def test_a_failing_judge_costs_it_no_turn_and_is_left_in_peace_for_a_while():
     assert (session.view().to_move, session.due_in()) == ((1,), pytest.approx(RETRY_SECONDS))
 
 
+def test_d15_a_slow_judge_does_not_use_up_its_time():
+    model = start(time_limit=10)
+    settings = replace(model.game.settings, players=(Player("C", "hard"), Player("B")))
+    session = Session(Game.start(settings, 1000), model.deck, model.judge, clock=model.clock)
+    session.clock.now += 60
+    session.tick()
+    assert (len(statuses(session)), session.view().to_move) == (1, (0,))
+
+
 def test_levels_differ_in_words_mistakes_and_wins_and_a_seed_repeats():
     duels = [duel(seed) for seed in range(8)]
     claims = [claim for _, made in duels for claim in made]

@@ -40,6 +40,7 @@ _KEYS = {
     "ctrl+d": "end_of_input",
     **{key: f"buzz({pawn})" for pawn, key in enumerate(BUZZERS)},
 }
+_ALWAYS_ALLOWED = ("enter", "go_back", "help", "leave", "end_of_input")
 
 
 class TableApp(App[None], inherit_bindings=False):
@@ -118,10 +119,9 @@ class TableApp(App[None], inherit_bindings=False):
 
     def on_input_changed(self) -> None:
         self.controls.keep_floor()
-        if self.board.panel == "zoom" and any(
-            card.number == self.entry.card for card in self.controls.view.cards
-        ):
-            self.board.zoom.number = self.entry.card or 0
+        for card in self.controls.view.cards:
+            if self.board.panel == "zoom" and card.number == self.entry.card:
+                self.board.zoom.number = card.number
         self.board.draw()
 
     def on_card_face_chosen(self, event: CardFace.Chosen) -> None:
@@ -136,13 +136,7 @@ class TableApp(App[None], inherit_bindings=False):
         self.controls.notice = event.reason
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.board.panel in ("cards", "zoom") or action in (
-            "enter",
-            "go_back",
-            "help",
-            "leave",
-            "end_of_input",
-        )
+        return self.board.panel in ("cards", "zoom") or action in _ALWAYS_ALLOWED
 
     def action_enter(self) -> None:
         controls = self.controls

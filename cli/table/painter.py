@@ -56,7 +56,8 @@ class Painting:
 class Painter:
     def __init__(self, graphics: Graphics) -> None:
         self.graphics = graphics
-        self._orders: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        # Newest first, so that an enlarged card does not wait for the table.
+        self._orders: queue.LifoQueue[Callable[[], None] | None] = queue.LifoQueue()
         self._thread = threading.Thread(target=self._work, daemon=True)
 
     def start(self) -> None:

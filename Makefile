@@ -1,0 +1,43 @@
+# Every target does its own set-up. `make play ARGS="--lang sk"` passes options on.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: play install dev test lint forms vectors
+
+play: install
+	@$(BIN)/wordjudge play $(ARGS)
+
+install: .venv/.installed
+dev: .venv/.dev-installed
+
+test: dev
+	$(BIN)/pytest $(ARGS)
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Shipped data. Run both after changing the deck, the knowledge table or a language's word lists.
+forms: dev
+	$(BIN)/python -m tools.build_forms
+
+vectors: dev
+	$(BIN)/python -m tools.build_vectors
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "wordjudge needs Python 3.11 or newer; name one, as in: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+ifeq ($(TORCH),cpu)
+	$(BIN)/pip install torch torchvision --index-url https://download.pytorch.org/whl/cpu
+endif
+	$(BIN)/pip install --editable .
+	@touch $@
+
+.venv/.dev-installed: .venv/.installed
+	$(BIN)/pip install --editable '.[dev]'
+	@touch $@

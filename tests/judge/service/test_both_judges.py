@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from cards import builtin_deck, folder_deck, picture_card
+from judge import LocalJudge
 from judge.errors import BadInputError, JudgeUnavailableError, WordJudgeError
 from judge.protocol import Question
 from judge.service import limits
@@ -148,13 +149,16 @@ def test_odd_text_gets_the_same_answer(remote, real_judge, word):
     )
 
 
-def test_32_callers_with_new_words_get_the_verdicts_of_one(remote, real_judge):
+def test_32_callers_with_new_words_get_the_verdicts_of_one(remote, tmp_path, monkeypatch):
     kinds = ["muddy", "sleepy", "rusty", "noisy", "spotted", "shiny", "hungry", "ancient"]
     words = [f"{kind} {thing}" for kind in kinds for thing in ("heifer", "ploughshare", "oboe", "sextant")]
     questions = [Question(FARM, word, "en") for word in words]
     with ThreadPoolExecutor(32) as pool:
         together = list(pool.map(remote.judge, questions))
-    assert [comparable(real_judge.judge(question)) for question in questions] == together
+    # With a cache of its own, or it would only read back the vectors made for the 32.
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "alone"))
+    alone = LocalJudge()
+    assert [comparable(alone.judge(question)) for question in questions] == together
 
 
 def test_an_unreachable_judge_is_one_sentence():

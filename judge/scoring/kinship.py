@@ -6,6 +6,7 @@ import numpy as np
 
 from embeddings import Vectors, unit
 from judge.language import get_language
+from judge.scoring.concepts import knowledge
 from judge.scoring.scorer import forms_to_weigh, plain_word
 from judge.scoring.sense import spoken_as
 from judge.scoring.vectors import VectorSource
@@ -23,3 +24,10 @@ def meanings(vectors: VectorSource, words: Sequence[str], language: str) -> Vect
             parts.append(unit(weights @ vectors.meanings(stand_ins)))
         rows.append(np.sum(parts, axis=0))
     return unit(np.stack(rows))
+
+
+def categories(text: str, language: str) -> frozenset[str]:
+    """The kinds of thing that a word names, such as `animal`. Vectors alone put `cow` far from `cat`."""
+    tongue = get_language(language)
+    forms = [part[0] for part in forms_to_weigh(plain_word(tongue.read(text), tongue), language)]
+    return frozenset().union(*(each.kinds for form in forms for each in knowledge().named(form, language)))

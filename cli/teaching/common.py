@@ -1,0 +1,125 @@
+"""What the teacher's commands share: options, forms, files and messages."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cli.options import open_deck
+from cli.output import print_note, printable
+from judge.errors import BadInputError
+
+if TYPE_CHECKING:
+    from cards import Deck
+    from judge.play.quiz.forms import Form
+    from judge.play.quiz.gradebook import Gradebook
+
+ClassName = Annotated[
+    str | None,
+    typer.Option(
+        "--class", metavar="NAME", help="The class, such as 4.B. Each has its own results and rulings."
+    ),
+]
+FormName = Annotated[str, typer.Argument(metavar="FORM", help="A form's code, or its .json file.")]
+FormDeck = Annotated[
+    str | None, typer.Option("--deck", help="'default', or a folder of pictures; by default the form's own.")
+]
+_MAX_FORM_BYTES = 100_000
+
+
+class Voice:
+    """Messages of the `quiz` catalog, in one language."""
+
+    def __init__(self, language: str) -> None:
+        from judge.language import get_language
+
+        self.language = get_language(language).code
+
+    def text(self, key: str, **values: object) -> str:
+        from judge.language import message
+
+        return message(self.language, f"quiz.{key}", **values)
+
+    def say(self, key: str, **values: object) -> None:
+        for line in self.text(key, **values).split("\n"):
+            print(printable(line), flush=True)
+
+    def note(self, key: str, **values: object) -> None:
+        print_note(self.text(key, **values))
+
+    def table(self, header: str, rows: Sequence[Sequence[object]]) -> None:
+        lines = [self.text(header).split("|"), *([str(cell) for cell in row] for row in rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        for line in lines:
+            print(printable("  ".join(map(str.ljust, line, widths)).rstrip()))
+
+
+def at_a_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+@contextmanager
+def open_gradebook(class_name: str | None = None) -> Iterator[Gradebook]:
+    from judge.play.quiz.gradebook import Gradebook
+    from judge.store import open_database
+
+    with closing(open_database()) as database:
+        yield Gradebook(database, class_name=class_name)
+
+
+def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
+    """By code, or from a file, which is then kept so that its code works on this computer too."""
+    from cards.files import read_limited
+    from judge.decks import own_errors
+    from judge.play.quiz.forms import Form
+
+    if not name.lower().endswith(".json"):
+        return gradebook.find_forms(name)
+    with own_errors("bad_quiz"):
+        content = read_limited(Path(name).expanduser(), name, _MAX_FORM_BYTES)
+    try:
+        form = Form.from_dict(json.loads(content))
+    except (ValueError, RecursionError):
+        raise BadInputError(f"{name!r} is no quiz form, or is damaged; copy it again.") from None
+    gradebook.keep_forms([form])
+    return [form]
+
+
+def deck_of(forms: Sequence[Form], name: str | None) -> Deck:
+    source = name or (forms[0].deck if forms else "default")
+    if name is None and source != "default" and not Path(source).is_dir():
+        raise BadInputError(f"The pictures of {forms[0].code} were in {source}; give their folder as --deck.")
+    deck = open_deck(source)
+    for form in forms:
+        form.cards(deck)
+    return deck
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInputError(
+            f"The folder {folder} cannot be made ({error.strerror}); choose another."
+        ) from error
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise BadInputError(
+            f"{path} cannot be written ({error.strerror}); close it if it is open, or choose another place."
+        ) from error

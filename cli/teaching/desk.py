@@ -1,0 +1,137 @@
+"""A pupil's place in their paper, which the full screen and the plain lines both drive."""
+
+from __future__ import annotations
+
+import base64
+import html
+import math
+import threading
+import webbrowser
+from typing import TYPE_CHECKING
+
+from cli.table.browser import _has_desktop
+from cli.teaching.common import Voice, make_folder, write_file
+from judge.errors import BadInputError
+from judge.language import MAX_WORD_LENGTH
+from judge.paths import cache_dir
+from judge.play.quiz.papers import Paper
+from judge.play.quiz.wording import instructions
+
+if TYPE_CHECKING:
+    from cards import Deck
+    from judge.play.quiz.forms import Form
+    from judge.play.quiz.gradebook import Gradebook
+
+_PAGE_STYLE = (
+    "body{background:#23262d;color:#ffd75f;font:bold 24px sans-serif;display:flex;flex-wrap:wrap}"
+    "figure{margin:12px}img{width:400px;max-width:90vw}"
+)
+
+
+class Desk:
+    """The clock starts at `begin`. `at_end` is the step after the last card, where Enter hands in."""
+
+    def __init__(
+        self, gradebook: Gradebook, form: Form, deck: Deck, pupil: str, voice: Voice, *, again: bool
+    ) -> None:
+        self.form, self.cards, self.pupil, self.voice = form, form.cards(deck), pupil, voice
+        self.task, self.at_end = 0, False
+        self.paper: Paper | None = None
+        self._gradebook, self._again, self._credit = gradebook, again, deck.credit
+        held = gradebook.find_paper(form, pupil)
+        if held and not again and not held.is_open(form, gradebook.clock()):
+            raise BadInputError(voice.text("taken_already", pupil=held.pupil, form=form.code))
+
+    @property
+    def welcome(self) -> list[str]:
+        return [self.voice.text("welcome", pupil=self.pupil), instructions(self.form, self.voice.language)]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.paper.words[self.task] if self.paper else ()
+
+    @property
+    def letter(self) -> str:
+        return self.form.tasks[self.task].letter
+
+    @property
+    def is_open(self) -> bool:
+        return self.paper is not None and self.paper.is_open(self.form, self._gradebook.clock())
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.paper.seconds_left(self.form, self._gradebook.clock()) if self.paper else None
+
+    @property
+    def clock_face(self) -> str:
+        if (left := self.seconds_left) is None:
+            return ""
+        minutes, seconds = divmod(math.ceil(left), 60)
+        return self.voice.text("time_left", time=f"{minutes}:{seconds:02}")
+
+    def begin(self) -> None:
+        self.paper = self._gradebook.open_paper(self.form, self.pupil, again=self._again)
+        self.task = max((task for task, words in enumerate(self.paper.words) if words), default=0)
+
+    def write(self, line: str) -> str:
+        """Save the line's words. Returns what to tell the pupil if some were not saved."""
+        new = [word.strip() for word in line.replace(";", ",").split(",") if word.strip()]
+        if any(len(word) > MAX_WORD_LENGTH for word in new):
+            return self.voice.text("too_long")
+        words = [*self.words, *new]
+        self._save(words[: self.form.recipe.words])
+        self.at_end = False
+        return self.voice.text("card_full") if len(words) > self.form.recipe.words else ""
+
+    def take_back(self) -> str:
+        *kept, last = self.words or ("",)
+        self._save(kept)
+        self.at_end = False
+        return last
+
+    def turn(self, step: int) -> None:
+        target = self.task + step + (self.at_end and step < 0)
+        self.at_end = target >= len(self.cards)
+        self.task = min(max(target, 0), len(self.cards) - 1)
+
+    def go_on(self) -> None:
+        if self.at_end:
+            self.paper = self._gradebook.hand_in(self.form, self.pupil)
+        else:
+            self.turn(1)
+
+    def show_in_browser(self) -> str:
+        """Sharper than any terminal draws them. Returns a sentence with the page's address."""
+        figures = "".join(
+            f"<figure><figcaption>{number}. {html.escape(task.letter)}</figcaption>"
+            f'<img alt="" src="data:image/png;base64,{base64.b64encode(card.png(560)).decode()}"></figure>'
+            for number, (card, task) in enumerate(zip(self.cards, self.form.tasks, strict=True), 1)
+        )
+        credit = f'<p style="font:12px sans-serif;width:100%">{html.escape(self._credit)}'
+        page = (
+            f"<!doctype html><meta charset=utf-8><title>{self.form.code}</title><style>{_PAGE_STYLE}</style>"
+        )
+        path = cache_dir().absolute() / "quiz.html"
+        make_folder(path.parent)
+        write_file(path, (page + figures + credit).encode())
+        if _has_desktop():
+            threading.Thread(target=webbrowser.open, args=(path.as_uri(),), daemon=True).start()
+        return self.voice.text("pictures_at", url=path.as_uri())
+
+    def take_leave(self) -> None:
+        if self.paper is None:
+            return
+        if self.is_open:
+            self.voice.say("paused")
+            return
+        if not self.paper.handed_in:
+            self.voice.say("time_up")
+        self.voice.say("handed_in", pupil=self.paper.pupil, count=self.paper.count)
+
+    def _save(self, words: list[str]) -> None:
+        try:
+            self.paper = self._gradebook.write(self.form, self.pupil, self.task, words)
+        except BadInputError as error:
+            if error.code != "paper_closed":
+                raise
+            self.paper = self._gradebook.find_paper(self.form, self.pupil)

@@ -1,0 +1,19 @@
+"""Pupils' names."""
+
+import unicodedata
+
+from judge.errors import BadInputError
+
+MAX_NAME = 100
+
+
+def pupil_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not name.isprintable() or not 0 < len(name) <= MAX_NAME:
+        raise BadInputError(f"A pupil needs a name of 1 to {MAX_NAME} characters.", code="bad_pupil")
+    return name
+
+
+def pupil_key(name: str) -> str:
+    """Letter case and spacing do not tell pupils apart; diacritics do."""
+    return pupil_name(name).casefold()

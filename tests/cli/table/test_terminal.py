@@ -161,16 +161,18 @@ def two_card_task(judge, language):
         view = Session.start(options, deck, judge).view()
         if (view.active, view.roll) != (0, 2):
             continue
-        said = {}
-        for card in view.cards:
-            for found in judge.suggest(deck.card(card.id), language, letter=view.letter, limit=2):
-                for other in view.cards:
-                    question = Question(deck.card(other.id), found.word, language, view.letter)
-                    verdict = judge.judge(question)
-                    if all(other.number != n and found.word != word for n, word in said.values()):
-                        said.setdefault(verdict.code, (other.number, found.word))
-                if said.keys() >= {"related", "unrelated"}:
-                    return seed, *("{} {}\r".format(*said[code]) for code in ("related", "unrelated"))
+        cards = [deck.card(card.id) for card in view.cards]
+        found = (
+            (number, suggestion.word)
+            for number, card in enumerate(cards, 1)
+            for suggestion in judge.suggest(card, language, letter=view.letter, limit=1)
+        )
+        number, good = next(found, (None, None))
+        for _, bad in found:
+            for other, card in enumerate(cards, 1):
+                question = Question(card, bad, language, view.letter, used=[good])
+                if other != number and judge.judge(question).code == "unrelated":
+                    return seed, f"{number} {good}\r", f"{other} {bad}\r"
     raise AssertionError("No seed gives such a task.")
 
 

@@ -8,6 +8,7 @@ from cli.output import print_error
 from cli.play import play
 from cli.rulings import app as rulings
 from cli.serve import serve
+from cli.teaching import mark, pupils, quiz
 from judge.errors import BadInputError, WordJudgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,6 +17,9 @@ app.command()(judge)
 app.command()(serve)
 app.command("eval")(evaluate)
 app.command()(calibrate)
+app.add_typer(quiz, name="quiz")
+app.command()(mark)
+app.add_typer(pupils, name="pupils")
 app.add_typer(rulings, name="rulings")
 
 

@@ -181,7 +181,7 @@ def _sum_up(report: Report, out: Path, voice: Voice) -> None:
     from judge.play.quiz.outputs import PAGE, UNSURE
     from judge.play.quiz.wording import day, number
 
-    rows = []
+    rows: list[list[Any]] = []
     for pupil in report["pupils"]:
         change = pupil["change"]["measures"]["valid"] if pupil["change"] else None
         counts = [pupil["measures"][name] for name in ("valid", "unsure", "answers")]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from cards.spreadsheet import Row, Table, read_table
@@ -10,8 +11,8 @@ from judge.decks import own_errors
 from judge.errors import BadInputError
 
 COLUMNS = {
-    "pupil": ["student", "name", "child", "pupil name", "student name", "žiak", "žiačka", "meno", "meno žiaka",
-              "meno a priezvisko", "priezvisko a meno", "študent", "dieťa"],
+    "pupil": ["student", "name", "child", "pupil name", "student name", "žiak", "žiačka", "meno",
+              "meno žiaka", "meno a priezvisko", "priezvisko a meno", "študent", "dieťa"],
     "card": ["picture", "card id", "card number", "image", "karta", "kartička", "obrázok", "číslo karty"],
     "letter": ["initial", "first letter", "písmeno", "písmenko", "hláska", "začiatočné písmeno"],
     "word": ["answer", "words", "answers", "response", "slovo", "slová", "odpoveď", "odpovede"],
@@ -24,7 +25,10 @@ _MOST_WORDS_IN_A_CELL = 50
 
 @dataclass(frozen=True)
 class Answer:
-    """One word, as written; `word` is empty for a line left blank. `row` is the spreadsheet's number."""
+    """One word, as written; `word` is empty for a line left blank. `row` is the spreadsheet's number.
+
+    A `split` row had more cells than the header, and cannot be trusted.
+    """
 
     row: int
     pupil: str
@@ -76,14 +80,14 @@ def _add(found: AnswerSet, table: Table, file: str) -> None:
         split = bool(row.problem)
         found.answers += [
             Answer(
-                row.number, cells["pupil"], cells["card"], cells["letter"], word, cells["form"], file, problem
+                row.number, cells["pupil"], cells["card"], cells["letter"], word, cells["form"], file, split
             )
             for word in [piece for piece in pieces if piece] or [cells["word"]]
         ]
 
 
 def _is_written_once(rows: Sequence[Row], column: str) -> bool:
-    """Whether a value heads a block of rows that leave it out, as opposed to being forgotten here and there."""
+    """Whether a value heads a block of rows that leave it out, and is not just forgotten here and there."""
     values = [row[column] for row in rows if row["word"]]
-    repeats = any(value and value == below for value, below in zip(values, values[1:], strict=False))
+    repeats = any(value and value == below for value, below in pairwise(values))
     return bool(rows[0][column]) and not repeats and values.count("") >= max(2, len(values) / 2)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import secrets
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from cards import Deck
 from cards.spreadsheet import fold
 from judge.errors import BadInputError, NotFoundError
+from judge.play.quiz.answers import AnswerSet
 from judge.play.quiz.forms import Form, Recipe
-from judge.play.quiz.history import Result, previous_results, same_sitting
+from judge.play.quiz.history import Result, previous_results, same_sitting, when
 from judge.play.quiz.papers import Paper
 from judge.play.quiz.pupils import pupil_key, pupil_name
 from judge.store import HOUSEHOLD, class_owner, quizzes
@@ -23,6 +24,16 @@ class Recorded:
     results: list[Result]
     previous: dict[str, Result]
     marked_before: bool
+
+
+@dataclass
+class Pupil:
+    """`results` are oldest first; an empty `class_name` stands for no class."""
+
+    name: str
+    class_name: str
+    results: list[Result] = field(default_factory=list)
+    papers: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,10 +66,14 @@ class Gradebook:
         found = [form for form in self.forms() if fold(code) in (fold(form.code), fold(form.family))]
         if not found:
             raise NotFoundError(
-                f"There is no quiz form {code[:40]!r} here; see 'wordjudge quiz list', or give its .json file.",
+                f"There is no quiz form {code[:40]!r} here; see 'wordjudge quiz list', or give its file.",
                 code="unknown_form",
             )
         return found
+
+    def forms_named_in(self, answers: AnswerSet) -> list[Form]:
+        named = set(map(fold, {answer.form for answer in answers.answers}))
+        return [form for form in self.forms() if fold(form.code) in named]
 
     def made_before(self, recipe: Recipe, deck: Deck) -> list[Form]:
         """The forms that this very request gave before, if any; the judge may since have learnt more."""
@@ -141,14 +156,22 @@ class Gradebook:
         results = [replace(each, sitting=sitting) for each in new]
         return Recorded(results, previous_results(stored, sitting), same is not None)
 
-    def everybody(self) -> dict[str, list[Result | Paper]]:
-        """All that is kept of pupils, in each of the owner's classes; "" stands for no class."""
-        found: dict[str, list[Result | Paper]] = {}
+    def pupils(self) -> list[Pupil]:
+        """Everybody of whom something is kept, in all of the owner's classes."""
+        found: dict[tuple[str, str], Pupil] = {}
+
+        def pupil(class_name: str, name: str) -> Pupil:
+            return found.setdefault((class_name, pupil_key(name)), Pupil(name, class_name))
+
         with quizzes.reading(self.database, self.owner) as shelf:
-            for table, read in ((quizzes.results, Result.from_dict), (quizzes.papers, Paper.from_dict)):
-                for name in shelf.values(table, "class_name"):
-                    found.setdefault(name, []).extend(map(read, shelf.find(table, class_name=name)))
-        return found
+            for name in shelf.values(quizzes.results, "class_name"):
+                results = map(Result.from_dict, shelf.find(quizzes.results, class_name=name))
+                for result in sorted(results, key=lambda result: when(result.sitting)):
+                    pupil(name, result.pupil).results.append(result)
+            for name in shelf.values(quizzes.papers, "class_name"):
+                for paper in map(Paper.from_dict, shelf.find(quizzes.papers, class_name=name)):
+                    pupil(name, paper.pupil).papers += 1
+        return [found[key] for key in sorted(found)]
 
     def delete_pupil(self, pupil: str, *, every_class: bool = False) -> Erased:
         key = {"pupil": pupil_key(pupil)} | ({} if every_class else {"class_name": self.class_name})

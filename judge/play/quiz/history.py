@@ -45,7 +45,7 @@ class Result:
     @classmethod
     def from_dict(cls, document: object) -> Result:
         values = unstamped("result", document)
-        return cls(**values | {"sitting": Sitting(**values["sitting"])})
+        return cls(Sitting(**values.pop("sitting")), **values)
 
 
 def same_sitting(

@@ -70,8 +70,8 @@ def mark(
         if each.place:
             pupils.setdefault(each.place.pupil, []).append(each)
     present = {name: own for name, own in pupils.items() if any(each.answer.word for each in own)}
-    notes = [*answers.notes, *_notes(marker, present, len(pupils) - len(present))]
-    return Marking(marker, tuple(marks), present, tuple(dict.fromkeys(notes)))
+    notes = _notes(marker, answers, present, len(pupils) - len(present))
+    return Marking(marker, tuple(marks), present, tuple(notes))
 
 
 def _placed(placer: Placer, answer: Answer, marker: Marker) -> Mark:
@@ -149,8 +149,13 @@ class _Earlier:
         return verdict
 
 
-def _notes(marker: Marker, pupils: dict[str, list[Mark]], absent: int) -> Iterable[str]:
+def _notes(marker: Marker, answers: AnswerSet, pupils: dict[str, list[Mark]], absent: int) -> Iterable[str]:
     ui_language = marker.ui_language
+    if answers.carried:
+        names = ", ".join(message(ui_language, f"report.column_{column}") for column in answers.carried)
+        yield message(ui_language, "quiz.note_carried", columns=names)
+    if not marker.forms and any(answer.form for answer in answers.answers):
+        yield message(ui_language, "quiz.note_unknown_form")
     if absent:
         yield message(ui_language, "quiz.note_absent", count=absent)
     if any(each.place and not each.place.letter for own in pupils.values() for each in own):

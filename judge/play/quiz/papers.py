@@ -39,7 +39,7 @@ class Paper:
         return not self.handed_in and self.seconds_left(form, now) != 0
 
     def written(self, form: Form, task: int, words: Sequence[str], now: float) -> Paper:
-        """With these words for a task (counted from 0) in place of its earlier ones, so a retry is harmless."""
+        """With these words for a task (counted from 0) in place of the old, so a retry is harmless."""
         if not self.is_open(form, now - GRACE_SECONDS):
             raise BadInputError("This paper is closed: time is up, or it was handed in.", code="paper_closed")
         if not 0 <= task < len(self.words):
@@ -57,7 +57,7 @@ class Paper:
     @classmethod
     def from_dict(cls, document: object) -> Paper:
         values = unstamped("paper", document)
-        return cls(**values | {"words": tuple(map(tuple, values["words"]))})
+        return cls(words=tuple(map(tuple, values.pop("words"))), **values)
 
 
 def as_answers(forms: Sequence[Form], papers: Iterable[Paper]) -> AnswerSet:

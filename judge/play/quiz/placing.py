@@ -75,8 +75,8 @@ class Placer:
 
     def place(self, answer: Answer) -> Place:
         """Raises `BadInputError`, in the teacher's language. Call it once for each answer, in order."""
-        if answer.problem:
-            raise BadInputError(answer.problem)
+        if answer.split:
+            raise self._bad("split")
         pupil, letter, form = self._pupil(answer), self._letter(answer), self._form(answer)
         if not answer.card:
             raise self._bad("no_card")

@@ -61,7 +61,7 @@ def yes_or_no(text: str) -> bool | None:
 
 
 def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decision:
-    """As in a file of answers, a number is that of the form's task, or with no form that of the deck's card."""
+    """As in a file of answers, a number is a task of the form, or with no form a card of the deck."""
     cards = marker.forms[0].cards(marker.deck) if len(marker.forms) == 1 else marker.deck.cards
     finder = CardFinder(cards)
     found = None if len(marker.forms) > 1 and finder.number(card) else finder.find(card)

@@ -77,7 +77,7 @@ class QuizApp(App[None]):
         self.call_after_refresh(self._show)
 
     def post_display_hook(self) -> None:
-        escapes = self._picture.escapes()
+        escapes = self._picture.escapes(visible=self._picture.display)
         if escapes and self._driver and not self.is_headless:
             self._driver.write(escapes)
 

@@ -7,7 +7,7 @@ import numpy as np
 from embeddings import Vectors, unit
 from judge.language import get_language
 from judge.scoring.concepts import knowledge
-from judge.scoring.scorer import forms_to_weigh, plain_word
+from judge.scoring.forms import forms_to_weigh, plain_word
 from judge.scoring.sense import spoken_as
 from judge.scoring.vectors import VectorSource
 

@@ -7,7 +7,8 @@ from judge.language import Language, Word, get_language, message
 from judge.protocol import Outcome, Question, RulingBook, Source, Strictness, Verdict
 from judge.reasons import explain
 from judge.scoring.calibration import outcome_of
-from judge.scoring.scorer import Scorer, plain_word
+from judge.scoring.forms import likely_words, plain_word
+from judge.scoring.scorer import Scorer
 
 MAX_USED_WORDS = 200
 _CODES = {"accept": "related", "unsure": "borderline", "reject": "unrelated"}
@@ -29,6 +30,7 @@ class Hearing:
             raise BadInputError(f"Give the used words as a list of at most {MAX_USED_WORDS}.")
         self.language: Language = get_language(question.language)
         self.reading = self.language.read(question.word, question.letter, question.exact_spelling)
+        self.likely_words = likely_words(self.reading, self.language)
         self._question, self._scorer = question, scorer
         self._rulings = rulings if question.use_rulings else None
         self._ui = get_language(question.ui_language or question.language).code
@@ -36,8 +38,9 @@ class Hearing:
     def verdict(self) -> Verdict:
         question, reading = self._question, self.reading
         if reading.words:
-            # Of several readings, the one that suits the card best is taken (D13); on a tie, the typed one.
-            words = sorted(reading.words, key=lambda word: word.text != reading.text)
+            # Of several readings, the one that suits the card best is taken (D13).
+            words = [word for word in reading.words if word in self.likely_words or self._ruled(word)]
+            words.sort(key=lambda word: word.text != reading.text)
             heard = [(self._ruled(word) or self._weighed(word), word) for word in words]
             verdict, word = max(heard, key=lambda pair: self._merit(pair[0]))
             return self._repeated(word) or verdict

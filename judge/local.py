@@ -12,8 +12,9 @@ from judge.errors import BadInputError, WordJudgeError
 from judge.hearing import Hearing, check_strictness
 from judge.language import get_language
 from judge.protocol import Question, RulingBook, Strictness, Suggestion, Verdict
+from judge.scoring.forms import plain_word
 from judge.scoring.kinship import meanings
-from judge.scoring.scorer import Scorer, plain_word
+from judge.scoring.scorer import Scorer
 from judge.suggestions import suggest
 
 
@@ -71,7 +72,7 @@ class LocalJudge:
                 (word, hearing.language.code)
                 for hearing in hearings
                 if isinstance(hearing, Hearing)
-                for word in hearing.reading.words
+                for word in hearing.likely_words
                 if not word.general
             )
         return [_answer(hearing) for hearing in hearings]

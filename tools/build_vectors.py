@@ -9,12 +9,12 @@ from cards import builtin_deck
 from embeddings import DEFAULT_MODEL, MEANING_MODEL
 from judge.language import LANGUAGES, get_language
 from judge.scoring.concepts import knowledge
-from judge.scoring.scorer import forms_to_weigh
+from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.sense import spoken_as
 from judge.scoring.shipped import save_table
 from judge.scoring.vectors import VectorSource, caption, concept_caption, sample_words
 
-COMMONEST_FORMS = {"en": 6000, "sk": 4000}
+COMMONEST_FORMS = {"en": 5000, "sk": 3000}
 
 
 def words_to_ship() -> list[tuple[str, str]]:
@@ -22,9 +22,10 @@ def words_to_ship() -> list[tuple[str, str]]:
     words = {(word, code) for code in LANGUAGES for word in sample_words(code)}
     words |= {(thing, "en") for card in builtin_deck().cards for thing in card.things}
     for code in LANGUAGES:
+        language = get_language(code)
         forms = set(knowledge().vocabulary(code))
         for text in top_n_list(code, COMMONEST_FORMS[code]):
-            readings = get_language(code).read(text).words if text.isalpha() else ()
+            readings = likely_words(language.read(text), language) if text.isalpha() else ()
             for word in (word for word in readings if not word.general):
                 forms.update(form for part in forms_to_weigh(word, code) for form in part)
         for form in forms:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from embeddings import Vectors
 from judge.errors import BadInputError
 from judge.scoring.calibration import Calibration
+from judge.scoring.forms import forms_to_weigh
 from judge.scoring.pairs import Pair
-from judge.scoring.scorer import Scorer, forms_to_weigh
+from judge.scoring.scorer import Scorer
 
 FEWEST_OF_EACH = 100
 _NETWORKS, _UNITS = 4, 16

@@ -9,7 +9,7 @@ from cards.spreadsheet import Row, fold, read_table
 from judge.decks import load_picture, own_errors
 from judge.errors import BadInputError
 from judge.language import Word, get_language
-from judge.scoring.scorer import plain_word
+from judge.scoring.forms import plain_word
 
 COLUMNS = {
     "picture": ["obrázok", "image"],

@@ -10,12 +10,12 @@ import numpy as np
 
 from cards import Card
 from embeddings import parse_model
-from judge.language import Language, Reading, Word
-from judge.language.derivation import base_words
+from judge.language import Word
 from judge.scoring import colours
 from judge.scoring.calibration import Calibration, calibration_path
 from judge.scoring.concepts import NAMING, knowledge
 from judge.scoring.evidence import KINDS, SIGNALS, Evidence, EvidenceFinder
+from judge.scoring.forms import forms_to_weigh
 from judge.scoring.sense import Senses, spoken_as
 from judge.scoring.sight import CLEARLY_SEEN, Sight, look_at
 from judge.scoring.vectors import VectorSource, caption
@@ -36,26 +36,6 @@ class Assessment:
     about: str
     sight: Sight
     evidence: Evidence | None = None
-
-
-def plain_word(reading: Reading, language: Language) -> Word:
-    """The word as it was typed if it is one, else its likeliest spelling, else the text unchecked."""
-    if reading.words:
-        return min(reading.words, key=lambda word: word.text != reading.text)
-    lemma = language.lemma(reading.text) or reading.text
-    return Word(reading.text, lemma, tuple(lemma.split()), (lemma,), general=False)
-
-
-def forms_to_weigh(word: Word, language: str) -> list[list[str]]:
-    """For each part of a word or phrase, the forms to try. A phrase that the table knows is one part."""
-    whole = [text for text in (word.text, *word.lemmas) if knowledge().knows(text, language)]
-    if whole or len(word.parts) == 1:
-        return [list(dict.fromkeys(whole)) or [_known_base(word.lemma, language)]]
-    return [[_known_base(part, language)] for part in word.parts]
-
-
-def _known_base(lemma: str, language: str) -> str:
-    return next((b for b in (lemma, *base_words(lemma, language)) if knowledge().knows(b, language)), lemma)
 
 
 class Scorer:

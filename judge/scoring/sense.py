@@ -30,8 +30,11 @@ class Sense:
 
 def spoken_as(text: str, language: str) -> tuple[tuple[str, ...], str]:
     """The words whose vectors stand for `text`. Both models know English best, so translate if we can."""
-    if language != "en" and (found := knowledge().mentions(text, language).translations):
-        return found[:TRANSLATIONS_USED], "en"
+    if language != "en":
+        found = knowledge().mentions(text, language).translations
+        # A diminutive or adjective with no English twin stands for the thing that it is made from.
+        if found := found or tuple(concept.name("en") for concept in knowledge().named(text, language)):
+            return found[:TRANSLATIONS_USED], "en"
     return (text,), language
 
 

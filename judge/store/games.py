@@ -1,0 +1,176 @@
+"""Games played through the service.
+
+A game's `version` goes up with every change, and a change is stored only on top of the version that it
+was made from. That one check orders the moves of all replicas.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from judge.store.database import Database
+from judge.store.schema import metadata
+
+Document = dict[str, Any]
+GameStatus = Literal["lobby", "playing", "over"]
+_IDS_IN_A_QUERY = 500
+
+games = sa.Table(
+    "online_games",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, nullable=False, index=True),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("room", sa.Text, nullable=False),
+    sa.Column("created", sa.Double, nullable=False),
+    sa.Column("updated", sa.Double, nullable=False, index=True),
+    sa.Column("due", sa.Double, index=True),
+)
+events = sa.Table(
+    "online_events",
+    metadata,
+    sa.Column("game", sa.Text, sa.ForeignKey("online_games.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("content", sa.Text, nullable=False),
+)
+receipts = sa.Table(
+    "online_receipts",
+    metadata,
+    sa.Column("game", sa.Text, sa.ForeignKey("online_games.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+)
+
+
+class OvertakenError(Exception):
+    """Somebody else changed the game first, and nothing was stored. Read it again."""
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    """`room` is JSON. `due` is when the game next needs attention though nobody moves."""
+
+    id: str
+    owner: str
+    version: int
+    status: GameStatus
+    room: str
+    created: float
+    updated: float
+    due: float | None
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The move named `key`, whose content hashes to `digest`, brought the game to `version`."""
+
+    key: str
+    digest: str
+    version: int = 0
+
+
+class GameStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, game: StoredGame, first_events: Sequence[Document], *, limit: int) -> bool:
+        """At the owner's limit, their oldest finished game makes room. False if there is none."""
+        owned = games.c.owner == game.owner
+        with self._database.write(lock=f"games:{game.owner}") as connection:
+            if connection.execute(sa.select(sa.func.count()).where(owned)).scalar_one() >= limit:
+                finished = sa.and_(owned, games.c.status == "over")
+                oldest = sa.select(games.c.id).where(finished).order_by(games.c.updated).limit(1)
+                if not connection.execute(games.delete().where(finished, games.c.id.in_(oldest))).rowcount:
+                    return False
+            connection.execute(games.insert(), asdict(game))
+            _append(connection, game, first_events)
+        return True
+
+    def change(
+        self, before: StoredGame, after: StoredGame, new_events: Sequence[Document], receipt: Receipt | None
+    ) -> None:
+        """All or nothing. Raises `OvertakenError`."""
+        values = {name: getattr(after, name) for name in ("version", "status", "updated", "due")}
+        if after.room != before.room:
+            values["room"] = after.room
+        with self._database.write() as connection:
+            if not connection.execute(games.update().where(_unchanged(before)), values).rowcount:
+                raise OvertakenError
+            if before.status == "over":  # A rematch replaces the finished game.
+                connection.execute(events.delete().where(events.c.game == before.id))
+                connection.execute(receipts.delete().where(receipts.c.game == before.id))
+            _append(connection, after, new_events)
+            if receipt:
+                row = {**asdict(receipt), "game": after.id, "version": after.version}
+                connection.execute(self._database.upsert(receipts), row)
+
+    def find(self, game_id: str) -> StoredGame | None:
+        rows = self._rows(games.select().where(games.c.id == game_id))
+        return StoredGame(*rows[0]) if rows else None
+
+    def owned_by(self, owner: str) -> list[StoredGame]:
+        query = games.select().where(games.c.owner == owner).order_by(games.c.created.desc())
+        return [StoredGame(*row) for row in self._rows(query)]
+
+    def events(self, game: StoredGame, after_version: int) -> list[Document]:
+        """Those up to the game's version. Raises `OvertakenError` if they are no longer there."""
+        wanted = sa.and_(events.c.game == game.id, events.c.version.between(after_version + 1, game.version))
+        rows = self._rows(sa.select(events.c.content).where(wanted).order_by(events.c.version))
+        if len(rows) != game.version - after_version:
+            raise OvertakenError
+        return [json.loads(content) for (content,) in rows]
+
+    def receipt(self, game_id: str, key: str) -> Receipt | None:
+        query = sa.select(receipts.c.key, receipts.c.digest, receipts.c.version)
+        rows = self._rows(query.where(receipts.c.game == game_id, receipts.c.key == key))
+        return Receipt(*rows[0]) if rows else None
+
+    def next_due(self, limit: int) -> list[tuple[str, float]]:
+        query = sa.select(games.c.id, games.c.due).where(games.c.due.is_not(None))
+        return [(game_id, due) for game_id, due in self._rows(query.order_by(games.c.due).limit(limit))]
+
+    def reschedule(self, game: StoredGame, due: float | None) -> bool:
+        """False if the game or its due time has changed, so that of two replicas one gets True."""
+        update = games.update().where(_unchanged(game), games.c.due == game.due).values(due=due)
+        with self._database.write() as connection:
+            return bool(connection.execute(update).rowcount)
+
+    def versions(self, game_ids: Collection[str]) -> dict[str, int]:
+        ids, found = list(game_ids), dict[str, int]()
+        for start in range(0, len(ids), _IDS_IN_A_QUERY):
+            found |= self._versions(games.c.id.in_(ids[start : start + _IDS_IN_A_QUERY]))
+        return found
+
+    def versions_changed_since(self, moment: float) -> dict[str, int]:
+        return self._versions(games.c.updated >= moment)
+
+    def delete(self, game_id: str) -> None:
+        with self._database.write() as connection:
+            connection.execute(games.delete().where(games.c.id == game_id))
+
+    def delete_unchanged_since(self, moment: float) -> None:
+        with self._database.write(lock="games:expiry") as connection:
+            connection.execute(games.delete().where(games.c.updated < moment))
+
+    def _versions(self, condition: sa.ColumnElement[bool]) -> dict[str, int]:
+        rows = self._rows(sa.select(games.c.id, games.c.version).where(condition))
+        return {row.id: row.version for row in rows}
+
+    def _rows(self, query: sa.Executable) -> Sequence[Any]:
+        with self._database.read() as connection:
+            return connection.execute(query).all()
+
+
+def _unchanged(game: StoredGame) -> sa.ColumnElement[bool]:
+    return sa.and_(games.c.id == game.id, games.c.version == game.version)
+
+
+def _append(connection: sa.Connection, game: StoredGame, new_events: Sequence[Document]) -> None:
+    numbered = enumerate(new_events, game.version - len(new_events) + 1)
+    if rows := [{"game": game.id, "version": n, "content": json.dumps(event)} for n, event in numbered]:
+        connection.execute(events.insert(), rows)

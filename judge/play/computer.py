@@ -1,13 +1,11 @@
 """A computer player. Its moves follow from the game alone, so any process makes the same ones."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from game import State
 from game.chance import fraction, pick, shuffled
 from game.round import Round
-from judge.language.text import tidy
-from judge.protocol import Suggestion
+from judge.play.advice import Suggest, free_cards, unspent
 
 # Just long enough to follow its moves, for when nobody is racing it.
 UNCONTESTED_SECONDS = 1.2
@@ -32,32 +30,33 @@ LEVELS = {
 
 
 class Computer:
-    """One computer pawn, about to move in an open round."""
+    """One computer pawn, about to move in an open round. With a `level`, it stands in for a person."""
 
-    def __init__(self, state: State, round_: Round, pawn: int) -> None:
+    def __init__(self, state: State, round_: Round, pawn: int, level: Level | None = None) -> None:
         self.pawn = pawn
         self._state, self._round = state, round_
-        self._level = LEVELS[state.settings.pawns[pawn].computer or ""]
+        self._level = level or LEVELS[state.settings.pawns[pawn].computer or ""]
         self._chance = (state.settings.seed, "computer", state.rounds, pawn)
         self._attempt = sum(claim.pawn == pawn and not claim.withdrawn for claim in round_.claims)
+
+    @property
+    def pace(self) -> float:
+        """The seconds that its next move takes when it does not hurry."""
+        return self._level.seconds * (0.6 + 0.8 * fraction(*self._chance, "pace", self._attempt))
 
     def seconds_until_move(self, now: float) -> float:
         tally = self._round.tally
         racing = self._round.shared and any(p != self.pawn and not tally.done(p) for p in self._round.order)
-        pace = self._level.seconds * (0.6 + 0.8 * fraction(*self._chance, "pace", self._attempt))
-        return max(0.0, (pace if racing else UNCONTESTED_SECONDS) - self._state.idle(self.pawn, now))
+        return max(0.0, (self.pace if racing else UNCONTESTED_SECONDS) - self._state.idle(self.pawn, now))
 
-    def choose(self, suggest: Callable[[str], Sequence[Suggestion]]) -> tuple[str, str] | None:
+    def choose(self, suggest: Suggest) -> tuple[str, str] | None:
         """A card and a word, or None to pass. `suggest` gives a card's words for the round's letter."""
-        tally = self._round.tally
-        free = sorted(self._round.cards - tally.taken.keys() - tally.held.keys())
-        heard = [claim for claim in self._round.claims if not claim.withdrawn and claim.id not in tally.void]
-        spent = {text for claim in (*tally.used, *heard) for text in (claim.typed, claim.word, claim.lemma)}
+        free = free_cards(self._round)
         for card in shuffled(free, *self._chance, "looks"):
             if fraction(*self._chance, "spots", card) >= self._level.attention:
                 continue
-            known = [found.word for found in suggest(card) if found.zipf >= self._level.min_zipf]
-            if words := [word for word in known if tidy(word) not in spent]:
+            fresh = unspent(self._round, suggest(card))
+            if words := [found.word for found in fresh if found.zipf >= self._level.min_zipf]:
                 return self._point_at(card, free), pick(words[:3], *self._chance, "word", card)
         return None
 

@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from game import Game, State, events
 from game.claims import Claim, Status
 from game.round import Round
-from game.rules import apply
 from judge.language import message
+from judge.play.advice import Hint, hint_text
+from judge.play.history import rewound
 from judge.play.view import card_number, result
 
-if TYPE_CHECKING:
-    from judge.play.session import Session
+Kind = Status | Literal["round", "info", "move", "hint", "result"]
 
-Kind = Status | Literal["round", "info", "move", "result"]
+
+class Story(Protocol):
+    """A session, or a saved game."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def hints(self) -> Sequence[Hint]: ...
+    @property
+    def ui_language(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -29,22 +38,34 @@ class Line:
 
 
 class Narrator:
-    """Tells each event of a session once, from the one at index `since`."""
+    """Tells each event and hint once, from the one at index `since`."""
 
-    def __init__(self, session: Session, ui_language: str | None = None, since: int = 0) -> None:
+    def __init__(self, session: Story, ui_language: str | None = None, since: int = 0) -> None:
         self._session = session
         self._language = ui_language or session.ui_language
-        self._told = since
-        self._state = Game.replay(session.game.settings, *session.game.events[:since]).state
+        self._told = rewound(session.game, since)
+        self._hints_told = sum(hint.event < since for hint in session.hints)
 
     def news(self) -> list[Line]:
-        lines = []
-        for event in self._session.game.events[self._told :]:
-            after = apply(self._state, event)
-            told = _Step(self._state, after, self._language).tell(event)
-            lines += [Line(self._told, kind, text) for kind, text in told]
-            self._state, self._told = after, self._told + 1
+        lines = self._hints()
+        for event in self._session.game.events[len(self._told.events) :]:
+            index, before = len(self._told.events), self._told.state
+            self._told = game = self._told.after(event)
+            if game.state.winners:
+                lines.append(Line(index, "result", result(game, self._language, len(self._session.hints))))
+            else:
+                lines += [
+                    Line(index, *told) for told in _Step(before, game.state, self._language).tell(event)
+                ]
+            lines += self._hints()
         return lines
+
+    def _hints(self) -> list[Line]:
+        told, state = len(self._told.events), self._told.state
+        due = [hint for hint in self._session.hints[self._hints_told :] if hint.event <= told]
+        self._hints_told += len(due)
+        current = [hint for hint in due if state.round and hint.round == state.rounds]
+        return [Line(told - 1, "hint", hint_text(hint, state, self._language)) for hint in current]
 
 
 class _Step:
@@ -65,8 +86,6 @@ class _Step:
             key = "rolled_special" if event.roll == "special" else "rolled"
             turn, active = self.after.turn, self.after.active
             yield "round", self.say(key, active, turn=turn, letter=event.letter, roll=event.roll)
-        elif self.after.winners:
-            yield "result", result(self.after, self.language)
         elif old and new:
             yield from self._move(event, old, new)
             yield from self._claims_upset(event, old, new)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from game import Settings, events
+from game import Settings, State, events
 from game.claims import Claim
 from game.round import Round
+from judge.language import LANGUAGES, get_language
 from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion
 
 if TYPE_CHECKING:
@@ -23,6 +27,7 @@ class Referee:
     def __init__(self, judge: Judge, deck: Deck, settings: Settings) -> None:
         self._judge, self._deck, self._settings = judge, deck, settings
         self._strictness = cast(Strictness, settings.strictness)
+        self._suggested: dict[str, tuple[str, list[Suggestion]]] = {}
 
     def verdict(self, round_: Round, claim: Claim, ui_language: str) -> events.Verdict:
         verdict = self._judge.judge(
@@ -51,6 +56,17 @@ class Referee:
         )
 
     def suggest(self, card: str, letter: str) -> list[Suggestion]:
+        """Each card's latest answer is kept, as the computer, the hints and the review all ask for it."""
+        known_letter, words = self._suggested.get(card, (None, []))
+        if known_letter != letter:
+            words = [_without_vulgar_translation(found, self._settings) for found in self._ask(card, letter)]
+            self._suggested[card] = letter, words
+        return words
+
+    def for_round(self, state: State) -> Callable[[str], list[Suggestion]]:
+        return partial(self.suggest, letter=state.letter or "")
+
+    def _ask(self, card: str, letter: str) -> list[Suggestion]:
         return self._judge.suggest(
             self._deck.card(card),
             self._settings.language,
@@ -64,3 +80,12 @@ class Referee:
         if self._settings.use_rulings and claim.verdict and claim.verdict.code not in _NOT_ABOUT_THE_CARD:
             card = self._deck.card(claim.card)
             self._judge.remember(card, claim.word, self._settings.language, accept=claim.status == "accepted")
+            self._suggested.pop(claim.card, None)
+
+
+def _without_vulgar_translation(found: Suggestion, settings: Settings) -> Suggestion:
+    """The judge vouches for the word, but a harmless word can have a coarse translation."""
+    other = get_language(next(code for code in LANGUAGES if code != settings.language))
+    return (
+        replace(found, translation="") if found.translation and other.is_vulgar(found.translation) else found
+    )

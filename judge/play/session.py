@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from game import Game, IllegalMoveError, events
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import MAX_WORD_LENGTH, clean, get_language, message
+from judge.play import advice
+from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
 from judge.play.referee import Referee
 from judge.play.setup import GameOptions, make_settings
@@ -38,6 +42,9 @@ class Session:
     `on_events(index, events)` is told of new events before they take effect; `index` is the number of
     events before them. If it raises, as a store does when another writer came first, nothing changes.
     `clock` gives seconds, and must agree between the processes that share a game.
+
+    Hints change nothing on the table, so they are no events: keep those that `on_hint` is told of, and hand
+    them back as `hints`. `notes` holds sentences for the screen that are no part of the game.
     """
 
     def __init__(
@@ -49,6 +56,8 @@ class Session:
         ui_language: str | None = None,
         clock: Callable[[], float] = time.time,
         on_events: EventHook | None = None,
+        hints: Sequence[Hint] = (),
+        on_hint: Callable[[Hint], None] | None = None,
     ) -> None:
         missing = set(game.settings.cards) - {card.id for card in deck.cards}
         if missing:
@@ -59,6 +68,8 @@ class Session:
         self.game, self.deck, self.judge = game, deck, judge
         self.ui_language = get_language(ui_language or game.settings.language).code
         self.clock, self.on_events = clock, on_events
+        self.hints, self.on_hint = tuple(hints), on_hint
+        self.notes: deque[str] = deque(maxlen=20)
         self._referee = Referee(judge, deck, game.settings)
         self._lock = threading.RLock()
         self._computer_rests_until = 0.0
@@ -72,7 +83,8 @@ class Session:
         return cls(game, deck, judge, ui_language=options.ui_language, clock=clock)
 
     def view(self, ui_language: str | None = None) -> TableView:
-        return table_view(self.game, self.deck, ui_language or self.ui_language, self.clock())
+        language = ui_language or self.ui_language
+        return table_view(self.game, self.deck, language, self.clock(), len(self.hints))
 
     def claim(self, pawn: int, card: int | str, word: str) -> int:
         """Name a card, given by its number on the table or its id. It is held until `judge_claim(result)`."""
@@ -129,6 +141,33 @@ class Session:
         if claim != before:
             self._referee.remember(claim)
 
+    def hint(self, pawn: int) -> Hint:
+        """Slow. Give and record the pawn's next hint; a `Narrator` tells it. Raises `MoveError` if none."""
+        game = self.game
+        if pawn not in game.state.to_move:
+            raise self._refusal("hint_not_now")
+        hint = advice.next_hint(game, pawn, self.hints, self._referee.for_round(game.state))
+        with self._lock:
+            if self.game.state.rounds != game.state.rounds or pawn not in self.game.state.to_move:
+                raise self._refusal("hint_not_now")
+            if hint is None or hint in self.hints:
+                raise self._refusal("no_hint" if hint is None else "no_more_letters")
+            hint = replace(hint, event=len(self.game.events))
+            if self.on_hint:
+                self.on_hint(hint)
+            self.hints += (hint,)
+        return hint
+
+    def within_reach(self, pawn: int) -> bool:
+        """Slow. Whether the judge itself knows enough words to complete the pawn's task."""
+        state = self.game.state
+        return advice.within_reach(state, pawn, self._referee.for_round(state))
+
+    def review(self) -> list[MissedWord]:
+        """Slow. In the phase "review", good words that nobody said; `review_text` words them."""
+        state = self.game.state
+        return advice.missed_words(state, self._referee.for_round(state))
+
     def pause(self) -> None:
         """Stop every clock, the computer's too, until `resume` or the next move (D15)."""
         with self._moving():
@@ -177,7 +216,7 @@ class Session:
             return
         try:
             computer = Computer(game.state, round_, pawn)
-            choice = computer.choose(lambda card: self._referee.suggest(card, round_.letter))
+            choice = computer.choose(self._referee.for_round(game.state))
             claim_id = self._make_computer_move(game, pawn, choice)
             if claim_id is not None:
                 self.judge_claim(claim_id)

@@ -14,6 +14,7 @@ from game.events import Roll
 from game.round import Round
 from game.state import Phase
 from judge.language import message
+from judge.play.daily import Challenge
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -90,9 +91,10 @@ class TableView:
     winners: tuple[int, ...]
     overrules: int
     prompt: str
+    hints: int = 0
 
 
-def table_view(game: Game, deck: Deck, language: str, now: float) -> TableView:
+def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0) -> TableView:
     state, round_ = game.state, game.state.round
     time_left = state.time_left(now)
     unsure = _unsure(state)
@@ -116,7 +118,8 @@ def table_view(game: Game, deck: Deck, language: str, now: float) -> TableView:
         paused=state.paused,
         winners=state.winners,
         overrules=state.overrules,
-        prompt=_prompt(state, round_, language) if round_ else result(state, language),
+        prompt=_prompt(state, round_, language) if round_ else result(game, language, hints),
+        hints=hints,
     )
 
 
@@ -124,12 +127,16 @@ def card_number(state: State, card: str) -> int:
     return state.table.index(card) + 1
 
 
-def result(state: State, language: str) -> str:
-    """Who won, and whether people overruled the judge on the way (D16)."""
-    pawns = state.settings.pawns
+def result(game: Game, language: str, hints: int = 0) -> str:
+    """Who won, and whether people overruled the judge (D16) or took hints on the way."""
+    state, pawns = game.state, game.settings.pawns
     names = ", ".join(pawns[winner].name for winner in state.winners)
     key = "finished_alone" if len(pawns) == 1 else "won" if len(state.winners) == 1 else "won_together"
     text = message(language, f"play.{key}", names=names, count=state.turn)
+    if isinstance(game, Challenge):
+        text = message(language, "play.daily_over", squares=state.squares[0], length=game.settings.length)
+    if hints:
+        text += " " + message(language, "play.with_hints", count=hints)
     if state.overrules:
         text += " " + message(language, "play.with_overrules", count=state.overrules)
     return text

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import hashlib
 import io
 import unicodedata
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_SIDE = 4096
+MAX_NUMBER = 99_999
 
 WordsByLanguage = Mapping[str, tuple[str, ...]]
 
@@ -28,6 +28,25 @@ def digest(content: bytes) -> str:
 def id_key(card_id: str) -> str:
     """What two spellings of one id share: people type ids, and file systems differ about case."""
     return unicodedata.normalize("NFC", card_id).strip().casefold()
+
+
+def number_in(text: str) -> int | None:
+    """The card number that a text spells, if it does."""
+    text = text.strip()
+    return int(text) if text.isdecimal() and len(text) < 20 and 1 <= int(text) <= MAX_NUMBER else None
+
+
+class Note(str):
+    """A sentence in English, with its `kind` and `subject` for saying it in another language."""
+
+    kind: str
+    subject: str
+
+    @classmethod
+    def of(cls, kind: str, subject: str, text: str) -> Note:
+        note = cls(text)
+        note.kind, note.subject = kind, subject
+        return note
 
 
 @dataclass(frozen=True)
@@ -44,6 +63,8 @@ class Card:
     labels: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
     accept: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
     refuse: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
+    # What is printed on it; 0 outside a deck.
+    number: int = field(default=0, compare=False, repr=False)
 
     def image(self, side: int = 448) -> Image:
         """The picture in RGB, as a person sees it, at most `side` pixels long."""
@@ -63,6 +84,8 @@ class Deck:
     cards: tuple[Card, ...] = field(repr=False)
     credit: str = ""
     notes: tuple[str, ...] = ()
+    # The ids of printed cards whose pictures have left the folder, by number.
+    gone: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def version(self) -> str:
@@ -79,6 +102,8 @@ class Deck:
         key = id_key(id)
         if key in self._by_key:
             return self._by_key[key]
+        import difflib
+
         shown = id if len(id) <= 60 else id[:60] + "…"
         close = difflib.get_close_matches(key[:100], self._by_key, n=1)
         if close:

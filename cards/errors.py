@@ -4,3 +4,7 @@ class CardsError(Exception):
 
 class UnknownCardError(CardsError):
     """The deck has no card with that id."""
+
+
+class TooSlowError(CardsError):
+    """A drawing ran out of time."""

@@ -1,5 +1,6 @@
-"""Reading a user's file within a size limit."""
+"""Reading a user's file within a size limit, and writing one safely."""
 
+import os
 from pathlib import Path
 
 from cards.errors import CardsError
@@ -28,3 +29,16 @@ def _read(path: Path, name: str, size: int) -> bytes:
         raise CardsError(
             f"{name!r} cannot be read ({error.strerror}); check its permissions and close it elsewhere."
         ) from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that a crash leaves the old one. Raises OSError."""
+    draft = path.with_name(f"~${os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -10,20 +10,27 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cards.deck import Card, Deck, digest, id_key
-from cards.errors import CardsError
+from cards.deck import Card, Deck, Note, digest, id_key
+from cards.errors import CardsError, TooSlowError
 from cards.files import MEGABYTE, read_limited
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_CARDS = 5000
+MAX_SLOW_PICTURES = 2
 MAX_PICTURE_BYTES = 50 * MEGABYTE
 PICTURE_ENDINGS = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".svg"}
 )
 WORD_FILES = ("cards.csv", "cards.xlsx")
 CREDIT_FILE = "credit.txt"
+WHY_SKIPPED = {
+    "hidden": "it is hidden",
+    "folder": "folders inside a deck are not read",
+    "stray": "it is not a JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC or SVG picture",
+    "unreadable": "it is not a readable file",
+}
 # File managers and Excel leave these behind, and their owners cannot see them.
 LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__MACOSX|~\$.*|\.~lock\..*", re.IGNORECASE)
 
@@ -45,12 +52,16 @@ def picture_card(source: Path | bytes, name: str | None = None) -> Card:
 
 def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     """The pictures directly in a folder. Whatever cannot be a card is left out, with a note."""
+    from cards.numbers import NUMBERS_FILE, number_cards
+
     folder = Path(path)
     entries = _entries(folder)
     name = name or _readable(folder.resolve().name)
     word_files = [entry for entry in entries if entry.name.lower() in WORD_FILES]
     credit_files = [entry for entry in entries if entry.name.lower() == CREDIT_FILE]
-    reasons = {entry: _why_skipped(entry) for entry in entries if entry not in word_files + credit_files}
+    number_files = [entry for entry in entries if entry.name.lower() == NUMBERS_FILE]
+    own_files = word_files + credit_files + number_files
+    reasons = {entry: _why_skipped(entry) for entry in entries if entry not in own_files}
     pictures = [entry for entry, reason in reasons.items() if not reason]
     if len(pictures) > MAX_CARDS:
         raise CardsError(f"{str(folder)!r} has over {MAX_CARDS:,} pictures; split it into smaller decks.")
@@ -58,7 +69,11 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
         raise CardsError(f"{str(folder)!r} has both {word_files[0].name} and {word_files[1].name}; keep one.")
 
     cards, notes = _read_cards(pictures, name)
-    notes += [f"Skipped {entry.name!r}: {reason}." for entry, reason in reasons.items() if reason]
+    notes += [
+        Note.of(reason, entry.name, f"Skipped {entry.name!r}: {WHY_SKIPPED[reason]}.")
+        for entry, reason in reasons.items()
+        if reason
+    ]
     if not cards:
         raise CardsError(
             f"{str(folder)!r} has no usable pictures; put JPEG, PNG, WebP, HEIC or SVG files directly in it."
@@ -69,7 +84,18 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
 
         cards, word_notes = add_words(cards, word_files[0])
         notes += word_notes
-    return Deck(name, tuple(cards), _credit(credit_files[0]) if credit_files else "", tuple(notes))
+    deck = Deck(name, tuple(cards), _credit(credit_files[0]) if credit_files else "", tuple(notes))
+    return number_cards(deck, number_files[0] if number_files else None)
+
+
+def word_file(folder: Path) -> Path | None:
+    return next((entry for entry in _entries(folder) if entry.name.lower() in WORD_FILES), None)
+
+
+def file_names(deck: Deck, folder: Path) -> list[str]:
+    """The name of each card's file, in the deck's order."""
+    endings = {_readable(entry.stem): entry.suffix for entry in _entries(folder) if not _why_skipped(entry)}
+    return [card.id + endings.get(card.id, "") for card in deck.cards]
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -92,25 +118,30 @@ def _order(entry: Path) -> tuple[str, str]:
 
 def _why_skipped(entry: Path) -> str | None:
     if entry.name.startswith("."):
-        return "it is hidden"
+        return "hidden"
     # Unlike Path's methods, these answer False where permission is lacking.
     if os.path.isdir(entry):  # noqa: PTH112
-        return "folders inside a deck are not read"
+        return "folder"
     if entry.suffix.lower() not in PICTURE_ENDINGS:
-        return "it is not a JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC or SVG picture"
+        return "stray"
     if not os.path.isfile(entry):  # noqa: PTH113
-        return "it is not a readable file"
+        return "unreadable"
     return None
 
 
 def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[str]]:
-    cards, notes = [], []
+    cards: list[Card] = []
+    notes: list[str] = []
+    slow = 0
     owners: dict[str, Path] = {}
     for picture in pictures:
         try:
             card = picture_card(picture)
         except CardsError as error:
-            notes.append(f"Skipped: {error}")
+            slow += isinstance(error, TooSlowError)
+            if slow > MAX_SLOW_PICTURES:
+                raise CardsError(f"Several drawings in {deck!r} are too slow to use. {error}") from None
+            notes.append(Note.of("broken", picture.name, f"Skipped: {error}"))
             continue
         owner = owners.setdefault(id_key(card.id), picture)
         if owner != picture:

@@ -34,10 +34,17 @@ def looks_like_svg(content: bytes) -> bool:
 
 
 def draw_svg(content: bytes, name: str, side: int) -> Image.Image:
-    import resvg_py
+    from cards.svg_process import svg_as_png
 
     if len(content) > MAX_BYTES:
         raise CardsError(f"{name!r} is over the SVG limit of {MAX_BYTES // MEGABYTE} MB; save it as PNG.")
+    return Image.open(io.BytesIO(svg_as_png(content, name, side))).convert("RGBA")
+
+
+def render(content: bytes, name: str, side: int) -> bytes:
+    """A PNG, in however long it takes: only `svg_process` may call this."""
+    import resvg_py
+
     root = _parse(content, name)
     _keep_inside(root, name)
     _limit_work(root, name)
@@ -46,7 +53,7 @@ def draw_svg(content: bytes, name: str, side: int) -> Image.Image:
     if has_text:
         root.attrib.setdefault("font-family", ", ".join(FONTS))
     try:
-        png = resvg_py.svg_to_bytes(
+        png: bytes = resvg_py.svg_to_bytes(
             svg_string=ElementTree.tostring(root, "unicode"),
             width=side,
             height=side,
@@ -57,7 +64,7 @@ def draw_svg(content: bytes, name: str, side: int) -> Image.Image:
         raise
     except BaseException:  # A panic in the renderer is no Exception.
         raise CardsError(f"{name!r} is an SVG that cannot be drawn; save it as PNG.") from None
-    return Image.open(io.BytesIO(png)).convert("RGBA")
+    return png
 
 
 def _parse(content: bytes, name: str) -> Element:
@@ -113,18 +120,33 @@ def _embedded_bitmap(link: str, name: str) -> tuple[str, int]:
     raise CardsError(f"{name!r} embeds something other than a readable bitmap; save the drawing as PNG.")
 
 
+def _links_by_class(root: Element) -> dict[str, set[str]]:
+    """The ids that each CSS class refers to. Other selectors are left to the time limit."""
+    links: dict[str, set[str]] = {}
+    for style in root.iter("style"):
+        for rule in "".join(style.itertext()).split("}"):
+            selectors, _, declarations = rule.rpartition("{")
+            ids = LOCAL_URL.findall(declarations)
+            for selector in selectors.split(",") if ids else ():
+                if plain := re.fullmatch(r"\w*\.([\w-]+)", selector.strip()):
+                    links.setdefault(plain[1], set()).update(ids)
+    return links
+
+
 def _limit_work(root: Element, name: str) -> None:
     too_complex = CardsError(f"{name!r} has too many or too deeply nested shapes; save it as PNG.")
     by_id: dict[str, list[Element]] = {}
     for element in root.iter():
         if "id" in element.attrib:
             by_id.setdefault(element.attrib["id"], []).append(element)
+    by_class = _links_by_class(root)
     measured: dict[Element, tuple[int, int]] = {}
 
     def measure(element: Element, depth: int) -> tuple[int, int]:
         """The shapes and the levels under an element, following its references."""
         if element not in measured and depth <= MAX_DEPTH:
             ids = [element.get("href", "")[1:], *LOCAL_URL.findall(" ".join(element.attrib.values()))]
+            ids += (id for kind in element.get("class", "").split() for id in by_class.get(kind, ()))
             parts = [*element, *(target for id in ids for target in by_id.get(id, ()))]
             sizes = [measure(part, depth + 1) for part in parts]
             own = FILTER_COST if element.tag.startswith("fe") else element.tag != "stop"

@@ -1,5 +1,7 @@
 """The deck maker's optional table of titles, labels and words to always accept or refuse."""
 
+import csv
+import io
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -10,13 +12,14 @@ from cards.errors import CardsError
 from cards.spreadsheet import Row, fold, read_table
 
 VERSION = 1
+# A column's first other name is its Slovak heading.
 COLUMNS = {
     "card": ("karta", "kartička", "picture", "obrázok", "file", "súbor"),
     "language": ("jazyk", "lang"),
     "title": ("názov",),
-    "labels": ("label", "popis", "popisy", "štítky"),
-    "accept": ("always accept", "uznať", "vždy uznať", "prijať"),
-    "refuse": ("always refuse", "reject", "neuznať", "odmietnuť", "vždy odmietnuť", "zamietnuť"),
+    "labels": ("popis", "label", "popisy", "štítky"),
+    "accept": ("uznať", "always accept", "vždy uznať", "prijať"),
+    "refuse": ("neuznať", "always refuse", "reject", "odmietnuť", "vždy odmietnuť", "zamietnuť"),
     "version": ("verzia",),
 }
 WORD_COLUMNS = ("labels", "accept", "refuse")
@@ -47,6 +50,18 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[str]]:
     return [_refusals_first(card) for card in worded], notes
 
 
+def blank_table(file_names: list[str], language: str, headings: str) -> bytes:
+    """A row to fill in for each picture, as Excel in the language of the `headings` opens it."""
+    slovak = headings == "sk"
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if slovak else ",")
+    writer.writerow(aliases[0] if slovak else column for column, aliases in COLUMNS.items())
+    for name in file_names:
+        # A spreadsheet would run `=1+1.jpg` as a formula. The ending stops it from making 1-2 a date.
+        writer.writerow([name if name[0].isalnum() else f"./{name}", language, "", "", "", "", VERSION])
+    return text.getvalue().encode("utf-8-sig")
+
+
 def _check_version(row: Row, name: str) -> None:
     if not row.problem and not re.fullmatch(rf"({VERSION}([.,]0+)?)?", row["version"]):
         raise CardsError(
@@ -56,7 +71,7 @@ def _check_version(row: Row, name: str) -> None:
 
 
 def _card_key(cell: str, keys: set[str]) -> str:
-    key = id_key(cell)
+    key = id_key(cell).removeprefix("./")
     # People write the file's ending too, and Excel turns the card 007 into 7.
     guesses = (key, key.rpartition(".")[0], *(key.zfill(width) for width in range(2, 7) if key.isdigit()))
     return next((guess for guess in guesses if guess in keys), key)

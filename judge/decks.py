@@ -1,10 +1,12 @@
 """Opening decks and pictures, with the referee's own errors."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from cards import Card, CardsError, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
+from cards.deck import number_in
 from embeddings.errors import ModelError
 from judge.errors import BadInputError, JudgeUnavailableError, NotFoundError
 
@@ -25,22 +27,54 @@ def own_errors(code: str = "bad_picture") -> Iterator[None]:
 
 
 def load_deck(name_or_folder: str | Path = DEFAULT_DECK) -> Deck:
-    """The built-in deck, or a folder of pictures."""
+    """The built-in deck, a folder of pictures, or the short name that `wordjudge deck new` gave to one."""
+    folder = deck_folder(name_or_folder)
     with own_errors():
-        if name_or_folder == DEFAULT_DECK:
-            return builtin_deck()
-        return folder_deck(Path(name_or_folder).expanduser())
+        return builtin_deck() if folder is None else folder_deck(folder)
+
+
+def deck_folder(name_or_folder: str | Path) -> Path | None:
+    """None for the built-in deck. A folder that is here comes before a short name."""
+    if name_or_folder == DEFAULT_DECK:
+        return None
+    path = Path(os.path.expanduser(name_or_folder))  # noqa: PTH111 (Path's own raises on `~nobody`)
+    if isinstance(name_or_folder, Path) or path.name != name_or_folder or os.path.isdir(path):  # noqa: PTH112
+        return path
+    from judge.deck_names import folder_named
+
+    return folder_named(name_or_folder) or path
+
+
+def deck_source(name_or_folder: str | Path) -> str:
+    """What to store, so that `load_deck` finds the same deck later and from any folder."""
+    folder = deck_folder(name_or_folder)
+    return DEFAULT_DECK if folder is None else str(folder.resolve())
 
 
 def find_card(deck: Deck, text: str) -> Card:
-    """The card with this id; failing that, with this number, counting from 1 as on printed cards."""
+    """The card with this id or printed number. If those are two cards, neither is guessed."""
+    number = number_in(text) or 0
+    numbered = next((card for card in deck.cards if number and card.number == number), None)
     with own_errors():
         try:
-            return deck.card(text)
+            named = deck.card(text)
         except UnknownCardError:
-            if text.isdecimal() and len(text) < 6 and 1 <= int(text) <= len(deck.cards):
-                return deck.cards[int(text) - 1]
+            if numbered:
+                return numbered
+            if number in deck.gone:
+                raise UnknownCardError(
+                    f"The picture of card {number}, {deck.gone[number]!r}, has left the deck {deck.name!r}; "
+                    "put it back in the folder, or take the card out of the game."
+                ) from None
             raise
+    printed_on = numbered.id if numbered else deck.gone.get(number, named.id)
+    if named.id == str(number) and printed_on != named.id:
+        raise BadInputError(
+            f"{number} is printed on the card {printed_on!r}, but is also the name of card {named.number}; "
+            f"rename the picture {named.id!r} to something other than a number.",
+            code="ambiguous_card",
+        )
+    return named
 
 
 def load_picture(source: str | Path | bytes, name: str | None = None) -> Card:

@@ -15,6 +15,7 @@ from judge.protocol import Question, RulingBook, Strictness, Suggestion, Verdict
 from judge.scoring.forms import plain_word
 from judge.scoring.kinship import meanings
 from judge.scoring.scorer import Scorer
+from judge.scoring.sight import Sight
 from judge.suggestions import suggest
 
 
@@ -101,6 +102,10 @@ class LocalJudge:
         lemma = plain_word(tongue.read(word), tongue).lemma
         if self._rulings is not None:
             self._rulings.record(card, tongue.code, lemma, accept=accept)
+
+    def _sight(self, card: Card) -> Sight:
+        with own_errors():
+            return self._scorer.sight(card)
 
     def _meanings(self, words: Sequence[str], language: str) -> Vectors:
         with own_errors():

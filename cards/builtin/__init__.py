@@ -16,7 +16,15 @@ CREDIT = (
 @cache
 def builtin_deck() -> Deck:
     cards = tuple(
-        Card(scene.id, NAME, fingerprint(scene), partial(draw_scene, scene), scene.title, scene.names)
-        for scene in load_scenes()
+        Card(
+            scene.id,
+            NAME,
+            fingerprint(scene),
+            partial(draw_scene, scene),
+            scene.title,
+            scene.names,
+            number=number,
+        )
+        for number, scene in enumerate(load_scenes(), 1)
     )
     return Deck(NAME, cards, CREDIT)

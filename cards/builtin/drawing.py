@@ -65,12 +65,13 @@ def _place(thing: Thing, index: int) -> str:
 
 
 def _render(body: str, units: int, side: int) -> Image:
-    import PIL.Image
     import resvg_py
+    from PIL.PngImagePlugin import PngImageFile
 
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {units} {units}">{body}</svg>'
     png = resvg_py.svg_to_bytes(svg_string=svg, width=side, height=side, skip_system_fonts=True)
-    return PIL.Image.open(io.BytesIO(png))
+    # `Image.open` would first import the readers of four other formats.
+    return PngImageFile(io.BytesIO(png))
 
 
 def _inside(svg: str) -> str:
@@ -79,8 +80,12 @@ def _inside(svg: str) -> str:
 
 @cache
 def _backdrop(name: str) -> str:
-    files = FOLDER / "parts.svg", FOLDER / "backdrops" / f"{name}.svg"
-    return "".join(_inside(file.read_text("utf-8")) for file in files)
+    return _shapes("parts.svg") + _shapes(f"backdrops/{name}.svg")
+
+
+@cache
+def _shapes(file: str) -> str:
+    return _inside((FOLDER / file).read_text("utf-8"))
 
 
 @cache

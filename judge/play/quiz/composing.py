@@ -15,6 +15,7 @@ from judge.protocol import Judge
 _WORDS_WEIGHED = 25
 _CANDIDATES_PER_FORM = 3
 _CARDS_TRIED = 24
+_COST_OF_A_GAP = 3
 # A word of this Zipf frequency is half as likely to come to mind as the very commonest.
 _MIDDLE_ZIPF, _STEEPNESS, _BEST_CHANCE = 4.0, 1.5, 0.6
 
@@ -95,7 +96,7 @@ class _Dealer:
                 candidates.append(Task(card.id, card.fingerprint, letter, ease))
         candidates.sort(key=lambda task: -task.ease)
         groups = [candidates[start : start + wanted] for start in range(len(candidates) - wanted + 1)]
-        matched = min(groups, key=lambda group: (group[0].ease - group[-1].ease) / group[0].ease, default=[])
+        matched = max(groups, key=_merit, default=[])
         self._dealt.update((task.card, letter) for task in matched)
         self._uses.update(task.card for task in matched)
         return matched
@@ -108,6 +109,11 @@ class _Dealer:
             )
             self._words[card.id, letter] = [word.zipf for word in words]
         return self._words[card.id, letter]
+
+
+def _merit(group: Sequence[Task]) -> float:
+    """Matched tasks should be alike above all, and then such as a child can do."""
+    return group[-1].ease - _COST_OF_A_GAP * (group[0].ease - group[-1].ease)
 
 
 def _balanced(slots: Sequence[Sequence[Task]]) -> list[tuple[Task, ...]]:

@@ -1,0 +1,127 @@
+"""`quiz`, `mark` and `pupils`, run as a teacher would."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pexpect
+import pytest
+
+from judge import Question, load_deck
+
+ANSWERS = "pupil,card,letter,word\nAnn,farmyard,C,cow\nAnn,nowhere,C,cow\nBob,farmyard,C,computer\n"
+PATIENCE = 600
+
+
+@pytest.fixture(autouse=True)
+def classroom(tmp_path, monkeypatch, real_judge):
+    real_judge.check()
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "cache").symlink_to(f"{os.environ['WORDJUDGE_HOME']}/cache")
+    os.makedirs(f"{os.environ['WORDJUDGE_HOME']}/cache", exist_ok=True)  # noqa: PTH103
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+
+
+def run(line, typed="", status=0):
+    command = [sys.executable, "-m", "cli", *line.split()]
+    result = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=PATIENCE)
+    assert result.returncode == status and "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def at_a_terminal(line):
+    environment = os.environ | {"TERM": "xterm-256color", "WORDJUDGE_IMAGES": "blocks"}
+    arguments = ["-m", "cli", *line.split()]
+    return pexpect.spawn(sys.executable, arguments, timeout=PATIENCE, encoding="utf-8", env=environment)
+
+
+def column(path, name):
+    with path.open(encoding="utf-8-sig") as file:
+        return [row[name] for row in csv.DictReader(file)]
+
+
+def new_form(options=""):
+    made = run(f"quiz new --lang en --seed 1 --cards 2 --words 2 {options}").stdout
+    return re.search(r"\b\w{5}-A", made)[0]
+
+
+@pytest.fixture
+def doubtful(real_judge, tmp_path):
+    """A file in which two pupils wrote one word that the real judge is unsure of."""
+    words = ("milk", "horse", "grass", "house", "tree", "water", "road", "food", "bird", "summer")
+    verdicts = (real_judge.judge(Question(card, word, "en")) for card in load_deck().cards for word in words)
+    found = next(verdict for verdict in verdicts if verdict.verdict == "unsure")
+    rows = "".join(f"{name},{found.card},{found.word[0]},{found.word}\n" for name in ("Ann", "Bob"))
+    (tmp_path / "a.csv").write_text("pupil,card,letter,word\n" + rows)
+    return found
+
+
+def test_marking_needs_no_quiz_and_a_pupil_can_be_deleted(tmp_path):
+    (tmp_path / "answers.csv").write_text(ANSWERS)
+    assert "overwrite" in run("mark answers.csv --lang en --out .", status=2).stderr
+    assert (tmp_path / "answers.csv").read_text() == ANSWERS
+    assert "Row 3:" in run("mark answers.csv --lang en --out out").stderr
+    assert column(tmp_path / "out/answers.csv", "verdict") == ["accept", "", "reject"]
+    run("mark answers.csv --lang en --out out --class 4.B --reject farmyard:cows")
+    assert column(tmp_path / "out/report.csv", "valid") == ["0", "0"]
+
+    assert "several classes" in run("pupils delete ann", status=2).stderr
+    said = run("pupils delete ann --all-classes").stdout
+    assert "Results: 2" in said and str(tmp_path / "out/report.html") in said
+    assert re.findall("Ann|Bob", run("pupils list").stdout) == ["Bob", "Bob"]
+
+
+def test_unsure_words_wait_in_a_file_when_nobody_can_be_asked(tmp_path, doubtful):
+    run("mark a.csv --lang en --out out", typed="y\n")
+    assert column(tmp_path / "out/answers.csv", "verdict") == ["unsure", "unsure"]
+    unsure = tmp_path / "out/unsure.csv"
+    assert column(unsure, "Word") == [doubtful.word]
+    unsure.write_bytes(unsure.read_bytes().replace(b",,2,", b",yes,2,"))
+    run("mark a.csv --lang en --out out")
+    assert column(tmp_path / "out/answers.csv", "verdict") == ["accept", "accept"]
+
+
+def test_a_teacher_at_the_terminal_is_asked_once(tmp_path, doubtful):
+    teacher = at_a_terminal("mark a.csv --lang en --out out --class 4.B")
+    teacher.expect(r"(?s)\[1/1\].*2 pupils.*Does it count")
+    teacher.sendline("n")
+    teacher.expect(pexpect.EOF)
+    assert column(tmp_path / "out/answers.csv", "verdict") == ["reject", "reject"]
+    assert doubtful.lemma in run("rulings list --class 4.b").stdout
+
+
+def test_a_quiz_from_making_to_marking(tmp_path, real_judge):
+    code = new_form("--forms 2 --out sheets")
+    assert len(list((tmp_path / "sheets").iterdir())) == 6
+    (tmp_path / f"sheets/{code}.xlsx").write_text("typed in")
+    run(f"quiz print {code} --out sheets")
+    assert (tmp_path / f"sheets/{code}.xlsx").read_text() == "typed in"
+
+    task = json.loads((tmp_path / f"sheets/{code}.json").read_text())["tasks"][1]
+    word = real_judge.suggest(load_deck().card(task["card"]), "en", letter=task["letter"])[0].word
+    assert "Saved so far" in run(f"quiz take sheets/{code}.json --pupil Ann", "\noops\n").stdout
+    assert "1 word is saved" in run(f"quiz take {code} --pupil Ann", f":undo\n{word}\n\n\n").stdout
+    assert "--again" in run(f"quiz take {code} --pupil ann", status=2).stderr
+    run(f"mark --form {code} --out out")
+    assert column(tmp_path / "out/report.csv", "valid") == ["1"]
+
+    (tmp_path / "carried.csv").write_text(run(f"quiz answers {code}").stdout)
+    assert "marked before" in run("mark carried.csv --out out").stderr
+    assert column(tmp_path / "out/report.csv", "form") == [code]
+
+
+def test_the_full_screen_saves_a_half_entered_word_when_time_is_up():
+    code = new_form("--time-limit 20")
+    pupil = at_a_terminal(f"quiz take {code} --pupil Ann")
+    pupil.expect("Press Enter")
+    pupil.send("\r")
+    pupil.expect("Card 1 of 2")
+    pupil.send("[b]first\r")
+    pupil.expect(r" 1\. .*\[b\]first")
+    pupil.send("second")
+    pupil.expect("(?s)Time is up.*2 words are saved")
+    pupil.expect(pexpect.EOF)

@@ -1,20 +1,20 @@
 """`wordjudge play`."""
 
-import os
 import re
-import sys
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cli.options import DeckName, JudgeUrl, Lang, Model, StrictnessOption, UiLang, open_judge
+from cli.options import DeckName, JudgeUrl, Model, StrictnessOption, UiLang, open_deck
 from cli.output import print_note
 from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE
+from judge.errors import BadInputError, NotFoundError
 
 if TYPE_CHECKING:
-    from judge.play import Session
+    from cli.sitting import Sitting
+
+_FOR_A_RESUMED_GAME = ("game", "resume", "plain", "ui_lang", "deck", "judge_url", "model")
 
 
 def _who(*names: str, help: str, **more: Any) -> Any:
@@ -41,10 +41,23 @@ Exact = Annotated[bool, _rule("--exact-spelling", help="Demand diacritics.")]
 NoRulings = Annotated[bool, _rule("--no-rulings", help="Neither use nor remember people's rulings.")]
 Seed = Annotated[int | None, _rule(help="The same number gives the same cards, letters and rolls.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for pipes and screen readers.")]
+WordsLang = Annotated[
+    str | None,
+    typer.Option("--lang", metavar="sk|en", help="The language of the words; by default the system's."),
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on with the latest unfinished game, or with GAME.")
+]
+GameNumber = Annotated[
+    int | None, typer.Argument(metavar="[GAME]", help="With --resume: a saved game's number.")
+]
 
 
 def play(
-    lang: Lang = "en",
+    context: typer.Context,
+    game: GameNumber = None,
+    resume: Resume = False,
+    lang: WordsLang = None,
     ui_lang: UiLang = None,
     plain: Plain = False,
     players: Players = "",
@@ -64,12 +77,20 @@ def play(
     judge_url: JudgeUrl = None,
     model: Model = None,
 ) -> None:
-    """Play a game. With no options, you meet the computer."""
-    from judge.decks import DEFAULT_DECK, load_deck
+    """Play a game. With no options, you meet the computer. Every move is saved."""
+    from cli.sitting import Sitting
+    from cli.system_language import chosen_language
+    from judge.decks import DEFAULT_DECK
     from judge.play import GameOptions, Session, make_settings
 
+    sitting = Sitting(plain=plain, model=model, judge_url=judge_url)
+    if resume:
+        _resume(sitting, context)
+        return
+    if game is not None:
+        raise BadInputError(f"To go on with game {game}, add --resume; a new game takes no number.")
     options = GameOptions(
-        language=lang,
+        language=chosen_language(lang),
         ui_language=ui_lang,
         players=[name for name in re.split("[,;]", players) if name.strip()],
         computer=computer.lower() if computer else None,
@@ -86,30 +107,38 @@ def play(
         use_rulings=not no_rulings,
         deck=deck if deck == DEFAULT_DECK else str(Path(deck).expanduser().resolve()),
     )
-    cards = load_deck(deck)
-    for note in cards.notes:
-        print_note(note)
+    cards = open_deck(deck)
     make_settings(options, cards)  # Refuse bad options before anything slow.
-    judge = open_judge(judge_url, model, rulings=not no_rulings)
-    if judge_url or model or deck != DEFAULT_DECK:
-        # Wait for the model, or learn that the service is down, before the clock runs.
-        judge.suggest(cards.cards[0], lang, limit=1)
-    _run(Session.start(options, cards, judge), plain)
+    judge = sitting.judge_for(cards, options.language, rulings=not no_rulings)
+    sitting.begin(Session.start(options, cards, judge))
 
 
 def _letters(text: str) -> list[str]:
     return re.findall(r"[^,;\s]+", text)
 
 
-def _run(session: "Session", plain: bool) -> None:
-    terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    if terminal and not plain and os.environ.get("TERM") != "dumb":
-        from cli.table import run_table
+def _resume(sitting: "Sitting", context: typer.Context) -> None:
+    from cli.sitting import find_game
+    from cli.system_language import chosen_language
+    from judge.language import message
 
-        run_table(session)
-    else:
-        from cli.plain import run_plain
-        from cli.table.browser import BrowserTable
-
-        with closing(BrowserTable(session)) as browser:
-            run_plain(session, browser.open)
+    options = context.params
+    number, language = options["game"], chosen_language(options["ui_lang"], options["lang"])
+    games = sitting.archive.games()
+    unfinished = [game.number for game in games if game.summary and not game.summary.finished]
+    if number is None and not unfinished:
+        raise NotFoundError(message(language, "solo.nothing_to_resume"))
+    saved = sitting.archive.load(
+        unfinished[0] if number is None else find_game(games, number, language).number
+    )
+    language = chosen_language(options["ui_lang"], saved.ui_language)
+    if saved.game.state.winners:
+        raise BadInputError(message(language, "solo.already_finished", number=saved.number))
+    given = [
+        name for name in options if getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE"
+    ]
+    if ignored := [f"--{name.replace('_', '-')}" for name in given if name not in _FOR_A_RESUMED_GAME]:
+        print_note(message(language, "solo.options_ignored", options=" ".join(ignored)))
+    if number is None and len(unfinished) > 1:
+        print_note(message(language, "solo.others_unfinished", count=len(unfinished) - 1))
+    sitting.resume(saved, language, options["deck"] if "deck" in given else None)

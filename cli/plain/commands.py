@@ -9,7 +9,7 @@ from functools import cache
 from judge.language import LANGUAGES, message
 from judge.play import PawnView
 
-VERBS = ("pass", "yes", "no", "overrule", "cards", "look", "pause", "help", "quit")
+VERBS = ("pass", "hint", "yes", "no", "overrule", "cards", "look", "pause", "help", "quit")
 
 _NUMBER = r"#?\[?(?P<number>[0-9]{1,6})\]?"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?![0-9])[\s.,:)-]*(?P<text>.*)")

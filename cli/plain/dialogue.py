@@ -6,7 +6,9 @@ from cli.plain.commands import Command, find_pawn, parse
 from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
 from judge.errors import WordJudgeError
+from judge.language import message
 from judge.play import Session, TableView
+from judge.play.saver import TakenOverError
 
 
 def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
@@ -44,6 +46,8 @@ class _Dialogue:
                     self._session.move_computer(view.to_move[0])
                 else:
                     self._take_a_line(view)
+            except TakenOverError:
+                raise
             except WordJudgeError as error:
                 self._screen.news()
                 self._screen.write(str(error))
@@ -77,7 +81,7 @@ class _Dialogue:
     def _act(self, command: Command, view: TableView) -> None:
         session, screen = self._session, self._screen
         match command.verb:
-            case "claim" | "pass":
+            case "claim" | "pass" | "hint":
                 self._move(command, view)
             case "yes" | "no" if view.unsure is not None:
                 session.decide(view.unsure, accept=command.verb == "yes")
@@ -114,6 +118,8 @@ class _Dialogue:
             self._screen.say("decide_first")
         elif view.phase == "review" and command.verb == "pass":
             session.close_round()
+        elif command.verb == "hint":
+            self._hint(-1 if pawn is None else pawn)
         elif pawn is None:
             self._screen.say("not_now")
         elif command.number is None:
@@ -122,6 +128,12 @@ class _Dialogue:
             session.play(pawn, command.number, command.word)
             if not self._keyboard.interactive:
                 self._let_computers_race()
+
+    def _hint(self, pawn: int) -> None:
+        session = self._session
+        if not session.hint(pawn).shown and not session.within_reach(pawn):
+            self._screen.news()
+            self._screen.write(message(session.ui_language, "play.out_of_reach"))
 
     def _let_computers_race(self) -> None:
         view = self._session.view()

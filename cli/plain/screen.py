@@ -1,17 +1,21 @@
 """What the plain game prints."""
 
 import math
+from contextlib import suppress
 
 from cli.output import printable
+from cli.plain.things import things_on
+from judge.errors import WordJudgeError
 from judge.language import message
-from judge.play import CardView, Narrator, Session, TableView
+from judge.play import CardView, Narrator, Session, TableView, review_text
+from judge.play.history import start_of_round
 
 
 class Screen:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._narrator = Narrator(session)
-        self._round_shown = 0
+        self._narrator = Narrator(session, since=start_of_round(session.game))
+        self._round_shown = self._round_reviewed = 0
         self._awaits_typing = False
 
     def text(self, key: str, **values: object) -> str:
@@ -29,12 +33,18 @@ class Screen:
 
     def news(self) -> None:
         """Tell what has happened, and show the table when a round begins."""
+        while self._session.notes:
+            self.write(self._session.notes.popleft())
         for line in self._narrator.news():
             self.write(*(["", line.text] if line.kind == "round" else [line.text]))
         view = self._session.view()
         if view.round != self._round_shown:
             self._round_shown = view.round
             self.table(view)
+        if view.phase == "review" and view.round != self._round_reviewed:
+            self._round_reviewed = view.round
+            with suppress(WordJudgeError):  # Nobody asked for it, so its failure is no news.
+                self.write(*review_text(self._session.review(), self._session.ui_language).splitlines())
 
     def table(self, view: TableView) -> None:
         squares = ", ".join(f"{pawn.name} {pawn.square}" for pawn in view.pawns)
@@ -45,10 +55,8 @@ class Screen:
         line = f"{card.number:>3}. {card.title}"
         if card.id != card.title:
             line += f" ({card.id})"
-        # The deck names a scene's things in English only.
-        things = self._session.deck.card(card.id).things
-        english = self._session.ui_language == "en"
-        return f"{line}: {', '.join(things)}" if things and english else line
+        things = things_on(self._session.deck.card(card.id), self._session.ui_language)
+        return f"{line}: {', '.join(things)}" if things else line
 
     def ask(self, view: TableView) -> None:
         parts = [view.prompt]
@@ -58,6 +66,8 @@ class Screen:
             parts.append(self.text("how_to_close"))
         elif sum(pawn.may_move and not pawn.computer for pawn in view.pawns) > 1:
             parts.append(self.text("how_to_race", name=view.pawns[_last_person(view)].people[0]))
+        elif self._session.game.settings.solo and view.to_move:
+            parts.append(self.text("how_to_give_up"))
         if view.time_left is not None and view.clock_running:
             parts.append(self.text("time_left", seconds=math.ceil(view.time_left)))
         self.write(" ".join(parts))

@@ -1,0 +1,106 @@
+"""Writing down each move of a session before it takes effect."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from game import Game
+from game.events import Closed, Event
+from judge.errors import WordJudgeError
+from judge.language import message
+from judge.play.advice import Hint
+from judge.play.daily import Challenge
+from judge.play.saved import Archive, SavedGame, daily_name, write_heading, write_moves, write_summary
+from judge.play.session import Session
+from judge.play.summary import summarise
+from judge.store import StoreError
+
+# Loading the database's libraries any sooner would hold up the first screen.
+FIRST_SAVE_SECONDS = 1.0
+
+
+class TakenOverError(WordJudgeError):
+    """Another window has played on in this game, so this one is out of date."""
+
+    code = "taken_over"
+
+
+class Saver:
+    """If the disk fails, play goes on: the session gets a note, and each later move tries again."""
+
+    def __init__(
+        self,
+        archive: Archive,
+        session: Session,
+        *,
+        saved: SavedGame | None = None,
+        model: str | None = None,
+        judge_url: str | None = None,
+    ) -> None:
+        """`saved` is what a resumed session was made from."""
+        self.session = session
+        self.number = saved.number if saved else None
+        self.failure: WordJudgeError | None = None
+        self._archive = archive
+        self._heading = write_heading(session.game, session.ui_language, model, judge_url)
+        self._stored = saved.moves if saved else 0
+        self._unsaved: list[Event | Hint] = [] if saved else [*session.game.events]
+        self._summary = summarise(session.game, session.hints)
+        self._lock = threading.Lock()
+        self._timer = threading.Timer(FIRST_SAVE_SECONDS, self._catch_up)
+        self._timer.daemon = True
+        session.on_events, session.on_hint = self._on_events, self._on_hint
+
+    def save_soon(self) -> None:
+        """Save the deal in the background, unless a move does so first."""
+        self._timer.start()
+
+    def close(self) -> None:
+        """A last try. Afterwards `failure` is None if every move is stored."""
+        self._timer.cancel()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        with suppress(TakenOverError):
+            self._save([])
+
+    def _on_events(self, _index: int, events: Sequence[Event]) -> None:
+        closes = any(isinstance(event, Closed) for event in events)
+        self._save(events, self.session.game.after(*events) if closes else None)
+
+    def _on_hint(self, hint: Hint) -> None:
+        self._save([hint])
+
+    def _save(self, moves: Sequence[Event | Hint], summed_up: Game | None = None) -> None:
+        with self._lock:
+            if isinstance(self.failure, TakenOverError):
+                raise TakenOverError(str(self.failure))
+            self._unsaved += moves
+            if summed_up:
+                self._summary = summarise(summed_up, self.session.hints)
+            try:
+                if self._unsaved and not self._write():
+                    self.failure = TakenOverError(self._say("taken_over"))
+                    raise self.failure
+            except StoreError as error:
+                if self.failure is None:
+                    self.session.notes.append(self._say("not_saving", cause=error))
+                self.failure = error
+                return
+            if self.failure:
+                self.session.notes.append(self._say("saving_again"))
+            self._stored, self._unsaved, self.failure = self._stored + len(self._unsaved), [], None
+
+    def _write(self) -> bool:
+        store, game = self._archive.store, self.session.game
+        log, summary = write_moves(self._unsaved), write_summary(self._summary)
+        if self.number is not None:
+            return store.extend(self.number, self._stored, log, summary)
+        name = daily_name(game.day, game.settings.language) if isinstance(game, Challenge) else None
+        self.number = store.add(name, self._heading, log, summary)
+        return self.number is not None
+
+    def _say(self, key: str, **values: object) -> str:
+        return message(self.session.ui_language, f"solo.{key}", **values)

@@ -68,8 +68,9 @@ def keep_numbers(deck: Deck, folder: Path) -> None:
     if after == before:
         return
     content = {"version": VERSION, "cards": [vars(after[number]) for number in sorted(after)]}
+    text = json.dumps(content, ensure_ascii=False, indent=1)
     try:
-        write_whole(file or folder / NUMBERS_FILE, json.dumps(content, ensure_ascii=False, indent=1).encode())
+        write_whole(file or folder / NUMBERS_FILE, text.encode(errors="backslashreplace"))
     except OSError as error:
         raise CardsError(
             f"The cards' numbers cannot be saved in {str(folder)!r} ({error.strerror}); "

@@ -16,21 +16,7 @@ LOWEST_TASK = 2
 _THINGS_NAMED = 5
 _IDEAS = 4
 # Things of which a teacher can easily find a picture.
-_EASY_KINDS = {
-    "animal",
-    "bird",
-    "food",
-    "fruit",
-    "vegetable",
-    "plant",
-    "vehicle",
-    "tool",
-    "toy",
-    "instrument",
-    "clothes",
-    "furniture",
-    "building",
-}
+_EASY_KINDS = {"animal", "bird", "food", "fruit", "plant", "vehicle", "tool", "toy", "instrument", "clothes"}
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,14 @@ def deck_folder(name_or_folder: str | Path) -> Path | None:
         return path
     from judge.deck_names import folder_named
 
-    return folder_named(name_or_folder) or path
+    if folder := folder_named(name_or_folder):
+        return folder
+    if os.path.lexists(path):
+        return path
+    raise BadInputError(
+        f"There is no folder or deck {name_or_folder[:200]!r}; check its name, or see `wordjudge deck list`.",
+        code="bad_picture",
+    )
 
 
 def deck_source(name_or_folder: str | Path) -> str:

@@ -32,25 +32,29 @@ def rules_page(sheet: KitSheet, deck: Deck) -> None:
         x, y = left + column * 94, MARGIN + 61.0
         for key in keys:
             sheet.heading(sheet.say(key), x, y, 86)
-            sheet.pen(10.5)
-            y = sheet.paragraph(sheet.say(f"{key}_text"), x, y + 7, 86) + 3
+            sheet.pen(11)
+            y = sheet.paragraph(sheet.say(f"{key}_text"), x, y + 7, 86, 5) + 3
         ends.append(y)
     _referee(sheet, max(ends) + 2)
 
 
 def _referee(sheet: KitSheet, top: float) -> None:
     x, width = sheet.left + 5, WIDTH - 10
-    sheet.panel(sheet.left, top, WIDTH, 44, SAND)
+    command = sheet.printable(sheet.say("command"))
+    sheet.pen(12, bold=True)
+    # A folder's path can be long, and is of no use if cut short.
+    size = max(min(12, 12 * (width - 7) / sheet.get_string_width(command)), 7)
+    sheet.pen(size, bold=True)
+    box = 5.5 + 3.5 * len(sheet.multi_cell(width - 6, 3.5, command, dry_run=True, output="LINES"))  # type: ignore[arg-type]
+    sheet.panel(sheet.left, top, WIDTH, 34 + box, SAND)
     sheet.heading(sheet.say("referee"), x, top + 3)
     sheet.pen(10.5)
     y = sheet.paragraph(sheet.say("referee_text"), x, top + 10, width) + 2
-    sheet.panel(x, y, width, 9, WHITE)
-    command = sheet.printable(sheet.say("command"))
-    sheet.pen(12, bold=True)
-    sheet.pen(max(min(12, 12 * (width - 7) / sheet.get_string_width(command)), 6), bold=True)
-    sheet.label(x + 3, y, width - 6, 9, command)
+    sheet.panel(x, y, width, box, WHITE)
+    sheet.pen(size, bold=True)
+    sheet.paragraph(command, x + 3, y + 2.75, width - 6, 3.5)
     sheet.pen(10.5)
-    sheet.paragraph(sheet.say("referee_after"), x, y + 11, width)
+    sheet.paragraph(sheet.say("referee_after"), x, y + box + 2, width)
 
 
 def card_pages(sheet: KitSheet, deck: Deck, progress: Callable[[int, int], None] | None) -> None:

@@ -3,7 +3,7 @@ import base64
 import pytest
 from PIL import Image
 
-from cards import CardsError, picture_card
+from cards import CardsError, folder_deck, picture_card, svg_process
 
 RED = (255, 0, 0)
 BOX = '<rect id="box" width="20" height="10" fill="red"/>'
@@ -83,3 +83,35 @@ def test_a_broken_drawing_is_refused_by_name():
     for content in (svg(BOX)[:-20], svg(BOX, size='width="0" height="0"')):
         with pytest.raises(CardsError, match="'logo'"):
             picture_card(content, "logo")
+
+
+def nested_patterns(selector, attribute):
+    """Ten shapes that are each filled with ten shapes, nine levels deep."""
+    rules = "".join(f"{selector.format(n)}{{fill:url(#p{n})}}" for n in range(10))
+    shape = '<rect width="20" height="10" ' + attribute + "/>"
+    tile = '<pattern id="p{}" width="1" height="1">{}</pattern>'
+    levels = "".join(tile.format(n + 1, shape.format(n) * 10) for n in range(9))
+    return svg(f"<style>{rules}</style>{tile.format(0, BOX)}{levels}{shape.format(9)}")
+
+
+def test_references_through_css_classes_are_counted():
+    with pytest.raises(CardsError, match="too many or too deeply nested"):
+        picture_card(nested_patterns(".c{}", 'class="c{}"'))
+    paint = '<linearGradient id="g"><stop stop-color="red"/></linearGradient>'
+    assert (
+        centre(svg(f'<style>.a{{fill:url(#g)}}</style>{paint}<rect class="a" width="20" height="10"/>'))
+        == RED
+    )
+
+
+def test_a_drawing_that_escapes_the_count_runs_out_of_time_and_the_next_is_drawn(monkeypatch, tmp_path):
+    slow = nested_patterns('[role="r{}"]', 'role="r{}"')
+    with monkeypatch.context() as patch:
+        patch.setattr(svg_process, "MAX_SECONDS", 0.2)
+        with pytest.raises(CardsError, match=r"takes over 0\.2 seconds"):
+            picture_card(slow)
+        for number in range(50):
+            (tmp_path / f"{number}.svg").write_bytes(slow)
+        with pytest.raises(CardsError, match=r"too slow to use\. '2\.svg'"):
+            folder_deck(tmp_path)
+    assert centre(svg(BOX)) == RED

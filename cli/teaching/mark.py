@@ -121,8 +121,9 @@ def mark(
         if count:
             voice.say("decisions_kept", count=count)
 
-        named = [*files, *(out.resolve() / each for each in outputs.WITH_NAMES)]
-        occasion = Occasion(class_name, name, date.date() if date else None, [str(path) for path in named])
+        sources = [str(path) for path in files]
+        named = [*sources, *(str(out.resolve() / each) for each in outputs.WITH_NAMES)]
+        occasion = Occasion(class_name, name, date.date() if date else None, named, sources)
         report = build_report(judge, marking, occasion, None if no_save else gradebook)
     for file, content in outputs.report_files(marking, report).items():
         write_file(out / file, content)

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.events import Resize
-from textual.widgets import Input, Static
+from textual.events import Event, Key, Paste, Resize
+from textual.widgets import Static
 
 from cli.output import printable
 from cli.table import art
@@ -24,6 +22,7 @@ from judge.language import MAX_WORD_LENGTH
 
 _SIDE_WIDTH = 38
 _HURRY_SECONDS = 30
+_TURNS = {"pageup": -1, "up": -1, "shift+tab": -1, "pagedown": 1, "down": 1, "tab": 1}
 # The large letter and the keys give way to the words on a low screen.
 _ROWS_FOR_TILE, _ROWS_FOR_KEYS = 20, 14
 
@@ -33,23 +32,17 @@ class QuizApp(App[None]):
     CSS = f"""
     Screen {{ background: {FELT}; color: {TEXT}; layout: horizontal; align: center middle; }}
     #side {{ width: {_SIDE_WIDTH}; height: auto; padding-left: 2; }}
-    Input, Input:focus {{ height: 1; border: none; padding: 0 1; background: {PANEL}; }}
+    #entry {{ padding: 0 1; background: {PANEL}; }}
     #note {{ color: {GOLD}; min-height: 1; }}
     #keys {{ color: {QUIET}; }}
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("pageup,up,shift+tab", "turn(-1)", priority=True),
-        Binding("pagedown,down,tab", "turn(1)", priority=True),
-        Binding("backspace", "mend", priority=True),
-        Binding("f2", "browser", priority=True),
-        Binding("ctrl+c,ctrl+q", "leave", priority=True),
-    ]
 
     def __init__(self, desk: Desk, graphics: Graphics) -> None:
         super().__init__()
         self.failure: WordJudgeError | None = None
         self._desk, self._painter = desk, Painter(graphics)
-        self._picture, self._entry = Picture(self._painter), Input(max_length=MAX_WORD_LENGTH)
+        self._picture, self._entry = Picture(self._painter), Static(id="entry")
+        self._line = ""
         self._head, self._task_text = Static(), Static()
         self._note, self._keys = Static(id="note"), Static(Text(desk.voice.text("keys")), id="keys")
         self._had_terminal = os.isatty(0)
@@ -59,7 +52,6 @@ class QuizApp(App[None]):
         yield Vertical(self._head, self._task_text, self._entry, self._note, self._keys, id="side")
 
     def on_mount(self) -> None:
-        self._entry.focus()
         self._show()
         self.set_interval(0.25, self._beat)
         self.call_after_refresh(self._painter.start)
@@ -84,52 +76,54 @@ class QuizApp(App[None]):
     def on_picture_unreadable(self, event: Picture.Unreadable) -> None:
         self._show(event.reason)
 
-    def on_input_submitted(self) -> None:
-        with self._saving():
-            if self._desk.paper is None:
-                self._entry.clear()
-                self._desk.begin()
-            elif not self._entry.value.strip():
-                self._desk.go_on()
-            self._show(self._save_entry())
-
-    def action_turn(self, step: int) -> None:
-        if self._desk.paper:
+    async def on_event(self, event: Event) -> None:
+        # Textual's Input and its bindings have separate queues, which reorders a quick typist's keys.
+        if isinstance(event, Key | Paste):
             with self._saving():
-                self._save_entry()
-                self._desk.turn(step)
-                self._show()
+                self._show(self._press(event))
+        else:
+            await super().on_event(event)
 
-    def action_mend(self) -> None:
-        if self._entry.value or not self._desk.words:
-            self._entry.action_delete_left()
-            return
+    def _press(self, event: Key | Paste) -> str:
+        """Returns a note for the pupil, if any."""
+        desk, key = self._desk, event.key if isinstance(event, Key) else ""
+        if key in ("ctrl+c", "ctrl+q"):
+            self._leave()
+        elif desk.paper is None:
+            if key == "enter":
+                desk.begin()
+        elif key == "enter":
+            if self._line.strip():
+                return self._save_line()
+            desk.go_on()
+        elif key in _TURNS:
+            self._save_line()
+            desk.turn(_TURNS[key])
+        elif key == "backspace":
+            self._line = self._line[:-1] if self._line else desk.take_back()
+        elif key == "f2":
+            return desk.show_in_browser()
+        else:
+            typed = event.text.replace("\n", ",") if isinstance(event, Paste) else event.character or ""
+            self._line = (self._line + "".join(filter(str.isprintable, typed)))[:MAX_WORD_LENGTH]
+        return ""
+
+    def _leave(self) -> None:
         with self._saving():
-            self._entry.insert_text_at_cursor(self._desk.take_back())
-            self._show()
-
-    def action_browser(self) -> None:
-        if self._desk.paper:
-            with self._saving():
-                self._show(self._desk.show_in_browser())
-
-    def action_leave(self) -> None:
-        with self._saving():
-            self._save_entry()
+            self._save_line()
         self.exit()
 
     def _beat(self) -> None:
         if self._had_terminal and not os.isatty(0):  # It hung up; every entered word is saved.
             os._exit(1)
         if self._desk.paper and not self._desk.is_open:
-            self.action_leave()
+            self._leave()
         elif self._desk.seconds_left is not None:
             self._show_head()
 
-    def _save_entry(self) -> str:
-        line = self._entry.value
-        self._entry.clear()
-        return self._desk.write(line) if line.strip() and self._desk.paper else ""
+    def _save_line(self) -> str:
+        line, self._line = self._line, ""
+        return self._desk.write(line) if line.strip() else ""
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
@@ -142,7 +136,8 @@ class QuizApp(App[None]):
     def _show(self, note: str = "") -> None:
         desk, voice = self._desk, self._desk.voice
         spare_rows = self.size.height - desk.form.recipe.words
-        self._picture.display = desk.paper is not None
+        self._picture.display = self._entry.display = desk.paper is not None
+        self._entry.update(Text.assemble(self._line, (" ", "reverse")))
         self._keys.display = desk.paper is not None and spare_rows >= _ROWS_FOR_KEYS
         if desk.paper is None:
             self._head.update(Text(voice.text("title") + "\n", f"bold {GOLD}"))

@@ -9,8 +9,8 @@ from typing import Any
 
 from judge.play.quiz.documents import stamped, unstamped
 
-# A corrected file still shares this much with the original; the same form taken again shares less.
-SAME_FROM = 0.8
+# Corrected answers still share this much with the originals; the same form taken again shares less.
+SAME_FROM, SAME_IN_ONE_SOURCE_FROM = 0.95, 0.8
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Result:
 
     `answers` are `card/letter/word`. `conditions` is equal for results that can fairly be compared.
     `files` are those outside the database that are known to hold the pupil's name.
+    `sources` tell where the answers came from, such as the path of a file.
     """
 
     sitting: Sitting
@@ -38,6 +39,7 @@ class Result:
     measures: Mapping[str, Any]
     conditions: str
     files: Sequence[str] = ()
+    sources: Sequence[str] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return stamped("result", asdict(self))
@@ -58,6 +60,7 @@ def same_sitting(
     answers = {result.pupil.casefold(): Counter(result.answers or [""]) for result in new}
     shared: Counter[Sitting] = Counter()
     compared: Counter[Sitting] = Counter()
+    same_source = set()
     for old in stored:
         if old.sitting.language != new[0].sitting.language:
             continue
@@ -66,12 +69,16 @@ def same_sitting(
         if own := answers.get(old.pupil.casefold()):
             shared[old.sitting] += (own & Counter(old.answers or [""])).total()
             compared[old.sitting] += max(own.total(), len(old.answers))
+            if set(old.sources) & set(new[0].sources):
+                same_source.add(old.sitting)
     best = max(
         compared, key=lambda sitting: (shared[sitting] / compared[sitting], sitting.order), default=None
     )
     if best is None:
         return None
-    needed = 1 if name or date not in (None, best.date) else SAME_FROM
+    needed = SAME_IN_ONE_SOURCE_FROM if best in same_source else SAME_FROM
+    if name or date not in (None, best.date):
+        needed = 1
     return best if shared[best] / compared[best] >= needed else None
 
 

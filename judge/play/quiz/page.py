@@ -19,7 +19,7 @@ from judge.play.quiz.wording import day, duration, number
 
 _PICTURED_CARDS = 10
 _PICTURE_SIDE = 300
-_MOST_BARS = 14
+_MOST_BARS = 9
 
 
 def report_page(report: Report, deck: Deck) -> str:

@@ -8,7 +8,8 @@ MAX_NAME = 100
 
 
 def pupil_name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", text).split())
+    visible = "".join(char for char in text[: 50 * MAX_NAME] if unicodedata.category(char) != "Cf")
+    name = " ".join(unicodedata.normalize("NFC", visible).split())
     if not name.isprintable() or not 0 < len(name) <= MAX_NAME:
         raise BadInputError(f"A pupil needs a name of 1 to {MAX_NAME} characters.", code="bad_pupil")
     return name

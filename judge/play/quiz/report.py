@@ -38,12 +38,13 @@ Report = dict[str, Any]
 
 @dataclass(frozen=True)
 class Occasion:
-    """What the teacher says of a sitting. `files` will hold pupils' names; deleting a pupil lists them."""
+    """What the teacher says of a sitting. For `files` and `sources`, see `history.Result`."""
 
     class_name: str | None = None
     name: str | None = None
     date: datetime.date | None = None
     files: Sequence[str] = ()
+    sources: Sequence[str] = ()
 
 
 def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: Gradebook | None) -> Report:
@@ -66,6 +67,7 @@ def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: 
             measure(own, marker.language, linked),
             _conditions(marking, own),
             occasion.files,
+            occasion.sources,
         )
         for name, own in sorted(marking.pupils.items(), key=lambda pair: (fold(pair[0].casefold()), pair[0]))
     ]

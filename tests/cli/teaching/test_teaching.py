@@ -114,14 +114,15 @@ def test_a_quiz_from_making_to_marking(tmp_path, real_judge):
     assert column(tmp_path / "out/report.csv", "form") == [code]
 
 
-def test_the_full_screen_saves_a_half_entered_word_when_time_is_up():
+def test_the_full_screen_keeps_quick_keys_in_order_and_saves_them_when_time_is_up():
     code = new_form("--time-limit 20")
     pupil = at_a_terminal(f"quiz take {code} --pupil Ann")
     pupil.expect("Press Enter")
     pupil.send("\r")
     pupil.expect("Card 1 of 2")
-    pupil.send("[b]first\r")
+    pupil.send("[b]firsd\r\x7f\x7ft\rsecond")
     pupil.expect(r" 1\. .*\[b\]first")
-    pupil.send("second")
     pupil.expect("(?s)Time is up.*2 words are saved")
     pupil.expect(pexpect.EOF)
+    rows = csv.DictReader(run(f"quiz answers {code}").stdout.splitlines())
+    assert [row["word"] for row in rows][:2] == ["[b]first", "second"]

@@ -51,11 +51,17 @@ def test_a_date_puts_a_quiz_in_its_place(report):
 
 
 def test_a_corrected_file_is_the_same_quiz_unless_it_is_named_anew(report, gradebook):
-    report(LONG)
-    assert report(LONG.replace("pig", "pigs", 1) + "\nCyril,safari,Z,zebra")["marked_before"]
-    assert report(LONG.replace("pig", "pigs", 1).replace("Bob", "Robert"))["marked_before"]
+    mended, file = LONG.replace("pig", "pigs", 1), ["4b.csv"]
+    report(LONG, sources=file)
+    assert report(mended + "\nCyril,safari,Z,zebra", sources=file)["marked_before"]
+    assert report(mended.replace("Bob", "Robert"), sources=["copy.csv"])["marked_before"]
     assert quizzes(gradebook) == {"Ann": 1, "Cyril": 1, "Robert": 1}
-    assert not report(LONG.replace("Bob", "Robert"), name="June")["marked_before"]
+    assert not report(LONG.replace("Bob", "Robert"), name="June", sources=["copy.csv"])["marked_before"]
+
+
+def test_a_small_gain_in_another_file_is_a_new_quiz(report):
+    report(LONG, sources=["before.csv"])
+    assert changes(report(LONG + "\nBob,safari,Z,zebra", sources=["after.csv"])) == [0, 1]
 
 
 def test_a_pupil_who_wrote_nothing_is_recorded_once(report, gradebook):

@@ -12,13 +12,14 @@ from judge.service import openapi
 from judge.service.context import Service
 from judge.service.guard import Guard
 from judge.service.problems import answer_errors_with_problems
-from judge.service.routes import decks, judging, operations, rulings
+from judge.service.routes import decks, games, judging, operations, rulings
 from judge.service.settings import Settings
 from judge.store.database import Database
 
 # Tried in order, so the busiest comes first.
 ROUTERS = [
     judging.router,
+    games.router,
     decks.router,
     rulings.router,
     operations.router,
@@ -51,6 +52,7 @@ def create_app(settings: Settings, database: Database, judge: LocalJudge) -> Fas
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
+    app.state.on_network = False
     for router in ROUTERS:
         app.include_router(router)
     answer_errors_with_problems(app)

@@ -11,6 +11,9 @@ from fastapi import Depends, Request
 from cards import Card, Deck
 from judge import LocalJudge
 from judge.errors import WordJudgeError
+from judge.play.online.games import OnlineGames
+from judge.play.online.tables import Tables
+from judge.play.online.timekeeper import Timekeeper
 from judge.protocol import Question
 from judge.service.library import Library
 from judge.service.metrics import Metrics
@@ -18,9 +21,11 @@ from judge.service.pictures import Pictures
 from judge.service.problems import unauthorized
 from judge.service.schemas import CardRequest
 from judge.service.settings import Settings
+from judge.service.streams import Streams
 from judge.service.workers import Workers
 from judge.store import StoredRulings
 from judge.store.database import Database
+from judge.store.games import GameStore
 from judge.store.pictures import delete_expired_pictures
 
 _TIDY_SECONDS = 600
@@ -48,19 +53,32 @@ class Service:
         self.closing = threading.Event()
         self.rulings = lru_cache(maxsize=128)(self._rulings)
         self.judge_for = lru_cache(maxsize=128)(self._judge_for)
+        tables = Tables(GameStore(database), self.library.deck, self.judge_for, on_change=self._game_changed)
+        self.games = OnlineGames(tables)
+        self.streams = Streams(tables.store)
+        self.metrics.streams.set_function(lambda: len(self.streams))
+        self._timekeeper = Timekeeper(tables)
 
     def card(self, owner: str, named: CardRequest) -> Card:
         return CardFinder(self, owner).card(named)
 
     def start(self) -> None:
         threading.Thread(target=self._keep_house, daemon=True).start()
+        self.streams.start()
+        self._timekeeper.start()
 
     def close(self) -> None:
         self.closing.set()
+        self.streams.close()
+        self._timekeeper.close()
         self.workers.close()
         self.painters.close()
         self.uploaders.close()
         self.library.close()
+
+    def _game_changed(self, game_id: str) -> None:
+        self.streams.wake(game_id)
+        self._timekeeper.wake()
 
     def _rulings(self, owner: str) -> StoredRulings:
         return StoredRulings(self.database, owner)
@@ -78,6 +96,7 @@ class Service:
         while not self.closing.is_set():
             try:
                 delete_expired_pictures(self.database)
+                self.games.expire()
                 self.library.drop_stale_copies()
             except WordJudgeError as error:
                 log.error("%s", error)

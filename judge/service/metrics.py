@@ -22,6 +22,7 @@ class Metrics:
             "wordjudge_verdicts", "Verdicts given.", ["language", "verdict", "source"], registry=registry
         )
         self.queue = Gauge("wordjudge_queue", "Requests being worked on or waiting.", registry=registry)
+        self.streams = Gauge("wordjudge_streams", "Event streams that are open.", registry=registry)
 
     def count_request(self, scope: Scope, status: int, seconds: float) -> None:
         route = getattr(scope.get("route"), "path", "none")

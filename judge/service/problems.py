@@ -15,6 +15,8 @@ from starlette.routing import Match
 
 from cards import CardsError, UnknownCardError
 from judge.errors import BadInputError, JudgeUnavailableError, NotFoundError, WordJudgeError
+from judge.play import MoveError
+from judge.play.online.refusals import ForbiddenError, RefusedError
 from judge.store import StoreError
 
 MEDIA_TYPE = "application/problem+json"
@@ -91,10 +93,16 @@ def as_problem(error: Exception) -> Problem:
             return Problem(404, "unknown_card", str(error))
         case CardsError():
             return Problem(422, "bad_picture", str(error))
+        case ForbiddenError():
+            return Problem(403, error.code, str(error))
+        case RefusedError() | MoveError() if error.code not in ("empty_word", "word_too_long"):
+            return Problem(409, error.code, str(error))
         case BadInputError():
             return Problem(404 if isinstance(error, NotFoundError) else 422, error.code, str(error))
         case JudgeUnavailableError():
-            return Problem(503, error.code, str(error), {"Retry-After": "30"})
+            return Problem(
+                503, error.code, str(error), {"Retry-After": "1" if error.code == "busy" else "30"}
+            )
         case StoreError():
             log.error("%s", error)
             detail = "The service cannot use its database; its log says why."

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
@@ -47,6 +48,33 @@ class _Protocol(HttpToolsProtocol):
         self.transport.close()
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, app: FastAPI, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self._state = app.state
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        _allow_many_connections()
+        self._state.on_network = any(each.getsockname()[0] == "0.0.0.0" for each in sockets or ())
+        await super().startup(sockets)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for open responses, and an event stream never ends by itself.
+        self._state.service.streams.close()
+        await super().shutdown(sockets)
+
+
+def _allow_many_connections() -> None:
+    """Each stream is an open file, and many systems allow a process only 256 or 1,024 unless it asks."""
+    with suppress(ImportError, OSError, ValueError):
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * limits.STREAMS if most == resource.RLIM_INFINITY else min(2 * limits.STREAMS, most)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
 def listen(host: str, port: int) -> socket.socket:
     """Bound ahead of the server, so that a taken port is one clear sentence. Port 0 picks a free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -82,4 +110,4 @@ def make_server(app: FastAPI) -> uvicorn.Server:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
-    return uvicorn.Server(config)
+    return _Server(app, config)

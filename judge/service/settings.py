@@ -1,6 +1,7 @@
 """How one service is set up."""
 
 import ipaddress
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,8 +20,13 @@ class Settings:
     decks: tuple[Path, ...] = ()
     rate_limit: int | None = None
     queue: int = limits.QUEUE
+    public_url: str = field(default_factory=lambda: os.environ.get("WORDJUDGE_PUBLIC_URL", "").strip())
 
     def __post_init__(self) -> None:
+        if self.public_url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]{0,500}", self.public_url):
+            raise BadInputError(
+                f"{self.public_url!r} is not a public URL; set WORDJUDGE_PUBLIC_URL as in https://games.example.org."
+            )
         for origin in self.cors_origins:
             if origin == "*" and not self.keys:
                 raise BadInputError(

@@ -1,9 +1,11 @@
 """The API as typed Python calls, with cards and decks named as the service knows them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Self, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 from urllib.parse import quote
 
 from judge.errors import BadInputError, WordJudgeError
@@ -12,6 +14,10 @@ from judge.service.connection import Connection, error_of
 from judge.service.records import CardSummary, DeckStatus, DeckSummary
 from judge.store.ruling_book import Ruling
 from judge.store.ruling_export import to_export
+
+if TYPE_CHECKING:
+    from judge.play.online.view import GameSummary, NewGame
+    from judge.service.game_client import GameOptions, RemoteGame
 
 R = TypeVar("R", Verdict, Suggestion, CardSummary, DeckStatus, DeckSummary, Ruling)
 
@@ -132,6 +138,23 @@ class Client:
 
     def import_rulings(self, rulings: Iterable[Ruling]) -> None:
         self._service.post("/v1/rulings/import", to_export(rulings))
+
+    def create_game(self, **options: Unpack[GameOptions]) -> NewGame:
+        # Not imported ahead, for a terminal game that only asks for verdicts does not need pydantic.
+        from judge.service.game_client import create_game
+
+        return create_game(self._service, options)
+
+    def games(self) -> list[GameSummary]:
+        from judge.service.game_client import list_games
+
+        return list_games(self._service)
+
+    def game(self, game_id: str, token: str | None = None) -> RemoteGame:
+        """Play as that token's holder; with none, as a host without a seat."""
+        from judge.service.game_client import RemoteGame
+
+        return RemoteGame(self._service, game_id, token)
 
     def close(self) -> None:
         self._service.close()

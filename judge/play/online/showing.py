@@ -1,0 +1,81 @@
+"""Working out what one caller sees of a game."""
+
+from dataclasses import dataclass, fields, replace
+
+from game import State
+from judge.language import get_language
+from judge.play.online.moves import pawns_of, seconds_until_close
+from judge.play.online.room import Rights, Room, pawn_of
+from judge.play.online.tables import Table, Tables
+from judge.play.online.view import GameState, GameSummary, LogLine, OptionsView, SeatView, You
+from judge.store.games import StoredGame
+
+
+@dataclass(frozen=True)
+class Screen:
+    """How a caller wants the state: `since` is the last version that it has, `site` starts a join link."""
+
+    language: str | None = None
+    since: int = 0
+    site: str = ""
+
+    def language_in(self, room: Room) -> str:
+        return get_language(self.language or room.ui_language).code
+
+
+def join_url(site: str, game_id: str, invitation: str) -> str:
+    """A browser does not send the part after #, so the token stays out of every proxy's log."""
+    return f"{site}/#join={game_id}.{invitation}"
+
+
+def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameState:
+    room, language = table.room, screen.language_in(table.room)
+    lobby = GameState(
+        id=table.stored.id,
+        version=table.stored.version,
+        status=table.stored.status,
+        match=max(1, room.match),
+        ui_language=language,
+        options=OptionsView(**{f.name: getattr(room.options, f.name) for f in fields(OptionsView)}),
+        credit="",
+        seats=tuple(SeatView(seat.name, None, None, i in rights.seats) for i, seat in enumerate(room.seats)),
+        you=You(rights.host, (), None),
+        join_url=rights.invitation and join_url(screen.site, table.stored.id, rights.invitation),
+        silence_left=(),
+        table=None,
+        log=(),
+    )
+    if room.settings is None:
+        return replace(lobby, credit=tables.deck(table).credit)
+    session = tables.session(table)
+    game, version, now = session.game, table.stored.version, tables.clock()
+    told = tables.lines(table, language)
+    return replace(
+        lobby,
+        version=version,
+        status=table.stored.status,
+        credit=session.deck.credit,
+        seats=tuple(
+            SeatView(player.name, pawn_of(game.settings, player.name), player.computer, i in rights.seats)
+            for i, player in enumerate(game.settings.players)
+        ),
+        you=You(rights.host, pawns_of(room, rights, game), seconds_until_close(game.state, rights, now)),
+        silence_left=tuple(_silence_left(game.state, pawn, now) for pawn in range(len(game.settings.pawns))),
+        table=replace(session.view(language), version=version),
+        log=tuple(LogLine(at, line.kind, line.text) for at, line in told if at > screen.since),
+    )
+
+
+def summary(stored: StoredGame) -> GameSummary:
+    room = Room.from_json(stored.room)
+    names = tuple(seat.name for seat in room.seats)
+    language, deck = room.options.language, room.options.deck or "default"
+    return GameSummary(stored.id, stored.status, language, deck, names, stored.created, stored.updated)
+
+
+def _silence_left(state: State, pawn: int, now: float) -> float | None:
+    limit = state.settings.silence_limit
+    running = pawn in state.thinking and state.time_left(now) is None
+    if limit is None or not running or state.settings.pawns[pawn].computer:
+        return None
+    return max(0.0, limit - state.idle(pawn, now))

@@ -1,0 +1,109 @@
+"""The moves that nobody asks for: the computer's, time-outs, and verdicts that a dead replica owed.
+
+Each game's row says when it is next due, so a game that waits for people costs nothing.
+"""
+
+import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from judge.errors import NotFoundError, WordJudgeError
+from judge.play.online.moves import check_size
+from judge.play.online.refusals import RefusedError
+from judge.play.online.tables import ORPHAN_SECONDS, Table, Tables
+
+# A replica that takes a due game puts it off by this much. If it dies or fails, any other then takes it.
+LEASE_SECONDS = 10.0
+# A game this late had no living replica, and its players do not pay for that time.
+OUTAGE_SECONDS = 30.0
+# How soon a replica learns of what another one scheduled.
+_LOOK_SECONDS = 1.0
+_THREADS = 16
+log = logging.getLogger("wordjudge")
+
+
+class Timekeeper:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._changed = threading.Event()
+        self._closed = False
+        self._busy: set[str] = set()
+        self._thread = threading.Thread(target=self._run, name="wordjudge-time", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self.wake()
+
+    def attend(self, game_id: str) -> None:
+        """Do what is due in one game, unless another replica has taken it."""
+        tables = self._tables
+        stored, now = tables.store.find(game_id), tables.clock()
+        if stored is None or stored.due is None or stored.due > now:
+            return
+        if not tables.store.reschedule(stored, now + LEASE_SECONDS):
+            return
+
+        def step(table: Table) -> None:
+            check_size(table)
+            session = tables.session(table)
+            state = session.game.state
+            untouched = table.stored.version == stored.version
+            if untouched and now - (stored.due or now) > OUTAGE_SECONDS and not state.paused:
+                session.recover()
+            waiting = [claim for claim in session.game.state.open_claims if claim.status == "judging"]
+            quiet = tables.clock() - state.at >= ORPHAN_SECONDS
+            for claim in waiting:
+                # A computer's claim is left over when somebody moved while it was being judged.
+                if quiet or state.settings.pawns[claim.pawn].computer:
+                    session.judge_claim(claim.id)
+            session.tick()
+            if table.stored.version == stored.version:
+                tables.store.reschedule(replace(stored, due=now + LEASE_SECONDS), tables.due(session))
+
+        tables.attempt(game_id, step)
+
+    def _run(self) -> None:
+        pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="wordjudge-time")
+        while not self._closed:
+            self._changed.clear()
+            try:
+                wait = self._hand_out(pool)
+            except WordJudgeError as error:
+                log.error("%s", error)
+                wait = LEASE_SECONDS
+            self._changed.wait(wait)
+        pool.shutdown(wait=False, cancel_futures=True)
+
+    def _hand_out(self, pool: ThreadPoolExecutor) -> float:
+        """Returns the seconds until it should look again."""
+        for game_id, due in self._tables.store.next_due(_THREADS + 1):
+            if (wait := due - self._tables.clock()) > 0:
+                return min(wait, _LOOK_SECONDS)
+            if game_id not in self._busy and len(self._busy) < _THREADS:
+                self._busy.add(game_id)
+                pool.submit(self._attend_logged, game_id)
+        return _LOOK_SECONDS
+
+    def _attend_logged(self, game_id: str) -> None:
+        failed = True
+        try:
+            self.attend(game_id)
+            failed = False
+        except (NotFoundError, RefusedError):
+            failed = False  # Deleted, or unplayable for now; players are told when they ask.
+        except WordJudgeError as error:
+            log.error("%s", error)
+        except Exception:
+            log.exception("A game could not go on")
+        finally:
+            self._busy.discard(game_id)
+        # After a failure the game may still be due, and looking at once would spin.
+        if not failed:
+            self.wake()

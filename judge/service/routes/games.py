@@ -1,0 +1,148 @@
+"""Games: creating, joining, moving and following. A game's own tokens need no API key."""
+
+import io
+from dataclasses import asdict, replace
+from typing import Annotated, Any
+
+import segno
+from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
+
+from judge.play.online.room import Caller
+from judge.play.online.showing import Screen
+from judge.play.online.tokens import PREFIX
+from judge.play.online.view import GameState, NewGame, NewSeat, Review
+from judge.service import game_events
+from judge.service.context import Owner, TheService, bearer_token, owner_of
+from judge.service.game_schemas import GameRequest, Games, JoinRequest, MoveRequest
+from judge.service.problems import to_json
+from judge.service.routes.decks import Side, image_response
+from judge.service.site import site_of
+
+router = APIRouter(prefix="/v1/games", tags=["games"])
+
+GameId = Annotated[str, Path(examples=["3f9a1c07be52"])]
+_PRIVATE = {"Cache-Control": "no-store"}
+
+
+async def _sender(request: Request) -> Caller:
+    token = bearer_token(request)
+    is_api_key = request.app.state.service.settings.keys and request.scope["wordjudge.owner"] is not None
+    if token.startswith(PREFIX) and not is_api_key:
+        return Caller(token)
+    return Caller(owner=await owner_of(request))
+
+
+async def _reader(
+    request: Request,
+    token: Annotated[str, Query(description="A game's token, where no header can be sent.")] = "",
+) -> Caller:
+    return Caller(token) if token else await _sender(request)
+
+
+async def _screen(
+    request: Request,
+    service: TheService,
+    ui_language: Annotated[str | None, Query(description="By default the game's.", examples=["en"])] = None,
+    since: Annotated[int, Query(ge=0, description="Leave out log lines up to this version.")] = 0,
+) -> Screen:
+    return Screen(ui_language, since, site_of(request, service.settings))
+
+
+Sender = Annotated[Caller, Depends(_sender)]
+Reader = Annotated[Caller, Depends(_reader)]
+TheScreen = Annotated[Screen, Depends(_screen)]
+
+
+@router.post("", status_code=201, response_model=NewGame)
+async def create_game(service: TheService, owner: Owner, screen: TheScreen, body: GameRequest) -> Response:
+    """Deal a game, or open a lobby. The caller becomes its host."""
+    create = service.games.create
+    return _answer(await service.workers.run(create, owner, body.options(), screen, lobby=body.lobby), 201)
+
+
+@router.get("")
+async def list_games(service: TheService, owner: Owner) -> Games:
+    """The API key's games, newest first."""
+    return Games(games=await service.workers.run(service.games.owned_by, owner))
+
+
+@router.get("/{game}", response_model=GameState)
+async def read_game(service: TheService, caller: Reader, screen: TheScreen, game: GameId) -> Response:
+    return _answer(await service.workers.run(service.games.read, game, caller, screen))
+
+
+@router.delete("/{game}", status_code=204, response_class=Response)
+async def delete_game(service: TheService, caller: Sender, game: GameId) -> None:
+    await service.workers.run(service.games.delete, game, caller)
+
+
+@router.post("/{game}/seats", status_code=201, response_model=NewSeat)
+async def join_game(
+    service: TheService, caller: Sender, screen: TheScreen, game: GameId, body: JoinRequest
+) -> Response:
+    """Take seats in the lobby, with the join token. The answer's token moves for those seats only."""
+    join = service.games.join
+    return _answer(await service.workers.run(join, game, caller, body.players, body.id, screen), 201)
+
+
+@router.post("/{game}/moves", response_model=GameState)
+async def make_move(
+    service: TheService, caller: Sender, screen: TheScreen, game: GameId, body: MoveRequest
+) -> Response:
+    """Answers once the move is stored; for a claim, once its verdict is. A refused word is no error."""
+    return _answer(await service.workers.run(service.games.move, game, caller, body.move(), screen))
+
+
+@router.get("/{game}/review", response_model=Review)
+async def review_round(service: TheService, caller: Reader, screen: TheScreen, game: GameId) -> Response:
+    """In the phase `review`, good words that nobody said."""
+    return _answer(await service.workers.run(service.games.review, game, caller, screen))
+
+
+@router.get(
+    "/{game}/events", response_class=Response, responses={200: {"content": {game_events.MEDIA_TYPE: {}}}}
+)
+async def follow_game(
+    service: TheService,
+    caller: Reader,
+    screen: TheScreen,
+    game: GameId,
+    last_event_id: Annotated[int | None, Header(ge=0, description="Takes the place of `since`.")] = None,
+) -> Response:
+    """A `state` event at once and after each change, with its version as id; `gone` ends the stream."""
+    owner = await service.workers.run(service.games.owner, game, caller)
+    resumed = screen if last_event_id is None else replace(screen, since=last_event_id)
+    return game_events.GameEvents(service, game, owner, caller, resumed)
+
+
+@router.get("/{game}/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+async def read_join_code(request: Request, service: TheService, caller: Reader, game: GameId) -> Response:
+    """The join link as a QR code, for the host's token or the join token."""
+    link = await service.workers.run(service.games.link, game, caller, site_of(request, service.settings))
+    return Response(await service.painters.run(qr_code, link), headers=_PRIVATE, media_type="image/svg+xml")
+
+
+@router.get(
+    "/{game}/cards/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}}
+)
+async def read_game_image(
+    request: Request,
+    service: TheService,
+    caller: Reader,
+    game: GameId,
+    id: Annotated[str, Path(examples=["farmyard"])],
+    size: Side = 448,
+) -> Response:
+    """A card of this game, for those who have no API key."""
+    card = await service.painters.run(service.games.card, game, caller, id)
+    return await image_response(request, service, card, size)
+
+
+def qr_code(link: str) -> bytes:
+    drawing = io.BytesIO()
+    segno.make_qr(link, error="m").save(drawing, kind="svg", scale=8, light="white", omitsize=True)
+    return drawing.getvalue()
+
+
+def _answer(content: Any, status: int = 200) -> Response:
+    return Response(to_json(asdict(content)), status, _PRIVATE, "application/json")

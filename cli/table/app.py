@@ -35,6 +35,7 @@ _KEYS = {
     "down": "choose_next(1)",
     "ctrl+o": "overrule",
     "ctrl+n": "give_up",
+    "ctrl+t": "hint",
     "ctrl+l": "look",
     "f1": "help",
     "ctrl+d": "end_of_input",
@@ -106,6 +107,8 @@ class TableApp(App[None], inherit_bindings=False):
         elif line and not self.entry.value:
             self.entry.offer(line)
         self.board.draw()
+        while self.controls.session.notes:
+            self.board.feed.add(self.controls.session.notes.popleft())
 
     @contextmanager
     def _move(self) -> Iterator[None]:
@@ -167,6 +170,8 @@ class TableApp(App[None], inherit_bindings=False):
                 controls.close_round()
             case "pass":
                 controls.give_up(command)
+            case "hint":
+                controls.hint(command)
             case "yes" | "no":
                 controls.decide(accept=command.verb == "yes")
             case "overrule":
@@ -188,6 +193,8 @@ class TableApp(App[None], inherit_bindings=False):
             self.browser.session = self.controls.session
             self.board.follow(self.controls)
             self.entry.clear()
+        elif self.controls.settled():
+            self.exit()
 
     def action_go_back(self) -> None:
         with self._move():
@@ -224,6 +231,10 @@ class TableApp(App[None], inherit_bindings=False):
     def action_give_up(self) -> None:
         with self._move():
             self.controls.give_up(Command("pass"))
+
+    def action_hint(self) -> None:
+        with self._move():
+            self.controls.hint(Command("hint"))
 
     def action_decide(self, accept: bool) -> None:
         with self._move():

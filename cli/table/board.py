@@ -78,7 +78,8 @@ class Board(Widget):
         prompt = guide.prompt(controls, self.panel)
         clocks = int(self._played), int(view.time_left or 0)
         choices = self.panel, self.zoom.number, self._entry.card, controls.chosen, len(controls.in_wait)
-        state = view.version, width, self._header_rows, choices, clocks, prompt, tuple(self._squares)
+        game = view.version, view.hints, tuple(self._squares)
+        state = game, width, self._header_rows, choices, clocks, prompt
         if state == self._drawn:
             return
         self._drawn = state
@@ -101,7 +102,7 @@ class Board(Widget):
             if self.panel == "help":
                 self._labels["page"].show(help_page(say))
             elif self.panel == "winner":
-                self._labels["page"].show(winners_page(session.game, view, say))
+                self._labels["page"].show(winners_page(session, view, say))
         for face in self.spread.faces:
             face.show(view, session.deck, self._entry.card)
         if self.panel == "zoom":

@@ -7,6 +7,7 @@ import traceback
 from functools import partial
 
 from cli.plain.commands import Command, find_pawn
+from cli.table.coach import Coach
 from cli.table.jobs import Jobs
 from cli.table.wording import Wording
 from judge.errors import WordJudgeError
@@ -29,6 +30,7 @@ class Controls:
     def __init__(self, session: Session) -> None:
         self.session, self.say, self.jobs = session, Wording(session.ui_language), Jobs()
         self.view = session.view()
+        self._coach = Coach(session, self.jobs)
         self.floor: int | None = None
         self.chosen: int | None = None
         self.notice = ""
@@ -71,6 +73,7 @@ class Controls:
         if session.due_in() == 0 and not self.jobs.running("tick"):
             self.jobs.start(session.tick, "tick")
         self.view = view = session.view()
+        self._coach.watch(view)
         if view.claims != before.claims or view.round != before.round:
             self.notice = ""
         if error := self.jobs.failure():
@@ -132,6 +135,12 @@ class Controls:
                 self.session.give_up(pawn)
             self.floor = self.chosen = None
             self._settled_at = self.session.clock() + SETTLE_SECONDS
+
+    def hint(self, command: Command) -> None:
+        if self.view.phase == "review":
+            raise WordJudgeError(self.say.shared("error_hint_not_now"))
+        self._coach.hint(self._who(command))
+        self.keep_floor()
 
     def close_round(self) -> None:
         if self.view.phase == "review" and self.settled():

@@ -24,6 +24,7 @@ _MARKS = {
     "round": ("■", TEXT),
     "move": ("▸", TEXT),
     "result": ("★", GOLD),
+    "hint": ("»", GOLD),
     "tip": ("»", GOLD),
 }
 
@@ -53,8 +54,9 @@ class Feed(Label):
         self._append([("tip", sentence)], None)
 
     def catch_up(self, chosen: int | None) -> None:
-        for index, lines in groupby(self._narrator.news(), key=lambda line: line.event):
-            event = self._session.game.events[index]
+        news = groupby(self._narrator.news(), key=lambda line: (line.event, line.kind == "hint"))
+        for (index, is_hint), lines in news:
+            event = None if is_hint else self._session.game.events[index]
             ruled = isinstance(event, events.Judged | events.Decided | events.Overruled)
             self._append([(line.kind, line.text) for line in lines], event.claim if ruled else None)
         if chosen != self._chosen:

@@ -8,6 +8,7 @@ from cli.output import printable
 from cli.table.colours import BAD, GOLD, GOOD, PAWN_COLOURS, QUIET, TEXT, chip
 from cli.table.controls import BUZZERS, Controls
 from cli.table.label import button
+from judge.play.daily import Challenge
 
 SLOW_SECONDS = 2.5
 
@@ -27,7 +28,7 @@ def _task(controls: Controls) -> Text:
         key = "dispute_accepted" if claim.status == "accepted" else "dispute_refused"
         return Text(say(key, word=printable(claim.word), card=claim.card_number), f"bold {GOLD}")
     if view.phase == "over":
-        return Text(say("thanks"), "bold")
+        return Text(say("thanks_daily" if isinstance(controls.session.game, Challenge) else "thanks"), "bold")
     if view.unsure is not None:
         yes = button(say("yes_key"), say("yes"), "decide(True)", chip(GOOD))
         no = button(say("no_key"), say("no"), "decide(False)", chip(BAD))
@@ -63,7 +64,7 @@ def placeholder(controls: Controls, panel: str) -> str:
     if view.phase == "review":
         return controls.say("type_enter")
     if controls.speaker is not None:
-        return controls.say("type_claim")
+        return controls.say("type_claim_or_pass" if controls.session.game.settings.solo else "type_claim")
     return controls.say("type_buzzer" if controls.racing else "type_wait")
 
 
@@ -88,6 +89,8 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
         elif controls.people_to_move and view.unsure is None:
             together = controls.racing and controls.floor is None
             offered.append(("Ctrl+N", "all_pass" if together else "pass", "give_up"))
+            if not together:
+                offered.append(("Ctrl+T", "hint", "hint"))
         if controls.verdicts:
             offered.append(("Ctrl+O", "overrule", "overrule"))
         offered.append(("Tab", "next_card" if panel == "zoom" else "enlarge", "enlarge(1)"))

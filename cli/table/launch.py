@@ -5,14 +5,11 @@ from __future__ import annotations
 import atexit
 import gc
 import os
-import secrets
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 
 from cli.output import printable
 from cli.table.terminal import detect_graphics, exclusive_terminal, tune_textual
-from game import Game
 from judge.errors import WordJudgeError
 from judge.language import message
 from judge.paths import cache_dir
@@ -24,10 +21,8 @@ INTERRUPTED = 130
 def run_table(session: Session, rematch: Callable[[], Session] | None = None) -> None:
     """Play until people leave. Raises `KeyboardInterrupt` if they leave a game unfinished by Ctrl-C.
 
-    `rematch` makes the next game. A session that is being saved offers none without it.
+    `rematch` makes the next game; without it, none is offered.
     """
-    if rematch is None and session.on_events is None:
-        rematch = lambda: _dealt_again(session)  # noqa: E731
     graphics, typed_ahead = detect_graphics()
     tune_textual()
     log = cache_dir() / "table.log"
@@ -52,12 +47,6 @@ def run_table(session: Session, rematch: Callable[[], Session] | None = None) ->
     view = app.controls.session.view()
     if view.phase == "over" and sys.stdout.isatty():
         print(printable(view.prompt))
-
-
-def _dealt_again(session: Session) -> Session:
-    settings = replace(session.game.settings, seed=secrets.randbelow(1_000_000))
-    game = Game.start(settings, session.clock())
-    return Session(game, session.deck, session.judge, ui_language=session.ui_language, clock=session.clock)
 
 
 def _leave_at_once(status: int) -> None:

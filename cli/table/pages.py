@@ -12,8 +12,9 @@ from cli.table import art
 from cli.table.colours import GOLD, PAWN_COLOURS, QUIET
 from cli.table.wording import Wording
 from game import Game
-from game.rules import apply
-from judge.play import TableView
+from judge.play import Session, TableView
+from judge.play.daily import Challenge, result_rows
+from judge.play.history import closed_rounds
 
 WIDTH = 76
 WORDS_SHOWN = 3
@@ -27,7 +28,8 @@ def help_page(say: Wording) -> Text:
     return page
 
 
-def winners_page(game: Game, view: TableView, say: Wording) -> Text:
+def winners_page(session: Session, view: TableView, say: Wording) -> Text:
+    game = session.game
     words = _words_that_counted(game)
     lines = []
     for pawn in sorted(view.pawns, key=lambda pawn: -pawn.square):
@@ -38,6 +40,8 @@ def winners_page(game: Game, view: TableView, say: Wording) -> Text:
         lines.append(Text.assemble(f"{place}. ", name, "  ", say("words_found", count=len(found))))
         longest = sorted(dict.fromkeys(found), key=len, reverse=True)[:WORDS_SHOWN]
         lines += [Text("   " + printable(", ".join(longest)), QUIET), Text()]
+    if isinstance(game, Challenge):
+        lines += [*(Text(f"   {row}") for row in result_rows(game, session.hints)), Text()]
     rows = [
         Text.assemble(cup or " " * 18, "    ", line)
         for cup, line in zip_longest(art.cup(), lines[:-1], fillvalue="")
@@ -51,10 +55,7 @@ def winners_page(game: Game, view: TableView, say: Wording) -> Text:
 
 def _words_that_counted(game: Game) -> dict[int, list[str]]:
     words: dict[int, list[str]] = defaultdict(list)
-    state = Game.replay(game.settings).state
-    for event in game.events:
-        before, state = state, apply(state, event)
-        if before.round and not state.round:
-            for claim in before.round.tally.taken.values():
-                words[claim.pawn].append(claim.word)
+    for round_ in closed_rounds(game):
+        for claim in round_.tally.taken.values():
+            words[claim.pawn].append(claim.word)
     return words

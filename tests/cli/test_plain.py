@@ -5,9 +5,12 @@ import tempfile
 
 import pytest
 
+from cards import builtin_deck
 from cli.plain import run_plain
 from cli.plain.commands import Command, parse
+from cli.plain.things import things_on
 from tests.judge.play.fakes import start, statuses
+from tests.judge.play.test_advice import knowing
 
 
 @pytest.fixture
@@ -120,3 +123,22 @@ def test_the_cards_are_listed_and_names_cannot_control_the_terminal(pipe):
     out = pipe(session, "")
     assert "\x1b" not in out
     assert all(f"{card.number}. {card.title} ({card.id})" in out for card in session.view().cards)
+
+
+def test_hints_the_way_out_of_a_hopeless_task_and_the_review(pipe):
+    out = pipe(knowing({7: {"duck": "kačica"}}), "hint\nhint\npass\nhint\n")
+    told = [
+        "(or hint, or pass)",
+        "look at card 7",
+        "too few words",
+        "“du…”",
+        "7 duck (kačica)",
+        "may name a card",
+    ]
+    assert sorted(told, key=out.index) == told
+
+
+def test_a_cards_things_are_listed_in_slovak():
+    card = next(card for card in builtin_deck().cards if "cow" in card.things)
+    assert "krava" in things_on(card, "sk")
+    assert all(things_on(card, "sk") for card in builtin_deck().cards)

@@ -19,7 +19,7 @@ PATIENCE = 300
 
 @pytest.fixture
 def home(tmp_path):
-    return {**os.environ, "WORDJUDGE_HOME": str(tmp_path)}
+    return {**os.environ, "WORDJUDGE_HOME": str(tmp_path), "LC_ALL": "C.UTF-8"}
 
 
 class Terminal:
@@ -87,7 +87,9 @@ def test_a_game_to_the_finish_with_one_overruled_verdict(home, real_judge, langu
 def test_ctrl_c_and_ctrl_d_leave_cleanly(home, key, status):
     terminal = Terminal(home, "--players", "A,B")
     terminal.child.sendcontrol(key)
-    assert terminal.read().strip().endswith("Goodbye!")
+    assert (
+        terminal.read().strip().endswith("Goodbye!\r\nThe game is saved. To go on: wordjudge play --resume 1")
+    )
     assert terminal.exit_status() == status
 
 

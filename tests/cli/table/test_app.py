@@ -5,6 +5,8 @@ import pytest
 from cli.table.controls import FLOOR_SECONDS
 from tests.cli.table.sitting import piloted, sit
 from tests.judge.play.fakes import FakeJudge, start, statuses
+from tests.judge.play.test_advice import knowing
+from tests.judge.play.test_daily import challenge, play
 
 EIGHT = ["Anna", "Boris", "Cyril", "Dana", "Eva", "Fero", "Gita", "Hugo"]
 
@@ -46,7 +48,7 @@ async def test_the_essentials_stay_in_view_at_every_size_and_on_every_panel(lang
         await seat.press("tab")
         await seat.sees(*essentials, "1:29")
         await seat.press("?")
-        await seat.sees(*essentials, "F2 F4 F7 F9", "leave the game" if language == "en" else "ukončí hru")
+        await seat.sees(*essentials, "F2 F4 F7 F9", "game is saved" if language == "en" else "ukončí hru")
 
 
 @piloted
@@ -237,3 +239,36 @@ async def test_a_failing_judge_costs_nothing():
         await seat.press("enter")
         await seat.sees("accepted")
     assert session.view().pawns[0].tries_left == 3
+
+
+@piloted
+async def test_hints_a_nudge_to_pass_and_the_review():
+    session = knowing({7: {"duck": "kačica"}})
+    async with sit(session) as seat:
+        await seat.sees("Ctrl+N passes", "Ctrl+T hint")
+        await seat.press("ctrl+t")
+        await seat.sees("look at card 7", "too few words")
+        await seat.until(lambda: not seat.app.controls.jobs.busy)
+        await seat.say("hint")
+        await seat.sees("card 7, “du…”")
+        await seat.press("ctrl+n")
+        await seat.sees("Also possible: 7 duck (kačica).")
+
+
+@piloted
+async def test_a_lone_player_stuck_on_a_hopeless_task_is_told_to_pass():
+    session = knowing({})
+    async with sit(session) as seat:
+        session.clock.now += 20
+        await seat.sees("too few words for this task")
+    assert session.hints == ()
+
+
+@piloted
+async def test_the_daily_challenge_ends_with_its_rows_and_enter_leaves():
+    session = challenge()
+    play(session, [2, 3, 2, 0, 5])
+    async with sit(session) as seat:
+        await seat.sees("10 of 17 squares", "🟨🟨⬜")
+        await seat.press("enter")
+        assert seat.app.return_code == 0

@@ -42,7 +42,7 @@ class Terminal:
         env = {
             k: v for k, v in os.environ.items() if k not in ("TMUX", "WORDJUDGE_IMAGES", "COLUMNS", "LINES")
         }
-        env |= {"TERM": "xterm-256color", **variables}
+        env |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **variables}
         self.child = pexpect.spawn(sys.executable, list(arguments), env=env, cwd=ROOT, dimensions=(24, 80))
         self.screen, self.output = pyte.Screen(80, 24), b""
         self._stream = pyte.ByteStream(self.screen)

@@ -1,0 +1,116 @@
+"""Resuming, replaying, the daily challenge and statistics, as people run them."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from datetime import date, timedelta
+
+import pytest
+
+from cards import builtin_deck
+from cli.sitting import Sitting
+from cli.system_language import chosen_language
+from judge.decks import load_deck
+from judge.errors import BadInputError
+from judge.play import GameOptions, Session
+from tests.cli.test_play import PATIENCE, Terminal
+from tests.judge.play.fakes import FakeJudge, start
+
+
+@pytest.fixture
+def home(tmp_path):
+    return {**os.environ, "WORDJUDGE_HOME": str(tmp_path / "home"), "LC_ALL": "C.UTF-8"}
+
+
+def run(env, *arguments, script=""):
+    command = [sys.executable, "-m", "cli", *arguments]
+    return subprocess.run(command, input=script, env=env, capture_output=True, text=True, timeout=PATIENCE)
+
+
+@pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_game_goes_on_and_can_be_replayed(home, real_judge, death):
+    twin = start(2, "A", solo=True, length=2, letters_out=list("AEGIJKNOQUVYZ"))
+    view = twin.view()
+    words = {}
+    for card in view.cards:
+        for found in real_judge.suggest(twin.deck.card(card.id), "en", letter=view.letter, limit=1):
+            words.setdefault(found.word, card.number)
+    (first, first_card), (second, second_card), *_ = words.items()
+    options = ["--solo", "--players", "A", "--length", "2", "--letters-out", ",".join("AEGIJKNOQUVYZ")]
+    terminal = Terminal(home, *options, "--seed", str(twin.game.settings.seed))
+    assert "accepted" in terminal.type(f"{first_card} {first}")
+    hint = re.search(r"Hint for A: look at card \d+", terminal.type("hint"))[0]
+    terminal.child.kill(death)
+    terminal.read()
+
+    resumed = run(home, "play", "--resume", script=f"{second_card} {second}\npass\n")
+    assert all(text in resumed.stdout for text in (f"“{first}”: accepted", hint, "A: name 1 card"))
+    assert resumed.stdout.endswith("A wins in 1 turn! 1 hint was given.\n")
+    assert "no unfinished game" in run(home, "play", "--resume").stderr
+    replayed = run(home, "replay").stdout
+    assert all(
+        text in replayed for text in (f"“{first}”", hint, f"“{second}”", "A wins", view.cards[0].title)
+    )
+    assert "A 2/2; finished; 1 hint" in run(home, "games").stdout
+    assert "2 different words" in run(home, "stats").stdout
+
+
+def test_the_daily_challenge_is_resumed_and_never_played_twice(home):
+    assert "Turn 3" in run(home, "daily", script="pass\n" * 4).stdout
+    rest = run(home, "daily", script="pass\n" * 6).stdout
+    assert "Turn 1" not in rest
+    result = rest[rest.index("Paste this") :]
+    assert re.search(r"wordjudge \d{4}-\d\d-\d\d EN: 0/17\n⬜⬜\n", result)
+    again = run(home, "daily", script="1 dog\n").stdout
+    assert again.startswith("You have played") and again.endswith(result)
+
+
+def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monkeypatch, capsys):
+    folder, moved = tmp_path / "deck", tmp_path / "moved"
+    folder.mkdir()
+    for number, card in enumerate(builtin_deck().cards[:6]):
+        (folder / f"{number}.png").write_bytes(card.png(64))
+    monkeypatch.setenv("WORDJUDGE_HOME", home["WORDJUDGE_HOME"])
+    monkeypatch.setattr("cli.sitting.open_judge", lambda *_, **__: FakeJudge())
+    monkeypatch.setattr(sys, "stdin", None)
+    sitting = Sitting(plain=True)
+    deck = load_deck(folder)
+    sitting.begin(Session.start(GameOptions(deck=str(folder)), deck, FakeJudge()))
+    folder.rename(moved)
+    with pytest.raises(BadInputError, match=r"Game 1 cannot go on.*--deck"):
+        sitting.resume(sitting.archive.load(1), None)
+    assert "The game stops here" in run(home, "replay", "1").stdout
+
+    (moved / "0.png").write_bytes(builtin_deck().cards[7].png(64))
+    sitting.resume(sitting.archive.load(1), None, str(moved))
+    assert "The deck has changed" in capsys.readouterr().out
+    (moved / "0.png").rename(moved / "other.png")
+    with pytest.raises(BadInputError, match="no card '0'"):
+        sitting.resume(sitting.archive.load(1), None, str(moved))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("play", "--resume"),
+        ("play", "--resume", "7"),
+        ("play", "7"),
+        ("replay",),
+        ("daily", "--date", "tomorrow"),
+        ("daily", "--date", str(date.today() + timedelta(2))),
+    ],
+)
+def test_what_is_not_there_gets_one_sentence(home, arguments):
+    result = run(home, *arguments)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("system", "given", "expected"),
+    [("sk_SK.UTF-8", None, "sk"), ("sk_SK", "EN", "en"), ("de_DE", None, "en"), ("C", None, "en")],
+)
+def test_the_system_language_is_the_default(monkeypatch, system, given, expected):
+    monkeypatch.setenv("LC_ALL", system)
+    assert chosen_language(given) == expected

@@ -1,0 +1,55 @@
+from datetime import date, datetime
+
+from judge.play.saved import Listed
+from judge.play.stats import gather
+from judge.play.summary import Seat, Summary, summarise
+from tests.judge.play.fakes import start
+
+
+def listed(turns=10, *, rival=None, won=True, square=30, name="Ján", on="2026-03-14", **changes):
+    seats = [Seat([name], None, square, won, ["dog", "cat"])]
+    seats += [Seat(["Computer"], rival, 5, not won, ["robot"])] if rival else []
+    usual = {"language": "en", "day": None, "length": 30, "standard": True, "finished": True}
+    summary = Summary(**usual | {"turns": turns, "hints": 0, "overrules": 0, "seats": seats} | changes)
+    return Listed(1, None, datetime.fromisoformat(f"{on} 12:00").timestamp(), summary)
+
+
+def test_a_best_needs_a_finished_unaided_win_by_the_standard_rules():
+    spoilt = [{"hints": 1}, {"overrules": 1}, {"standard": False}, {"finished": False}]
+    games = [listed(12), listed(9), listed(2, length=5), *(listed(3, **how) for how in spoilt)]
+    games += [listed(4, rival="hard", won=False), listed(14, rival="hard")]
+    stats = gather(games)["en"]
+    assert stats.fewest_turns == {(None, 30): 9, (None, 5): 2, ("hard", 30): 14}
+    assert (stats.won["hard"], stats.played["hard"], stats.games, stats.finished) == (1, 2, 9, 8)
+
+
+def test_vocabulary_is_the_peoples_own_by_language_and_by_player():
+    games = [listed(rival="easy"), listed(name="Eva"), listed(language="sk"), Listed(9, None, 0, None)]
+    assert gather(games)["en"].words == {"dog": 2, "cat": 2}
+    assert {code: stats.games for code, stats in gather(games, "jan").items()} == {"en": 1, "sk": 1}
+    assert gather(games, "Computer") == {}
+
+
+def test_a_streak_counts_challenges_finished_on_their_day():
+    games = [listed(day=f"2026-03-{day}", on=f"2026-03-{day}", square=5) for day in (10, 11, 12, 14, 15)]
+    games += [
+        listed(day="2026-03-13", on="2026-03-15", square=9),
+        listed(day="2026-01-01", hints=1, square=17),
+    ]
+    stats = gather(games)["en"]
+    assert [stats.streak(date(2026, 3, day)) for day in (15, 16, 17)] == [2, 2, 0]
+    assert (stats.longest_streak, stats.best_daily) == (3, (9, date(2026, 3, 13)))
+
+
+def test_a_summary_holds_only_words_that_counted_in_the_end():
+    session = start(3, letters_out=["Z"])
+    for card, word in enumerate(["dog", "bad", "duck"], 1):
+        session.play(0, card, word)
+    session.overrule()
+    session.give_up(0)
+    session.give_up(1)
+    session.close_round()
+    summary = summarise(session.game, [])
+    assert ([seat.words for seat in summary.seats], summary.overrules) == ([["dog"], []], 1)
+    assert not summary.standard
+    assert summarise(start().game, []).standard

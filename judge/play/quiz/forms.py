@@ -17,8 +17,8 @@ from judge.protocol import Strictness
 
 VARIANTS = "ABCD"
 MAX_TASKS, MAX_WORDS, MAX_SECONDS = 40, 20, 4 * 3600
-# A code is copied from paper, so it has no 0, O, 1, I or L; and no E, which Excel reads as an exponent.
-_CODE_SIGNS = "23456789ABCDFGHJKMNPQRSTUVWXYZ"
+# A code is copied from paper, so it has no 0, O, 1, I, L or 5; nor E, which Excel reads as an exponent.
+_CODE_SIGNS = "2346789ABCDFGHJKMNPQRSTUVWXYZ"
 _CODE_LENGTH = 5
 
 

@@ -38,18 +38,22 @@ class Place:
 
 
 class CardFinder:
-    """A card by its id, its file's name, its title, or its number among `cards`."""
+    """A card by its id, its file's name, its title, or its number among `cards`.
+
+    Where files are named by numbers, a number is a name, also once Excel has dropped its leading zeros.
+    """
 
     def __init__(self, cards: Sequence[Card]) -> None:
         self._cards = cards
-        self._by_id = {id_key(card.id): card for card in cards}
+        self._numbered = {card.id.lstrip("0"): card for card in cards if card.id.isdecimal()}
+        self._by_id = self._numbered | {id_key(card.id): card for card in cards}
         named = {(fold(name), card) for card in cards for name in (card.id, *card.title.values())}
         uses = Counter(name for name, _ in named)
         self._by_name = {name: card for name, card in named if name and uses[name] == 1}
 
     def number(self, text: str) -> int | None:
         digits = text.lstrip("#").rstrip(".")
-        if id_key(text) in self._by_id or not (digits.isdecimal() and len(digits) < 6):
+        if self._numbered or id_key(text) in self._by_id or not (digits.isdecimal() and len(digits) < 6):
             return None
         return int(digits) if 1 <= int(digits) <= len(self._cards) else None
 

@@ -1,0 +1,20 @@
+// Which screen an address shows.
+
+import { showHome } from "./game/home.js";
+import { showInvitation } from "./game/join.js";
+import { showGame } from "./game/room.js";
+import { showSetup } from "./game/setup.js";
+import { followKeyboard } from "./lib/frame.js";
+import { addMessages } from "./lib/i18n.js";
+import { startRouter } from "./lib/router.js";
+import en from "./messages/game.en.js";
+import sk from "./messages/game.sk.js";
+
+addMessages({ en, sk });
+followKeyboard();
+startRouter(showHome, {
+  new: showSetup,
+  join: showInvitation,
+  host: (id, signal) => showGame("host", id, signal),
+  seat: (id, signal) => showGame("seat", id, signal),
+});

@@ -14,6 +14,7 @@ from judge.service.guard import Guard
 from judge.service.problems import answer_errors_with_problems
 from judge.service.routes import decks, games, judging, operations, rulings
 from judge.service.settings import Settings
+from judge.service.web import pages
 from judge.store.database import Database
 
 # Tried in order, so the busiest comes first.
@@ -23,6 +24,7 @@ ROUTERS = [
     decks.router,
     rulings.router,
     operations.router,
+    pages.router,
 ]
 
 

@@ -16,7 +16,7 @@ from judge.play.online.tables import Tables
 from judge.play.online.timekeeper import Timekeeper
 from judge.protocol import Question
 from judge.service.library import Library
-from judge.service.metrics import Metrics
+from judge.service.metrics import CountedJudge, Metrics
 from judge.service.pictures import Pictures
 from judge.service.problems import unauthorized
 from judge.service.schemas import CardRequest
@@ -53,7 +53,9 @@ class Service:
         self.closing = threading.Event()
         self.rulings = lru_cache(maxsize=128)(self._rulings)
         self.judge_for = lru_cache(maxsize=128)(self._judge_for)
-        tables = Tables(GameStore(database), self.library.deck, self.judge_for, on_change=self._game_changed)
+        tables = Tables(
+            GameStore(database), self.library.deck, self._game_judge, on_change=self._game_changed
+        )
         self.games = OnlineGames(tables)
         self.streams = Streams(tables.store)
         self.metrics.streams.set_function(lambda: len(self.streams))
@@ -75,6 +77,9 @@ class Service:
         self.painters.close()
         self.uploaders.close()
         self.library.close()
+
+    def _game_judge(self, owner: str) -> CountedJudge:
+        return CountedJudge(self.judge_for(owner), self.metrics)
 
     def _game_changed(self, game_id: str) -> None:
         self.streams.wake(game_id)

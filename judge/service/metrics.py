@@ -3,7 +3,7 @@
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.types import Scope
 
-from judge.protocol import Verdict
+from judge.protocol import Judge, Question, Verdict
 
 _BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60)
 
@@ -31,3 +31,16 @@ class Metrics:
 
     def count_verdict(self, verdict: Verdict) -> None:
         self._verdicts.labels(verdict.language, verdict.verdict, verdict.source).inc()
+
+
+class CountedJudge:
+    """For games, whose verdicts pass through no judging route."""
+
+    def __init__(self, judge: Judge, metrics: Metrics) -> None:
+        self._judge, self._metrics = judge, metrics
+        self.judge_batch, self.suggest, self.remember = judge.judge_batch, judge.suggest, judge.remember
+
+    def judge(self, question: Question) -> Verdict:
+        verdict = self._judge.judge(question)
+        self._metrics.count_verdict(verdict)
+        return verdict

@@ -4,10 +4,13 @@ from dataclasses import dataclass, fields, replace
 
 from game import State
 from judge.language import get_language
+from judge.play.advice import Hint, free_cards, hint_text
 from judge.play.online.moves import pawns_of, seconds_until_close
 from judge.play.online.room import Rights, Room, pawn_of
 from judge.play.online.tables import Table, Tables
-from judge.play.online.view import GameState, GameSummary, LogLine, OptionsView, SeatView, You
+from judge.play.online.things import named_in
+from judge.play.online.view import GameState, GameSummary, HintView, LogLine, OptionsView, SeatView, You
+from judge.play.view import card_number
 from judge.store.games import StoredGame
 
 
@@ -43,13 +46,15 @@ def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameSt
         join_url=rights.invitation and join_url(screen.site, table.stored.id, rights.invitation),
         silence_left=(),
         table=None,
+        hint=None,
+        things={},
         log=(),
     )
     if room.settings is None:
         return replace(lobby, credit=tables.deck(table).credit)
     session = tables.session(table)
     game, version, now = session.game, table.stored.version, tables.clock()
-    told = tables.lines(table, language)
+    view, told = session.view(language), tables.lines(table, language)
     return replace(
         lobby,
         version=version,
@@ -61,7 +66,9 @@ def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameSt
         ),
         you=You(rights.host, pawns_of(room, rights, game), seconds_until_close(game.state, rights, now)),
         silence_left=tuple(_silence_left(game.state, pawn, now) for pawn in range(len(game.settings.pawns))),
-        table=replace(session.view(language), version=version),
+        table=replace(view, version=version),
+        hint=_open_hint(game.state, session.hints, language),
+        things={card.id: named_in(session.deck.card(card.id).things, language) for card in view.cards},
         log=tuple(LogLine(at, line.kind, line.text) for at, line in told if at > screen.since),
     )
 
@@ -71,6 +78,15 @@ def summary(stored: StoredGame) -> GameSummary:
     names = tuple(seat.name for seat in room.seats)
     language, deck = room.options.language, room.options.deck or "default"
     return GameSummary(stored.id, stored.status, language, deck, names, stored.created, stored.updated)
+
+
+def _open_hint(state: State, hints: tuple[Hint, ...], language: str) -> HintView | None:
+    if not hints or state.round is None or hints[-1].round != state.rounds:
+        return None
+    hint = hints[-1]
+    if hint.pawn not in state.to_move or hint.card not in free_cards(state.round):
+        return None
+    return HintView(hint.pawn, card_number(state, hint.card), hint_text(hint, state, language))
 
 
 def _silence_left(state: State, pawn: int, now: float) -> float | None:

@@ -17,6 +17,7 @@ from judge.play.online.tables import ORPHAN_SECONDS, Table, Tables
 LEASE_SECONDS = 10.0
 # A game this late had no living replica, and its players do not pay for that time.
 OUTAGE_SECONDS = 30.0
+UNPLAYABLE_SECONDS = 120.0
 # How soon a replica learns of what another one scheduled.
 _LOOK_SECONDS = 1.0
 _THREADS = 16
@@ -47,7 +48,8 @@ class Timekeeper:
         stored, now = tables.store.find(game_id), tables.clock()
         if stored is None or stored.due is None or stored.due > now:
             return
-        if not tables.store.reschedule(stored, now + LEASE_SECONDS):
+        leased = replace(stored, due=now + LEASE_SECONDS)
+        if not tables.store.reschedule(stored, leased.due):
             return
 
         def step(table: Table) -> None:
@@ -65,9 +67,12 @@ class Timekeeper:
                     session.judge_claim(claim.id)
             session.tick()
             if table.stored.version == stored.version:
-                tables.store.reschedule(replace(stored, due=now + LEASE_SECONDS), tables.due(session))
+                tables.store.reschedule(leased, tables.due(session))
 
-        tables.attempt(game_id, step)
+        try:
+            tables.attempt(game_id, step)
+        except RefusedError:  # Its deck is gone, or it is too long; players are told when they ask.
+            tables.store.reschedule(leased, now + UNPLAYABLE_SECONDS)
 
     def _run(self) -> None:
         pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="wordjudge-time")
@@ -96,8 +101,8 @@ class Timekeeper:
         try:
             self.attend(game_id)
             failed = False
-        except (NotFoundError, RefusedError):
-            failed = False  # Deleted, or unplayable for now; players are told when they ask.
+        except NotFoundError:
+            failed = False  # Deleted meanwhile.
         except WordJudgeError as error:
             log.error("%s", error)
         except Exception:

@@ -56,9 +56,17 @@ class LogLine:
 
 
 @dataclass(frozen=True)
+class HintView:
+    pawn: int
+    card_number: int
+    text: str
+
+
+@dataclass(frozen=True)
 class GameState:
     """`version` goes up with every change, and `match` with every rematch. `silence_left` gives for each
-    pawn the seconds until it passes by itself."""
+    pawn the seconds until it passes by itself. `hint` is the latest, while it is of use. `things` names
+    what each built-in card on the table shows, for screen readers."""
 
     id: str
     version: int
@@ -72,6 +80,8 @@ class GameState:
     join_url: str | None
     silence_left: tuple[float | None, ...]
     table: TableView | None
+    hint: HintView | None
+    things: dict[str, tuple[str, ...]]
     log: tuple[LogLine, ...]
 
 

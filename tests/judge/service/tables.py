@@ -10,6 +10,9 @@ class ServedFake(FakeJudge):
     def with_rulings(self, rulings):
         return self
 
+    def judge_batch(self, questions):
+        return [self.judge(question) for question in questions]
+
     def prepare(self, cards, progress=None):
         pass
 

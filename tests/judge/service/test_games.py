@@ -1,4 +1,5 @@
 import io
+import json
 import logging
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -45,6 +46,8 @@ def test_a_guest_needs_no_key_and_errors_have_their_status(http):
     state = ok(move(http, game, guest, "claim", card=2, word="good"))
     assert (state["table"]["pawns"][1]["square"], state["join_url"]) == (1, None)
     assert ok(http.get(f"/v1/games/{game['id']}/review", headers=bearer(guest)))["missed"]
+    counted = 'wordjudge_verdicts_total{language="en",source="model",verdict="accept"} 1.0'
+    assert counted in http.get("/metrics", headers=bearer("key-a")).text
 
 
 def test_a_games_token_opens_nothing_else(http):
@@ -114,6 +117,23 @@ def test_a_token_shows_the_cards_of_its_game_only(http):
 def test_bad_options_make_no_game(http, options, code):
     assert problem(http.post("/v1/games", json=options, headers=bearer("key-a"))) == (422, code)
     assert ok(http.get("/v1/games", headers=bearer("key-a"))) == {"games": []}
+
+
+def test_odd_text_and_numbers_in_moves_leave_the_game_readable(postgres_url, serve):
+    http, other = serve(ServedFake(), postgres_url), serve(ServedFake(), postgres_url)
+    texts = ["a\x00b", "\ud800", "a\u2028b\nevent: gone", "{name}", "x" * 5000, "'; --", ""]
+    numbers = [-1, 0, 10**30]
+    claim = {"type": "claim", "card": 1, "word": "bad"}
+    bodies = [{**claim, field: text} for field in ("word", "card", "id") for text in texts]
+    bodies += [{**claim, field: number} for field in ("card", "pawn", "round") for number in numbers]
+    bodies += [{"type": "overrule", "claim": number, "accept": True} for number in numbers]
+    for body in bodies:
+        game = create(http, players=["{count}", "B"], seed=seed_for(2))
+        headers = {"Content-Type": "application/json", **bearer(game["token"])}
+        answer = http.post(f"/v1/games/{game['id']}/moves", content=json.dumps(body), headers=headers)
+        assert answer.status_code < 500, body
+        with following(other, game, game["token"], 10**30) as states:
+            assert next(states)["status"] == "playing"
 
 
 def test_silent_seats_time_out_by_default_only_with_a_lobby(http):

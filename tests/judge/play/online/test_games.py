@@ -143,7 +143,9 @@ def test_the_state_gives_away_neither_pile_nor_seed(replicas):
     host = replicas.create(players=["A", "B"])
     tables = replicas.one.tables
     game = tables.session(tables.find(host.id)).game
-    shown = json.dumps(asdict(host.state()))
+    state = asdict(host.state())
+    # A thing on one card, such as a castle, may be called as another card is.
+    shown = json.dumps({**state, "things": list(state["things"])})
     assert game.settings.seed > 2**64
     assert str(game.settings.seed) not in shown
     assert not [card for card in game.state.pile if f'"{card}"' in shown]
@@ -170,6 +172,21 @@ def test_the_log_resumes_from_any_version_with_hints_among_the_moves(replicas):
     assert lines == list(b.state().log)
     assert [line.kind for line in lines].count("hint") == followed.table.hints == 3
     assert "common for" not in json.dumps(asdict(followed))
+
+
+def test_a_hint_points_at_its_card_until_that_is_taken(replicas):
+    a, b = replicas.phones()
+    state = a.move("hint")
+    assert b.state().hint == state.hint
+    assert (state.hint.pawn, state.hint.text) == (0, state.log[-1].text)
+    assert a.claim(state.hint.card_number, "word").hint is None
+
+
+def test_screen_readers_are_told_what_the_cards_show(replicas):
+    host = replicas.create(players=["A", "B"])
+    english, slovak = host.state().things, host.state(language="sk").things
+    assert english == {card.id: replicas.deck.card(card.id).things for card in host.state().table.cards}
+    assert all(slovak[card] not in ((), things) for card, things in english.items())
 
 
 def test_the_review_waits_for_the_end_of_the_round(replicas):

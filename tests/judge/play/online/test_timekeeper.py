@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from judge.errors import JudgeUnavailableError
 from judge.play.online.moves import Move, make_move
 from judge.play.online.tables import ORPHAN_SECONDS
-from judge.play.online.timekeeper import LEASE_SECONDS, OUTAGE_SECONDS
+from judge.play.online.timekeeper import LEASE_SECONDS, OUTAGE_SECONDS, UNPLAYABLE_SECONDS
 from tests.judge.play.online.replicas import seed_for
 
 
@@ -60,6 +62,16 @@ def test_the_computer_goes_on_when_the_judge_is_back(replicas):
     replicas.judge.down = False
     replicas.wait(1)
     assert host.state().table.phase == "review"
+
+
+def test_a_game_without_its_deck_is_seldom_tried_and_goes_on_with_it(replicas):
+    a, _ = replicas.phones(silence_limit=20)
+    whole, replicas.deck = replicas.deck, replace(replicas.deck, cards=())
+    replicas.wait(20)
+    assert replicas.store.next_due(10) == [(a.id, replicas.clock() + UNPLAYABLE_SECONDS)]
+    replicas.deck = whole
+    replicas.wait(UNPLAYABLE_SECONDS)
+    assert a.state().table.phase == "answers"
 
 
 def test_another_replica_gives_the_verdict_that_a_dead_one_owed(replicas):

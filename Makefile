@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play install dev test lint forms vectors
+.PHONY: play install dev test lint forms vectors bench bench-growth
 
 play: install
 	@$(BIN)/wordjudge play $(ARGS)
@@ -25,6 +25,14 @@ forms: dev
 
 vectors: dev
 	$(BIN)/python -m tools.build_vectors
+
+# PAIRS is a folder of pair files, as `wordjudge eval` reads them.
+PAIRS ?= pairs
+bench: dev
+	$(BIN)/python -m bench.speed $(PAIRS) $(ARGS)
+
+bench-growth: dev
+	$(BIN)/python -m bench.growth $(PAIRS) $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -80,7 +80,9 @@ class Study:
             by_thing.setdefault(things_in(pair)[0], []).append(pair)
         pairs: list[Pair] = []
         for scene in load_scenes():
-            rows = [pair for thing in scene.things for pair in by_thing.get(thing.sprite, [])]
+            # Sprites joined from several characters are other things than their first.
+            things = [thing for thing in scene.things if len(thing.sprite.rstrip("\ufe0f")) == 1]
+            rows = [pair for thing in things for pair in by_thing.get(f"{ord(thing.sprite[0]):04X}", [])]
             # A word that is related to one thing is related to the card.
             by_word = {pair.word.text: pair for pair in sorted(rows, key=lambda pair: pair.related)}
             pairs += [replace(pair, card=builtin_deck().card(scene.id)) for pair in by_word.values()]

@@ -1,37 +1,25 @@
-"""Build each language's index of common forms: `python tools/build_forms.py [sk|en]`.
+"""Build each language's index of common forms: `make forms`.
 
 Run it after changing a word list, the knowledge table or the version of a dictionary.
 """
 
 import argparse
 import re
-from pathlib import Path
 
 from wordfreq import top_n_list
 
-import judge
 from judge.language import LANGUAGES
 from judge.language.data import LanguageData
 from judge.language.dictionaries import Dictionaries
 from judge.language.index import INDEX_NAME, Form, write_index
 from judge.language.text import fold, tidy
+from judge.scoring.concepts import knowledge
 
 COMMONEST = 60_000
-KNOWLEDGE = Path(judge.__file__).parent / "scoring" / "knowledge"
 
 
 def knowledge_words(code: str) -> set[str]:
-    """The words on this language's side of each `english=slovak` entry, and of each caption."""
-    side = ("en", "sk").index(code)
-    texts = []
-    for path in KNOWLEDGE.glob("*.txt"):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if line.startswith("#") or "=" not in line:
-                continue
-            entries, *captions = line.split(":")[-1].split("|")
-            texts += [entry.partition("=")[2 * side] for entry in entries.split(",")]
-            texts += captions[side : side + 1]
-    return {word for text in texts for word in tidy(text).split()}
+    return {word for text in knowledge().vocabulary(code) for word in tidy(text).split()}
 
 
 def build(code: str) -> None:

@@ -53,17 +53,18 @@ def serve(
     queue: Queue = limits.QUEUE,
     model: Model = None,
 ) -> None:
-    """Run the referee as a web service."""
+    """Run the referee as a web service, with the game for browsers."""
     from judge import LocalJudge
     from judge.service.app import create_app
     from judge.service.server import listen, make_server, url_of
     from judge.service.settings import Settings
+    from judge.service.web.pages import play_link
     from judge.store import open_database
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     allowed = [origin.strip().rstrip("/").lower() for given in origins or () for origin in given.split(",")]
     with listen(host, port) as listener, closing(open_database()) as database:
-        keys = _keys(listener.getsockname()[0])
+        keys, shown_key = _keys(listener.getsockname()[0])
         settings = Settings(keys, tuple(filter(None, allowed)), tuple(folders or ()), rate_limit, queue)
         judge = LocalJudge(model, notify=print_note)
         judge.check()
@@ -72,21 +73,24 @@ def serve(
             for note in opened.deck.notes:
                 print_note(f"{opened.deck.name}: {note}")
         print_note(f"Serving at {url_of(listener)} (Ctrl-C stops it).")
+        print_note(f"Play in a browser: {play_link(settings.public_url or url_of(listener), shown_key)}")
         make_server(app).run([listener])
 
 
-def _keys(address: str) -> dict[str, str]:
+def _keys(address: str) -> tuple[dict[str, str], str]:
+    """The keys with their owners, and the one that may be shown, if any."""
     from judge.service.keys import configured_keys, kept_key, key_file
     from judge.service.settings import is_loopback
     from judge.store import HOUSEHOLD
 
     keys = configured_keys()
     if keys or is_loopback(address):
-        return keys
+        return keys, next(iter(keys)) if len(keys) == 1 and sys.stderr.isatty() else ""
     is_new = not key_file().exists()
     key = kept_key()
     print_note(f"Other computers can reach this address, so callers need the API key kept in {key_file()}.")
     # Not repeated into logs at every start.
-    if is_new or sys.stderr.isatty():
+    shown = key if is_new or sys.stderr.isatty() else ""
+    if shown:
         print_note(f"API key: {key}")
-    return {key: HOUSEHOLD}
+    return {key: HOUSEHOLD}, shown

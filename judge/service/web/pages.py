@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
@@ -62,6 +63,13 @@ async def read_page_file(request: Request, name: str) -> Response:
     if file.etag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
     return Response(file.content, headers=headers, media_type=file.media_type)
+
+
+def play_link(site: str, key: str = "") -> str:
+    """The host's way in. A browser keeps what follows # to itself, so the key reaches no log."""
+    # Browsers refuse to open the address that stands for every address.
+    site = site.rstrip("/").replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+    return f"{site}/#key={quote(key, safe='')}" if key else f"{site}/"
 
 
 @cache

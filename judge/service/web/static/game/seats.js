@@ -1,0 +1,19 @@
+// The games that this browser has a token for. One browser may be both a game's "host" and a "seat" in it.
+
+import { recall, remember } from "../lib/storage.js";
+
+const KEPT = 50;
+
+export const savedSeats = () => recall("seats", []);
+
+export const savedSeat = (role, id) => savedSeats().find((seat) => seat.role === role && seat.id === id);
+
+/** Adds to what is known of the seat, and moves it to the front. */
+export function saveSeat(role, id, details) {
+  const seat = { ...savedSeat(role, id), role, id, ...details, at: Date.now() };
+  remember("seats", [seat, ...others(role, id)].slice(0, KEPT));
+}
+
+export const forgetSeat = (role, id) => remember("seats", others(role, id));
+
+const others = (role, id) => savedSeats().filter((seat) => seat.role !== role || seat.id !== id);

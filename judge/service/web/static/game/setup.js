@@ -1,0 +1,116 @@
+// Setting a game up. The choices are remembered for the next one.
+
+import { call } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { actionForm, choice, field, iconButton } from "../lib/forms.js";
+import { drawBar, showScreen } from "../lib/frame.js";
+import { LANGUAGES, language, t } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import { apiKey, callWithKey } from "../lib/key.js";
+import { go } from "../lib/router.js";
+import { recall, remember } from "../lib/storage.js";
+import { helpButton } from "./help.js";
+import { DEFAULT_OPTIONS, moreOptions, optionsForApi } from "./options.js";
+import { pawnOfSeat, pawnPiece } from "./pieces.js";
+import { saveSeat } from "./seats.js";
+
+export const NAME_LENGTH = 40;
+const MOST_PLAYERS = 8;
+const MOST_BESIDE_COMPUTER = 3;
+const LEVELS = ["easy", "medium", "hard"];
+const LENGTHS = { 10: "length_quick", 20: "length_middle", 30: "length_classic" };
+const DEFAULTS = { ...DEFAULT_OPTIONS, names: ["", ""], level: "easy", extra: null, length: 20, deck: "default" };
+
+export async function showSetup(mode, signal) {
+  if (!["computer", "screen", "phones"].includes(mode)) return go("", { replace: true });
+  const { decks } = await callWithKey("decks", signal);
+  signal.throwIfAborted();
+  const chosen = { ...DEFAULTS, language: language(), ...recall("setup", {}) };
+  if (!decks.some((deck) => deck.name === chosen.deck)) chosen.deck = "default";
+  const keep = (name) => (value) => {
+    chosen[name] = value;
+    remember("setup", { ...recall("setup", {}), [name]: value });
+  };
+  const levels = LEVELS.map((level) => [level, t(`level_${level}`)]);
+  const lengths = Object.entries(LENGTHS).map(([count, key]) => [+count, [t(key), h("small", {}, t("squares", { count: +count }))]]);
+  const extra = choice(t("extra_computer"), [[null, t("extra_none")], ...levels], chosen.extra, keep("extra"));
+  const form = actionForm(
+    t(mode === "phones" ? "invite" : "start"),
+    () => create(mode, chosen),
+    mode === "screen" ? players(chosen, keep("names")) : ownName(mode, chosen, keep("names")),
+    mode === "computer" && choice(t("level"), [...levels, [null, t("level_solo")]], chosen.level, keep("level")),
+    choice(t("word_language"), Object.entries(LANGUAGES), chosen.language, keep("language")),
+    choice(t("length"), lengths, chosen.length, keep("length")),
+    decks.length > 1 && deckField(decks, chosen.deck, keep("deck")),
+    moreOptions(chosen, keep, mode, mode !== "computer" && extra),
+  );
+  drawBar(helpButton());
+  showScreen(h("section.sheet.narrow.stack", {}, h("h1", {}, t(`mode_${mode}`)), form));
+}
+
+async function create(mode, chosen) {
+  const named = chosen.names.map((name, place) => name.trim() || t("player_number", { number: place + 1 }));
+  const own = chosen.names[0].trim();
+  const players = { computer: [own || t("player")], screen: named, phones: own ? [own] : [] }[mode];
+  if (new Set(players.map((name) => name.toLowerCase())).size < players.length) throw new Error(t("same_names"));
+  const computer = mode === "computer" ? chosen.level : chosen.extra;
+  if (computer && players.length > MOST_BESIDE_COMPUTER) throw new Error(t("no_room_for_computer"));
+  const body = {
+    ...optionsForApi(chosen, mode),
+    language: chosen.language,
+    ui_language: language(),
+    deck: chosen.deck,
+    length: chosen.length,
+    players,
+    computer,
+    solo: mode === "computer" && !computer,
+    lobby: mode === "phones",
+  };
+  const { id, token } = await call("games", { token: apiKey(), body });
+  saveSeat("host", id, { token });
+  go(`host=${id}`, { replace: true });
+}
+
+function nameInput(chosen, place, keep, attributes) {
+  const oninput = ({ target }) => keep(chosen.names.map((name, at) => (at === place ? target.value : name)));
+  return h("input", { value: chosen.names[place], maxlength: NAME_LENGTH, autocomplete: "off", oninput, ...attributes });
+}
+
+function ownName(mode, chosen, keep) {
+  return field(t("your_name"), nameInput(chosen, 0, keep), mode === "phones" ? t("host_name_help") : null);
+}
+
+function players(chosen, keep) {
+  const list = h("div.players");
+  const change = (names) => {
+    keep(names);
+    draw();
+    list.querySelectorAll("input")[names.length - 1].focus();
+  };
+  const row = (_name, place, names) => {
+    const label = t("player_number", { number: place + 1 });
+    const remove = () => change(chosen.names.filter((_each, at) => at !== place));
+    return h(
+      "div.row",
+      {},
+      pawnPiece({ index: pawnOfSeat(place, names.length), name: "" }),
+      nameInput(chosen, place, keep, { placeholder: label, "aria-label": label }),
+      names.length > 2 && iconButton("cross", t("remove", { name: label }), remove),
+    );
+  };
+  const add = h("button.button", { type: "button", onclick: () => change([...chosen.names, ""]) }, icon("plus"), t("add_player"));
+  const draw = () => {
+    const count = chosen.names.length;
+    fill(list, chosen.names.map(row), pawnOfSeat(1, count) === 0 && h("small", {}, t("pairs")), count < MOST_PLAYERS && add);
+  };
+  draw();
+  return h("fieldset", {}, h("legend", {}, t("who_plays")), list);
+}
+
+function deckField(decks, current, keep) {
+  const option = ({ name, cards }) => {
+    const label = `${name === "default" ? t("deck_default") : name} (${t("cards", { count: cards })})`;
+    return h("option", { value: name, selected: name === current }, label);
+  };
+  return field(t("deck"), h("select", { onchange: ({ target }) => keep(target.value) }, decks.map(option)));
+}

@@ -1,0 +1,104 @@
+// The game in play: lays the parts out, and holds what they share.
+
+import { h, isTouch, set, watchSize } from "../lib/dom.js";
+import { announce } from "../lib/frame.js";
+import { t } from "../lib/i18n.js";
+import { cards } from "./cards.js";
+import { dock } from "./dock.js";
+import { BUZZERS, Floor } from "./floor.js";
+import { status } from "./status.js";
+import { track } from "./track.js";
+import { verdicts } from "./verdicts.js";
+
+/** What the parts share: the game, the picked card's number, the floor, and why the last move failed. */
+class Play {
+  picked = null;
+  notice = "";
+
+  constructor(game, signal, draw) {
+    Object.assign(this, { game, signal, draw, floor: new Floor(game, draw) });
+  }
+
+  card(number) {
+    return this.game.state.table.cards.find((card) => card.number === number);
+  }
+
+  pick(number) {
+    this.picked = number;
+    this.tell("");
+    this.floor.hold();
+  }
+
+  tell(notice) {
+    this.notice = notice;
+    this.draw();
+  }
+
+  /** Whether the service took the move. */
+  async move(type, fields) {
+    this.tell("");
+    try {
+      await this.game.move(type, fields);
+      return true;
+    } catch (error) {
+      this.tell(error.message);
+      return false;
+    }
+  }
+}
+
+export function table(game, signal) {
+  let round, phase, prompt;
+  const play = new Play(game, signal, () => signal.aborted || update(game.state));
+  const parts = { status: status(play), track: track(play), dock: dock(play), verdicts: verdicts(play) };
+  parts.cards = cards(play, () => parts.dock.focusWord());
+  const head = h("div.head", {}, parts.status.element, parts.track.element);
+  const element = h(
+    "div.table",
+    {},
+    h("h1.unseen", {}, t("table_title")),
+    head,
+    parts.cards.element,
+    parts.dock.element,
+    parts.verdicts.element,
+    h("p.credit", {}, game.state.credit),
+  );
+
+  function update(state) {
+    const isNewRound = round !== state.table.round;
+    round = state.table.round;
+    if (isNewRound) Object.assign(play, { picked: null, notice: "" });
+    if (play.card(play.picked)?.taken_by != null) play.picked = null;
+    set(element, { "data-phase": state.table.phase, "data-paused": state.table.paused });
+    for (const part of Object.values(parts)) part.update(state, isNewRound);
+    // On a phone the verdicts lie below the cards, and a round's end is the time to read them.
+    if (phase !== state.table.phase || isNewRound) {
+      const verdictsAt = parts.verdicts.element.offsetTop - head.offsetHeight;
+      element.scrollTo(0, state.table.phase === "review" ? verdictsAt : 0);
+    }
+    const awaitsJudge = state.table.claims.some((claim) => claim.status === "judging");
+    if (prompt !== state.table.prompt && !awaitsJudge) announce((prompt = state.table.prompt));
+    phase = state.table.phase;
+  }
+
+  function onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+    if (BUZZERS.includes(event.key) && play.floor.racers.length) {
+      event.preventDefault();
+      parts.dock.buzz(BUZZERS.indexOf(event.key));
+    } else if (event.key === "Escape") {
+      parts.dock.clear();
+    } else if (/^[\p{L}\d]$/u.test(event.key) || event.key === "Dead") {
+      parts.dock.focusWord();
+    }
+  }
+
+  // On a phone the head and the dock stay put, and a card must scroll into the gap between them.
+  const measure = () => {
+    set(element, { "--head": `${head.offsetHeight}px`, "--dock": `${parts.dock.element.offsetHeight}px` });
+    if (isTouch()) parts.cards.showPicked();
+  };
+  for (const box of [element, head, parts.dock.element]) watchSize(box, signal, measure);
+  document.addEventListener("keydown", onKey, { signal });
+  return { element, update };
+}

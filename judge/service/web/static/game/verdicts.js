@@ -1,0 +1,55 @@
+// What the judge said in this round and why, newest first, and the story of the whole game.
+
+import { h, redraw } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+
+const MARKS = { accepted: "check", refused: "cross", unsure: "question", judging: "dots", slip: "undo", void: "undo" };
+
+export function verdicts(play) {
+  const { game } = play;
+  const [list, moves, story] = [h("ol.verdicts"), h("ul.moves"), h("ol.story", { tabindex: 0, "aria-label": t("story") })];
+  const details = h("details", { ontoggle: drawStory }, h("summary", {}, t("story")), story);
+  const element = h("section.feed", { "aria-label": t("verdicts") }, moves, list, details);
+
+  function drawStory() {
+    const line = ({ kind, text }) => h("li", { "data-kind": kind }, text);
+    if (details.open) redraw(story, game.log.length, () => game.log.map(line).reverse());
+  }
+
+  return {
+    element,
+    update({ table }) {
+      const claims = [...table.claims].reverse();
+      redraw(list, claims, () => (claims.length ? claims.map((claim) => h("li", {}, verdict(play, claim))) : invitation(table)));
+      const happened = game.linesOfRound.filter(({ kind }) => kind === "move" || kind === "info").slice(-table.pawns.length);
+      redraw(moves, happened, () => happened.map(({ text }) => h("li", {}, text)));
+      drawStory();
+    },
+  };
+}
+
+export function verdict(play, claim) {
+  const { table, you } = play.game.state;
+  const accept = claim.status !== "accepted";
+  const mayOverrule = you.host && ["accepted", "refused", "slip"].includes(claim.status);
+  const onclick = () => play.move("overrule", { claim: claim.id, accept });
+  const label = t(accept ? "overrule_accept" : "overrule_refuse");
+  const outcome = t(`status_${claim.status}`) + (claim.overruled ? ` (${t("overruled")})` : "");
+  return h(
+    "div.verdict",
+    { "data-status": claim.status, "data-pawn": claim.pawn },
+    h("span.thumb", {}, h("img", { src: play.game.imageUrl(claim.card), alt: t("card_number", { number: claim.card_number }) }), icon(MARKS[claim.status])),
+    h(
+      "div",
+      {},
+      h("p", {}, h("strong", { lang: table.language }, claim.word), " ", h("span.who", {}, table.pawns[claim.pawn].name)),
+      h("p.reason", {}, h("b", {}, outcome), claim.reason && ` · ${claim.reason}`),
+    ),
+    mayOverrule && h("button.button.small", { "data-key": claim.id, "aria-label": `${label}: ${claim.word}`, onclick }, label),
+  );
+}
+
+function invitation({ language }) {
+  return h("li.owl-says", {}, h("img", { src: "web/owl.svg", alt: "" }), h("p", {}, `${t(`words_in_${language}`)} ${t("no_verdicts")}`));
+}

@@ -49,7 +49,7 @@ Resume = Annotated[
     bool, typer.Option("--resume", help="Go on with the latest unfinished game, or with GAME.")
 ]
 GameNumber = Annotated[
-    int | None, typer.Argument(metavar="[GAME]", help="With --resume: a saved game's number.")
+    int | None, typer.Argument(metavar="GAME", help="With --resume: a saved game's number.")
 ]
 
 

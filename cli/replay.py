@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from judge.play.saved import Listed, SavedGame
 
 Number = Annotated[
-    int | None, typer.Argument(metavar="[GAME]", help="Its number; by default the latest finished game.")
+    int | None, typer.Argument(metavar="GAME", help="Its number; by default the latest finished game.")
 ]
 Whole = Annotated[bool, typer.Option("--plain", help="All at once, without waiting for Enter.")]
 ReaderLang = Annotated[

@@ -31,8 +31,6 @@ PAIRINGS = (
     ("hard", "medium"),
     ("child", "easy"),
     ("adult", "easy"),
-    ("adult", "medium"),
-    ("adult", "hard"),
 )
 EVERYDAY_ZIPF = 3.5
 TABLES = 500
@@ -151,11 +149,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="for each pairing")
     parser.add_argument("--lang", choices=LANGUAGES, help="by default both")
+    parser.add_argument("--cards", type=int, help="play with a sample of the deck, which is quicker")
     options = parser.parse_args()
-    if options.games < 2:
-        parser.error("--games must be at least 2")
+    if options.games < 2 or (options.cards is not None and options.cards < DEFAULT_TABLE_SIZE):
+        parser.error(f"it takes at least 2 games and {DEFAULT_TABLE_SIZE} cards")
     deck, real = builtin_deck(), LocalJudge()
-    print(f"Judge {real.version}, deck {deck.version} ({len(deck.cards)} cards)")
+    print(f"Judge {real.version}, deck {deck.version}", flush=True)
+    deck = replace(deck, cards=shuffled(deck.cards, 0, "sample")[: options.cards])
     judge = RememberingJudge(real)
     for language in [options.lang] if options.lang else LANGUAGES:
         report_letters(language, deck, judge)

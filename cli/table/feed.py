@@ -56,8 +56,8 @@ class Feed(Label):
     def catch_up(self, chosen: int | None) -> None:
         news = groupby(self._narrator.news(), key=lambda line: (line.event, line.kind == "hint"))
         for (index, is_hint), lines in news:
-            event = None if is_hint else self._session.game.events[index]
-            ruled = isinstance(event, events.Judged | events.Decided | events.Overruled)
+            event = self._session.game.events[index]
+            ruled = isinstance(event, events.Judged | events.Decided | events.Overruled) and not is_hint
             self._append([(line.kind, line.text) for line in lines], event.claim if ruled else None)
         if chosen != self._chosen:
             self._chosen = chosen

@@ -23,9 +23,9 @@ class Level:
 
 
 LEVELS = {
-    "easy": Level(min_zipf=4.0, attention=0.4, mistakes=0.2, seconds=24),
-    "medium": Level(min_zipf=3.0, attention=0.65, mistakes=0.1, seconds=15),
-    "hard": Level(min_zipf=0.0, attention=0.95, mistakes=0.03, seconds=8),
+    "easy": Level(min_zipf=4.0, attention=0.25, mistakes=0.2, seconds=28),
+    "medium": Level(min_zipf=3.0, attention=0.45, mistakes=0.1, seconds=16),
+    "hard": Level(min_zipf=0.0, attention=0.85, mistakes=0.03, seconds=9),
 }
 
 

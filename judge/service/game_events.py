@@ -45,6 +45,8 @@ class GameEvents(StreamingResponse):
             if not await follower.woken_within(_HEARTBEAT_SECONDS):
                 yield b": alive\n\n"
                 continue
+            if self._service.streams.closed:
+                return
             try:
                 state = await self._read()
             except NotFoundError:

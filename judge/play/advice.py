@@ -129,7 +129,7 @@ def free_cards(round_: Round) -> list[str]:
 def spent_words(round_: Round) -> set[str]:
     """Every form of what has been said in this turn, whatever its verdict."""
     tally = round_.tally
-    heard = [claim for claim in round_.claims if not claim.withdrawn and claim.id not in tally.void]
+    heard = [claim for claim in round_.claims if tally.void.get(claim.id) in (None, "repeated")]
     return {text for claim in (*tally.used, *heard) for text in (claim.typed, claim.word, claim.lemma)}
 
 

@@ -8,6 +8,7 @@ from judge.errors import JudgeUnavailableError
 from judge.play import Session
 from judge.play.computer import UNCONTESTED_SECONDS
 from judge.play.session import RETRY_SECONDS
+from judge.protocol import Suggestion
 from tests.judge.play.fakes import Clock, FakeJudge, start, statuses
 
 
@@ -88,3 +89,15 @@ def test_levels_differ_in_words_mistakes_and_wins_and_a_seed_repeats():
     assert mistakes[0] > mistakes[1] > 0
     assert sum(session.game.state.winners == (1,) for session, _ in duels) >= 6
     assert duel(0)[0].game == duels[0][0].game
+
+
+def test_it_does_not_try_again_a_word_that_was_void_as_a_repeat():
+    session = start(players="A", computer="hard")
+    verdict = session.judge.judge
+    session.judge.judge = lambda question: replace(verdict(question), lemma="mouse", verdict="accept")
+    session.judge.suggest = lambda *_, **__: [Suggestion("mice", 0.9, 5.0, "")]
+    session.play(0, 1, "mouse")
+    session.give_up(0)
+    for _ in range(2):
+        wait_for_it(session)
+    assert (statuses(session), session.view().phase) == (["accepted", "void"], "review")

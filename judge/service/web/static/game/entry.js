@@ -24,7 +24,9 @@ export function entry(play) {
   });
   const preview = h("button.preview", { type: "button", onclick: () => zoom(game, play.card(play.picked)) });
   const send = h("button.button.primary", { "aria-label": t("send"), title: t("send") }, icon("arrow"));
-  const element = h("form.entry", { onsubmit }, preview, input, send);
+  // A press must not take the focus: the keyboard would close, and the button slide from under the finger.
+  const onmousedown = (event) => event.target === input || event.preventDefault();
+  const element = h("form.entry", { onsubmit, onmousedown }, preview, input, send);
   // The pawns whose word is on its way; the service may not have heard of it yet.
   const sending = new Set();
   let typist = null;

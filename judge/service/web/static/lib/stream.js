@@ -32,6 +32,7 @@ export async function follow(path, { token, query = () => ({}), signal, onEvent,
       }
     } catch (error) {
       if (error.status >= 400 && error.status < 500 && !error.passing) return onGone();
+      if (error.status === undefined) reportError(error);
       failure = error;
     } finally {
       clearTimeout(watchdog);

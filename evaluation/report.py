@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from evaluation.deck_pairs import deck_pairs
 from evaluation.guessing import share_of_tasks_guessed
 from evaluation.plot import save_plot
 from evaluation.study import Study
 from judge import LocalJudge, Question
 from judge.language import LANGUAGES
 from judge.protocol import Strictness
-from judge.scoring.calibration import SHIPPED, THRESHOLDS
+from judge.scoring.calibration import NEAR_MISSES, SHIPPED, THRESHOLDS
 from judge.scoring.evaluation import probabilities
 from judge.scoring.measures import Measures, measure
 from judge.scoring.pairs import Pair
@@ -79,12 +80,13 @@ def main() -> None:
     arguments = parser.parse_args()
     study = Study.read(Scorer(None, print), arguments.public, arguments.sets)
     if arguments.fit:
-        SHIPPED.write_text(study.fit().to_json(), "utf-8")
+        for path, fitted in zip((SHIPPED, NEAR_MISSES), study.fit(), strict=True):
+            path.write_text(fitted.to_json(), "utf-8")
 
     public = {name: (pairs, study.held_out(pairs)) for name, pairs in study.public.items()}
     scored = dict(public)
     for code in LANGUAGES:
-        pairs = study.deck_pairs(code)
+        pairs = deck_pairs(study.public[f"keywords-{code}"])
         scored[f"built-in deck, {code}"] = (pairs, study.held_out(pairs))
     tested = [
         p for name in ("imagination", "unrelated") for p in study.sets[name] if p.cells["split"] == "test"

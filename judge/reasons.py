@@ -16,10 +16,10 @@ def explain(assessment: Assessment, outcome: Outcome, word: str, language: str, 
         return message(ui, f"verdict.{assessment.decided_by}_{outcome}", word=word, colour=assessment.about)
     # In a phrase, say which of its words the reason is about.
     word = assessment.about if " " in word and " " not in assessment.about else word
-    if outcome == "reject":
-        return message(
-            ui, "verdict.unrelated", sight=describe(sight, sight.clearest(_THINGS_NAMED), ui), word=word
-        )
+    if outcome == "reject" or assessment.decided_by == "near_miss":
+        key = "near_miss" if assessment.decided_by == "near_miss" else "unrelated"
+        seen = describe(sight, sight.clearest(_THINGS_NAMED), ui)
+        return message(ui, f"verdict.{key}", sight=seen, word=word)
     if assessment.decided_by == "link" and evidence.link:
         place, relation = evidence.link
         reason = message(ui, f"verdict.link_{relation}", sight=describe(sight, [place], ui), word=word)

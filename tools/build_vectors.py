@@ -12,7 +12,7 @@ from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.sense import spoken_as
 from judge.scoring.shipped import save_table
-from judge.scoring.vectors import VectorSource, caption, concept_caption, sample_words
+from judge.scoring.vectors import VectorSource, caption, concept_captions, sample_words
 
 COMMONEST_FORMS = {"en": 5000, "sk": 3000}
 
@@ -42,7 +42,7 @@ def main() -> None:
     words = words_to_ship()
     texts = sorted({text for text, _ in words})
     save_table("meanings", MEANING_MODEL.key, texts, source.raw_meanings(texts))
-    captions = sorted({caption(*word) for word in words} | set(map(concept_caption, knowledge().concepts)))
+    captions = sorted({caption(*word) for word in words} | set(concept_captions()))
     save_table("looks", DEFAULT_MODEL.key, captions, source.captions(captions))
     print(f"{len(cards)} cards, {len(texts)} meanings, {len(captions)} looks")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,14 +17,14 @@ from judge.protocol import Outcome, Strictness
 from judge.scoring.evidence import SIGNALS
 
 SHIPPED = Path(__file__).parent / "calibration.json"
+NEAR_MISSES = Path(__file__).parent / "near_misses.json"
 _FORMAT = 1
 # Rejected below the first probability, accepted from the second.
 THRESHOLDS: dict[Strictness, tuple[float, float]] = {
-    "lenient": (0.12, 0.45),
-    "normal": (0.22, 0.66),
-    "strict": (0.45, 0.88),
+    "lenient": (0.12, 0.5),
+    "normal": (0.23, 0.785),
+    "strict": (0.5, 0.93),
 }
-_ARRAYS = ("unrelated", "hidden_weights", "hidden_bias", "weights")
 
 
 def outcome_of(probability: float, strictness: Strictness) -> Outcome:
@@ -31,27 +32,35 @@ def outcome_of(probability: float, strictness: Strictness) -> Outcome:
     return "accept" if probability >= accept_from else "reject" if probability < reject_below else "unsure"
 
 
+def held_back(related: float, no_near_miss: float) -> float:
+    """People link `cat` with a dog, but would not let it pass: a near miss stays just under an even bet."""
+    as_near_miss = min(related, 0.38 + 0.05 * related)
+    return no_near_miss * related + (1 - no_near_miss) * as_near_miss
+
+
 @dataclass(frozen=True)
 class Calibration:
-    """A network with one hidden layer. `unrelated` holds each signal's mean over unrelated pairs."""
+    """A logistic model. `unrelated` holds each signal's mean over the unrelated pairs."""
 
     model: str
-    unrelated: Vectors
-    hidden_weights: Vectors
-    hidden_bias: Vectors
     weights: Vectors
     bias: float
+    unrelated: Vectors
 
-    def log_odds(self, signals: Vectors) -> Vectors:
-        return np.maximum(signals @ self.hidden_weights + self.hidden_bias, 0) @ self.weights + self.bias  # type: ignore[no-any-return]
+    def probability(self, signals: Vectors) -> float:
+        return 0.5 + 0.5 * math.tanh((float(signals @ self.weights) + self.bias) / 2)
 
-    def probability(self, signals: Vectors) -> Vectors:
-        return 1 / (1 + np.exp(-np.clip(self.log_odds(signals), -30, 30)))  # type: ignore[no-any-return]
+    def contributions(self, signals: Vectors) -> Vectors:
+        """What each signal adds to the log odds, against those of an average unrelated pair."""
+        return (signals - self.unrelated) * self.weights
 
     def to_json(self) -> str:
-        arrays = {name: getattr(self, name).astype(float).round(5).tolist() for name in _ARRAYS}
-        head = {"format": _FORMAT, "model": self.model, "signals": SIGNALS, "bias": round(self.bias, 5)}
-        return json.dumps(head | arrays) + "\n"
+        signals = {
+            name: {"weight": round(float(weight), 5), "unrelated": round(float(mean), 5)}
+            for name, weight, mean in zip(SIGNALS, self.weights, self.unrelated, strict=True)
+        }
+        stored = {"format": _FORMAT, "model": self.model, "bias": round(self.bias, 5), "signals": signals}
+        return json.dumps(stored, indent=1) + "\n"
 
     @classmethod
     def read(cls, path: Path) -> Calibration:
@@ -59,12 +68,13 @@ class Calibration:
             stored = json.loads(path.read_text("utf-8"))
             if stored["format"] != _FORMAT:
                 raise ValueError("a newer wordjudge wrote it")
-            arrays = {name: np.array(stored[name], np.float32) for name in _ARRAYS}
-            # Signals are found by name, and one added since the fit carries no weight.
-            chosen = np.array([[old == new for old in stored["signals"]] for new in SIGNALS], np.float32)
-            arrays |= {name: chosen @ arrays[name] for name in ("unrelated", "hidden_weights")}
-            return cls(stored["model"], bias=float(stored["bias"]), **arrays)
-        except (OSError, ValueError, KeyError, TypeError) as error:
+            # A signal that was added since the fit carries no weight.
+            rows = [stored["signals"].get(name, {"weight": 0, "unrelated": 0}) for name in SIGNALS]
+            weights, unrelated = (
+                np.array([r[key] for r in rows], np.float32) for key in ("weight", "unrelated")
+            )
+            return cls(stored["model"], weights, float(stored["bias"]), unrelated)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise BadInputError(
                 f"The calibration {path} cannot be read ({error}); delete it, or calibrate again."
             ) from error

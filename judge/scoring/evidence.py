@@ -15,20 +15,26 @@ from judge.scoring.vectors import VectorSource
 # Signals by the kind of evidence that they are; a reason names the kind that counted most.
 KINDS = {
     "link": (
-        "link_loose",
-        "link_sharp",
-        "link_peak",
-        "name_peak",
-        "with_loose",
-        "translated",
-        "link_standing",
+        *("link_loose", "link_sharp", "link_peak", "link_standing"),
+        *("name_peak", "with_loose", "translated"),
     ),
     "near": (
         *("meaning_near", "meaning_near_peak", "look_near", "look_near_peak"),
-        *("meaning_theme", "meaning_theme_peak", "look_theme", "look_theme_peak", "two_steps"),
+        *("meaning_name", "meaning_name_peak", "look_name", "look_name_peak"),
+        *("meaning_theme", "meaning_theme_peak", "look_theme", "look_theme_peak"),
+        *("two_steps", "company_whole", "company_best", "company_mean"),
     ),
     "look": ("look_whole", "look_best", "look_mean"),
-    "context": ("links", "is_name", "is_head", "name_standing", "sibling", "sureness", "spread"),
+    "context": (
+        "is_english",
+        "links",
+        "is_name",
+        "is_head",
+        "name_standing",
+        "sibling",
+        "sureness",
+        "spread",
+    ),
 }
 SIGNALS = tuple(name for names in KINDS.values() for name in names)
 _COMPARED = 12
@@ -46,7 +52,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class _Field:
-    """A concept's words as vectors. The last row of each is their mean: its theme."""
+    """A concept's words as vectors. The first row is its name; the last is their mean, its theme."""
 
     words: list[str]
     meanings: Vectors
@@ -65,7 +71,6 @@ class EvidenceFinder:
         linked = np.array([relation is not None for relation in relations])
         naming = np.array([relation in NAMING for relation in relations])
         translated = np.maximum(linked, [sense.translated.get(c.index, 0) for c in sight.concepts])
-        to_views = sight.views @ sense.look
         signals = {
             "link_loose": _log(sight.loose @ linked),
             "link_sharp": _log(sight.sharp @ linked),
@@ -74,9 +79,7 @@ class EvidenceFinder:
             "with_loose": _log(sight.loose @ np.array([relation == "with" for relation in relations])),
             "translated": _log(sight.loose @ translated),
             "link_standing": sight.standing[list(sense.relations)].max(initial=_FAR_BEHIND),
-            "look_whole": to_views[0],
-            "look_best": to_views.max(),
-            "look_mean": to_views.mean(),
+            "is_english": sense.language == "en",
             "links": math.log1p(len(sense.relations)),
             "is_name": bool(sense.named),
             "is_head": "is" in sense.relations.values(),
@@ -85,6 +88,13 @@ class EvidenceFinder:
             "sureness": sight.sharp.max(),
             "spread": -sight.loose @ np.log(sight.loose + 1e-9),
         }
+        for name, vector in (("look", sense.look), ("company", sense.company)):
+            row = (sight.views @ vector).tolist()
+            signals |= {
+                f"{name}_whole": row[0],
+                f"{name}_best": max(row),
+                f"{name}_mean": sum(row) / len(row),
+            }
         near = self._add_nearness(sight, sense, signals)
         place = int(np.argmax(sight.peak * linked * (1 + 0.2 * naming)))
         link = (place, relation) if (relation := relations[place]) else None
@@ -99,6 +109,8 @@ class EvidenceFinder:
         closeness = {
             "meaning_near": np.array([row[:-1].max() for row in by_meaning]),
             "look_near": np.array([row[:-1].max() for row in by_look]),
+            "meaning_name": np.array([row[0] for row in by_meaning]),
+            "look_name": np.array([row[0] for row in by_look]),
             "meaning_theme": np.array([row[-1] for row in by_meaning]),
             "look_theme": np.array([row[-1] for row in by_look]),
         }

@@ -1,6 +1,5 @@
 """Fitting the coefficients to labelled pairs."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,8 +13,6 @@ from judge.scoring.pairs import Pair
 from judge.scoring.scorer import Scorer
 
 FEWEST_OF_EACH = 100
-_NETWORKS, _UNITS = 4, 16
-_UPDATES, _BATCH = 4000, 200
 
 
 def signals_of(scorer: Scorer, pairs: Sequence[Pair]) -> tuple[Vectors, NDArray[np.intp]]:
@@ -39,39 +36,15 @@ def check_enough(related: NDArray[np.bool_]) -> None:
         )
 
 
-def fit(
-    model_key: str, signals: Vectors, related: NDArray[np.bool_], weights: NDArray[np.float64] | None = None
-) -> Calibration:
+def fit(model_key: str, signals: Vectors, related: NDArray[np.bool_]) -> Calibration:
     """Related and unrelated pairs weigh the same in all, so that a file's mix does not shift the verdicts."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
+    from sklearn.linear_model import LogisticRegression
 
     check_enough(related)
-    weights = np.ones(len(related)) if weights is None else weights
-    weights = weights * len(weights) / 2 / np.where(related, weights[related].sum(), weights[~related].sum())
     mean, spread = signals.mean(axis=0), np.maximum(signals.std(axis=0), 1e-2)
-    # Several small networks, averaged, are steadier than one; together they are one wider network.
-    networks = [
-        MLPClassifier(
-            (_UNITS,),
-            alpha=max(0.05, 500 / len(related)),
-            batch_size=_BATCH,
-            learning_rate_init=0.002,
-            max_iter=_UPDATES * _BATCH // len(related) + 1,
-            random_state=seed,
-        )
-        for seed in range(_NETWORKS)
-    ]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        for network in networks:
-            network.fit((signals - mean) / spread, related, sample_weight=weights)
-    hidden_weights = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
+    model = LogisticRegression(C=0.3, class_weight="balanced", solver="newton-cholesky")
+    model.fit(((signals - mean) / spread).astype(np.float64), related)
+    weights = (model.coef_[0] / spread).astype(np.float32)
     return Calibration(
-        model=model_key,
-        unrelated=signals[~related].mean(axis=0),
-        hidden_weights=hidden_weights,
-        hidden_bias=np.hstack([network.intercepts_[0] for network in networks]) - mean @ hidden_weights,
-        weights=np.hstack([network.coefs_[1][:, 0] for network in networks]) / _NETWORKS,
-        bias=float(np.mean([network.intercepts_[1] for network in networks])),
+        model_key, weights, float(model.intercept_[0] - mean @ weights), signals[~related].mean(axis=0)
     )

@@ -12,7 +12,7 @@ from cards import Card
 from embeddings import parse_model
 from judge.language import Word
 from judge.scoring import colours
-from judge.scoring.calibration import Calibration, calibration_path
+from judge.scoring.calibration import NEAR_MISSES, Calibration, calibration_path, held_back
 from judge.scoring.concepts import NAMING, knowledge
 from judge.scoring.evidence import KINDS, SIGNALS, Evidence, EvidenceFinder
 from judge.scoring.forms import forms_to_weigh
@@ -29,10 +29,11 @@ _COLOUR_BEHIND = 1.2
 
 @dataclass(frozen=True)
 class Assessment:
-    """`decided_by` is `link`, `near`, `look`, `colour` or `colour_of`; `about` is the form weighed."""
+    """`about` is the form that was weighed."""
 
     probability: float
     decided_by: str
+    """A kind of evidence (`link`, `near`, `look`), `near_miss`, `colour` or `colour_of`."""
     about: str
     sight: Sight
     evidence: Evidence | None = None
@@ -52,6 +53,11 @@ class Scorer:
     def calibration(self) -> Calibration:
         return Calibration.read(calibration_path(self.vectors.spec.key))
 
+    @cached_property
+    def near_misses(self) -> Calibration:
+        """Tells a fitting word from the name of a look-alike. It serves every model."""
+        return Calibration.read(NEAR_MISSES)
+
     @property
     def is_calibrated(self) -> bool:
         return self.calibration.model == self.vectors.spec.key
@@ -59,7 +65,8 @@ class Scorer:
     @cached_property
     def version(self) -> str:
         spec = self.vectors.spec
-        content = spec.key.encode() + calibration_path(spec.key).read_bytes() + knowledge().text.encode()
+        coefficients = calibration_path(spec.key).read_bytes() + NEAR_MISSES.read_bytes()
+        content = spec.key.encode() + coefficients + knowledge().text.encode()
         version = f"{Path(spec.name).name}/{_METHOD}.{hashlib.sha256(content).hexdigest()[:8]}"
         return version if self.is_calibrated else f"{version}/uncalibrated"
 
@@ -98,19 +105,20 @@ class Scorer:
         is_seen_thing = relation in NAMING and sight.peak[place] >= CLEARLY_SEEN
         if (colour := colours.colour_named(form)) and not is_seen_thing:
             return Assessment(_rounded(self._colours(card)[colour]), "colour", form, sight)
-        probability = _rounded(float(self.calibration.probability(evidence.signals)))
-        return Assessment(probability, self._weightiest(sight, evidence), form, sight, evidence)
+        related, no_near_miss = (
+            each.probability(evidence.signals) for each in (self.calibration, self.near_misses)
+        )
+        decided_by = "near_miss" if no_near_miss < 0.5 < related else self._weightiest(sight, evidence)
+        return Assessment(_rounded(held_back(related, no_near_miss)), decided_by, form, sight, evidence)
 
     def _weightiest(self, sight: Sight, evidence: Evidence) -> str:
-        """The kind of evidence without which the word would lose most."""
+        """The kind of evidence that adds most to the odds."""
         if evidence.link and sight.peak[evidence.link[0]] >= CLEARLY_SEEN:
             # The other kinds then repeat the link: a listed word is also nearest to itself.
             return "link"
         kinds = [kind for kind in _KIND_MASKS if kind != "link" or evidence.link]
-        without = np.where(
-            [_KIND_MASKS[kind] for kind in kinds], self.calibration.unrelated, evidence.signals
-        )
-        return kinds[int(self.calibration.log_odds(without).argmin())]
+        contributions = self.calibration.contributions(evidence.signals)
+        return max(kinds, key=lambda kind: float(contributions @ _KIND_MASKS[kind]))
 
     def _assess_colour_of(self, colour: Assessment, thing: str, language: str) -> Assessment:
         """A blue sky does not make a brown dog a `blue dog`: compare colours where the thing shows best."""

@@ -26,6 +26,8 @@ class Sense:
     """The concepts that it is a name for."""
     look: Vectors
     meaning: Vectors
+    company: Vectors
+    """The look of the concepts that list it."""
 
 
 def spoken_as(text: str, language: str) -> tuple[tuple[str, ...], str]:
@@ -68,7 +70,8 @@ class Senses:
             for index in knowledge().mentions(translation, "sk" if language == "en" else "en").relations:
                 translated.setdefault(index, 1 / (1 + rank))
         named = [index for index, relation in mentions.relations.items() if relation in NAMING]
-        return Sense(text, language, mentions.relations, translated, named, look, meaning)
+        company = self._vectors.company(list(mentions.relations))
+        return Sense(text, language, mentions.relations, translated, named, look, meaning, company)
 
     @cached_property
     def _english(self) -> tuple[list[str], Vectors]:

@@ -92,4 +92,7 @@ def _softmax(match: Vectors, sharpness: float) -> Vectors:
 
 def _shares(match: Vectors, sharpness: float) -> Vectors:
     shares = _softmax(match, sharpness)
-    return _WHOLE_VIEW_WEIGHT * shares[0] + (1 - _WHOLE_VIEW_WEIGHT) * shares[1:].mean(axis=0)  # type: ignore[no-any-return]
+    # A power mean, so that a small thing in one window is not drowned by a backdrop in all the others.
+    windows = (shares[1:] ** 1.5).mean(axis=0) ** (1 / 1.5)
+    mixed: Vectors = _WHOLE_VIEW_WEIGHT * shares[0] + (1 - _WHOLE_VIEW_WEIGHT) * windows / windows.sum()
+    return mixed

@@ -8,7 +8,7 @@ import numpy as np
 from cards import Card
 from embeddings import MEANING_MODEL, Box, CachedModel, ModelSpec, Vectors, unit
 from judge.paths import cache_dir
-from judge.scoring.concepts import Concept, knowledge
+from judge.scoring.concepts import knowledge
 from judge.scoring.shipped import ShippedTable, shipped
 
 # A bare `pes` or `list` could be in either language; a sentence settles it.
@@ -26,8 +26,10 @@ def caption(word: str, language: str) -> str:
     return _CAPTIONS[language].format(word)
 
 
-def concept_caption(concept: Concept) -> str:
-    return caption(concept.as_seen("en"), "en")
+def concept_captions() -> list[str]:
+    """Two for each concept. Their mean names things better than either, in photographs too."""
+    names = [concept.as_seen("en") for concept in knowledge().concepts]
+    return [f"{medium} of {name}" for medium in ("a picture", "a simple drawing") for name in names]
 
 
 def sample_words(language: str) -> list[str]:
@@ -73,7 +75,16 @@ class VectorSource:
 
     @cached_property
     def concept_looks(self) -> Vectors:
-        return self.captions([concept_caption(concept) for concept in knowledge().concepts])
+        pictures, drawings = np.split(self.captions(concept_captions()), 2)
+        return unit(pictures + drawings)
+
+    def company(self, concepts: Sequence[int]) -> Vectors:
+        """How these concepts look on the whole, unlike concepts in general."""
+        return unit(unit(self.concept_looks[list(concepts)] - self._common_concept).sum(axis=0))
+
+    @cached_property
+    def _common_concept(self) -> Vectors:
+        return self.concept_looks.mean(axis=0)  # type: ignore[no-any-return]
 
     @cached_property
     def _common_meaning(self) -> Vectors:

@@ -12,7 +12,7 @@ from judge.service import openapi
 from judge.service.context import Service
 from judge.service.guard import Guard
 from judge.service.problems import answer_errors_with_problems
-from judge.service.routes import decks, games, judging, operations, rulings
+from judge.service.routes import decks, games, judging, operations, papers, quizzes, rulings
 from judge.service.settings import Settings
 from judge.service.web import pages
 from judge.store.database import Database
@@ -21,6 +21,8 @@ from judge.store.database import Database
 ROUTERS = [
     judging.router,
     games.router,
+    papers.router,
+    quizzes.router,
     decks.router,
     rulings.router,
     operations.router,

@@ -16,7 +16,7 @@ from judge.service.settings import Settings, is_loopback
 from judge.store import HOUSEHOLD
 
 # Routes below these paths admit callers without an API key, and check a token of their own.
-GUEST_PATHS: tuple[str, ...] = ("/v1/games/",)
+GUEST_PATHS: tuple[str, ...] = ("/v1/games/", "/v1/quizzes/")
 
 _PROBES = ("/health", "/ready")
 _FORM_OVERHEAD = 64 * 1024

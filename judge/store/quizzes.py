@@ -44,6 +44,23 @@ results = sa.Table(
     sa.Column("pupil", sa.Text, primary_key=True),
     sa.Column("content", sa.Text, nullable=False),
 )
+online_quizzes = sa.Table(
+    "online_quizzes",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, nullable=False, index=True),
+    sa.Column("content", sa.Text, nullable=False),
+)
+online_papers = sa.Table(
+    "online_papers",
+    metadata,
+    sa.Column("quiz", sa.Text, sa.ForeignKey("online_quizzes.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("pupil", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, nullable=False, index=True),
+    sa.Column("class_name", sa.Text, nullable=False),
+    sa.Column("token_hash", sa.Text, nullable=False),
+    sa.Column("content", sa.Text, nullable=False),
+)
 
 
 class Shelf:
@@ -83,6 +100,12 @@ def reading(database: Database, owner: str) -> Iterator[Shelf]:
 def writing(database: Database, owner: str) -> Iterator[Shelf]:
     with database.write(lock=f"quizzes:{owner}") as connection:
         yield Shelf(database, connection, owner)
+
+
+def owner_of_quiz(database: Database, quiz_id: str) -> str | None:
+    with database.read() as connection:
+        query = sa.select(online_quizzes.c.owner).where(online_quizzes.c.id == quiz_id)
+        return connection.execute(query).scalar()
 
 
 def scrub(database: Database) -> bool:

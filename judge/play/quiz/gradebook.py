@@ -13,6 +13,7 @@ from judge.errors import BadInputError, NotFoundError
 from judge.play.quiz.answers import AnswerSet
 from judge.play.quiz.forms import Form, Recipe
 from judge.play.quiz.history import Result, previous_results, same_sitting, when
+from judge.play.quiz.online.records import Seat
 from judge.play.quiz.papers import Paper
 from judge.play.quiz.pupils import pupil_key, pupil_name
 from judge.store import HOUSEHOLD, class_owner, quizzes
@@ -122,19 +123,23 @@ class Gradebook:
 
     def record(self, new: Sequence[Result], *, name: str | None = None, dated: bool = False) -> Recorded:
         """Keep one sitting's results. If they were marked before, they replace the old ones, whose name and
-        date stay unless a `name` is given or the new ones are `dated` on purpose.
+        date stay unless a `name` is given or the new ones are `dated` on purpose. A sitting that comes with
+        an id is the same as a stored one by that alone.
         """
         with quizzes.writing(self.database, self.owner) as shelf:
             stored = [
                 Result.from_dict(each) for each in shelf.find(quizzes.results, class_name=self.class_name)
             ]
             fresh = new[0].sitting
-            same = same_sitting(stored, new, name, fresh.date if dated else None)
+            if fresh.id:
+                same = next((each.sitting for each in stored if each.sitting.id == fresh.id), None)
+            else:
+                same = same_sitting(stored, new, name, fresh.date if dated else None)
             if same:
                 sitting = replace(same, name=name or same.name, date=fresh.date if dated else same.date)
             else:
                 order = 1 + max((result.sitting.order for result in stored), default=0)
-                sitting = replace(fresh, id=secrets.token_hex(8), order=order)
+                sitting = replace(fresh, id=fresh.id or secrets.token_hex(8), order=order)
             old = {pupil_key(each.pupil): each for each in stored if each.sitting.id == sitting.id}
             # The same answers under another name: the name was corrected.
             renamed = {tuple(each.answers) for each in new if pupil_key(each.pupil) not in old}
@@ -171,6 +176,9 @@ class Gradebook:
             for name in shelf.values(quizzes.papers, "class_name"):
                 for paper in map(Paper.from_dict, shelf.find(quizzes.papers, class_name=name)):
                     pupil(name, paper.pupil).papers += 1
+            for name in shelf.values(quizzes.online_papers, "class_name"):
+                for seat in map(Seat.from_dict, shelf.find(quizzes.online_papers, class_name=name)):
+                    pupil(name, seat.paper.pupil).papers += 1
         return [found[key] for key in sorted(found)]
 
     def delete_pupil(self, pupil: str, *, every_class: bool = False) -> Erased:
@@ -178,6 +186,7 @@ class Gradebook:
         with quizzes.writing(self.database, self.owner) as shelf:
             files = {file for each in shelf.find(quizzes.results, **key) for file in each.get("files", ())}
             results, papers = shelf.remove(quizzes.results, **key), shelf.remove(quizzes.papers, **key)
+            papers += shelf.remove(quizzes.online_papers, **key)
         return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self.database))
 
     def _change(self, form: Form, pupil: str, change: Callable[[Paper], Paper]) -> Paper:

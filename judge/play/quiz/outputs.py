@@ -14,18 +14,24 @@ NAMES = (*WITH_NAMES, "cards.csv", UNSURE)
 
 
 def report_files(marking: Marking, report: Report) -> dict[str, bytes]:
+    return {name: report_file(name, marking, report) for name in NAMES}
+
+
+def report_file(name: str, marking: Marking, report: Report) -> bytes:
     language = marking.marker.ui_language
-    answers, pupils, cards = tables.answer_rows(marking), tables.pupil_rows(report), tables.card_rows(report)
-    sheets = {"sheet_pupils": pupils, "sheet_answers": answers, "sheet_cards": cards}
-    return {
-        ANSWERS: tables.as_csv(answers),
-        PAGE: report_page(report, marking.marker.deck).encode(),
-        "report.csv": tables.as_csv(pupils),
-        "report.json": (json.dumps(report, ensure_ascii=False, indent=1) + "\n").encode(),
-        "report.xlsx": tables.as_xlsx(
-            {message(language, f"report.{key}"): rows for key, rows in sheets.items()}
-        ),
-        "cards.csv": tables.as_csv(cards),
+    if name == PAGE:
+        return report_page(report, marking.marker.deck).encode()
+    if name == "report.json":
+        return (json.dumps(report, ensure_ascii=False, indent=1) + "\n").encode()
+    if name == UNSURE:
         # This one is edited by hand, so it must open in columns in the teacher's own Excel.
-        UNSURE: tables.as_csv(tables.unsure_rows(marking), message(language, "report.csv_separator")),
+        return tables.as_csv(tables.unsure_rows(marking), message(language, "report.csv_separator"))
+    rows = {
+        "report.csv": lambda: tables.pupil_rows(report),
+        ANSWERS: lambda: tables.answer_rows(marking),
+        "cards.csv": lambda: tables.card_rows(report),
     }
+    if name in rows:
+        return tables.as_csv(rows[name]())
+    titles = [message(language, f"report.sheet_{kind}") for kind in ("pupils", "answers", "cards")]
+    return tables.as_xlsx({title: make() for title, make in zip(titles, rows.values(), strict=True)})

@@ -45,6 +45,7 @@ class Occasion:
     date: datetime.date | None = None
     files: Sequence[str] = ()
     sources: Sequence[str] = ()
+    sitting: str = ""  # Its id, where the caller knows which sitting this is.
 
 
 def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: Gradebook | None) -> Report:
@@ -54,7 +55,7 @@ def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: 
         raise BadInputError("No row could be marked; mend those listed, or check --deck.", code="bad_answers")
     linked = links_in(judge, marking)
     date = (occasion.date or datetime.date.today()).isoformat()
-    sitting = Sitting("", occasion.name or "", date, 0, marker.language)
+    sitting = Sitting(occasion.sitting, occasion.name or "", date, 0, marker.language)
     results = [
         Result(
             sitting,
@@ -93,7 +94,7 @@ def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: 
     ]
     values = {
         "quiz": {"name": sitting.name, "date": sitting.date, "class": occasion.class_name or ""},
-        "marked_before": marked_before,
+        "marked_before": marked_before and not occasion.sitting,
         "disclaimer": message(marker.ui_language, "report.disclaimer"),
         "conditions": _setting(marking),
         "class": _whole_class(pupils),

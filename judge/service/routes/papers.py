@@ -1,0 +1,100 @@
+"""The pupil's side of a class quiz, which needs one of the quiz's tokens and no API key."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+
+from judge.play.quiz.online.pupil import Pupils
+from judge.play.quiz.online.view import NewPaper, PupilPaper, QuizInfo
+from judge.service.context import TheService, bearer_token
+from judge.service.quiz_schemas import PaperRequest, WordsRequest
+from judge.service.routes.decks import Side, image_response
+from judge.service.routes.games import qr_code
+from judge.service.routes.quizzes import CardId, QuizId, join_url, keep_private
+from judge.service.site import site_of
+
+router = APIRouter(prefix="/v1/quizzes/{quiz}", tags=["quizzes"], dependencies=[Depends(keep_private)])
+
+
+async def _pupils(service: TheService) -> Pupils:
+    return Pupils(service.database, service.library.deck)
+
+
+async def _token(request: Request) -> str:
+    return bearer_token(request)
+
+
+async def _image_token(
+    request: Request, token: Annotated[str, Query(description="Where no header can be sent.")] = ""
+) -> str:
+    return token or bearer_token(request)
+
+
+ThePupils = Annotated[Pupils, Depends(_pupils)]
+Token = Annotated[str, Depends(_token)]
+ImageToken = Annotated[str, Depends(_image_token)]
+
+
+@router.put("/paper/tasks/{number}")
+async def write_words(
+    service: TheService,
+    pupils: ThePupils,
+    token: Token,
+    quiz: QuizId,
+    number: Annotated[int, Path(ge=1, description="Counted from 1.", examples=[1])],
+    body: WordsRequest,
+) -> PupilPaper:
+    """Save all of one task's words, with the paper's token. A retry is harmless."""
+    return await service.workers.run(pupils.write, quiz, token, number, body.words)
+
+
+@router.get("/paper")
+async def read_paper(service: TheService, pupils: ThePupils, token: Token, quiz: QuizId) -> PupilPaper:
+    """The token's own paper, without verdicts."""
+    return await service.workers.run(pupils.paper, quiz, token)
+
+
+@router.post("/paper/hand-in")
+async def hand_in_paper(service: TheService, pupils: ThePupils, token: Token, quiz: QuizId) -> PupilPaper:
+    return await service.workers.run(pupils.hand_in, quiz, token)
+
+
+@router.get(
+    "/paper/cards/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}}
+)
+async def read_paper_image(
+    request: Request,
+    service: TheService,
+    pupils: ThePupils,
+    token: ImageToken,
+    quiz: QuizId,
+    id: CardId,
+    size: Side = 448,
+) -> Response:
+    return await image_response(
+        request, service, await service.painters.run(pupils.card, quiz, token, id), size
+    )
+
+
+@router.get("/invitation")
+async def read_invitation(service: TheService, pupils: ThePupils, token: Token, quiz: QuizId) -> QuizInfo:
+    """What the join token admits to."""
+    return await service.workers.run(pupils.invitation, quiz, token)
+
+
+@router.post("/papers", status_code=201)
+async def join_quiz(
+    service: TheService, pupils: ThePupils, token: Token, quiz: QuizId, body: PaperRequest
+) -> NewPaper:
+    """Begin a paper, with the join token. The pupil's clock starts now."""
+    return await service.workers.run(pupils.join, quiz, token, body.name, body.id)
+
+
+@router.get("/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+async def read_quiz_code(
+    request: Request, service: TheService, pupils: ThePupils, token: ImageToken, quiz: QuizId
+) -> Response:
+    """The join link as a QR code, for the join token."""
+    await service.workers.run(pupils.invitation, quiz, token)
+    drawing = await service.painters.run(qr_code, join_url(site_of(request, service.settings), quiz, token))
+    return Response(drawing, headers={"Cache-Control": "no-store"}, media_type="image/svg+xml")

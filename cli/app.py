@@ -1,45 +1,71 @@
 """The `wordjudge` command: its list of subcommands, and how it ends on an error."""
 
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
 import typer
 
-from cli.deck import app as deck
-from cli.daily import daily
-from cli.judging import judge
-from cli.measuring import calibrate, evaluate
 from cli.output import print_error
-from cli.play import play
-from cli.replay import games, replay
-from cli.rulings import app as rulings
-from cli.serve import serve
-from cli.teaching import mark, pupils, quiz
-from cli.stats import stats
 from judge.errors import BadInputError, WordJudgeError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(play)
-app.command()(daily)
-app.command()(games)
-app.command()(replay)
-app.command()(stats)
-app.command()(judge)
-app.command()(serve)
-app.command("eval")(evaluate)
-app.command()(calibrate)
-app.add_typer(quiz, name="quiz")
-app.command()(mark)
-app.add_typer(pupils, name="pupils")
-app.add_typer(deck, name="deck")
-app.add_typer(rulings, name="rulings")
+# Each is a function or a group of commands in this package, under its heading in the help.
+COMMANDS = {
+    "Playing": {
+        "play": "play:play",
+        "daily": "daily:daily",
+        "games": "replay:games",
+        "replay": "replay:replay",
+        "stats": "stats:stats",
+    },
+    "Teaching": {
+        "quiz": "teaching:quiz",
+        "mark": "teaching:mark",
+        "pupils": "teaching:pupils",
+        "deck": "deck:app",
+    },
+    "The judge": {
+        "judge": "judging:judge",
+        "rulings": "rulings:app",
+        "serve": "serve:serve",
+        "eval": "measuring:evaluate",
+        "calibrate": "measuring:calibrate",
+    },
+}
 
 
-@app.callback()
-def wordjudge() -> None:
-    """An impartial referee for a picture-and-word board game, in Slovak and English."""
+def build_app(wanted: str) -> typer.Typer:
+    """Only the wanted command is imported, so that it starts quickly; all are, if there is no such command."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="An impartial referee for a picture-and-word board game, in Slovak and English.")(
+        _nothing
+    )
+    listed = [(name, place, heading) for heading, group in COMMANDS.items() for name, place in group.items()]
+    for name, place, heading in [each for each in listed if each[0] == wanted] or listed:
+        module, attribute = place.split(":")
+        command = getattr(import_module(f"cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=heading)
+        else:
+            app.command(name, rich_help_panel=heading)(command)
+    return app
+
+
+def _nothing() -> None:
+    """Without a callback, typer would make a lone command the whole program."""
 
 
 def main() -> None:
+    # The judge's matrices are tiny: more threads only spin, and take the cores from the model.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and little garbage.
+    gc.set_threshold(20_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        build_app("".join(sys.argv[1:2]))()
     except WordJudgeError as error:
         print_error(str(error))
         raise SystemExit(2 if isinstance(error, BadInputError) else 1) from None

@@ -20,7 +20,7 @@ UiLang = Annotated[
         "--ui-lang", metavar="sk|en", help="The language of messages; by default that of the words."
     ),
 ]
-DeckName = Annotated[str, typer.Option("--deck", help="'default', or a folder of pictures.")]
+DeckName = Annotated[str, typer.Option("--deck", help="'default', a folder of pictures, or its short name.")]
 StrictnessOption = Annotated[
     Strictness, typer.Option("--strictness", case_sensitive=False, help="How sure the judge must be.")
 ]

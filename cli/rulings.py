@@ -141,11 +141,13 @@ def _book(class_name: str | None) -> StoredRulings:
 
 def _rulings_on(card: str, deck: str, word: str, language: str, *, accept: bool) -> list[Ruling]:
     from judge import LocalJudge
-    from judge.decks import load_deck, load_picture
+    from judge.decks import find_card, load_deck, load_picture
     from judge.store.ruling_export import rulings_on
 
     found = (
-        load_picture(Path(card)) if Path(card).suffix and Path(card).is_file() else load_deck(deck).card(card)
+        load_picture(Path(card))
+        if Path(card).suffix and Path(card).is_file()
+        else find_card(load_deck(deck), card)
     )
     return rulings_on(LocalJudge(), found, word, language, accept=accept)
 

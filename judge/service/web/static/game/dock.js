@@ -130,6 +130,7 @@ export function dock(play) {
 function promptFor({ table, you }) {
   if (table.paused) return t("paused_about");
   if (!you.host && !you.pawns.length) return `${t("watching")} ${table.phase === "review" ? "" : table.prompt}`;
+  if (table.phase === "shared" && table.unsure === null && table.to_move.length > 1) return t("race", table);
   return table.phase === "review" && !you.host ? t("review_guest") : table.prompt;
 }
 

@@ -15,7 +15,7 @@ import { forgetSeat, savedSeats } from "./seats.js";
 
 const MODES = { computer: "robot", screen: "screen", phones: "phones" };
 const EXAMPLE_CARDS = ["farmyard", "birthday", "castle"];
-const GAMES_SHOWN = 4;
+const GAMES_SHOWN = 3;
 
 export async function showHome(_value, signal) {
   const unfinished = savedSeats().filter((seat) => seat.names && seat.status !== "over");
@@ -29,8 +29,8 @@ export async function showHome(_value, signal) {
       "div.home",
       {},
       h("section.hero", {}, pitch, example()),
-      h("nav.modes", { "aria-label": t("home_modes") }, Object.entries(MODES).map(mode)),
       unfinished.length > 0 && resumable(unfinished.slice(0, GAMES_SHOWN)),
+      h("nav.modes", { "aria-label": t("home_modes") }, Object.entries(MODES).map(mode)),
       h("p.credit", {}, t("home_credit")),
     ),
   );

@@ -8,9 +8,9 @@ import { icon } from "../lib/icons.js";
 const PIPS = { 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8] };
 const MOST_PAWNS = 4;
 
-/** The initial tells pawns apart for those who cannot by colour. */
+/** The initial, or the 2 of "Player 2", tells pawns apart for those who cannot by colour. */
 export function pawnPiece({ index, name, computer }) {
-  const mark = computer ? icon("robot") : [...name][0]?.toUpperCase();
+  const mark = computer ? icon("robot") : (name.match(/ (\d)$/)?.[1] ?? [...name][0]?.toUpperCase());
   return h("span.pawn", { "data-pawn": index, "aria-hidden": true }, icon("pawn"), h("b", {}, mark));
 }
 

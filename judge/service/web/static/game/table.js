@@ -10,6 +10,8 @@ import { status } from "./status.js";
 import { track } from "./track.js";
 import { verdicts } from "./verdicts.js";
 
+const HIDDEN_CARD_PIXELS = 60;
+
 /** What the parts share: the game, the picked card's number, the floor, and why the last move failed. */
 class Play {
   picked = null;
@@ -97,7 +99,13 @@ export function table(game, signal) {
   const measure = () => {
     set(element, { "--head": `${head.offsetHeight}px`, "--dock": `${parts.dock.element.offsetHeight}px` });
     if (isTouch()) parts.cards.showPicked();
+    markHiddenCards();
   };
+  const markHiddenCards = () => {
+    const hidden = parts.cards.element.getBoundingClientRect().bottom - parts.dock.element.getBoundingClientRect().top;
+    set(element, { "data-more-cards": hidden > HIDDEN_CARD_PIXELS });
+  };
+  element.addEventListener("scroll", markHiddenCards);
   for (const box of [element, head, parts.dock.element]) watchSize(box, signal, measure);
   document.addEventListener("keydown", onKey, { signal });
   return { element, update };

@@ -99,6 +99,7 @@ export default {
   your_answers: "Your chance!",
   their_answers: "{name} answers",
   everybody: "Everybody, go!",
+  race: "Quick, name cards with {letter}! Three cards end the round.",
   speaks: "{name} speaks",
   round_over: "End of the round",
   progress: "Cards named: {named} of {goal}. Tries left: {tries_left}.",

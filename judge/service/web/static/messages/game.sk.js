@@ -100,6 +100,7 @@ export default {
   your_answers: "Máš šancu!",
   their_answers: "Odpovedá {name}",
   everybody: "Všetci naraz!",
+  race: "Rýchlo, slová na {letter}! Kolo sa končí, keď má niekto tri karty.",
   speaks: "Hovorí {name}",
   round_over: "Koniec kola",
   progress: "Pomenované karty: {named} z {goal}. Zostávajúce pokusy: {tries_left}.",

@@ -9,10 +9,12 @@ import { addMessages } from "./lib/i18n.js";
 import { startRouter } from "./lib/router.js";
 import en from "./messages/game.en.js";
 import sk from "./messages/game.sk.js";
+import { quizScreens } from "./quiz/screens.js";
 
 addMessages({ en, sk });
 followKeyboard();
 startRouter(showHome, {
+  ...quizScreens,
   new: showSetup,
   join: showInvitation,
   host: (id, signal) => showGame("host", id, signal),

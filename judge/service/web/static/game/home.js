@@ -31,6 +31,7 @@ export async function showHome(_value, signal) {
       h("section.hero", {}, pitch, example()),
       unfinished.length > 0 && resumable(unfinished.slice(0, GAMES_SHOWN)),
       h("nav.modes", { "aria-label": t("home_modes") }, Object.entries(MODES).map(mode)),
+      h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
       h("p.credit", {}, t("home_credit")),
     ),
   );

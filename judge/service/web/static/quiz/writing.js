@@ -1,0 +1,145 @@
+// A pupil at work: one big card, its letter and one field.
+
+import { confirmFirst } from "../lib/dialog.js";
+import { every, h, redraw, set } from "../lib/dom.js";
+import { announce, showScreen } from "../lib/frame.js";
+import { language, t } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import { clockFace, poll } from "./shared.js";
+
+const WORD_LENGTH = 80;
+const REFRESH_MS = 4000;
+const HURRY_SECONDS = 30;
+// A phone's keyboard would give the spelling away.
+const NO_HELP = { autocomplete: "off", autocorrect: "off", autocapitalize: "none", spellcheck: "false" };
+
+/** `leave` shows whatever comes once the paper is closed or taken away. */
+export function showWriting(paper, signal, leave) {
+  const { tasks, quiz, name, credit } = paper.state;
+  const place = () => paper.kept.place;
+  const isLast = () => place() === tasks.length - 1;
+  const isFull = () => paper.words(place()).length >= quiz.words;
+  const keepKeyboard = (event) => event.preventDefault();
+
+  const [steps, picture, prompt, written] = ["nav.quiz-steps", "div.quiz-picture", "div.quiz-prompt", "ul.quiz-words"].map((name) => h(name));
+  const clock = h("span.quiz-clock", { role: "timer", hidden: !quiz.time_limit });
+  const saved = h("small.quiz-saved");
+  const problem = h("p.problem", { role: "alert" });
+  const input = h("input", { ...NO_HELP, lang: quiz.language, maxlength: WORD_LENGTH, enterkeyhint: "enter", "aria-label": t("quiz_word") });
+  const back = h("button.button", { type: "button", onmousedown: keepKeyboard, onclick: () => turn(place() - 1) }, t("quiz_back"));
+  const next = h("button.button", { type: "button", onmousedown: keepKeyboard, onclick: goOn });
+
+  /** Takes what is in the field. False if some of it found no room, and is still there. */
+  function add() {
+    const held = paper.words(place());
+    const typed = input.value.split(/[,;]/).map((word) => word.trim());
+    const fresh = [...new Set(typed)].filter((word) => word && !held.includes(word));
+    const room = quiz.words - held.length;
+    if (fresh.length && room) paper.write(place(), [...held, ...fresh.slice(0, room)]);
+    input.value = fresh.slice(room).join(", ");
+    problem.textContent = input.value && t("quiz_card_full_about");
+    draw();
+    return !input.value;
+  }
+
+  function turn(target) {
+    if (!tasks[target]) return;
+    add();
+    input.value = problem.textContent = "";
+    paper.turnTo(target);
+    draw();
+    input.focus({ preventScroll: true });
+    announce(`${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(tasks[target])}`);
+  }
+
+  function goOn() {
+    if (!isLast()) return turn(place() + 1);
+    add();
+    const empty = tasks.filter((_task, at) => !paper.words(at).length).length;
+    const text = [empty > 0 && t("quiz_empty_cards", { count: empty }), t("quiz_hand_in_about")].filter(Boolean).join(" ");
+    confirmFirst(t("quiz_hand_in_title"), text, t("quiz_hand_in"), () => paper.handIn().catch((error) => (problem.textContent = error.message)));
+  }
+
+  function remove(at) {
+    paper.write(place(), paper.words(place()).filter((_word, other) => other !== at));
+    problem.textContent = "";
+    draw();
+    input.focus({ preventScroll: true });
+  }
+
+  function step(_task, at) {
+    const count = paper.words(at).length;
+    const label = `${t("quiz_card_of", { number: at + 1, count: tasks.length })}: ${t("quiz_words", { count })}`;
+    const state = { "aria-label": label, "aria-current": at === place() ? "step" : null, "data-begun": count > 0, "data-key": at };
+    return h("button", { ...state, onclick: () => turn(at) }, at + 1);
+  }
+
+  function word(text, at) {
+    const label = t("remove", { name: text });
+    const cross = h("button", { type: "button", "aria-label": label, onmousedown: keepKeyboard, onclick: () => remove(at) }, icon("cross"));
+    return h("li", { lang: quiz.language }, text, cross);
+  }
+
+  function draw() {
+    const task = tasks[place()];
+    redraw(steps, [place(), tasks.map((_task, at) => paper.words(at).length)], () => tasks.map(step));
+    redraw(picture, place(), () => h("img", { src: paper.imageUrl(place()), alt: describe(task) }));
+    redraw(prompt, place(), () => [
+      h("span.tile", {}, task.letter),
+      h("p", {}, h("small", {}, t("quiz_card_of", { number: place() + 1, count: tasks.length })), h("strong", {}, t("quiz_prompt", { letter: task.letter }))),
+    ]);
+    const words = paper.words(place());
+    const blanks = Array.from({ length: Math.min(quiz.words - words.length, 4) }, () => h("li.blank", { "aria-hidden": true }));
+    redraw(written, words, () => [words.map(word), blanks]);
+    set(input, { placeholder: isFull() ? t("quiz_card_full") : `${task.letter.toLowerCase()}…` });
+    set(back, { "aria-disabled": place() === 0 });
+    next.classList.toggle("primary", isFull() || isLast());
+    redraw(next, isLast(), () => (isLast() ? [t("quiz_hand_in"), icon("check")] : [t("quiz_next"), icon("arrow")]));
+    redraw(saved, paper.isSaved, () => (paper.isSaved ? [icon("check"), t("quiz_saved")] : [icon("dots"), t("quiz_saving")]));
+    if (!isLast()) new Image().src = paper.imageUrl(place() + 1);
+  }
+
+  let timeIsUp = false;
+  function tick() {
+    const left = paper.secondsLeft;
+    if (left === null) return;
+    set(clock, { "data-hurry": left < HURRY_SECONDS }).textContent = clockFace(left);
+    if (left > 0 || timeIsUp) return;
+    timeIsUp = true;
+    add();
+    paper.save().then(() => paper.refresh()).catch(() => {}); // The next refresh tries again.
+  }
+
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (input.value.trim()) add();
+    else goOn();
+  };
+  const onkeydown = (event) => {
+    const move = { PageDown: 1, PageUp: -1 }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    turn(place() + move);
+  };
+  const addButton = h("button.button.primary", { onmousedown: keepKeyboard, "aria-label": t("quiz_add"), onclick: (event) => !input.value.trim() && event.preventDefault() }, icon("plus"));
+  const panel = h(
+    "form.sheet.quiz-panel",
+    { onsubmit },
+    prompt,
+    h("div.row.quiz-entry", {}, input, addButton),
+    problem,
+    written,
+    h("div.row.quiz-turning", {}, back, saved, next),
+    h("small.quiz-keys", {}, h("kbd", {}, "Enter"), ` ${t("quiz_key_enter")} `, h("kbd", {}, "PgUp"), " ", h("kbd", {}, "PgDn"), ` ${t("quiz_key_turn")}`),
+  );
+  set(steps, { "aria-label": t("quiz_cards") });
+  const head = h("div.quiz-head", {}, h("h1", {}, name), clock, steps);
+  draw();
+  tick();
+  showScreen(h("div.quiz-paper", { onkeydown }, head, picture, panel, h("p.credit", {}, credit)), input);
+  paper.onChange = () => signal.aborted || (paper.isOpen ? draw() : leave());
+  every(250, signal, tick);
+  poll(REFRESH_MS, signal, () => paper.refresh(), leave);
+}
+
+const describe = (task) => `${task.title[language()] ?? task.card}. ${t("quiz_prompt", { letter: task.letter })}`;

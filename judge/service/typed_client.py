@@ -17,7 +17,9 @@ from judge.store.ruling_export import to_export
 
 if TYPE_CHECKING:
     from judge.play.online.view import GameSummary, NewGame
+    from judge.play.quiz.online.view import FormSummary, NewLink, PupilErased, PupilSummary, QuizInfo
     from judge.service.game_client import GameOptions, RemoteGame
+    from judge.service.quiz_client import QuizOptions, RemoteQuiz
 
 R = TypeVar("R", Verdict, Suggestion, CardSummary, DeckStatus, DeckSummary, Ruling)
 
@@ -155,6 +157,36 @@ class Client:
         from judge.service.game_client import RemoteGame
 
         return RemoteGame(self._service, game_id, token)
+
+    def create_quiz(self, **options: Unpack[QuizOptions]) -> NewLink:
+        from judge.service.quiz_client import create_quiz
+
+        return create_quiz(self._service, options)
+
+    def quizzes(self) -> list[QuizInfo]:
+        from judge.service.quiz_client import list_quizzes
+
+        return list_quizzes(self._service)
+
+    def quiz(self, quiz_id: str) -> RemoteQuiz:
+        from judge.service.quiz_client import RemoteQuiz
+
+        return RemoteQuiz(self._service, quiz_id)
+
+    def quiz_forms(self) -> list[FormSummary]:
+        from judge.service.quiz_client import list_forms
+
+        return list_forms(self._service)
+
+    def pupils(self) -> list[PupilSummary]:
+        from judge.service.quiz_client import list_pupils
+
+        return list_pupils(self._service)
+
+    def delete_pupil(self, name: str, class_name: str = "") -> PupilErased:
+        from judge.service.quiz_client import delete_pupil
+
+        return delete_pupil(self._service, name, class_name)
 
     def close(self) -> None:
         self._service.close()

@@ -197,6 +197,16 @@ def test_the_server_moves_the_computer_and_passes_for_the_silent(http):
     assert [claim["pawn"] for claim in table["claims"]] == [1]
 
 
+def test_streams_and_clocks_outlive_lost_database_connections(postgres_url, serve):
+    http, other = serve(ServedFake(), postgres_url), serve(ServedFake(), postgres_url)
+    game = create(http, players=["A", "B"], seed=seed_for(2), silence_limit=2)
+    with following(other, game, game["token"]) as states:
+        with http.app.state.service.database.read() as connection:
+            others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            assert connection.exec_driver_sql(f"SELECT pg_terminate_backend(pid) {others}").all()
+        assert until(states, lambda state: state["table"]["phase"] == "review")
+
+
 def test_streams_are_limited_and_a_closed_one_frees_its_place(http, monkeypatch):
     monkeypatch.setattr(limits, "STREAMS_PER_TOKEN", 2)
     monkeypatch.setattr(limits, "STREAMS_PER_OWNER", 3)

@@ -148,7 +148,7 @@ def test_replicas_share_decks_and_rulings(replica):
     question = {"card": "farmyard", "word": "violin", "language": "en"}
     assert ok(other.post("/v1/judge", json=question))["source"] == "model"
     ok(one.post("/v1/rulings", json={**question, "accept": True}))
-    wait_until(lambda: ok(other.post("/v1/judge", json=question))["source"] == "human")
+    assert ok(other.post("/v1/judge", json=question))["source"] == "human"
     with following(other, game, game["token"]) as states:
         one.delete(f"/v1/games/{game['id']}")
         until(states, lambda state: state is None)

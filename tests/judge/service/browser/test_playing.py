@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from judge.service.web.pages import play_link
 from tests.judge.service.browser.visitor import PHONE
+from tests.judge.service.conftest import drawing
 
 MARKUP = "<img src=x>&amp;"
 LABELS = {
@@ -250,6 +251,7 @@ def test_a_lost_answer_a_lost_connection_and_a_reload_lose_nothing(visit, http):
 def test_a_phone_with_its_keyboard_open_still_shows_the_game_and_the_clock_pauses(visit, http):
     phone = on_one_screen(visit, http, [3], lambda it: it.choose("Time for a task", "120 s"), device=PHONE)
     _, card, word = phone.good_word(http, "en")
+    expect(phone(".table")).to_have_attribute("data-more-cards", "")
     phone(f'.card[data-card="{card}"]').tap()
     phone.page.set_viewport_size({"width": 360, "height": 330})
     for part in (".tile", ".die", "[role=timer]", ".turn strong", ".path", ".preview", ".entry input"):
@@ -300,6 +302,25 @@ def test_the_host_gives_the_key_once_and_a_guest_never(visit, serve):
     expect(host(".seats strong")).to_have_text("Ben")
     host.button("Start the game").click()
     guest(".card img").first.evaluate("image => image.decode()")
+
+
+def test_a_deck_of_ones_own_and_house_rules_reach_the_game(visit, http):
+    colours = ["red", "green", "blue", "yellow", "black", "pink", "orange"]
+    http.put("/v1/decks/discs", files=[("files", (f"{each} #1.png", drawing(each))) for each in colours])
+    anna = visit(f"{http.url}/#new=computer")
+    anna.choose("The computer’s level", "No opponent")
+    anna.field("Deck").select_option("discs")
+    anna("summary").click()
+    anna.choose("Cards on the table", re.compile("^6$"))
+    anna.field("Take letters out of the bag").fill("abcdefghijklmnopq, r s tuvwyz")
+    anna.button("Start the game").click()
+    expect(anna("[role=alert]")).to_contain_text("The bag is empty")
+    anna.field("Put letters back").fill("x")
+    anna.button("Start the game").click()
+    expect(anna(".tile")).to_have_text("X")
+    expect(anna(".card")).to_have_count(6)
+    expect(anna(".scores li")).to_have_count(1)
+    anna(".card img").first.evaluate("image => image.decode()")
 
 
 def test_a_lobby_on_loopback_says_how_to_let_phones_in(visit, http):

@@ -72,10 +72,13 @@ def compose(
 
 class _Dealer:
     def __init__(self, judge: Judge, deck: Deck, recipe: Recipe) -> None:
-        self._judge, self._deck, self._recipe = judge, deck, recipe
+        self._judge, self._recipe = judge, recipe
         language = get_language(recipe.language)
         allowed = recipe.letters or [tile for tile in language.alphabet if tile not in language.default_out]
         self.letters = shuffled(allowed, recipe.seed, "quiz letters")
+        # Looking at a new card costs the judge far more than another letter on one that it knows.
+        hand = recipe.tasks * recipe.variants + _CARDS_TRIED
+        self._hand = shuffled(deck.cards, recipe.seed, "quiz hand")[:hand]
         self._dealt: set[tuple[str, str]] = set()
         self._uses: Counter[str] = Counter()
         self._words: dict[tuple[str, str], list[float]] = {}
@@ -83,7 +86,7 @@ class _Dealer:
     def deal(self, letter: str, least_words: int) -> list[Task]:
         """One task for each form, as alike in ease as can be found; none if the letter is too hard."""
         recipe, wanted = self._recipe, self._recipe.variants
-        cards = shuffled(self._deck.cards, recipe.seed, "quiz cards", len(self._dealt))
+        cards = shuffled(self._hand, recipe.seed, "quiz cards", len(self._dealt))
         fresh = [card for card in cards if (card.id, letter) not in self._dealt]
         candidates: list[Task] = []
         for card in sorted(fresh, key=lambda card: self._uses[card.id])[:_CARDS_TRIED]:

@@ -1,6 +1,7 @@
 """Every file that marking gives a teacher, by name."""
 
 import json
+from collections.abc import Callable
 
 from judge.language import message
 from judge.play.quiz import tables
@@ -26,7 +27,7 @@ def report_file(name: str, marking: Marking, report: Report) -> bytes:
     if name == UNSURE:
         # This one is edited by hand, so it must open in columns in the teacher's own Excel.
         return tables.as_csv(tables.unsure_rows(marking), message(language, "report.csv_separator"))
-    rows = {
+    rows: dict[str, Callable[[], tables.Rows]] = {
         "report.csv": lambda: tables.pupil_rows(report),
         ANSWERS: lambda: tables.answer_rows(marking),
         "cards.csv": lambda: tables.card_rows(report),

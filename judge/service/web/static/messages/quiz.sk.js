@@ -100,6 +100,8 @@ export default {
     few: "Napíš najviac {count} slová na to písmeno, ktoré súvisia s obrázkom.",
     other: "Napíš najviac {count} slov na to písmeno, ktoré súvisia s obrázkom.",
   },
+  quiz_rule_en: "Píš po anglicky.",
+  quiz_rule_sk: "Píš po slovensky.",
   quiz_rule_once: "Každé slovo sa počíta len raz.",
   quiz_rule_spelling: "Pozor na pravopis, dĺžne a mäkčene.",
   quiz_rule_time: "Od stlačenia tlačidla Začať máš {time}.",

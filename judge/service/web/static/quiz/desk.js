@@ -12,7 +12,16 @@ import { recall, remember } from "../lib/storage.js";
 import { keepLink } from "./lesson.js";
 import { ask, duration, explained, facts, titleOf } from "./shared.js";
 
-const DEFAULTS = { class_name: "", deck: "default", cards: 10, words: 4, time_limit: null, forms: 1, strictness: "normal", exact_spelling: false };
+const DEFAULTS = {
+  class_name: "",
+  deck: "default",
+  cards: 10,
+  words: 4,
+  time_limit: null,
+  forms: 1,
+  strictness: "normal",
+  exact_spelling: false,
+};
 
 export async function showDesk(_value, signal) {
   const { quizzes } = await callWithKey("quizzes", signal);
@@ -30,8 +39,24 @@ export async function showDesk(_value, signal) {
     {},
     h("h2", {}, t("quiz_earlier")),
     problem,
-    quizzes.length ? h("ul.quiz-list", {}, quizzes.map((quiz) => quizRow(quiz, remove))) : howItGoes(),
-    pupils.length > 0 && h("details", {}, h("summary", {}, t("quiz_pupils_data")), h("ul.quiz-list", {}, pupils.map((pupil) => pupilRow(pupil, remove)))),
+    quizzes.length
+      ? h(
+          "ul.quiz-list",
+          {},
+          quizzes.map((quiz) => quizRow(quiz, remove)),
+        )
+      : howItGoes(),
+    pupils.length > 0 &&
+      h(
+        "details",
+        {},
+        h("summary", {}, t("quiz_pupils_data")),
+        h(
+          "ul.quiz-list",
+          {},
+          pupils.map((pupil) => pupilRow(pupil, remove)),
+        ),
+      ),
   );
   if (!quizzes.length) earlier.firstChild.textContent = t("quiz_how");
   const fresh = h("div.stack", {}, h("h2", {}, t("quiz_new")), setup(decks, forms));
@@ -50,9 +75,18 @@ function setup(decks, forms) {
   const pick = (label, name, options) => choice(label, options, chosen[name], keep(name));
   const numbers = (...values) => values.map((value) => [value, value]);
   const select = (options, current, onChoose) =>
-    h("select", { onchange: ({ target }) => onChoose(target.value) }, options.map(([value, label]) => h("option", { value, selected: value === current }, label)));
+    h(
+      "select",
+      { onchange: ({ target }) => onChoose(target.value) },
+      options.map(([value, label]) => h("option", { value, selected: value === current }, label)),
+    );
 
-  const className = h("input", { value: chosen.class_name, maxlength: 100, placeholder: "4.B", oninput: () => keep("class_name")(className.value) });
+  const className = h("input", {
+    value: chosen.class_name,
+    maxlength: 100,
+    placeholder: "4.B",
+    oninput: () => keep("class_name")(className.value),
+  });
   const name = h("input", { maxlength: 100, placeholder: t("quiz_optional") });
   const deckNames = decks.map((deck) => [deck.name, deck.name === "default" ? t("deck_default") : deck.name]);
   const recipe = h(
@@ -61,7 +95,10 @@ function setup(decks, forms) {
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
     decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck"))),
     pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
-    pick(t("quiz_time"), "time_limit", [[null, t("quiz_untimed")], ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)])]),
+    pick(t("quiz_time"), "time_limit", [
+      [null, t("quiz_untimed")],
+      ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)]),
+    ]),
     h(
       "details",
       {},
@@ -70,19 +107,32 @@ function setup(decks, forms) {
         "div.stack",
         {},
         pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
-        pick(t("quiz_groups"), "forms", [[1, t("quiz_groups_one")], [2, t("quiz_groups_two")]]),
-        pick(t("strictness"), "strictness", ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)])),
+        pick(t("quiz_groups"), "forms", [
+          [1, t("quiz_groups_one")],
+          [2, t("quiz_groups_two")],
+        ]),
+        pick(
+          t("strictness"),
+          "strictness",
+          ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)]),
+        ),
         toggle(t("exact_spelling"), chosen.exact_spelling, keep("exact_spelling")),
       ),
     ),
   );
-  const stored = select([["", t("quiz_form_new")], ...forms.map((form) => [form.code, `${form.code} · ${facts(form)}`])], "", (code) => (recipe.hidden = code !== ""));
+  const stored = select(
+    [["", t("quiz_form_new")], ...forms.map((form) => [form.code, `${form.code} · ${facts(form)}`])],
+    "",
+    (code) => (recipe.hidden = code !== ""),
+  );
   const waiting = h("p.waiting", { role: "status", hidden: true }, t("quiz_composing"));
   const create = async () => {
     const body = { ...(stored.value ? { form: stored.value } : chosen), class_name: className.value, name: name.value };
     waiting.hidden = false;
     // With no time-out: a new deck's pictures may take minutes.
-    const response = await send("quizzes", { token: apiKey(), body }).catch(explained).finally(() => (waiting.hidden = true));
+    const response = await send("quizzes", { token: apiKey(), body })
+      .catch(explained)
+      .finally(() => (waiting.hidden = true));
     const link = await response.json();
     keepLink(link.id, link);
     go(`class=${link.id}`);
@@ -93,7 +143,9 @@ function setup(decks, forms) {
 
 function quizRow(quiz, remove) {
   const title = titleOf(quiz);
-  const date = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" }).format(quiz.created * 1000);
+  const date = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" }).format(
+    quiz.created * 1000,
+  );
   const confirm = () => {
     let results = false;
     const onclick = () => {
@@ -101,15 +153,31 @@ function quizRow(quiz, remove) {
       remove(`quizzes/${quiz.id}`, { results }).then(() => keepLink(quiz.id, null));
     };
     const alsoResults = toggle(t("quiz_delete_results"), results, (checked) => (results = checked));
-    const dialog = openDialog(title, h("p", {}, t("quiz_delete_about")), alsoResults, h("button.button.no", { onclick }, t("quiz_delete")));
+    const dialog = openDialog(
+      title,
+      h("p", {}, t("quiz_delete_about")),
+      alsoResults,
+      h("button.button.no", { onclick }, t("quiz_delete")),
+    );
   };
-  const link = h("a", { href: `#class=${quiz.id}` }, h("strong", {}, title), h("small", {}, `${date} · ${facts(quiz)}`));
+  const link = h(
+    "a",
+    { href: `#class=${quiz.id}` },
+    h("strong", {}, title),
+    h("small", {}, `${date} · ${facts(quiz)}`),
+  );
   const status = h("span.quiz-tag", { "data-status": quiz.status }, t(`quiz_is_${quiz.status}`));
   return h("li.row", {}, link, status, iconButton("bin", `${t("quiz_delete")}: ${title}`, confirm));
 }
 
 function pupilRow({ name, class_name, results }, remove) {
-  const confirm = () => confirmFirst(name, t("quiz_delete_pupil_about"), t("quiz_delete"), () => remove("pupils", { name, class_name }));
+  const confirm = () =>
+    confirmFirst(name, t("quiz_delete_pupil_about"), t("quiz_delete"), () => remove("pupils", { name, class_name }));
   const about = [class_name.toUpperCase(), t("quiz_results_count", { count: results })].filter(Boolean).join(" · ");
-  return h("li.row", {}, h("span", {}, h("strong", {}, name), h("small", {}, about)), iconButton("bin", `${t("quiz_delete")}: ${name}`, confirm));
+  return h(
+    "li.row",
+    {},
+    h("span", {}, h("strong", {}, name), h("small", {}, about)),
+    iconButton("bin", `${t("quiz_delete")}: ${name}`, confirm),
+  );
 }

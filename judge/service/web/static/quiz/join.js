@@ -9,17 +9,18 @@ import { icon } from "../lib/icons.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { Paper } from "./paper.js";
-import { ask, duration, titleOf } from "./shared.js";
+import { ask, duration, poll, titleOf } from "./shared.js";
 import { showWriting } from "./writing.js";
 
 const NAME_LENGTH = 100;
+const RELEASE_CHECK_MS = 8000;
 
 export async function showQuizInvitation(value, signal) {
   const [, id, token] = value.match(/^(\w+)\.([\w-]+)/) ?? [];
   const again = () => go(`quiz=${value}`, { replace: true });
   const paper = id && (await Paper.resume(id));
   signal.throwIfAborted();
-  if (paper) return paper.isOpen ? showWriting(paper, signal, again) : showDone(paper, again);
+  if (paper) return paper.isOpen ? showWriting(paper, signal, again) : showDone(paper, signal, again);
   const missing = (error) => (error.status === 404 ? null : Promise.reject(error));
   const quiz = id && (await ask(`quizzes/${id}/invitation`, { token }).catch(missing));
   signal.throwIfAborted();
@@ -39,7 +40,7 @@ function rules({ language, cards, words, time_limit, exact_spelling }) {
     "ul.quiz-rules",
     {},
     rule("star", t("quiz_rule_cards", { count: cards }), " ", t("quiz_rule_words", { count: words })),
-    rule("bulb", t(`words_in_${language}`), " ", t("quiz_rule_once"), exact_spelling && ` ${t("quiz_rule_spelling")}`),
+    rule("bulb", t(`quiz_rule_${language}`), " ", t("quiz_rule_once"), exact_spelling && ` ${t("quiz_rule_spelling")}`),
     rule("flag", time_limit ? t("quiz_rule_time", { time: duration(time_limit) }) : t("quiz_rule_untimed")),
   );
 }
@@ -53,7 +54,7 @@ async function join(quiz, token, name) {
   remember("quiz.joining", null);
 }
 
-function showDone(paper, again) {
+function showDone(paper, signal, again) {
   const { name, status, quiz } = paper.state;
   const next = () => {
     paper.forget();
@@ -61,5 +62,11 @@ function showDone(paper, again) {
   };
   const lost = paper.lostWords > 0 && ` ${t("quiz_done_lost", { count: paper.lostWords })}`;
   const text = `${t("quiz_done_words", { name, count: paper.count })}${lost || ""} ${t("quiz_done_next")}`;
-  showMessage(t(`quiz_done_${status}`), text, quiz.status === "open" && h("button.button", { onclick: next }, t("quiz_next_pupil")));
+  showMessage(
+    t(`quiz_done_${status}`),
+    text,
+    quiz.status === "open" && h("button.button", { onclick: next }, t("quiz_next_pupil")),
+  );
+  // The teacher may yet let this pupil back in.
+  if (quiz.status === "open") poll(RELEASE_CHECK_MS, signal, () => paper.refresh(), again);
 }

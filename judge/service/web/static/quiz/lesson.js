@@ -70,8 +70,11 @@ class Lesson {
 export async function showLesson(id, signal) {
   const path = `quizzes/${encodeURIComponent(id)}`;
   const toDesk = (kind) => h(`a.button.${kind}`, { href: "#teach=" }, t("quiz_all"));
-  const stop = (error) => showMessage(t("error_title"), error.code === "unknown_quiz" ? t("quiz_gone") : error.message, toDesk("primary"));
-  const state = await callWithKey(path, signal).catch((error) => (error.status === 404 ? stop(error) : Promise.reject(error)));
+  const stop = (error) =>
+    showMessage(t("error_title"), error.code === "unknown_quiz" ? t("quiz_gone") : error.message, toDesk("primary"));
+  const state = await callWithKey(path, signal).catch((error) =>
+    error.status === 404 ? stop(error) : Promise.reject(error),
+  );
   if (!state || signal.aborted) return;
 
   const lesson = new Lesson(path, state);
@@ -84,20 +87,39 @@ export async function showLesson(id, signal) {
   };
   const close = () => {
     const writing = lesson.state.pupils.filter((pupil) => pupil.status === "writing").length;
-    const text = [writing > 0 && t("quiz_still_writing", { count: writing }), t("quiz_close_about")].filter(Boolean).join(" ");
-    confirmFirst(t("quiz_close"), text, t("quiz_close_now"), () => lesson.act("/close", {}, () => (lesson.tab = "results")));
+    const text = [writing > 0 && t("quiz_still_writing", { count: writing }), t("quiz_close_about")]
+      .filter(Boolean)
+      .join(" ");
+    confirmFirst(t("quiz_close"), text, t("quiz_close_now"), () =>
+      lesson.act("/close", {}, () => (lesson.tab = "results")),
+    );
   };
-  const tab = (name) => h("button", { "aria-pressed": name === lesson.tab, "data-key": name, onclick: () => open(name) }, t(`quiz_tab_${name}`));
+  const tab = (name) =>
+    h(
+      "button",
+      { "aria-pressed": name === lesson.tab, "data-key": name, onclick: () => open(name) },
+      t(`quiz_tab_${name}`),
+    );
   lesson.onChange = () => {
     const isOpen = lesson.state.quiz.status === "open";
     redraw(tabs, lesson.tab, () => Object.keys(panels).map(tab));
-    redraw(tools, isOpen, () => [toDesk("plain"), isOpen && h("button.button.primary", { onclick: close }, t("quiz_close"))]);
+    redraw(tools, isOpen, () => [
+      toDesk("plain"),
+      isOpen && h("button.button.primary", { onclick: close }, t("quiz_close")),
+    ]);
     for (const [name, panel] of Object.entries(panels)) panel.element.hidden = name !== lesson.tab;
     panels[lesson.tab].update();
   };
-  const title = h("div", {}, h("h1", {}, titleOf(state.quiz)), h("small", {}, `${facts(state.quiz)} · ${state.forms.join(", ")}`));
+  const title = h(
+    "div",
+    {},
+    h("h1", {}, titleOf(state.quiz)),
+    h("small", {}, `${facts(state.quiz)} · ${state.forms.join(", ")}`),
+  );
   const elements = Object.values(panels).map((panel) => panel.element);
-  showScreen(h("section.sheet.stack.quiz-lesson", {}, h("div.quiz-title", {}, title, tools), tabs, lesson.problem, elements));
+  showScreen(
+    h("section.sheet.stack.quiz-lesson", {}, h("div.quiz-title", {}, title, tools), tabs, lesson.problem, elements),
+  );
   open(lesson.tab);
   poll(REFRESH_MS, signal, () => lesson.refresh(), stop);
 }
@@ -108,7 +130,9 @@ function classPanel(lesson) {
   const renew = () => lesson.act("/link", {}, (link) => keepLink(id, link));
   const askFirst = () => confirmFirst(t("quiz_new_link"), t("quiz_new_link_about"), t("quiz_new_link"), renew);
   const way = (link) => [
-    link ? invitation(link.join_url, apiUrl(`${lesson.path}/qr`, { token: link.join_token })) : h("p.advice", {}, t("quiz_link_elsewhere")),
+    link
+      ? invitation(link.join_url, apiUrl(`${lesson.path}/qr`, { token: link.join_token }))
+      : h("p.advice", {}, t("quiz_link_elsewhere")),
     h("button.button.small", { onclick: askFirst }, t("quiz_new_link")),
   ];
   return {

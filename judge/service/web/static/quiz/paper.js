@@ -96,10 +96,14 @@ export class Paper {
   }
 
   async #sendAll() {
-    for (let failures = 0; !this.isSaved; ) {
+    for (let failures = 0; !this.isSaved;) {
       const [place, words] = Object.entries(this.kept.unsent)[0];
       try {
-        const state = await ask(`${this.path}/tasks/${+place + 1}`, { method: "PUT", token: this.kept.token, body: { words } });
+        const state = await ask(`${this.path}/tasks/${+place + 1}`, {
+          method: "PUT",
+          token: this.kept.token,
+          body: { words },
+        });
         if (this.kept.unsent[place] === words) delete this.kept.unsent[place];
         this.#edits++;
         this.#keep();

@@ -11,9 +11,20 @@ const DOWNLOAD_MS = 60_000;
 
 export function results(lesson) {
   const element = h("div.stack");
-  const button = (kind, file, label) => h(`button.button.${kind}`, { "data-key": file, onclick: () => lesson.attempt(() => download(lesson, file)) }, label);
+  const button = (kind, file, label) =>
+    h(
+      `button.button.${kind}`,
+      { "data-key": file, onclick: () => lesson.attempt(() => download(lesson, file)) },
+      label,
+    );
   const files = () => [
-    h("div.quiz-files", {}, button("primary", "report.html", t("quiz_report")), Object.entries(TABLES).map((table) => button("plain", ...table)), button("plain", "answers.csv", t("quiz_all_answers"))),
+    h(
+      "div.quiz-files",
+      {},
+      button("primary", "report.html", t("quiz_report")),
+      Object.entries(TABLES).map((table) => button("plain", ...table)),
+      button("plain", "answers.csv", t("quiz_all_answers")),
+    ),
     h("small", {}, t("quiz_report_about")),
   ];
   const content = ({ marks, state }) => {
@@ -32,13 +43,24 @@ export function results(lesson) {
 
 function scores(pupils, most) {
   const row = ({ name, valid, unsure, answers }) =>
-    h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, h("span", { "--share": valid / most }, valid)), h("td", {}, unsure), h("td", {}, answers));
-  const head = ["pupil", "valid", "unsure", "answers"].map((name) => h("th", { scope: "col" }, t(`quiz_column_${name}`)));
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      h("td", {}, h("span", { "--share": valid / most }, valid)),
+      h("td", {}, unsure),
+      h("td", {}, answers),
+    );
+  const head = ["pupil", "valid", "unsure", "answers"].map((name) =>
+    h("th", { scope: "col" }, t(`quiz_column_${name}`)),
+  );
   return h("table.quiz-scores", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, pupils.map(row)));
 }
 
 async function download({ path, state }, file) {
-  const response = await send(`${path}/files/${file}`, { token: apiKey(), query: { ui_language: language() } }).catch(explained);
+  const response = await send(`${path}/files/${file}`, { token: apiKey(), query: { ui_language: language() } }).catch(
+    explained,
+  );
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: `${titleOf(state.quiz).replace(" · ", " ")} ${file}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);

@@ -4,7 +4,16 @@ import { call } from "../lib/api.js";
 import { showConnection } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 
-const EXPLAINED = ["name_taken", "quiz_full", "quiz_closed", "too_many_quizzes", "deck_too_small", "deck_changed", "unknown_deck", "bad_pupil"];
+const EXPLAINED = [
+  "name_taken",
+  "quiz_full",
+  "quiz_closed",
+  "too_many_quizzes",
+  "deck_too_small",
+  "deck_changed",
+  "unknown_deck",
+  "bad_pupil",
+];
 
 /** Like `call`, with the usual refusals in the page's language. */
 export const ask = (path, options) => call(path, options).catch(explained);

@@ -21,15 +21,30 @@ export function showWriting(paper, signal, leave) {
   const isFull = () => paper.words(place()).length >= quiz.words;
   const keepKeyboard = (event) => event.preventDefault();
 
-  const [steps, picture, prompt, written] = ["nav.quiz-steps", "div.quiz-picture", "div.quiz-prompt", "ul.quiz-words"].map((name) => h(name));
+  const [steps, picture, prompt, written] = [
+    "nav.quiz-steps",
+    "div.quiz-picture",
+    "div.quiz-prompt",
+    "ul.quiz-words",
+  ].map((name) => h(name));
   const clock = h("span.quiz-clock", { role: "timer", hidden: !quiz.time_limit });
   const saved = h("small.quiz-saved");
   const problem = h("p.problem", { role: "alert" });
-  const input = h("input", { ...NO_HELP, lang: quiz.language, maxlength: WORD_LENGTH, enterkeyhint: "enter", "aria-label": t("quiz_word") });
-  const back = h("button.button", { type: "button", onmousedown: keepKeyboard, onclick: () => turn(place() - 1) }, t("quiz_back"));
+  const input = h("input", {
+    ...NO_HELP,
+    lang: quiz.language,
+    maxlength: WORD_LENGTH,
+    enterkeyhint: "enter",
+    "aria-label": t("quiz_word"),
+  });
+  const back = h(
+    "button.button",
+    { type: "button", onmousedown: keepKeyboard, onclick: () => turn(place() - 1) },
+    t("quiz_back"),
+  );
   const next = h("button.button", { type: "button", onmousedown: keepKeyboard, onclick: goOn });
 
-  /** Takes what is in the field. False if some of it found no room, and is still there. */
+  /** Takes what is in the field; whatever finds no room stays there. */
   function add() {
     const held = paper.words(place());
     const typed = input.value.split(/[,;]/).map((word) => word.trim());
@@ -39,7 +54,6 @@ export function showWriting(paper, signal, leave) {
     input.value = fresh.slice(room).join(", ");
     problem.textContent = input.value && t("quiz_card_full_about");
     draw();
-    return !input.value;
   }
 
   function turn(target) {
@@ -56,12 +70,19 @@ export function showWriting(paper, signal, leave) {
     if (!isLast()) return turn(place() + 1);
     add();
     const empty = tasks.filter((_task, at) => !paper.words(at).length).length;
-    const text = [empty > 0 && t("quiz_empty_cards", { count: empty }), t("quiz_hand_in_about")].filter(Boolean).join(" ");
-    confirmFirst(t("quiz_hand_in_title"), text, t("quiz_hand_in"), () => paper.handIn().catch((error) => (problem.textContent = error.message)));
+    const text = [empty > 0 && t("quiz_empty_cards", { count: empty }), t("quiz_hand_in_about")]
+      .filter(Boolean)
+      .join(" ");
+    confirmFirst(t("quiz_hand_in_title"), text, t("quiz_hand_in"), () =>
+      paper.handIn().catch((error) => (problem.textContent = error.message)),
+    );
   }
 
   function remove(at) {
-    paper.write(place(), paper.words(place()).filter((_word, other) => other !== at));
+    paper.write(
+      place(),
+      paper.words(place()).filter((_word, other) => other !== at),
+    );
     problem.textContent = "";
     draw();
     input.focus({ preventScroll: true });
@@ -70,13 +91,22 @@ export function showWriting(paper, signal, leave) {
   function step(_task, at) {
     const count = paper.words(at).length;
     const label = `${t("quiz_card_of", { number: at + 1, count: tasks.length })}: ${t("quiz_words", { count })}`;
-    const state = { "aria-label": label, "aria-current": at === place() ? "step" : null, "data-begun": count > 0, "data-key": at };
+    const state = {
+      "aria-label": label,
+      "aria-current": at === place() ? "step" : null,
+      "data-begun": count > 0,
+      "data-key": at,
+    };
     return h("button", { ...state, onclick: () => turn(at) }, at + 1);
   }
 
   function word(text, at) {
     const label = t("remove", { name: text });
-    const cross = h("button", { type: "button", "aria-label": label, onmousedown: keepKeyboard, onclick: () => remove(at) }, icon("cross"));
+    const cross = h(
+      "button",
+      { type: "button", "aria-label": label, onmousedown: keepKeyboard, onclick: () => remove(at) },
+      icon("cross"),
+    );
     return h("li", { lang: quiz.language }, text, cross);
   }
 
@@ -86,16 +116,25 @@ export function showWriting(paper, signal, leave) {
     redraw(picture, place(), () => h("img", { src: paper.imageUrl(place()), alt: describe(task) }));
     redraw(prompt, place(), () => [
       h("span.tile", {}, task.letter),
-      h("p", {}, h("small", {}, t("quiz_card_of", { number: place() + 1, count: tasks.length })), h("strong", {}, t("quiz_prompt", { letter: task.letter }))),
+      h(
+        "p",
+        {},
+        h("small", {}, t("quiz_card_of", { number: place() + 1, count: tasks.length })),
+        h("strong", {}, t("quiz_prompt", { letter: task.letter })),
+      ),
     ]);
     const words = paper.words(place());
-    const blanks = Array.from({ length: Math.min(quiz.words - words.length, 4) }, () => h("li.blank", { "aria-hidden": true }));
+    const blanks = Array.from({ length: Math.min(quiz.words - words.length, 4) }, () =>
+      h("li.blank", { "aria-hidden": true }),
+    );
     redraw(written, words, () => [words.map(word), blanks]);
     set(input, { placeholder: isFull() ? t("quiz_card_full") : `${task.letter.toLowerCase()}…` });
     set(back, { "aria-disabled": place() === 0 });
     next.classList.toggle("primary", isFull() || isLast());
     redraw(next, isLast(), () => (isLast() ? [t("quiz_hand_in"), icon("check")] : [t("quiz_next"), icon("arrow")]));
-    redraw(saved, paper.isSaved, () => (paper.isSaved ? [icon("check"), t("quiz_saved")] : [icon("dots"), t("quiz_saving")]));
+    redraw(saved, paper.isSaved, () =>
+      paper.isSaved ? [icon("check"), t("quiz_saved")] : [icon("dots"), t("quiz_saving")],
+    );
     if (!isLast()) new Image().src = paper.imageUrl(place() + 1);
   }
 
@@ -107,7 +146,10 @@ export function showWriting(paper, signal, leave) {
     if (left > 0 || timeIsUp) return;
     timeIsUp = true;
     add();
-    paper.save().then(() => paper.refresh()).catch(() => {}); // The next refresh tries again.
+    paper
+      .save()
+      .then(() => paper.refresh())
+      .catch(() => {}); // The next refresh tries again.
   }
 
   const onsubmit = (event) => {
@@ -121,7 +163,11 @@ export function showWriting(paper, signal, leave) {
     event.preventDefault();
     turn(place() + move);
   };
-  const addButton = h("button.button.primary", { onmousedown: keepKeyboard, "aria-label": t("quiz_add"), onclick: (event) => !input.value.trim() && event.preventDefault() }, icon("plus"));
+  const addButton = h(
+    "button.button.primary",
+    { type: "button", "aria-label": t("quiz_add"), onmousedown: keepKeyboard, onclick: add },
+    icon("plus"),
+  );
   const panel = h(
     "form.sheet.quiz-panel",
     { onsubmit },
@@ -130,14 +176,28 @@ export function showWriting(paper, signal, leave) {
     problem,
     written,
     h("div.row.quiz-turning", {}, back, saved, next),
-    h("small.quiz-keys", {}, h("kbd", {}, "Enter"), ` ${t("quiz_key_enter")} `, h("kbd", {}, "PgUp"), " ", h("kbd", {}, "PgDn"), ` ${t("quiz_key_turn")}`),
+    h(
+      "small.quiz-keys",
+      {},
+      h("kbd", {}, "Enter"),
+      ` ${t("quiz_key_enter")} `,
+      h("kbd", {}, "PgUp"),
+      " ",
+      h("kbd", {}, "PgDn"),
+      ` ${t("quiz_key_turn")}`,
+    ),
   );
   set(steps, { "aria-label": t("quiz_cards") });
   const head = h("div.quiz-head", {}, h("h1", {}, name), clock, steps);
   draw();
   tick();
   showScreen(h("div.quiz-paper", { onkeydown }, head, picture, panel, h("p.credit", {}, credit)), input);
-  paper.onChange = () => signal.aborted || (paper.isOpen ? draw() : leave());
+  paper.onChange = () => {
+    if (signal.aborted) return;
+    if (paper.isOpen) return draw();
+    add(); // The word under the pen may still be in time.
+    leave();
+  };
   every(250, signal, tick);
   poll(REFRESH_MS, signal, () => paper.refresh(), leave);
 }

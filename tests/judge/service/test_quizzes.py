@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from typer.testing import CliRunner
 
-from cli.app import app
+from cli.app import build_app
 from judge.errors import BadInputError
 from judge.play.quiz.gradebook import Gradebook
 from judge.play.quiz.online import pupil, teacher
@@ -216,7 +216,7 @@ def test_a_deleted_pupil_leaves_no_trace_and_no_token_is_ever_stored(client, tmp
         assert (erased.results, erased.papers) == (1, 1)
     else:
         monkeypatch.setenv("WORDJUDGE_DATABASE_URL", f"sqlite:///{tmp_path}/service.sqlite3")
-        assert CliRunner().invoke(app, ["pupils", "delete", "Zorabela"]).exit_code == 0
+        assert CliRunner().invoke(build_app("pupils"), ["pupils", "delete", "Zorabela"]).exit_code == 0
     assert refusal(zora.read) == "unknown_quiz"
     assert [each["name"] for each in json.loads(quiz.file("report.json"))["pupils"]] == ["Jan"]
     assert b"zorabela" not in stored()
@@ -239,7 +239,7 @@ def test_the_real_judge_marks_as_the_command_does_and_into_the_same_gradebook(se
     assert (served["valid"], served["repeats"], served["wrong_letters"]) == (2, 1, 1)
     monkeypatch.setenv("WORDJUDGE_DATABASE_URL", f"sqlite:///{tmp_path}/service.sqlite3")
     command = ["mark", str(tmp_path / "typed.csv"), "--class", "4.B", "--out", str(tmp_path / "out")]
-    assert CliRunner().invoke(app, command).exit_code == 0
+    assert CliRunner().invoke(build_app("mark"), command).exit_code == 0
     assert json.loads((tmp_path / "out/report.json").read_bytes())["pupils"][0]["measures"] == served
     assert kept_scores(http) == {"Ema": [2]}
 

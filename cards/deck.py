@@ -65,6 +65,13 @@ class Card:
     refuse: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
     # What is printed on it; 0 outside a deck.
     number: int = field(default=0, compare=False, repr=False)
+    _read: Callable[[], bytes] | None = field(default=None, compare=False, repr=False)
+
+    def file_content(self) -> bytes:
+        """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""
+        if self._read is None:
+            raise CardsError(f"The card {self.id!r} was not made from a picture file.")
+        return self._read()
 
     def image(self, side: int = 448) -> Image:
         """The picture in RGB, as a person sees it, at most `side` pixels long."""

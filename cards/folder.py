@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -47,7 +48,8 @@ def picture_card(source: Path | bytes, name: str | None = None) -> Card:
     # A file is read again for each drawing, unless it is a pipe, which can be read only once.
     kept = source.absolute() if isinstance(source, Path) and source.is_file() else content
     card_id = _readable(name or (Path(shown).stem if is_file else shown))
-    return Card(card_id, "", fingerprint, partial(_draw, kept, shown, fingerprint))
+    read = partial(_read_unchanged, kept, shown, fingerprint)
+    return Card(card_id, "", fingerprint, partial(_draw, read, shown), _read=read)
 
 
 def folder_deck(path: Path | str, name: str | None = None) -> Deck:
@@ -167,11 +169,15 @@ def _credit(file: Path) -> str:
     return text and _readable(text)
 
 
-def _draw(source: Path | bytes, name: str, fingerprint: str, side: int) -> Image:
+def _draw(read: Callable[[], bytes], name: str, side: int) -> Image:
     from cards.pictures import read_picture
 
+    return read_picture(read(), name, side)
+
+
+def _read_unchanged(source: Path | bytes, name: str, fingerprint: str) -> bytes:
     content = read_limited(source, name, MAX_PICTURE_BYTES)
     # Vectors and rulings are stored by fingerprint, so another picture must never pass for this one.
     if digest(content) != fingerprint:
         raise CardsError(f"{name!r} has changed since it was opened; open it again.")
-    return read_picture(content, name, side)
+    return content

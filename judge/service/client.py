@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from cards import Card, CardsError
-from cards.files import read_limited
+from cards import Card
+from judge.decks import own_errors
 from judge.errors import BadInputError, NotFoundError, WordJudgeError
 from judge.protocol import Question, Strictness, Suggestion, Verdict
 from judge.service import limits
@@ -143,18 +143,5 @@ def _within_limits(questions: Sequence[Question]) -> Iterator[list[Question]]:
 
 
 def _picture_file(card: Card) -> bytes:
-    """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""
-    from cards.deck import digest
-
-    draw = card._draw
-    if not isinstance(draw, partial):
-        raise BadInputError(f"The card {card.id!r} has no picture file to send to the judge.")
-    try:
-        content = read_limited(draw.args[0], card.id, limits.PICTURE_BYTES)
-    except CardsError as error:
-        raise BadInputError(str(error), code="bad_picture") from error
-    if digest(content) != card.fingerprint:
-        raise BadInputError(
-            f"{card.id!r} has changed since it was opened; open it again.", code="bad_picture"
-        )
-    return content
+    with own_errors():
+        return card.file_content()

@@ -4,11 +4,11 @@ import math
 from contextlib import suppress
 
 from cli.output import printable
-from cli.plain.things import things_on
 from judge.errors import WordJudgeError
 from judge.language import message
 from judge.play import CardView, Narrator, Session, TableView, review_text
 from judge.play.history import start_of_round
+from judge.play.things import named_in
 
 
 class Screen:
@@ -55,7 +55,7 @@ class Screen:
         line = f"{card.number:>3}. {card.title}"
         if card.id != card.title:
             line += f" ({card.id})"
-        things = things_on(self._session.deck.card(card.id), self._session.ui_language)
+        things = named_in(self._session.deck.card(card.id).things, self._session.ui_language)
         return f"{line}: {', '.join(things)}" if things else line
 
     def ask(self, view: TableView) -> None:

@@ -8,7 +8,7 @@ import pytest
 from cards import builtin_deck
 from cli.plain import run_plain
 from cli.plain.commands import Command, parse
-from cli.plain.things import things_on
+from judge.play.things import named_in
 from tests.judge.play.fakes import start, statuses
 from tests.judge.play.test_advice import knowing
 
@@ -140,5 +140,5 @@ def test_hints_the_way_out_of_a_hopeless_task_and_the_review(pipe):
 
 def test_a_cards_things_are_listed_in_slovak():
     card = next(card for card in builtin_deck().cards if "cow" in card.things)
-    assert "krava" in things_on(card, "sk")
-    assert all(things_on(card, "sk") for card in builtin_deck().cards)
+    assert "krava" in named_in(card.things, "sk")
+    assert all(named_in(card.things, "sk") for card in builtin_deck().cards)

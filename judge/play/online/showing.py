@@ -8,8 +8,8 @@ from judge.play.advice import Hint, free_cards, hint_text
 from judge.play.online.moves import pawns_of, seconds_until_close
 from judge.play.online.room import Rights, Room, pawn_of
 from judge.play.online.tables import Table, Tables
-from judge.play.online.things import named_in
 from judge.play.online.view import GameState, GameSummary, HintView, LogLine, OptionsView, SeatView, You
+from judge.play.things import named_in
 from judge.play.view import card_number
 from judge.store.games import StoredGame
 

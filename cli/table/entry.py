@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from textual.binding import Binding
 from textual.events import Key
 from textual.widgets import Input
 
@@ -12,6 +13,7 @@ MAX_LENGTH = 1000
 # What Textual makes of a slow terminal's late answer to `detect_graphics`.
 _LATE_ANSWER = re.compile(r"\^?\[(\?[\d;]+[cS]|6;\d+;\d+t)")
 _CARD = re.compile(r"\s*([0-9]{1,3})(?![0-9])\s*")
+_EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 
 
 class Entry(Input):
@@ -26,7 +28,7 @@ class Entry(Input):
         self.insert_text_at_cursor(self._typed_ahead)
 
     async def on_key(self, event: Key) -> None:
-        # Not bindings: those run apart from typing, so that a quick Enter overtakes the word before it.
+        # Not bindings: those run apart from typing, so that quick keys overtake one another.
         action = self._actions.get(event.key)
         if event.character == "?" and not self.value.endswith("["):
             action = "help"
@@ -36,6 +38,10 @@ class Entry(Input):
             event.stop()
             event.prevent_default()
             await self.app.run_action(action)
+        elif editing := _EDITING.get(event.key):
+            event.stop()
+            event.prevent_default()
+            await self.run_action(editing)
 
     def validate_value(self, value: str) -> str:
         return printable(_LATE_ANSWER.sub("", value))

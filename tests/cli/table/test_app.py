@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from textual.events import Key
 
 from cli.table.controls import FLOOR_SECONDS
 from tests.cli.table.sitting import piloted, sit
@@ -272,3 +273,13 @@ async def test_the_daily_challenge_ends_with_its_rows_and_enter_leaves():
         await seat.sees("10 of 17 squares", "🟨🟨⬜")
         await seat.press("enter")
         assert seat.app.return_code == 0
+
+
+@piloted
+async def test_keys_that_arrive_at_once_keep_their_order():
+    session = start()
+    async with sit(session) as seat:
+        for key in [*"fpz", "backspace", "backspace", "x", "left", "o", "home", "3", "space", "enter"]:
+            seat.app.post_message(Key(key, " " if key == "space" else None))
+        await seat.until(lambda: session.view().claims)
+    assert [claim.word for claim in session.view().claims] == ["fox"]

@@ -19,7 +19,7 @@ from judge.language import Language, get_language, message
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.deck_check import DeckCheck
+    from judge.decks.check import DeckCheck
     from judge.local import LocalJudge
 
 app = typer.Typer(no_args_is_help=True, help="Make a deck of your pictures; list, check and print decks.")
@@ -39,9 +39,9 @@ def new_deck(
     model: Model = None,
 ) -> None:
     """Make a deck of your own pictures. Run it again after adding some."""
-    from judge.deck_making import offer_table
-    from judge.deck_names import choose_name, give_name
     from judge.decks import deck_folder
+    from judge.decks.making import offer_table
+    from judge.decks.names import choose_name, give_name
 
     language, ui, say = _languages(lang, ui_lang)
     place = deck_folder(folder) or Path(folder)
@@ -73,8 +73,8 @@ def list_decks(
     ui_lang: UiLang = None,
 ) -> None:
     """Show your decks, or one deck's cards with their numbers, ids and titles."""
-    from judge.deck_names import named_folders
     from judge.decks import DEFAULT_DECK
+    from judge.decks.names import named_folders
 
     language, ui, say = _languages(lang, ui_lang)
     if deck is None:
@@ -95,7 +95,7 @@ def check(
     deck: DeckArgument = "default", lang: Lang = "en", ui_lang: UiLang = None, model: Model = None
 ) -> None:
     """Show what the judge sees on each card, and which letters are weak."""
-    from judge.deck_check import check_deck
+    from judge.decks.check import check_deck
 
     language, ui, say = _languages(lang, ui_lang)
     opened = _open(deck, ui)
@@ -131,9 +131,9 @@ def print_deck(
 ) -> None:
     """Make a PDF of numbered cards, board, letter tiles, die and rules, for a real table."""
     from cards.files import write_whole
-    from judge.deck_making import printed_game
-    from judge.deck_names import name_of, short_name
     from judge.decks import deck_folder
+    from judge.decks.making import printed_game
+    from judge.decks.names import name_of, short_name
 
     language, ui, say = _languages(lang, ui_lang)
     opened, folder = _open(deck, ui), deck_folder(deck)
@@ -165,7 +165,7 @@ def forget(
     ui_lang: UiLang = None,
 ) -> None:
     """Take a deck off the list. Its folder stays as it is."""
-    from judge.deck_names import forget_name
+    from judge.decks.names import forget_name
 
     _, _, say = _languages(lang, ui_lang)
     _echo(say("forgotten", name=name, path=forget_name(name)))
@@ -211,7 +211,7 @@ def _too_small(deck: Deck, say: Callable[..., str]) -> list[str]:
 
 
 def _advice(found: DeckCheck, language: Language, say: Callable[..., str]) -> list[str]:
-    from judge.deck_check import picture_ideas
+    from judge.decks.check import picture_ideas
 
     lines = [say("copy", card=c.card.id, first=c.copy_of.id) for c in found.cards if c.copy_of]
     if unclear := [each.card.id for each in found.cards if not each.is_clear]:
@@ -243,8 +243,8 @@ def _pdf_path(out: Path | None, default: str, force: bool) -> Path:
 
 def _as_argument(folder: Path) -> str:
     """The shortest thing to type for this deck."""
-    from judge.deck_names import name_of
     from judge.decks import deck_source
+    from judge.decks.names import name_of
 
     name, path = name_of(folder), str(folder.resolve())
     if name and deck_source(name) == path:

@@ -3,7 +3,6 @@
 import logging
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,9 +16,9 @@ Host = Annotated[
     typer.Option(envvar="WORDJUDGE_HOST", help="Address to listen on. Any but loopback needs an API key."),
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, envvar="WORDJUDGE_PORT", help="0 picks a free port.")]
-Folders = Annotated[
-    list[Path] | None,
-    typer.Option("--deck", metavar="FOLDER", help="Also serve this folder of pictures. Can be repeated."),
+Decks = Annotated[
+    list[str] | None,
+    typer.Option("--deck", help="Also serve this folder of pictures, or its short name. Can be repeated."),
 ]
 Origins = Annotated[
     list[str] | None,
@@ -47,7 +46,7 @@ Queue = Annotated[
 def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
-    folders: Folders = None,
+    decks: Decks = None,
     origins: Origins = None,
     rate_limit: RateLimit = None,
     queue: Queue = limits.QUEUE,
@@ -65,7 +64,7 @@ def serve(
     allowed = [origin.strip().rstrip("/").lower() for given in origins or () for origin in given.split(",")]
     with listen(host, port) as listener, closing(open_database()) as database:
         keys, shown_key = _keys(listener.getsockname()[0])
-        settings = Settings(keys, tuple(filter(None, allowed)), tuple(folders or ()), rate_limit, queue)
+        settings = Settings(keys, tuple(filter(None, allowed)), tuple(decks or ()), rate_limit, queue)
         judge = LocalJudge(model, notify=print_note)
         judge.check()
         app = create_app(settings, database, judge)

@@ -1,5 +1,6 @@
 """The decks that a caller can name: the built-in one, the operator's folders, and its own uploads."""
 
+import os
 import re
 import threading
 import unicodedata
@@ -8,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cards import Deck, builtin_deck, folder_deck
+from judge.decks import deck_folder, own_errors
+from judge.decks.names import name_of
 from judge.errors import BadInputError, NotFoundError
 from judge.service import limits
 from judge.service.deck_files import DeckFiles
@@ -35,14 +38,14 @@ class OpenDeck:
 class Library:
     """A deck's name is only ever a key here, never a path. Any method may block."""
 
-    def __init__(self, database: Database, prepare: Prepare, folders: Iterable[Path] = ()) -> None:
+    def __init__(self, database: Database, prepare: Prepare, decks: Iterable[Path | str] = ()) -> None:
         self._database = database
         self._prepare = prepare
         self._indexing_turn = threading.Semaphore()
         self._unpacking = threading.Lock()
         self._uploaded: dict[tuple[str, str], OpenDeck] = {}
         shared = {"default": builtin_deck()}
-        for deck in map(folder_deck, folders):
+        for deck in filter(None, map(_operators_deck, decks)):
             if shared.setdefault(_composed(deck.name), deck) is not deck:
                 raise BadInputError(f"Two decks are called {deck.name!r}; rename one of the folders.")
         self.shared = {name: self._index(deck) for name, deck in shared.items()}
@@ -141,6 +144,19 @@ class Library:
             self._uploaded[owner, name] = opened
         if previous:
             previous.close()
+
+
+def _operators_deck(given: Path | str) -> Deck | None:
+    """Callers name it as the operator did: by its short name or its folder's. None for the built-in one."""
+    folder = deck_folder(given)
+    if folder is None:
+        return None
+    with own_errors():
+        return folder_deck(folder, name_of(folder) if _is_short_name(given, folder) else None)
+
+
+def _is_short_name(given: Path | str, folder: Path) -> bool:
+    return isinstance(given, str) and Path(os.path.expanduser(given)) != folder  # noqa: PTH111
 
 
 def _composed(name: str) -> str:

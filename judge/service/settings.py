@@ -17,7 +17,7 @@ class Settings:
 
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     cors_origins: tuple[str, ...] = ()
-    decks: tuple[Path, ...] = ()
+    decks: tuple[Path | str, ...] = ()
     rate_limit: int | None = None
     queue: int = limits.QUEUE
     public_url: str = field(default_factory=lambda: os.environ.get("WORDJUDGE_PUBLIC_URL", "").strip())

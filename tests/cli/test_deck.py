@@ -9,8 +9,8 @@ from pypdf import PdfReader
 from cards import builtin_deck
 from cli.app import main
 from judge import BadInputError, NotFoundError, load_deck
-from judge.deck_check import is_weak
 from judge.decks import deck_source, find_card
+from judge.decks.check import is_weak
 from judge.local import LocalJudge
 
 NAMES = ["koza", "mačka", "pes", "žaba", "=1+1", "1-2"]

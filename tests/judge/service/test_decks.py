@@ -1,17 +1,20 @@
 import io
 import threading
 import time
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from PIL import Image
 
+from judge.decks.names import give_name
 from judge.errors import BadInputError, NotFoundError
 from judge.service import limits
 from judge.service.client import Client
+from judge.service.library import Library
+from judge.store import open_database
 from judge.store.pictures import find_picture, save_picture
 from tests.judge.service.conftest import drawing, problem, wait_until
-from tests.judge.store.conftest import database, database_url  # noqa: F401
 
 
 @pytest.fixture
@@ -29,7 +32,7 @@ def upload(http, files, name="pets"):
     return http.put(f"/v1/decks/{name}", files=[("files", file) for file in files])
 
 
-def test_replicas_share_decks_pictures_and_rulings(serve, folder, database_url):  # noqa: F811
+def test_replicas_share_decks_pictures_and_rulings(serve, folder, database_url):
     one, two = (Client(serve(database_url=database_url).url) for _ in range(2))
     uploaded = one.upload_deck("Moje lopty", folder)
     assert uploaded.cards == 2
@@ -146,7 +149,7 @@ def test_an_svg_reaches_no_file_and_no_url(http, folder):
     assert asked == []
 
 
-def test_kept_pictures_expire_and_make_room(database):  # noqa: F811
+def test_kept_pictures_expire_and_make_room(database):
     now = time.time()
     save_picture(database, "bob", "old", b"12345", expires=now + 50, room=10)
     save_picture(database, "bob", "expired", b"1", expires=now - 1, room=10)
@@ -158,3 +161,15 @@ def test_kept_pictures_expire_and_make_room(database):  # noqa: F811
         True,
     ]
     assert [bool(find_picture(database, "bob", name)) for name in ("old", "expired")] == [True, False]
+
+
+def test_a_deck_is_served_under_its_short_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
+    folder = tmp_path / "Naše lopty"
+    folder.mkdir()
+    (folder / "red.png").write_bytes(drawing())
+    give_name(folder, "lopty")
+    with closing(open_database()) as database:
+        library = Library(database, lambda *_: None, ["lopty", "default", str(folder)])
+        library.close()
+    assert list(library.shared) == ["default", "lopty", "Naše lopty"]

@@ -40,7 +40,7 @@ def deck_folder(name_or_folder: str | Path) -> Path | None:
     path = Path(os.path.expanduser(name_or_folder))  # noqa: PTH111 (Path's own raises on `~nobody`)
     if isinstance(name_or_folder, Path) or path.name != name_or_folder or os.path.isdir(path):  # noqa: PTH112
         return path
-    from judge.deck_names import folder_named
+    from judge.decks.names import folder_named
 
     if folder := folder_named(name_or_folder):
         return folder

@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI
-from starlette.middleware.cors import CORSMiddleware
 
 from judge import LocalJudge
 from judge.service import openapi
 from judge.service.context import Service
+from judge.service.cors import Cors
 from judge.service.guard import Guard
 from judge.service.problems import answer_errors_with_problems
 from judge.service.routes import decks, games, judging, operations, papers, quizzes, rulings
@@ -62,11 +62,5 @@ def create_app(settings: Settings, database: Database, judge: LocalJudge) -> Fas
     answer_errors_with_problems(app)
     app.add_middleware(Guard, settings=settings, metrics=service.metrics)
     if settings.cors_origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=settings.cors_origins,
-            allow_methods=["*"],
-            allow_headers=["*"],
-            expose_headers=["Retry-After", "ETag"],
-        )
+        app.add_middleware(Cors, origins=settings.cors_origins)
     return app

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judge.service import limits
 from judge.service.metrics import Metrics
-from judge.service.problems import Problem, as_problem, unauthorized
+from judge.service.problems import Problem, as_problem, forbidden_origin, unauthorized
 from judge.service.rates import RateLimiter
 from judge.service.settings import Settings, is_loopback
 from judge.store import HOUSEHOLD
@@ -93,8 +93,7 @@ class Guard:
             raise Problem(403, "forbidden_host", detail)
         origin = headers.get(b"origin", b"").decode("latin-1").lower()
         if origin and origin not in (f"http://{host}", f"https://{host}", *self._settings.cors_origins):
-            detail = "Pages from that origin may not use this service; allow it with --cors-origin."
-            raise Problem(403, "forbidden_origin", detail)
+            raise forbidden_origin()
 
     def _count(self, owner: str | None, address: str) -> None:
         usual = limits.LOOPBACK_REQUESTS_A_MINUTE if _is_loopback(address) else limits.REQUESTS_A_MINUTE

@@ -63,6 +63,11 @@ def unauthorized() -> Problem:
     return Problem(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
 
+def forbidden_origin() -> Problem:
+    detail = "Pages from that origin may not use this service; allow it with --cors-origin."
+    return Problem(403, "forbidden_origin", detail)
+
+
 def invalid_request(errors: Sequence[Any]) -> Problem:
     """From pydantic's list of errors. It names the fields, and never repeats their values."""
     first = errors[0]

@@ -39,6 +39,11 @@ def test_cors_is_by_setting_and_covers_errors(serve):
     ):
         assert response.headers["access-control-allow-origin"] == origin
     assert problem(http.get("/v1/decks", headers={"Origin": "https://other.example"}))[0] == 403
+    refused = http.options("/v1/judge", headers={"Origin": "https://other.example", **asking})
+    assert problem(refused) == (403, "forbidden_origin")
+    assert "access-control-allow-origin" not in refused.headers
+    odd = http.options("/v1/judge", headers={"Origin": origin, "Access-Control-Request-Method": "BREW"})
+    assert problem(odd) == (400, "malformed_request")
 
 
 @pytest.mark.parametrize("origin", ["*", "localhost:5173", "http://localhost/page"])

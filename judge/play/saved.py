@@ -126,8 +126,8 @@ def write_summary(summary: Summary) -> str:
 def _summary(text: str) -> Summary | None:
     try:
         data = json.loads(text)
-        seats = [Seat(**_known(Seat, seat)) for seat in data["seats"]]
-        return Summary(**_known(Summary, data) | {"seats": seats}) if data["format"] <= FORMAT else None
+        data["seats"] = [Seat(**_known(Seat, seat)) for seat in data["seats"]]
+        return Summary(**_known(Summary, data)) if data["format"] <= FORMAT else None
     except (ValueError, TypeError, KeyError):
         return None
 

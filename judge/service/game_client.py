@@ -55,7 +55,7 @@ class RemoteGame:
     def __init__(self, service: Connection, game_id: str, token: str | None = None) -> None:
         self.id, self.token = game_id, token
         self._service = service
-        self._path = f"/v1/games/{_segment(game_id)}"
+        self._path = f"/v1/games/{path_segment(game_id)}"
         self._headers = authorization(token, "a game's token; copy it again")
 
     def state(self, *, ui_language: str | None = None, since: int = 0) -> GameState:
@@ -107,7 +107,7 @@ class RemoteGame:
         return self._get(Review, "/review", ui_language=ui_language)
 
     def image(self, card: str, *, size: int = 448) -> bytes:
-        path = f"{self._path}/cards/{_segment(card)}/image"
+        path = f"{self._path}/cards/{path_segment(card)}/image"
         return self._service.send("GET", path, params={"size": size}, headers=self._headers).content
 
     def delete(self) -> None:
@@ -118,7 +118,7 @@ class RemoteGame:
         failures, connected = 0, False
         while True:
             try:
-                query = _given({"ui_language": ui_language, "since": since})
+                query = without_none({"ui_language": ui_language, "since": since})
                 for line in self._service.lines(f"{self._path}/events", params=query, headers=self._headers):
                     if line == "event: gone":
                         return
@@ -138,10 +138,12 @@ class RemoteGame:
             time.sleep(_RETRY_SECONDS)
 
     def _move(self, kind: str, **fields: object) -> GameState:
-        return self._post(GameState, "/moves", {"type": kind, **_given(fields)})
+        return self._post(GameState, "/moves", {"type": kind, **without_none(fields)})
 
     def _get(self, kind: type[T], path: str, **query: object) -> T:
-        answer = self._service.json("GET", self._path + path, params=_given(query), headers=self._headers)
+        answer = self._service.json(
+            "GET", self._path + path, params=without_none(query), headers=self._headers
+        )
         return read(self._service, kind, answer)
 
     def _post(self, kind: type[T], path: str, fields: dict[str, Any]) -> T:
@@ -178,9 +180,9 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def _given(values: dict[str, Any]) -> dict[str, Any]:
+def without_none(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _segment(text: str) -> str:
+def path_segment(text: str) -> str:
     return quote(text, safe="").replace(".", "%2E")

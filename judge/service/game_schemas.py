@@ -9,7 +9,7 @@ from judge.play.online.moves import Move
 from judge.play.online.view import GameSummary
 from judge.play.setup import GameOptions
 from judge.protocol import Strictness
-from judge.service.schemas import Body, LanguageCode, Name, Word, _example
+from judge.service.schemas import Body, LanguageCode, Name, Word, with_example
 
 LOBBY_SILENCE_SECONDS = 90
 
@@ -19,7 +19,7 @@ Players = Annotated[list[Name], Field(max_length=rules.MAX_PLAYERS)]
 
 
 class GameRequest(Body):
-    model_config = _example({"language": "en", "players": ["Anna"], "lobby": True, "length": 15})
+    model_config = with_example({"language": "en", "players": ["Anna"], "lobby": True, "length": 15})
 
     language: LanguageCode = "en"
     ui_language: str | None = Field(None, description="The language of messages; by default `language`.")
@@ -52,7 +52,7 @@ class GameRequest(Body):
 
 
 class JoinRequest(Body):
-    model_config = _example({"players": ["Ben"]})
+    model_config = with_example({"players": ["Ben"]})
 
     players: Players = Field(min_length=1, description="Everybody who plays on this screen.")
     id: str | None = Field(
@@ -73,7 +73,7 @@ class _PawnMove(_MoveRequest):
 
 
 class ClaimMove(_PawnMove):
-    model_config = _example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e", "round": 1})
+    model_config = with_example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e", "round": 1})
 
     type: Literal["claim"]
     card: StrictInt | Name = Field(description="Its number on the table, or its id as a string.")
@@ -81,7 +81,7 @@ class ClaimMove(_PawnMove):
 
 
 class PassOrHintMove(_PawnMove):
-    model_config = _example({"type": "pass"})
+    model_config = with_example({"type": "pass"})
 
     type: Literal["pass", "hint"]
 
@@ -89,7 +89,7 @@ class PassOrHintMove(_PawnMove):
 class VerdictMove(_MoveRequest):
     """The host decides an unsure verdict, or overrules any other."""
 
-    model_config = _example({"type": "overrule", "claim": 1, "accept": True})
+    model_config = with_example({"type": "overrule", "claim": 1, "accept": True})
 
     type: Literal["decide", "overrule"]
     claim: int = Field(description="The claim's `id`.")
@@ -97,14 +97,14 @@ class VerdictMove(_MoveRequest):
 
 
 class RemoveMove(_MoveRequest):
-    model_config = _example({"type": "remove", "player": "Ben"})
+    model_config = with_example({"type": "remove", "player": "Ben"})
 
     type: Literal["remove"]
     player: Name
 
 
 class PlainMove(_MoveRequest):
-    model_config = _example({"type": "start"})
+    model_config = with_example({"type": "start"})
 
     type: Literal["start", "pause", "resume", "close", "rematch"]
 

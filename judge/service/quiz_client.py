@@ -8,7 +8,7 @@ from typing import TypedDict, TypeVar
 from judge.play.quiz.online import view
 from judge.protocol import Strictness
 from judge.service.connection import Connection, authorization
-from judge.service.game_client import _given, _segment, read
+from judge.service.game_client import path_segment, read, without_none
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class QuizOptions(TypedDict, total=False):
 class _Remote:
     def __init__(self, service: Connection, quiz_id: str, token: str | None = None) -> None:
         self.id = quiz_id
-        self._service, self._path = service, f"/v1/quizzes/{_segment(quiz_id)}"
+        self._service, self._path = service, f"/v1/quizzes/{path_segment(quiz_id)}"
         self._headers = authorization(token, "a quiz's token; copy it again")
 
     def _ask(self, kind: type[T], method: str, path: str, body: object = None, **query: object) -> T:
@@ -40,7 +40,7 @@ class _Remote:
             method,
             self._path + path,
             content=None if body is None else json.dumps(body).encode(),
-            params=_given(query),
+            params=without_none(query),
             headers={"Content-Type": "application/json", **self._headers},
         )
         return read(self._service, kind, answer)
@@ -81,10 +81,10 @@ class RemoteQuiz(_Remote):
         return self._ask(view.NewLink, "POST", "/link")
 
     def release(self, paper: str) -> None:
-        self._service.send("POST", f"{self._path}/papers/{_segment(paper)}/release")
+        self._service.send("POST", f"{self._path}/papers/{path_segment(paper)}/release")
 
     def remove(self, paper: str) -> None:
-        self._service.send("DELETE", f"{self._path}/papers/{_segment(paper)}")
+        self._service.send("DELETE", f"{self._path}/papers/{path_segment(paper)}")
 
     def marks(self, *, ui_language: str | None = None) -> view.QuizMarks:
         return self._ask(view.QuizMarks, "GET", "/marks", ui_language=ui_language)
@@ -97,8 +97,8 @@ class RemoteQuiz(_Remote):
 
     def file(self, name: str, *, ui_language: str | None = None) -> bytes:
         """One of the report's files, such as `report.html`."""
-        query = _given({"ui_language": ui_language})
-        return self._service.send("GET", f"{self._path}/files/{_segment(name)}", params=query).content
+        query = without_none({"ui_language": ui_language})
+        return self._service.send("GET", f"{self._path}/files/{path_segment(name)}", params=query).content
 
     def delete(self, *, results: bool = False) -> None:
         self._service.send("DELETE", self._path, params={"results": results})

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from judge.play.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Recipe
 from judge.play.quiz.online.view import FormSummary, PupilSummary, QuizInfo
 from judge.protocol import Strictness
-from judge.service.schemas import Body, LanguageCode, Name, Word, _example
+from judge.service.schemas import Body, LanguageCode, Name, Word, with_example
 
 Title = Annotated[str, Field(max_length=100)]
 _BESIDE_A_FORM = {"name", "class_name", "form", "deck"}
@@ -17,7 +17,7 @@ _BESIDE_A_FORM = {"name", "class_name", "form", "deck"}
 class QuizRequest(Body):
     """Give either a stored `form`, or the options for a new one."""
 
-    model_config = _example({"language": "en", "class_name": "4.B", "cards": 3, "time_limit": 600})
+    model_config = with_example({"language": "en", "class_name": "4.B", "cards": 3, "time_limit": 600})
 
     name: Title = ""
     class_name: Title = Field("", description="Each class has its own results and rulings.")
@@ -56,7 +56,7 @@ class QuizRequest(Body):
 
 
 class PaperRequest(Body):
-    model_config = _example({"name": "Ema K."})
+    model_config = with_example({"name": "Ema K."})
 
     name: Name
     id: str | None = Field(
@@ -65,13 +65,13 @@ class PaperRequest(Body):
 
 
 class WordsRequest(Body):
-    model_config = _example({"words": ["cow", "calf"]})
+    model_config = with_example({"words": ["cow", "calf"]})
 
     words: list[Word] = Field(max_length=MAX_WORDS, description="They replace the task's earlier words.")
 
 
 class DecisionRequest(Body):
-    model_config = _example({"card": "farmyard", "word": "cream", "accept": True})
+    model_config = with_example({"card": "farmyard", "word": "cream", "accept": True})
 
     card: Name
     word: Word

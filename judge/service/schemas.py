@@ -19,7 +19,7 @@ _CARD = "farmyard"
 _QUESTION: dict[str, Any] = {"card": _CARD, "word": "cow", "language": "en"}
 
 
-def _example(example: dict[str, Any]) -> ConfigDict:
+def with_example(example: dict[str, Any]) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [example]})
 
 
@@ -71,25 +71,25 @@ class WordRequest(Body):
 
 
 class JudgeRequest(WordRequest, CardRequest):
-    model_config = _example({**_QUESTION, "letter": "C", "used": ["cat"]})
+    model_config = with_example({**_QUESTION, "letter": "C", "used": ["cat"]})
 
 
 class BatchRequest(Body):
-    model_config = _example({"items": [_QUESTION, {"card": _CARD, "word": "krava", "language": "sk"}]})
+    model_config = with_example({"items": [_QUESTION, {"card": _CARD, "word": "krava", "language": "sk"}]})
 
     # Checked one by one later, so that a bad item does not spoil the others.
     items: list[SkipValidation[JudgeRequest]] = Field(max_length=limits.BATCH_ITEMS)
 
 
 class TableRequest(WordRequest):
-    model_config = _example({"cards": [_CARD], "word": "cow", "language": "en"})
+    model_config = with_example({"cards": [_CARD], "word": "cow", "language": "en"})
 
     cards: list[Name] = Field(min_length=1, max_length=limits.BATCH_ITEMS)
     deck: Name = "default"
 
 
 class SuggestRequest(CardRequest):
-    model_config = _example({"card": _CARD, "language": "sk", "letter": "K", "limit": 5})
+    model_config = with_example({"card": _CARD, "language": "sk", "letter": "K", "limit": 5})
 
     language: LanguageCode
     letter: str | None = None
@@ -98,7 +98,7 @@ class SuggestRequest(CardRequest):
 
 
 class RulingRequest(CardRequest):
-    model_config = _example({**_QUESTION, "word": "cheese", "accept": True})
+    model_config = with_example({**_QUESTION, "word": "cheese", "accept": True})
 
     word: Word
     language: LanguageCode
@@ -106,7 +106,7 @@ class RulingRequest(CardRequest):
 
 
 class ProblemDetails(BaseModel):
-    model_config = _example(
+    model_config = with_example(
         {
             "type": "about:blank",
             "title": "Not Found",

@@ -134,7 +134,7 @@ def _postgresql_engine(url: sa.URL) -> sa.Engine:
     try:
         return sa.create_engine(url, pool_pre_ping=True, pool_size=10, max_overflow=10, hide_parameters=True)
     except ImportError as error:
-        raise StoreError("PostgreSQL needs a driver; run: pip install 'wordjudge[postgres]'") from error
+        raise StoreError("PostgreSQL needs a driver; run: pip install 'psycopg[binary]'") from error
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:

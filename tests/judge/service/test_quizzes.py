@@ -268,6 +268,20 @@ def test_an_uploaded_deck_serves_until_it_is_deleted(client, tmp_path):
     assert (refusal(ema.read), refusal(quiz.marks)) == ("deck_changed", "deck_changed")
 
 
+def test_the_openapi_examples_work(serve):
+    http = serve(ClassFake())
+    schemas = http.get("/openapi.json").json()["components"]["schemas"]
+    quiz, paper, words, decision = (
+        schemas[f"{name}Request"]["examples"][0] for name in ("Quiz", "Paper", "Words", "Decision")
+    )
+    link = ok(http.post("/v1/quizzes", json=quiz))
+    path = f"/v1/quizzes/{link['id']}"
+    token = ok(http.post(f"{path}/papers", json=paper, headers=bearer(link["join_token"])))["token"]
+    task = ok(http.put(f"{path}/paper/tasks/1", json=words, headers=bearer(token)))["tasks"][0]
+    assert task["words"] == words["words"]
+    ok(http.post(f"{path}/decisions", json=decision | {"card": task["card"]}))
+
+
 def test_limits_and_bad_input(client, monkeypatch):
     monkeypatch.setattr(teacher, "MAX_QUIZZES", 1)
     monkeypatch.setattr(pupil, "MAX_PUPILS", 1)

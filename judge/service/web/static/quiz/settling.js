@@ -92,7 +92,7 @@ function pictures(lesson, signal) {
     return url;
   };
   return ({ card, title }) => {
-    const image = h("img", { alt: title });
+    const image = h("img", { alt: title, src: "web/owl.svg" });
     if (!urls.has(card)) urls.set(card, fetched(card));
     urls.get(card).then(
       (url) => (image.src = url),

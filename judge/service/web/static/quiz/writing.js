@@ -110,10 +110,19 @@ export function showWriting(paper, signal, leave) {
     return h("li", { lang: quiz.language }, text, cross);
   }
 
+  /** Tries again after a lost connection, and has the service draw the next card meanwhile. */
+  function card(at) {
+    const src = paper.imageUrl(at);
+    const onerror = () => setTimeout(() => image.isConnected && set(image, { src }), REFRESH_MS);
+    const onload = () => tasks[at + 1] && (new Image().src = paper.imageUrl(at + 1));
+    const image = h("img", { src, alt: describe(tasks[at]), onerror, onload });
+    return image;
+  }
+
   function draw() {
     const task = tasks[place()];
     redraw(steps, [place(), tasks.map((_task, at) => paper.words(at).length)], () => tasks.map(step));
-    redraw(picture, place(), () => h("img", { src: paper.imageUrl(place()), alt: describe(task) }));
+    redraw(picture, place(), () => card(place()));
     redraw(prompt, place(), () => [
       h("span.tile", {}, task.letter),
       h(
@@ -135,7 +144,6 @@ export function showWriting(paper, signal, leave) {
     redraw(saved, paper.isSaved, () =>
       paper.isSaved ? [icon("check"), t("quiz_saved")] : [icon("dots"), t("quiz_saving")],
     );
-    if (!isLast()) new Image().src = paper.imageUrl(place() + 1);
   }
 
   let timeIsUp = false;

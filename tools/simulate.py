@@ -1,4 +1,4 @@
-"""Simulated games against the real judge: `python -m tools.simulate`, for docs/solo.md."""
+"""Simulated games against the real judge: `python -m tools.simulate`, for docs/playing.md."""
 
 from __future__ import annotations
 

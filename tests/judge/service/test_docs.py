@@ -1,6 +1,7 @@
 """Every example in docs/api.md runs, in order, and prints what the page says."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -34,7 +35,7 @@ def fits(shown, actual):
 def test_examples(serve, tmp_path, monkeypatch, language):
     program, command = RUNNERS[language]
     if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     monkeypatch.setenv("PYTHONPATH", str(PAGE.parents[1]))
     (tmp_path / "photos").mkdir()
     for name in ("farm.jpg", "photos/farm.jpg", "photos/yard.png"):

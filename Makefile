@@ -29,6 +29,7 @@ vectors: dev
 # PAIRS is a folder of pair files, as `wordjudge eval` reads them.
 PAIRS ?= pairs
 bench: dev
+	$(BIN)/python -m compileall -q bench cards cli embeddings game judge
 	$(BIN)/python -m bench.speed $(PAIRS) $(ARGS)
 
 bench-growth: dev
@@ -44,6 +45,7 @@ ifeq ($(TORCH),cpu)
 	$(BIN)/pip install torch torchvision --index-url https://download.pytorch.org/whl/cpu
 endif
 	$(BIN)/pip install --editable .
+	$(BIN)/python -m compileall -q cards cli embeddings game judge
 	@touch $@
 
 .venv/.dev-installed: .venv/.installed

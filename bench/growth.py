@@ -28,8 +28,8 @@ Cost = tuple[float, float]
 def compare(name: str, usual: int, cost: Callable[[int], Cost]) -> None:
     (seconds, size), (more_seconds, more_size) = cost(usual), cost(10 * usual)
     print(
-        f"| {name} | {usual:,} → {10 * usual:,} | {seconds:.2f} → {more_seconds:.2f} s ({more_seconds / seconds:.1f}×) "
-        f"| {size:.0f} → {more_size:.0f} MB ({more_size / size:.1f}×) |",
+        f"| {name} | {usual:,} → {10 * usual:,} | {seconds:.2f} → {more_seconds:.2f} s "
+        f"({more_seconds / seconds:.1f}×) | {size:.0f} → {more_size:.0f} MB ({more_size / size:.1f}×) |",
         flush=True,
     )
 

@@ -52,7 +52,8 @@ def megabytes(pid: int, measure: str = "VmRSS") -> float:
 def peak_megabytes(command: Sequence[str], typed: str = "") -> float:
     # A child's peak starts from its parent's size, so a small go-between starts it.
     between = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     with empty_home() as environment:

@@ -37,7 +37,7 @@ COMMANDS = {
 
 
 def build_app(wanted: str) -> typer.Typer:
-    """Only the wanted command is imported, so that it starts quickly; all are, if there is no such command."""
+    """Only the wanted command is imported, so that it starts quickly; for any other word, all are."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="An impartial referee for a picture-and-word board game, in Slovak and English.")(
         _nothing

@@ -1,7 +1,6 @@
 """`wordjudge play`."""
 
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -80,7 +79,7 @@ def play(
     """Play a game. With no options, you meet the computer. Every move is saved."""
     from cli.sitting import Sitting
     from cli.system_language import chosen_language
-    from judge.decks import DEFAULT_DECK
+    from judge.decks import deck_source
     from judge.play import GameOptions, Session, make_settings
 
     sitting = Sitting(plain=plain, model=model, judge_url=judge_url)
@@ -105,7 +104,7 @@ def play(
         exact_spelling=exact_spelling,
         strictness=strictness,
         use_rulings=not no_rulings,
-        deck=deck if deck == DEFAULT_DECK else str(Path(deck).expanduser().resolve()),
+        deck=deck_source(deck),
     )
     cards = open_deck(deck)
     make_settings(options, cards)  # Refuse bad options before anything slow.

@@ -12,7 +12,7 @@ _BATCH_SIZE = 32
 
 
 class TextBatcher:
-    """Whoever holds the model encodes for everybody who is waiting, oldest first. Nobody waits for a timer."""
+    """Whoever holds the model encodes for everybody who is waiting, oldest first. There is no timer."""
 
     def __init__(self, encode: Callable[[Sequence[str]], Vectors]) -> None:
         self._encode = encode

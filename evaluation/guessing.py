@@ -1,20 +1,34 @@
 """A player who never looks at the cards."""
 
 import random
+from collections.abc import Sequence
+from dataclasses import replace
 
 from wordfreq import top_n_list
 
 from cards import builtin_deck
 from judge import Judge, Question
-from judge.language import get_language
+from judge.language import LANGUAGES, get_language
 from judge.protocol import SLIP_CODES
+from judge.scoring.pairs import Pair
 
 COMMON_WORDS = 3000
 _TABLE_SIZE, _REFUSALS, _MOST_TRIES = 12, 3, 60
 
 
+def guessed_pairs(pictures: Sequence[Pair]) -> list[Pair]:
+    """Common words put to pictures at random, presumed unrelated. People's keywords are never this vague."""
+    chance, pairs = random.Random(1), []
+    for code in LANGUAGES:
+        for text in top_n_list(code, COMMON_WORDS)[::4]:
+            words = get_language(code).read(text, exact=True).words if text.isalpha() else ()
+            if words and not words[0].general:
+                pairs.append(replace(chance.choice(pictures), word=words[0], language=code, related=False))
+    return pairs
+
+
 def share_of_tasks_guessed(judge: Judge, code: str, tasks: int) -> float:
-    """Types common words with the right letter at random cards. *Unsure* goes by probability, as in solo play."""
+    """Common words with the right letter, at random cards. *Unsure* goes by probability, as in solo play."""
     language, chance = get_language(code), random.Random(0)
     by_letter: dict[str | None, list[str]] = {}
     for word in top_n_list(code, COMMON_WORDS):

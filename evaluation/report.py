@@ -1,11 +1,12 @@
 """Print the figures of docs/judge.md: `python -m evaluation.report PUBLIC_PAIRS SETS [--fit] [--plot PNG]`.
 
-SETS is the folder that `python -m evaluation.pictures` fills. `--fit` first rewrites the shipped coefficients.
+SETS is the folder that `python -m evaluation.pictures` fills. `--fit` rewrites the shipped coefficients.
 """
 
 import argparse
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from evaluation.deck_pairs import deck_pairs
@@ -110,7 +111,7 @@ def main() -> None:
         (
             [level, *rates(measured(joined(public.values()), level))]
             + [
-                shares(sum(fair[level][name, "all"], [])).split()[0]
+                shares([*chain(*fair[level][name, "all"])]).split()[0]
                 for name in ("imagination", "near-misses")
             ]
             for level in THRESHOLDS

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cards import builtin_deck
+from evaluation.guessing import guessed_pairs
 from judge.scoring.calibration import Calibration
 from judge.scoring.evaluation import probabilities
 from judge.scoring.fitting import fit, signals_of
@@ -52,6 +53,7 @@ class Study:
             for pair in self.sets[name]
             if pair.cells["split"] == "fit" and pair.cells["kind"] != "colour"
         ]
+        rows += [("guesses", pair, self.fold_of(pair)) for pair in guessed_pairs(self.public["scenes-en"])]
         self._signals, places = signals_of(self.scorer, [pair for _, pair, _ in rows])
         self._files = np.array([name for name, _, _ in rows])[places]
         self._related = np.array([pair.related for _, pair, _ in rows])[places]

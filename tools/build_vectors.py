@@ -24,8 +24,8 @@ def words_to_ship() -> list[tuple[str, str]]:
     for code in LANGUAGES:
         language = get_language(code)
         forms = set(knowledge().vocabulary(code))
-        for text in top_n_list(code, COMMONEST_FORMS[code]):
-            readings = likely_words(language.read(text), language) if text.isalpha() else ()
+        for text in [*forms, *filter(str.isalpha, top_n_list(code, COMMONEST_FORMS[code]))]:
+            readings = likely_words(language.read(text), language)
             for word in (word for word in readings if not word.general):
                 forms.update(form for part in forms_to_weigh(word, code) for form in part)
         for form in forms:

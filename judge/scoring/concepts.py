@@ -8,13 +8,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
+
+from judge.scoring.word_finder import WordFinder
 
 FOLDER = Path(__file__).parent / "knowledge"
 # Closest first. `is` stands for the head line, the concept's own name.
 RELATIONS = ("is", "name", "kind", "part", "action", "place", "material", "colour", "trait", "with")
 NAMING = ("is", "name")
+_IMPRESSIONS = ("colour", "trait", "with")
 SIDES = {"en": 0, "sk": 1}
 
 
@@ -54,6 +57,12 @@ class Concept:
     def words(self, language: str) -> dict[str, str]:
         """Each word that goes with the concept, and its closest relation."""
         return self._words[language]
+
+    def is_essential(self, word: str, language: str) -> bool:
+        """Whether the word is among the first of a line that states facts, not impressions."""
+        lines = (line.partition(": ") for line in self.block.splitlines()[1:])
+        firsts = [entries.split(", ")[:3] for relation, _, entries in lines if relation not in _IMPRESSIONS]
+        return any(word in _side(entry, language) for entry in chain(self._head[:1], *firsts))
 
     def entries(self) -> Iterator[tuple[str, str]]:
         yield "is", self._head[0]
@@ -97,6 +106,7 @@ class Knowledge:
         self.concepts = [Concept(index, block) for index, block in enumerate(blocks)]
         glossary = (folder.parent / "glossary.txt").read_text("utf-8").splitlines()[1:]
         self.text = "\n".join(["", *blocks, *(f"with: {entry}" for entry in glossary), ""])
+        self._finder = WordFinder(self.text)
         self._starts = [0, *accumulate(len(block) + 1 for block in blocks)]
         self.mentions = lru_cache(maxsize=20_000)(self._mentions)
 
@@ -133,8 +143,7 @@ class Knowledge:
 
     def _entries_with(self, word: str) -> Iterator[tuple[int, str, str]]:
         text = self.text
-        place = text.find(word) if word else -1
-        while place >= 0:
+        for place in self._finder.places(word):
             end = place + len(word)
             if text[place - 1] in " =/\n" and text[end : end + 1] in "=/,\n ":
                 start = text.rfind("\n", 0, place) + 1
@@ -144,11 +153,11 @@ class Knowledge:
                 else:
                     relation, _, entries = line.partition(": ")
                     yield place, relation, entries.split(", ")[line.count(", ", 0, place - start)]
-            place = text.find(word, end)
 
 
-def _side(entry: str, language: str) -> list[str]:
-    return [word for word in entry.partition("=")[2 * SIDES[language]].split("/") if word]
+@lru_cache(maxsize=8192)
+def _side(entry: str, language: str) -> tuple[str, ...]:
+    return tuple(word for word in entry.partition("=")[2 * SIDES[language]].split("/") if word)
 
 
 @cache

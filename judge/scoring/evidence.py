@@ -16,7 +16,7 @@ from judge.scoring.vectors import VectorSource
 KINDS = {
     "link": (
         *("link_loose", "link_sharp", "link_peak", "link_standing"),
-        *("name_peak", "with_loose", "translated"),
+        *("name_peak", "with_loose", "translated", "link_clear"),
     ),
     "near": (
         *("meaning_near", "meaning_near_peak", "look_near", "look_near_peak"),
@@ -25,19 +25,20 @@ KINDS = {
         *("two_steps", "company_whole", "company_best", "company_mean"),
     ),
     "look": ("look_whole", "look_best", "look_mean"),
+    "word": ("is_english", "is_listed", "is_name", "is_head", "links", "picturable", "everyday"),
     "context": (
-        "is_english",
-        "links",
-        "is_name",
-        "is_head",
         "name_standing",
         "sibling",
         "sureness",
         "spread",
+        "links_unmet",
+        "everyday_unmet",
+        "name_unmet",
     ),
 }
 SIGNALS = tuple(name for names in KINDS.values() for name in names)
 _COMPARED = 12
+_EVERYDAY_FROM = 4.0
 _FAR_BEHIND = -6.0
 
 
@@ -80,6 +81,9 @@ class EvidenceFinder:
             "translated": _log(sight.loose @ translated),
             "link_standing": sight.standing[list(sense.relations)].max(initial=_FAR_BEHIND),
             "is_english": sense.language == "en",
+            "is_listed": bool(sense.relations),
+            "picturable": sense.picturable,
+            "everyday": max(sense.zipf - _EVERYDAY_FROM, 0),
             "links": math.log1p(len(sense.relations)),
             "is_name": bool(sense.named),
             "is_head": "is" in sense.relations.values(),
@@ -88,6 +92,11 @@ class EvidenceFinder:
             "sureness": sight.sharp.max(),
             "spread": -sight.loose @ np.log(sight.loose + 1e-9),
         }
+        # A word with many uses is suspect only while none of them is plainly in the picture.
+        clear = signals["link_clear"] = float((sight.peak * linked).max())
+        signals["links_unmet"] = signals["links"] * (1 - clear)
+        signals["everyday_unmet"] = signals["everyday"] * (1 - clear)
+        signals["name_unmet"] = signals["is_head"] * (1 - clear)
         for name, vector in (("look", sense.look), ("company", sense.company)):
             row = (sight.views @ vector).tolist()
             signals |= {

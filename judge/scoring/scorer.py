@@ -23,6 +23,8 @@ from judge.scoring.vectors import VectorSource, caption
 # Raise it when a change of code can change a verdict.
 _METHOD = 1
 _KIND_MASKS = {kind: np.isin(SIGNALS, KINDS[kind]) for kind in ("link", "near", "look")}
+# What is essential to a plainly seen thing relates to it, even if the word is common: water, for a frog.
+_ESSENTIAL_AND_SEEN = 0.85
 # A colour this many standard deviations behind the thing's likeliest colour is an even bet.
 _COLOUR_BEHIND = 1.2
 
@@ -108,6 +110,8 @@ class Scorer:
         related, no_near_miss = (
             each.probability(evidence.signals) for each in (self.calibration, self.near_misses)
         )
+        if relation and sight.concepts[place].is_essential(form, language):
+            related = max(related, _ESSENTIAL_AND_SEEN * float(sight.peak[place]))
         decided_by = "near_miss" if no_near_miss < 0.5 < related else self._weightiest(sight, evidence)
         return Assessment(_rounded(held_back(related, no_near_miss)), decided_by, form, sight, evidence)
 

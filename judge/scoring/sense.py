@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from embeddings import Vectors, unit
+from judge.language import get_language
 from judge.scoring.concepts import NAMING, knowledge
 from judge.scoring.vectors import VectorSource
 
@@ -28,6 +29,9 @@ class Sense:
     meaning: Vectors
     company: Vectors
     """The look of the concepts that list it."""
+    picturable: float
+    """How much it looks like any concept at all; vague words are a little like everything."""
+    zipf: float
 
 
 def spoken_as(text: str, language: str) -> tuple[tuple[str, ...], str]:
@@ -70,8 +74,11 @@ class Senses:
             for index in knowledge().mentions(translation, "sk" if language == "en" else "en").relations:
                 translated.setdefault(index, 1 / (1 + rank))
         named = [index for index, relation in mentions.relations.items() if relation in NAMING]
+        picturable, zipf = self._vectors.best_likeness(look), get_language(language).zipf(text)
         company = self._vectors.company(list(mentions.relations))
-        return Sense(text, language, mentions.relations, translated, named, look, meaning, company)
+        return Sense(
+            text, language, mentions.relations, translated, named, look, meaning, company, picturable, zipf
+        )
 
     @cached_property
     def _english(self) -> tuple[list[str], Vectors]:

@@ -80,11 +80,14 @@ class VectorSource:
 
     def company(self, concepts: Sequence[int]) -> Vectors:
         """How these concepts look on the whole, unlike concepts in general."""
-        return unit(unit(self.concept_looks[list(concepts)] - self._common_concept).sum(axis=0))
+        return unit(self._distinct_looks[list(concepts)].sum(axis=0))
+
+    def best_likeness(self, look: Vectors) -> float:
+        return float((self._distinct_looks @ look).max())
 
     @cached_property
-    def _common_concept(self) -> Vectors:
-        return self.concept_looks.mean(axis=0)  # type: ignore[no-any-return]
+    def _distinct_looks(self) -> Vectors:
+        return unit(self.concept_looks - self.concept_looks.mean(axis=0))
 
     @cached_property
     def _common_meaning(self) -> Vectors:

@@ -26,4 +26,4 @@ class Encoder(Protocol):
 
 def unit(vectors: NDArray[np.floating]) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return (vectors / np.maximum(lengths, 1e-12)).astype(np.float32, copy=False)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)

@@ -87,7 +87,7 @@ def _margin(rgb: np.ndarray) -> np.ndarray:
     blank = np.abs(rgb - rgb[0, 0]).max(axis=2) < 8
     edge = np.concatenate([blank[0], blank[-1], blank[:, 0], blank[:, -1]])
     if edge.mean() < 0.9 or np.ptp(rgb[0, 0]) > 20:
-        return np.zeros_like(blank)
+        return np.zeros(blank.shape, bool)
     # Blank pixels with the thing on all four sides are part of it.
     reached = [
         np.flip(np.logical_and.accumulate(np.flip(blank, flip), axis), flip)

@@ -26,7 +26,8 @@ KINDS = {
     ),
     "look": ("look_whole", "look_best", "look_mean"),
     "word": ("is_english", "is_listed", "is_name", "is_head", "links", "picturable", "everyday"),
-    "context": (
+    "context": ("name_standing", "sibling", "sureness", "spread"),
+    "unmet": ("links_unmet", "everyday_unmet", "name_unmet"),
         "name_standing",
         "sibling",
         "sureness",

@@ -28,14 +28,6 @@ KINDS = {
     "word": ("is_english", "is_listed", "is_name", "is_head", "links", "picturable", "everyday"),
     "context": ("name_standing", "sibling", "sureness", "spread"),
     "unmet": ("links_unmet", "everyday_unmet", "name_unmet"),
-        "name_standing",
-        "sibling",
-        "sureness",
-        "spread",
-        "links_unmet",
-        "everyday_unmet",
-        "name_unmet",
-    ),
 }
 SIGNALS = tuple(name for names in KINDS.values() for name in names)
 _COMPARED = 12

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cli.options import Lang, Model, UiLang
-from cli.output import print_note, printable, progress
+from cli.output import print_note, print_table, printable, progress
 from judge.errors import BadInputError
 from judge.language import Language, get_language, message
 
@@ -57,7 +57,7 @@ def new_deck(
         print_note(say("table_failed", cause=error.strerror))
     deck_argument, languages = _as_argument(place), _language_options(language, ui)
     _echo("", say("next"))
-    _table(
+    print_table(
         [
             (f"  wordjudge deck check {deck_argument}{languages}", say("next_check")),
             (f"  wordjudge play --deck {deck_argument}{languages}", say("next_play")),
@@ -81,13 +81,13 @@ def list_decks(
         rows = [(say("column_deck"), say("column_folder")), (DEFAULT_DECK, f"({say('built_in')})")]
         for name, folder in named_folders().items():
             rows.append((name, str(folder) if folder.is_dir() else say("folder_gone", path=folder)))
-        _table(rows)
+        print_table(rows)
         _echo("", say("list_hint", options=_language_options(language, ui)))
         return
     cards = sorted(_open(deck, ui).cards, key=lambda card: card.number)
     titles = [card.title.get(ui) or next(iter(card.title.values()), "") for card in cards]
     header = (f"{say('column_number'):>5}", say("column_id"), say("column_title") if any(titles) else "")
-    _table([header, *((f"{c.number:>5}", c.id, title) for c, title in zip(cards, titles, strict=True))])
+    print_table([header, *((f"{c.number:>5}", c.id, title) for c, title in zip(cards, titles, strict=True))])
 
 
 @app.command("check")
@@ -103,9 +103,9 @@ def check(
     with progress(say("trying")) as report:
         found = check_deck(judge, opened, language, ui, report)
     cards = sorted(found.cards, key=lambda each: each.card.number)
-    _table([(f"{each.card.number:>4}", each.card.id, f"{each.sight}.") for each in cards])
+    print_table([(f"{each.card.number:>4}", each.card.id, f"{each.sight}.") for each in cards])
     _echo("", say("letters", count=len(cards)))
-    _table(
+    print_table(
         [
             (
                 f"  {each.letter}",
@@ -259,9 +259,3 @@ def _language_options(language: Language, ui: str) -> str:
 def _echo(*lines: str) -> None:
     for line in lines:
         typer.echo(printable(line))
-
-
-def _table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        _echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip())

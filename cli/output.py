@@ -3,7 +3,7 @@
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import typer
@@ -12,6 +12,14 @@ import typer
 def printable(text: str) -> str:
     """One line of text, with control characters (escape codes, direction overrides) made visible."""
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cf", "Cs") else c for c in text)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """In aligned columns; one that is empty throughout is left out."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width)
+        print(printable("  ".join(cells).rstrip()))
 
 
 def print_note(text: str) -> None:

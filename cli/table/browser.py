@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import json
-import os
 import secrets
-import sys
 import threading
-import webbrowser
 from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cli.desktop import show_page
 from cli.table.colours import PAWN_COLOURS
 from judge.errors import WordJudgeError
 from judge.language import message
@@ -56,8 +54,7 @@ class BrowserTable:
     def open(self) -> str:
         """Show the page if there is a desktop. Returns a sentence with its address."""
         url = self.url
-        if _has_desktop():
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        show_page(url)
         return self._say("browser_address", url=url)
 
     def close(self) -> None:
@@ -123,12 +120,6 @@ def _picture_path(card: Card) -> str:
 @lru_cache(maxsize=32)
 def _png(card: Card) -> bytes:
     return card.png(PICTURE_SIDE)
-
-
-def _has_desktop() -> bool:
-    """Without one, `webbrowser` would start a text browser on top of the game."""
-    named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
-    return named or sys.platform in ("darwin", "win32")
 
 
 class _Server(ThreadingHTTPServer):

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cli.options import open_deck
-from cli.output import print_note, printable
+from cli.output import print_note, print_table, printable
 from judge.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ ClassName = Annotated[
 ]
 FormName = Annotated[str, typer.Argument(metavar="FORM", help="A form's code, or its .json file.")]
 FormDeck = Annotated[
-    str | None, typer.Option("--deck", help="'default', or a folder of pictures; by default the form's own.")
+    str | None, typer.Option("--deck", help="A deck's folder or short name; by default the form's own.")
 ]
 _MAX_FORM_BYTES = 100_000
 
@@ -55,10 +54,7 @@ class Voice:
         print_note(self.text(key, **values))
 
     def table(self, header: str, rows: Sequence[Sequence[object]]) -> None:
-        lines = [self.text(header).split("|"), *([str(cell) for cell in row] for row in rows)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        for line in lines:
-            print(printable("  ".join(map(str.ljust, line, widths)).rstrip()))
+        print_table([self.text(header).split("|"), *([str(cell) for cell in row] for row in rows)])
 
 
 def at_a_terminal() -> bool:
@@ -113,13 +109,11 @@ def make_folder(folder: Path) -> None:
 
 def write_file(path: Path, content: bytes) -> None:
     """Whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    from cards.files import write_whole
+
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        write_whole(path, content)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise BadInputError(
             f"{path} cannot be written ({error.strerror}); close it if it is open, or choose another place."
         ) from error

@@ -5,11 +5,9 @@ from __future__ import annotations
 import base64
 import html
 import math
-import threading
-import webbrowser
 from typing import TYPE_CHECKING
 
-from cli.table.browser import _has_desktop
+from cli.desktop import show_page
 from cli.teaching.common import Voice, make_folder, write_file
 from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH
@@ -114,8 +112,7 @@ class Desk:
         path = cache_dir().absolute() / "quiz.html"
         make_folder(path.parent)
         write_file(path, (page + figures + credit).encode())
-        if _has_desktop():
-            threading.Thread(target=webbrowser.open, args=(path.as_uri(),), daemon=True).start()
+        show_page(path.as_uri())
         return self.voice.text("pictures_at", url=path.as_uri())
 
     def take_leave(self) -> None:

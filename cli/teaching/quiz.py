@@ -61,6 +61,7 @@ def new(
     model: Model = None,
 ) -> None:
     """Make a quiz. It is stored, and stays the same from then on."""
+    from judge.decks import deck_source
     from judge.play.quiz.composing import compose
     from judge.play.quiz.forms import Recipe, ease_gap
     from judge.play.quiz.wording import number
@@ -72,7 +73,7 @@ def new(
     if names and out is None:
         raise BadInputError("--pupils fills in the spreadsheet, so give --out too.")
     pictures = open_deck(deck)
-    source = deck if deck == "default" else str(Path(deck).expanduser().resolve())
+    source = deck_source(deck)
     with open_gradebook() as gradebook:
         if made := gradebook.made_before(recipe, pictures):
             voice.say("made_before")

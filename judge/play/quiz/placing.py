@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import PurePath
 
 from cards import Card, Deck
-from cards.deck import id_key
+from cards.deck import id_key, number_in
 from cards.spreadsheet import fold
-from judge.errors import BadInputError
+from judge.decks import find_card
+from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language, message
 from judge.play.quiz.answers import Answer
 from judge.play.quiz.forms import Form
@@ -52,7 +53,7 @@ class CardFinder:
         self._by_name = {name: card for name, card in named if name and uses[name] == 1}
 
     def number(self, text: str) -> int | None:
-        digits = text.lstrip("#").rstrip(".")
+        digits = _bare(text)
         if self._numbered or id_key(text) in self._by_id or not (digits.isdecimal() and len(digits) < 6):
             return None
         return int(digits) if 1 <= int(digits) <= len(self._cards) else None
@@ -64,6 +65,26 @@ class CardFinder:
         return by_id or self._by_name.get(fold(text))
 
 
+class DeckFinder(CardFinder):
+    """A number is the one printed on the card, which need not be its place in the deck."""
+
+    def __init__(self, deck: Deck) -> None:
+        super().__init__(deck.cards)
+        self._by_number = cache(lambda digits: find_card(deck, digits))
+
+    def find(self, text: str) -> Card | None:
+        if number_in(_bare(text)) is None:
+            return super().find(text)
+        try:
+            return self._by_number(_bare(text))
+        except NotFoundError:
+            return None
+
+
+def _bare(number: str) -> str:
+    return number.lstrip("#").rstrip(".")
+
+
 class Placer:
     def __init__(self, marker: Marker, answers: Sequence[Answer]) -> None:
         self._marker = marker
@@ -71,7 +92,7 @@ class Placer:
         self._forms = {fold(form.code): form for form in marker.forms}
         self._cards = {form.code: form.cards(marker.deck) for form in marker.forms}
         self._finders = {code: CardFinder(cards) for code, cards in self._cards.items()}
-        self._finders[""] = CardFinder(marker.deck.cards)
+        self._finders[""] = DeckFinder(marker.deck)
         self._lettered = {answer.file for answer in answers if answer.letter}
         self._names: dict[str, str] = {}
         self._written: Counter[Place] = Counter()

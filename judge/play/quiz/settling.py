@@ -11,7 +11,7 @@ from judge.errors import BadInputError
 from judge.language import clean, get_language, message
 from judge.play.quiz.answers import COLUMNS, unescaped
 from judge.play.quiz.marking import Marking
-from judge.play.quiz.placing import CardFinder, Marker
+from judge.play.quiz.placing import CardFinder, DeckFinder, Marker
 from judge.protocol import Judge, Verdict
 
 _COLUMNS = {
@@ -62,11 +62,11 @@ def yes_or_no(text: str) -> bool | None:
 
 def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decision:
     """As in a file of answers, a number is a task of the form, or with no form a card of the deck."""
-    cards = marker.forms[0].cards(marker.deck) if len(marker.forms) == 1 else marker.deck.cards
-    finder = CardFinder(cards)
+    in_deck = DeckFinder(marker.deck)
+    finder = CardFinder(marker.forms[0].cards(marker.deck)) if len(marker.forms) == 1 else in_deck
     found = None if len(marker.forms) > 1 and finder.number(card) else finder.find(card)
     if found is None and not card.isdecimal():
-        found = CardFinder(marker.deck.cards).find(card)
+        found = in_deck.find(card)
     if found is None:
         values = {"card": card[:60], "deck": marker.deck.name}
         raise BadInputError(message(marker.ui_language, "quiz.row_unknown_card", **values))

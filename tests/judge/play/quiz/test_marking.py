@@ -7,7 +7,7 @@ import pytest
 from judge import BadInputError, JudgeUnavailableError
 from judge.play.quiz.answer_sheet import answer_sheet
 from judge.play.quiz.measures import OUTCOMES, chains, links_in, measure, outcome
-from judge.play.quiz.placing import CardFinder
+from judge.play.quiz.placing import CardFinder, DeckFinder
 from judge.play.quiz.settling import Decision, open_cases, read_decisions, settle
 from judge.store import StoredRulings
 
@@ -99,6 +99,12 @@ def test_a_form_numbers_its_own_cards_and_limits_the_words(marked, form):
 def test_a_number_is_a_name_where_files_are_named_by_numbers(deck):
     cards = [replace(card, id=name) for card, name in zip(deck.cards, ("02", "07"), strict=False)]
     assert [CardFinder(cards).find(text) for text in ("2", "07", "07.jpg", "1")] == [*cards, cards[1], None]
+
+
+def test_without_a_form_a_number_is_the_printed_one(deck):
+    cards = [replace(card, number=number) for card, number in zip(deck.cards, (3, 1), strict=False)]
+    finder = DeckFinder(replace(deck, cards=tuple(cards), gone={2: "lost"}))
+    assert [finder.find(text) for text in ("3", "#1", "2", cards[0].id)] == [*cards, None, cards[0]]
 
 
 def test_the_ready_spreadsheet_reads_back(marked, form):

@@ -1,6 +1,7 @@
 """Each measure beside its baseline, in one run: `make bench PAIRS=FOLDER`. Linux only."""
 
 import argparse
+import json
 import os
 import random
 import statistics
@@ -12,6 +13,8 @@ from pathlib import Path
 from bench.processes import BASELINE, WORDJUDGE, Load, empty_home, peak_megabytes, seconds_until, serving
 from bench.words import Played, Words
 from cards import builtin_deck
+from embeddings import DEFAULT_MODEL
+from embeddings.download import fetch
 from judge import LocalJudge, Question
 
 TABLE = builtin_deck().cards[:12]
@@ -88,6 +91,26 @@ def throughput(pictures: str, words: Words) -> None:
         row("… their p99", mine.p99_seconds, baseline.p99_seconds, "s")
 
 
+def against_infinity(command: str, words: Words) -> None:
+    """infinity-emb only embeds the word, so it does less than either of the others."""
+    os.environ["DO_NOT_TRACK"] = "1"
+    options = ["--served-model-name", "siglip", "--engine", "torch", "--device", "cpu", "--host", "127.0.0.1"]
+    options += ["--no-bettertransformer", "--no-model-warmup", "--port"]
+    bodies = [{"model": "siglip", "input": [word]} for word, _ in words.given[-131:]]
+    with tempfile.TemporaryDirectory() as folder:
+        # It will not start unless the configuration names an architecture, and the published one does not.
+        for file in fetch(DEFAULT_MODEL, print).iterdir():
+            if file.name == "config.json":
+                config = json.loads(file.read_text()) | {"architectures": ["SiglipModel"]}
+                (Path(folder) / file.name).write_text(json.dumps(config))
+            else:
+                (Path(folder) / file.name).symlink_to(file.resolve())
+        with serving([command, "v2", "--model-id", folder, *options]) as server:
+            server.post_all("/embeddings", bodies[:_WARM_UP], callers=1)
+            load = server.post_all("/embeddings", bodies[_WARM_UP:])
+    print(f"\ninfinity-emb, 32 callers: {load.per_second:.1f} words a second, p99 {load.p99_seconds:.2f} s")
+
+
 def memory(pictures: str, words: Words) -> None:
     english = [word for word, code in words.common if code == "en"]
     baseline = peak_megabytes([*BASELINE, "game", pictures, *english[:10]])
@@ -112,6 +135,7 @@ def main() -> None:
         "pairs", type=Path, help="a folder of pair files, whose related rows supply the words"
     )
     parser.add_argument("--only", choices=parts, action="append")
+    parser.add_argument("--infinity", metavar="COMMAND", help="infinity_emb, from an environment of its own")
     arguments = parser.parse_args()
     words = Words.read(arguments.pairs)
     print(f"{words.share_without_model:.1%} of {len(words.given):,} related words need no model.\n")
@@ -121,6 +145,8 @@ def main() -> None:
             (Path(pictures) / f"{card.id}.png").write_bytes(card.png())
         for name in arguments.only or parts:
             parts[name](pictures, words)
+    if arguments.infinity:
+        against_infinity(arguments.infinity, words)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,10 @@ import torch
 
 from embeddings.errors import ModelError
 
+# Private to PyTorch, so they are used only where they exist.
+_ONEDNN = ("_linear_pointwise", "_reorder_linear_weight")
+_USUAL_ROWS = 64
+
 
 def best_device() -> str:
     if chosen := os.environ.get("WORDJUDGE_DEVICE"):
@@ -33,7 +37,9 @@ def has_bfloat16() -> bool:
 
 def use_onednn(network: Any) -> None:
     """Send float32 linear layers to oneDNN, which beats PyTorch's default by a third on short texts."""
-    if not (torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")):
+    if not (
+        torch.backends.mkldnn.is_available() and all(hasattr(torch.ops.mkldnn, name) for name in _ONEDNN)
+    ):
         return
     for layer in network.modules():
         if type(layer) is torch.nn.Linear and layer.weight.is_cpu and layer.weight.dtype == torch.float32:
@@ -41,4 +47,7 @@ def use_onednn(network: Any) -> None:
 
 
 def _onednn_forward(layer: Any, inputs: Any) -> Any:
-    return torch.ops.mkldnn._linear_pointwise(inputs, layer.weight, layer.bias, "none", [], "")
+    # Laid out on first use, so that a tower that never runs is never read from disk.
+    if not hasattr(layer, "packed_weight"):
+        layer.packed_weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_ROWS)
+    return torch.ops.mkldnn._linear_pointwise(inputs, layer.packed_weight, layer.bias, "none", [], "")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import torch
 import transformers
 from PIL.Image import Image
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.util import batch_to_device
 
 from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
@@ -19,11 +20,12 @@ class SentenceTransformersEncoder:
     def __init__(self, folder: Path) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        device = best_device()
+        device = self._device = best_device()
         self._folder = folder
         self._model = SentenceTransformer(
             str(folder), device=device, local_files_only=True, model_kwargs={"dtype": best_precision(device)}
         )
+        self._model.eval()
         use_onednn(self._model)
         config = self._model[0].config
         self._text_options: dict[str, Any] = {}
@@ -43,5 +45,11 @@ class SentenceTransformersEncoder:
         pooling = getattr(getattr(self._model[0].model, "vision_model", None), "head", None)
         return encode_regions(lambda images: self._encode(list(images), batch_size=8), pooling, image, boxes)
 
-    def _encode(self, inputs: list[Any], **options: Any) -> Vectors:
-        return unit(np.asarray(self._model.encode(inputs, show_progress_bar=False, **options), np.float32))
+    def _encode(self, inputs: list[Any], batch_size: int, **options: Any) -> Vectors:
+        # `encode` walks the whole network twice at every call, which is a tenth of one word's time.
+        rows = []
+        with torch.inference_mode():
+            for start in range(0, len(inputs), batch_size):
+                features = self._model.preprocess(inputs[start : start + batch_size], **options)
+                rows.append(self._model(batch_to_device(features, self._device))["sentence_embedding"])
+        return unit(torch.cat(rows).float().cpu().numpy())

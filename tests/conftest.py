@@ -1,4 +1,9 @@
+import signal
+
 import pytest
+
+# A run started in the background ignores SIGINT, and so would every game that a test sends Ctrl-C to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

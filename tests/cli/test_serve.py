@@ -45,18 +45,19 @@ def test_a_taken_port_is_one_sentence():
 
 
 def test_any_other_address_gets_a_key_that_is_kept(capsys):
-    assert _keys("127.0.0.1") == _keys("::1") == {}
-    [(key, owner)] = _keys("0.0.0.0").items()
-    assert owner == HOUSEHOLD
+    assert _keys("127.0.0.1") == _keys("::1") == ({}, "")
+    keys, shown = _keys("0.0.0.0")
+    [(key, owner)] = keys.items()
+    assert (owner, shown) == (HOUSEHOLD, key)
     assert key in capsys.readouterr().err
     assert key_file().stat().st_mode & 0o777 == 0o600
-    assert _keys("::") == {key: owner}
+    assert _keys("::") == ({key: owner}, "")
 
 
 def test_each_key_is_its_own_owner_unless_they_share_a_name(monkeypatch):
     monkeypatch.setenv("WORDJUDGE_API_KEYS", "one, two,school:old,school:new, household:mine,")
     monkeypatch.setenv("WORDJUDGE_API_KEY", "three")
-    keys = _keys("127.0.0.1")
+    keys, _ = _keys("127.0.0.1")
     assert len({keys[key] for key in ("one", "two", "three", "old", "mine")}) == 5
     assert keys["old"] == keys["new"]
     assert keys["mine"] == HOUSEHOLD

@@ -71,6 +71,7 @@ def test_d5_d7_r22_the_letter_of_a_word(language, text, tile):
         SK,
         "pes, vlk, úľ, nebo, Vianoce, Afrika, koala, kiwi, limetkami, hot dog, čierno-biely, ortomyxovírus",
     )
+    + each(SK, "farmárova, kráľovnina, dedovho, upchatá, mafiny")
     + each(EN, "colour, color, Christmas, ox, TV, t shirt, x-ray, dog's, café, black-cat, axolotls"),
 )
 def test_d9_words(language, word):
@@ -93,6 +94,7 @@ def test_d9_not_words(language, word):
     ("language", "pair"),
     each(SK, "psy=pes, ľudia=človek, ľuďom=človek, psík=psík, mačka=mačka, nožnice=nožnice, uši=ucho")
     + each(SK, "zelená=zelený, malej=malý, mamy=mama, Grécko=grécko, smeje sa=smiať, v tmavom lese=tmavý les")
+    + each(SK, "chlapcov=chlapec, pirátov=pirát, pirátova=pirátov")
     + each(EN, "dogs=dog, dog's=dog, mice=mouse, skies=sky, loaves=loaf, thinking=think, singing=sing")
     + each(EN, "the cups of tea=cup tea, to run=run, children's=child, opera=opera"),
 )

@@ -52,7 +52,11 @@ def test_translations_keep_their_sense(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "pair", ["psík pes", "mačička mačka", "domček dom", "autíčko auto", "tigrík tiger", "plávanie plávať"]
+    "pair",
+    [
+        *("psík pes", "mačička mačka", "domček dom", "autíčko auto", "tigrík tiger", "plávanie plávať"),
+        *("vedcov vedec", "dedov dedo", "vílin víla"),
+    ],
 )
 def test_derived_words_lead_to_their_base(pair):
     derived, base = pair.split()

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from judge import BadInputError, Question, load_deck, load_picture
+from judge.play.things import named_in
 
 FARM = load_deck().card("farmyard")
 
@@ -73,6 +74,26 @@ def test_an_unrelated_word_is_refused_with_what_the_judge_sees(ask, word, langua
     verdict = ask(FARM, word, language, ui_language="en")
     assert (verdict.verdict, verdict.code, verdict.source) == ("reject", "unrelated", "model")
     assert verdict.reason.startswith("I see a")
+
+
+@pytest.mark.parametrize("language", ["sk", "en"])
+def test_every_built_in_thing_counts_by_its_name(ask, language):
+    refused = [
+        (card.id, name)
+        for card in load_deck().cards
+        for name in named_in(card.things, language)
+        if ask(card, name, language).code not in ("related", "too_general")
+    ]
+    assert refused == []
+
+
+@pytest.mark.parametrize(
+    ("card", "word", "other"), [("moon-landing", "woman", "man"), ("paris", "man", "woman")]
+)
+def test_a_person_counts_as_drawn(ask, card, word, other):
+    card = load_deck().card(card)
+    assert ask(card, word).verdict == "accept"
+    assert ask(card, other).probability < ask(card, word).probability
 
 
 def test_the_picture_alone_decides(ask, dog):

@@ -22,7 +22,7 @@ _FORMAT = 1
 # Rejected below the first probability, accepted from the second.
 THRESHOLDS: dict[Strictness, tuple[float, float]] = {
     "lenient": (0.12, 0.5),
-    "normal": (0.225, 0.78),
+    "normal": (0.2, 0.78),
     "strict": (0.5, 0.93),
 }
 

@@ -9,7 +9,7 @@ import numpy as np
 from embeddings import Vectors, unit
 from judge.scoring.concepts import NAMING, Concept, knowledge
 from judge.scoring.sense import Sense
-from judge.scoring.sight import Sight
+from judge.scoring.sight import CLEARLY_SEEN, Sight
 from judge.scoring.vectors import VectorSource
 
 # Signals by the kind of evidence that they are; a reason names the kind that counted most.
@@ -24,9 +24,11 @@ KINDS = {
         *("meaning_theme", "meaning_theme_peak", "look_theme", "look_theme_peak"),
         *("two_steps", "company_whole", "company_best", "company_mean"),
     ),
-    "look": ("look_whole", "look_best", "look_mean"),
+    "look": tuple(
+        f"look_{view}{how}" for how in ("", "_standard", "_english") for view in ("whole", "best", "mean")
+    ),
     "word": ("is_english", "is_listed", "is_name", "is_head", "links", "picturable", "everyday"),
-    "context": ("name_standing", "sibling", "sureness", "spread"),
+    "context": ("name_standing", "sibling", "sureness", "spread", "things", "clear_things"),
     "unmet": ("links_unmet", "everyday_unmet", "name_unmet"),
 }
 SIGNALS = tuple(name for names in KINDS.values() for name in names)
@@ -84,6 +86,9 @@ class EvidenceFinder:
             "sibling": 0.0 if linked[:_COMPARED] @ (sight.peak[:_COMPARED] > 0.3) else _sibling(sight, sense),
             "sureness": sight.sharp.max(),
             "spread": -sight.loose @ np.log(sight.loose + 1e-9),
+            # Any word has more chances in a crowded picture.
+            "things": _log(sight.peak.sum()),
+            "clear_things": math.log1p(np.count_nonzero(sight.peak > CLEARLY_SEEN)),
         }
         # A word with many uses is suspect only while none of them is plainly in the picture.
         clear = signals["link_clear"] = float((sight.peak * linked).max())
@@ -97,6 +102,9 @@ class EvidenceFinder:
                 f"{name}_best": max(row),
                 f"{name}_mean": sum(row) / len(row),
             }
+        for name in ("look_whole", "look_best", "look_mean"):
+            signals[f"{name}_standard"] = signals[name] / sense.likeness_spread
+            signals[f"{name}_english"] = signals[name] * signals["is_english"]
         near = self._add_nearness(sight, sense, signals)
         place = int(np.argmax(sight.peak * linked * (1 + 0.2 * naming)))
         link = (place, relation) if (relation := relations[place]) else None

@@ -31,6 +31,8 @@ class Sense:
     """The look of the concepts that list it."""
     picturable: float
     """How much it looks like any concept at all; vague words are a little like everything."""
+    likeness_spread: float
+    """How much its likeness differs from concept to concept: the scale of its likeness to a picture."""
     zipf: float
 
 
@@ -74,10 +76,19 @@ class Senses:
             for index in knowledge().mentions(translation, "sk" if language == "en" else "en").relations:
                 translated.setdefault(index, 1 / (1 + rank))
         named = [index for index, relation in mentions.relations.items() if relation in NAMING]
-        picturable, zipf = self._vectors.best_likeness(look), get_language(language).zipf(text)
-        company = self._vectors.company(list(mentions.relations))
+        likeness = self._vectors.likeness_to_concepts(look)
         return Sense(
-            text, language, mentions.relations, translated, named, look, meaning, company, picturable, zipf
+            text=text,
+            language=language,
+            relations=mentions.relations,
+            translated=translated,
+            named=named,
+            look=look,
+            meaning=meaning,
+            company=self._vectors.company(list(mentions.relations)),
+            picturable=float(likeness.max()),
+            likeness_spread=float(likeness.std()),
+            zipf=get_language(language).zipf(text),
         )
 
     @cached_property

@@ -82,8 +82,8 @@ class VectorSource:
         """How these concepts look on the whole, unlike concepts in general."""
         return unit(self._distinct_looks[list(concepts)].sum(axis=0))
 
-    def best_likeness(self, look: Vectors) -> float:
-        return float((self._distinct_looks @ look).max())
+    def likeness_to_concepts(self, look: Vectors) -> Vectors:
+        return self._distinct_looks @ look
 
     @cached_property
     def _distinct_looks(self) -> Vectors:

@@ -8,11 +8,12 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from pathlib import Path
 
 from bench.processes import BASELINE, WORDJUDGE, Load, empty_home, peak_megabytes, seconds_until, serving
 from bench.words import Played, Words
-from cards import builtin_deck
+from cards import Card, builtin_deck
 from embeddings import DEFAULT_MODEL
 from embeddings.download import fetch
 from judge import LocalJudge, Question
@@ -40,30 +41,32 @@ def starting(pictures: str) -> None:
 def warm(pictures: str, words: Words) -> None:
     from bench.baseline import Baseline
 
-    def mean_ms(ask: Callable[[int, Played], object], played: Sequence[Played]) -> float:
-        times = []
-        for number, each in enumerate(played):
-            started = time.perf_counter()
-            ask(number % len(TABLE), each)
-            times.append(time.perf_counter() - started)
-        return 1000 * statistics.mean(times[_WARM_UP:])
+    def ours(card: Card, played: Played) -> object:
+        return judge.judge(Question(card, *played))
 
+    def theirs(card: Card, played: Played) -> object:
+        return baseline.score(card.id, played[0])
+
+    baseline = Baseline(sorted(Path(pictures).glob("*.png")))
     with empty_home() as environment:
         os.environ["WORDJUDGE_HOME"] = environment["WORDJUDGE_HOME"]
         judge = LocalJudge()
+        _mean_ms(_warming_words(words), ours)
+        _mean_ms(words.common[:_WARM_UP], theirs)
+        common = _mean_ms(words.common[50:550], ours) + _mean_ms(words.common[50:90], theirs)
+        row("A new common word, warm", *common, "ms")
+        row("A new rare word, warm", *_mean_ms(words.rare[10:110], ours, theirs), "ms")
 
-        def ours(card: int, played: Played) -> object:
-            return judge.judge(Question(TABLE[card], *played))
 
-        mean_ms(ours, _warming_words(words))
-        common, rare = mean_ms(ours, words.common[50:550]), mean_ms(ours, words.rare[10:50])
-    baseline = Baseline(sorted(Path(pictures).glob("*.png")))
-
-    def theirs(card: int, played: Played) -> object:
-        return baseline.score(TABLE[card].id, played[0])
-
-    row("A new common word, warm", common, mean_ms(theirs, words.common[50:90]), "ms")
-    row("A new rare word, warm", rare, mean_ms(theirs, words.rare[10:50]), "ms")
+def _mean_ms(played: Sequence[Played], *askers: Callable[[Card, Played], object]) -> list[float]:
+    """The askers take turns at each word, so that a slow spell of the machine hits them alike."""
+    seconds = [0.0] * len(askers)
+    for card, each in zip(cycle(TABLE), played):
+        for place, ask in enumerate(askers):
+            started = time.perf_counter()
+            ask(card, each)
+            seconds[place] += time.perf_counter() - started
+    return [1000 * total / len(played) for total in seconds]
 
 
 def _warming_words(words: Words) -> list[Played]:

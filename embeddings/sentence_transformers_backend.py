@@ -33,6 +33,7 @@ class SentenceTransformersEncoder:
             # SigLIP reads its last position, so any shorter padding silently gives wrong vectors.
             length = config.text_config.max_position_embeddings
             self._text_options = {"text": {"padding": "max_length", "max_length": length}}
+            _finish_last_position_only(self._model[0].model.text_model.encoder.layers[-1])
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         # A bare string that looks like a path or a URL would be opened as a picture.
@@ -53,3 +54,9 @@ class SentenceTransformersEncoder:
                 features = self._model.preprocess(inputs[start : start + batch_size], **options)
                 rows.append(self._model(batch_to_device(features, self._device))["sentence_embedding"])
         return unit(torch.cat(rows).float().cpu().numpy())
+
+
+def _finish_last_position_only(last_layer: Any) -> None:
+    """Nothing reads the other 63 positions after the last attention, and they are 6% of the work."""
+    for part in (last_layer.self_attn.out_proj, last_layer.mlp):
+        part.register_forward_pre_hook(lambda _, inputs: (inputs[0][:, -1:].contiguous(),))

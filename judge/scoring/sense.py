@@ -9,7 +9,7 @@ import numpy as np
 from embeddings import Vectors, unit
 from judge.language import get_language
 from judge.scoring.concepts import NAMING, knowledge
-from judge.scoring.vectors import VectorSource
+from judge.scoring.vectors import VectorSource, likeness
 
 TRANSLATIONS_USED = 3
 _NEAREST_ENGLISH = 3
@@ -69,14 +69,14 @@ class Senses:
         meaning = unit(weights @ self._vectors.meanings(stand_ins))
         if code != "en":
             words, meanings = self._english
-            nearest = [words[row] for row in np.argsort(-(meanings @ meaning))[:_NEAREST_ENGLISH]]
+            nearest = [words[row] for row in np.argsort(-likeness(meanings, meaning))[:_NEAREST_ENGLISH]]
             look = unit(look + unit(self._vectors.looks(nearest, "en").sum(axis=0)))
         translated: dict[int, float] = {}
         for rank, translation in enumerate(mentions.translations[:TRANSLATIONS_USED]):
             for index in knowledge().mentions(translation, "sk" if language == "en" else "en").relations:
                 translated.setdefault(index, 1 / (1 + rank))
         named = [index for index, relation in mentions.relations.items() if relation in NAMING]
-        likeness = self._vectors.likeness_to_concepts(look)
+        to_concepts = self._vectors.likeness_to_concepts(look)
         return Sense(
             text=text,
             language=language,
@@ -86,8 +86,8 @@ class Senses:
             look=look,
             meaning=meaning,
             company=self._vectors.company(list(mentions.relations)),
-            picturable=float(likeness.max()),
-            likeness_spread=float(likeness.std()),
+            picturable=float(to_concepts.max()),
+            likeness_spread=float(to_concepts.std()),
             zipf=get_language(language).zipf(text),
         )
 

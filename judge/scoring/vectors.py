@@ -26,6 +26,11 @@ def caption(word: str, language: str) -> str:
     return _CAPTIONS[language].format(word)
 
 
+def likeness(rows: Vectors, vector: Vectors) -> Vectors:
+    """`rows @ vector`, but without waking BLAS's threads, which go on spinning and slow the model down."""
+    return np.einsum("ij,j->i", rows, vector)  # type: ignore[no-any-return]
+
+
 def concept_captions() -> list[str]:
     """Two for each concept. Their mean names things better than either, in photographs too."""
     names = [concept.as_seen("en") for concept in knowledge().concepts]
@@ -83,7 +88,7 @@ class VectorSource:
         return unit(self._distinct_looks[list(concepts)].sum(axis=0))
 
     def likeness_to_concepts(self, look: Vectors) -> Vectors:
-        return self._distinct_looks @ look
+        return likeness(self._distinct_looks, look)
 
     @cached_property
     def _distinct_looks(self) -> Vectors:

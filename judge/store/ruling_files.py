@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from cards import Card, CardsError
 from cards.files import MEGABYTE, read_limited
+from cards.formulas import escaped, unescaped
 from cards.spreadsheet import Row, decode_text, fold, read_table
 from cards.wordlist import LANGUAGES
 from judge.decks import load_deck
@@ -36,7 +37,6 @@ _COLUMNS = {
 _YES = ["accept", "accepted", "yes", "y", "true", "1", "ano", "pravda", "uznat", "uznane", "prijat", "plati"]
 _NO = ["reject", "rejected", "refuse", "no", "n", "false", "0", "nie", "nepravda", "neuznat", "neuznane"]
 _DECISIONS = dict.fromkeys(_YES, True) | dict.fromkeys([*_NO, "zamietnut", "odmietnut", "neplati"], False)
-_FORMULA_STARTS = ("=", "+", "-", "@", "'", "\t", "\r")
 # Without it, Excel would take a fingerprint such as 12e45... for a number.
 _FINGERPRINT_MARK = "#"
 
@@ -58,9 +58,8 @@ def as_csv(rulings: Iterable[Ruling]) -> str:
     writer.writerow(["deck", "card", "language", "word", "ruling", "fingerprint", "version"])
     for ruling in rulings:
         names = (ruling.deck, ruling.card, ruling.language, ruling.lemma)
-        shown = [f"'{name}" if name.startswith(_FORMULA_STARTS) else name for name in names]
         decision = "accept" if ruling.accept else "reject"
-        writer.writerow([*shown, decision, _FINGERPRINT_MARK + ruling.fingerprint, VERSION])
+        writer.writerow([*map(escaped, names), decision, _FINGERPRINT_MARK + ruling.fingerprint, VERSION])
     return "\ufeff" + text.getvalue()
 
 
@@ -116,7 +115,7 @@ class _RowReader:
         if accept is None:
             raise BadInputError(f"{row['ruling'][:40]!r} is no ruling; write accept or reject (áno or nie).")
         language = LANGUAGES.get(fold(row["language"]), row["language"]) or self._language
-        deck, card, word = (_unescaped(row[column]) for column in ("deck", "card", "word"))
+        deck, card, word = (unescaped(row[column]) for column in ("deck", "card", "word"))
         if row["fingerprint"]:
             fingerprint = row["fingerprint"].removeprefix(_FINGERPRINT_MARK)
             values = {"fingerprint": fingerprint, "language": language, "lemma": word, "accept": accept}
@@ -129,7 +128,3 @@ class _RowReader:
         if deck_name and fold(deck_name) != fold(deck.name):
             raise BadInputError(f"It is about the deck {deck_name[:60]!r}; give that folder with --deck.")
         return deck.card(card)
-
-
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+from cards.formulas import unescaped
 from cards.spreadsheet import Row, Table, read_table
 from judge.decks import own_errors
 from judge.errors import BadInputError
@@ -18,7 +19,6 @@ COLUMNS = {
     "word": ["answer", "words", "answers", "response", "slovo", "slová", "odpoveď", "odpovede"],
     "form": ["formulár", "quiz", "kvíz"],
 }  # fmt: skip
-FORMULA_STARTS = ("=", "+", "-", "@", "'", "\t", "\r")
 _BETWEEN_WORDS = re.compile(r"[,;\r\n]")
 _MOST_WORDS_IN_A_CELL = 50
 
@@ -60,11 +60,6 @@ def read_answers(sources: Sequence[Path | bytes]) -> AnswerSet:
             )
         _add(found, table, table.name if len(sources) > 1 else "")
     return found
-
-
-def unescaped(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from computing it."""
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
 def _add(found: AnswerSet, table: Table, file: str) -> None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cards import Card
+from cards.formulas import unescaped
 from cards.spreadsheet import fold, read_table
 from judge.decks import own_errors
 from judge.errors import BadInputError
 from judge.language import clean, get_language, message
-from judge.play.quiz.answers import COLUMNS, unescaped
+from judge.play.quiz.answers import COLUMNS
 from judge.play.quiz.marking import Marking
 from judge.play.quiz.placing import CardFinder, DeckFinder, Marker
 from judge.protocol import Judge, Verdict

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from cards.formulas import escaped
 from judge.language import message
-from judge.play.quiz.answers import FORMULA_STARTS, Answer
+from judge.play.quiz.answers import Answer
 from judge.play.quiz.marking import Marking
 from judge.play.quiz.measures import MEASURES
 from judge.play.quiz.report import Report, answer_record
@@ -126,5 +127,4 @@ def _one_line(text: str) -> str:
 def _inert(cell: Any) -> Any:
     if not isinstance(cell, str):
         return cell
-    text = _AFTER_A_SEPARATOR.sub(r"\1'", _one_line(cell).strip())
-    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+    return escaped(_AFTER_A_SEPARATOR.sub(r"\1'", _one_line(cell).strip()))

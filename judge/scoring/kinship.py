@@ -8,7 +8,7 @@ from embeddings import Vectors, unit
 from judge.language import get_language
 from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh, plain_word
-from judge.scoring.sense import spoken_as
+from judge.scoring.sense import blended, spoken_as
 from judge.scoring.vectors import VectorSource
 
 
@@ -20,8 +20,7 @@ def meanings(vectors: VectorSource, words: Sequence[str], language: str) -> Vect
         parts = []
         for form, *_ in forms_to_weigh(plain_word(tongue.read(text), tongue), language):
             stand_ins, _ = spoken_as(form, language)
-            weights = 1 / np.arange(1, len(stand_ins) + 1, dtype=np.float32)
-            parts.append(unit(weights @ vectors.meanings(stand_ins)))
+            parts.append(blended(vectors.meanings(stand_ins)))
         rows.append(np.sum(parts, axis=0))
     return unit(np.stack(rows))
 

@@ -46,6 +46,12 @@ def spoken_as(text: str, language: str) -> tuple[tuple[str, ...], str]:
     return (text,), language
 
 
+def blended(stand_ins: Vectors) -> Vectors:
+    """One vector for a word's stand-ins, of which the first counts most."""
+    weights = 1 / np.arange(1, len(stand_ins) + 1, dtype=np.float32)
+    return unit(weights @ stand_ins)
+
+
 class Senses:
     def __init__(self, vectors: VectorSource) -> None:
         self._vectors = vectors
@@ -64,9 +70,8 @@ class Senses:
     def _sense(self, text: str, language: str) -> Sense:
         mentions = knowledge().mentions(text, language)
         stand_ins, code = spoken_as(text, language)
-        weights = 1 / np.arange(1, len(stand_ins) + 1, dtype=np.float32)
-        look = unit(weights @ self._vectors.looks(stand_ins, code))
-        meaning = unit(weights @ self._vectors.meanings(stand_ins))
+        look = blended(self._vectors.looks(stand_ins, code))
+        meaning = blended(self._vectors.meanings(stand_ins))
         if code != "en":
             words, meanings = self._english
             nearest = [words[row] for row in np.argsort(-likeness(meanings, meaning))[:_NEAREST_ENGLISH]]

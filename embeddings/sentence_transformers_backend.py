@@ -12,7 +12,7 @@ from sentence_transformers.util import batch_to_device
 
 from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
-from embeddings.hardware import best_device, best_precision, use_onednn
+from embeddings.hardware import best_device, computing_in, text_precision, use_onednn
 from embeddings.regions import encode_regions
 
 
@@ -23,10 +23,12 @@ class SentenceTransformersEncoder:
         device = self._device = best_device()
         self._folder = folder
         self._model = SentenceTransformer(
-            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": best_precision(device)}
+            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": torch.float32}
         )
         self._model.eval()
         use_onednn(self._model)
+        # The word model is too small to gain from bfloat16.
+        self._text_precision = text_precision(device) if self._model.supports("image") else torch.float32
         config = self._model[0].config
         self._text_options: dict[str, Any] = {}
         if config.model_type.startswith("siglip"):
@@ -38,7 +40,8 @@ class SentenceTransformersEncoder:
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         # A bare string that looks like a path or a URL would be opened as a picture.
         inputs = [{"text": text.lower()} for text in texts]
-        return self._encode(inputs, batch_size=32, processing_kwargs=self._text_options)
+        with computing_in(self._text_precision, self._device):
+            return self._encode(inputs, batch_size=32, processing_kwargs=self._text_options)
 
     def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
         if not self._model.supports("image"):

@@ -145,10 +145,15 @@ def test_a_region_shows_what_is_in_it(encoder, farm, by_crops):
     assert match.argmax(axis=1).tolist() == [0, 1]
 
 
-def test_bfloat16_is_exact_enough(encoder, folder, monkeypatch):
-    monkeypatch.setenv("WORDJUDGE_PRECISION", "bfloat16")
-    rough = load_encoder(DEFAULT_MODEL, folder).encode_texts(TEXTS[:1])
-    assert cosines(rough, encoder.encode_texts(TEXTS[:1]))[0] > 0.995
+def test_bfloat16_rounds_words_a_little_and_pictures_not_at_all(folder, farm, monkeypatch):
+    words, pictures = [], []
+    for precision in ("float32", "bfloat16"):
+        monkeypatch.setenv("WORDJUDGE_PRECISION", precision)
+        encoder = load_encoder(DEFAULT_MODEL, folder)
+        words.append(encoder.encode_texts(TEXTS[:1]))
+        pictures.append(encoder.encode_regions(farm, BOXES))
+    assert 1e-4 < np.linalg.norm(words[0] - words[1]) < 0.03
+    np.testing.assert_allclose(*pictures, atol=1e-6)
 
 
 def test_a_text_model_is_refused_for_pictures(farm):

@@ -51,7 +51,8 @@ class CardView:
 
 @dataclass(frozen=True)
 class ClaimView:
-    """`id` is for the session; `number` counts from 1 in each round, for people."""
+    """`id` is for the session; `number` counts from 1 in each round, for people. `settled` means that the
+    judge was unsure, and the claim has been decided since. The last three fields are always the judge's."""
 
     id: int
     number: int
@@ -60,6 +61,7 @@ class ClaimView:
     card_number: int
     word: str
     status: Status
+    settled: bool
     overruled: bool
     probability: float | None
     code: str
@@ -186,6 +188,7 @@ def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
         card_number=card_number(state, claim.card),
         word=claim.word,
         status=round_.tally.status(claim),
+        settled=claim.decision is not None,
         overruled=claim.overruled,
         probability=verdict.probability if verdict else None,
         code=verdict.code if verdict else "",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 
 from game import State
-from judge.language import get_language
+from judge.language import get_language, message
 from judge.play.advice import Hint, free_cards, hint_text
 from judge.play.online.moves import pawns_of, seconds_until_close
 from judge.play.online.room import Rights, Room, pawn_of
@@ -55,6 +55,8 @@ def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameSt
     session = tables.session(table)
     game, version, now = session.game, table.stored.version, tables.clock()
     view, told = session.view(language), tables.lines(table, language)
+    if view.phase == "review" and not rights.host:
+        view = replace(view, prompt=message(language, "online.prompt_review_guest"))
     return replace(
         lobby,
         version=version,

@@ -97,11 +97,20 @@ def test_only_the_host_decides_and_overrules(replicas):
         for kind in ("decide", "overrule", "pause", "resume", "rematch"):
             assert refusal(other.move, kind, claim=1, accept=True) == "host_only"
         assert refusal(other.games.delete, a.id, other.caller) == "host_only"
-    a.move("decide", claim=1, accept=True)
+    assert not b.state().table.claims[0].settled
+    claim = a.move("decide", claim=1, accept=True).table.claims[0]
+    assert (claim.settled, claim.overruled) == (True, False)
     assert b.statuses() == ["accepted"]
     a.move("overrule", claim=1, accept=False)
     assert b.statuses() == ["refused"]
     assert replicas.judge.rulings == [(card, "maybe", True), (card, "maybe", False)]
+
+
+def test_only_the_host_is_invited_to_overrule(replicas):
+    a, b = replicas.phones()
+    a.move("pass")
+    assert "tell the host" in b.move("pass").table.prompt
+    assert "Overrule a verdict" in a.state().table.prompt
 
 
 def test_a_player_closes_the_round_once_the_host_has_had_time_to_dispute(replicas):

@@ -131,7 +131,7 @@ function promptFor({ table, you }) {
   if (table.paused) return t("paused_about");
   if (!you.host && !you.pawns.length) return `${t("watching")} ${table.phase === "review" ? "" : table.prompt}`;
   if (table.phase === "shared" && table.unsure === null && table.to_move.length > 1) return t("race", table);
-  return table.phase === "review" && !you.host ? t("review_guest") : table.prompt;
+  return table.prompt;
 }
 
 /** Never `disabled`, which would drop the keyboard's focus. Ignores presses while its work is under way. */

@@ -132,7 +132,6 @@ export default {
   next_round: "Next round",
   finish: "See who won",
   host_goes_on: "Waiting for the host ({count})",
-  review_guest: "The round is over. If you disagree with a verdict, tell the host now.",
   missed: "You could also have said",
   no_verdicts: "Name a thing, a colour or an action: imagination is welcome!",
   status_judging: "Thinking…",

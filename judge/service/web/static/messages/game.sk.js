@@ -133,7 +133,6 @@ export default {
   next_round: "Ďalšie kolo",
   finish: "Kto vyhral?",
   host_goes_on: "Čaká sa na hostiteľa ({count})",
-  review_guest: "Kolo sa skončilo. Ak s verdiktom nesúhlasíš, povedz to teraz hostiteľovi.",
   missed: "Dalo sa povedať aj",
   no_verdicts: "Pomenuj vec, farbu alebo činnosť. Fantázia je vítaná!",
   status_judging: "Premýšľam…",

@@ -90,7 +90,7 @@ async def test_typos_cost_nothing():
         for line, answer in [
             ("fox", "number first"),
             ("99 fox", "no such card"),
-            ("3", "Add a word"),
+            ("3", "The word is missing"),
             ("3 " + "a" * 500, "too long"),
             ("yes", "nothing to decide"),
             ("Z: 3 fox", "cannot tell who"),

@@ -6,9 +6,9 @@ The first run encodes every word of the knowledge table, which takes half an hou
 import sys
 from pathlib import Path
 
-from judge.scoring.evaluation import probabilities
-from judge.scoring.measures import measure
-from judge.scoring.pairs import read_pairs
+from judge.evaluation.measures import measure
+from judge.evaluation.pairs import read_pairs
+from judge.evaluation.runs import probabilities
 from judge.scoring.scorer import Scorer
 
 

@@ -14,8 +14,8 @@ from typing import Any
 from bench.processes import WORDJUDGE, megabytes, peak_megabytes, serving
 from bench.words import Words
 from cards import builtin_deck, folder_deck
-from embeddings import DEFAULT_MODEL
 from embeddings.cache import VectorCache
+from embeddings.spec import DEFAULT_MODEL
 from judge import LocalJudge, Question
 from judge.paths import cache_dir
 from judge.scoring.shipped import shipped

@@ -14,8 +14,8 @@ from pathlib import Path
 from bench.processes import BASELINE, WORDJUDGE, Load, empty_home, peak_megabytes, seconds_until, serving
 from bench.words import Played, Words
 from cards import Card, builtin_deck
-from embeddings import DEFAULT_MODEL
 from embeddings.download import fetch
+from embeddings.spec import DEFAULT_MODEL
 from judge import LocalJudge, Question
 
 TABLE = builtin_deck().cards[:12]

@@ -24,7 +24,7 @@ def daily(
     from cli.sitting import Sitting, print_result_to_paste
     from cli.system_language import chosen_language
     from judge.decks import load_deck
-    from judge.language import message
+    from judge.messages import message
     from judge.play import GameOptions, Session, make_settings
     from judge.play.daily import Challenge
     from judge.play.saved import daily_name

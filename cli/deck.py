@@ -15,12 +15,13 @@ import typer
 from cli.options import Lang, Model, UiLang
 from cli.output import print_note, print_table, printable, progress
 from judge.errors import BadInputError
-from judge.language import Language, get_language, message
+from judge.language import Language, get_language
+from judge.messages import message
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.decks.check import DeckCheck
-    from judge.local import LocalJudge
+    from judge.referee.deck_check import DeckCheck
+    from judge.referee.local import LocalJudge
 
 app = typer.Typer(no_args_is_help=True, help="Make a deck of your pictures; list, check and print decks.")
 
@@ -95,7 +96,7 @@ def check(
     deck: DeckArgument = "default", lang: Lang = "en", ui_lang: UiLang = None, model: Model = None
 ) -> None:
     """Show what the judge sees on each card, and which letters are weak."""
-    from judge.decks.check import check_deck
+    from judge.referee.deck_check import check_deck
 
     language, ui, say = _languages(lang, ui_lang)
     opened = _open(deck, ui)
@@ -194,7 +195,7 @@ def _open(name: str | Path, ui: str) -> Deck:
 
 def _look_at(deck: Deck, model: str | None, ui: str) -> LocalJudge:
     """A judge without rulings, so that a deck is the same to everybody."""
-    from judge.local import LocalJudge
+    from judge.referee.local import LocalJudge
 
     judge = LocalJudge(model, notify=print_note)
     judge.check()
@@ -211,7 +212,7 @@ def _too_small(deck: Deck, say: Callable[..., str]) -> list[str]:
 
 
 def _advice(found: DeckCheck, language: Language, say: Callable[..., str]) -> list[str]:
-    from judge.decks.check import picture_ideas
+    from judge.referee.deck_check import picture_ideas
 
     lines = [say("copy", card=c.card.id, first=c.copy_of.id) for c in found.cards if c.copy_of]
     if unclear := [each.card.id for each in found.cards if not each.is_clear]:

@@ -9,7 +9,8 @@ import typer
 from cli.options import DeckName, JudgeUrl, Lang, Model, StrictnessOption, UiLang, open_deck, open_judge
 from cli.output import printable
 from judge.errors import WordJudgeError
-from judge.language import get_language, message
+from judge.language import get_language
+from judge.messages import message
 from judge.protocol import Question, Verdict
 
 if TYPE_CHECKING:

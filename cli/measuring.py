@@ -22,7 +22,7 @@ def evaluate(
     model: Model = None,
 ) -> None:
     """Measure the judge on labelled pairs, by relatedness alone."""
-    from judge.scoring.evaluation import Evaluation
+    from judge.evaluation.runs import Evaluation
 
     evaluation = Evaluation(files, model, print_note, out)
     with progress("Looking at the pictures") as report:
@@ -44,7 +44,7 @@ def evaluate(
 
 def calibrate(files: PairFiles, model: Model = None) -> None:
     """Fit the judge's coefficients to labelled pairs, for a model other than the default."""
-    from judge.scoring.evaluation import Evaluation
+    from judge.evaluation.runs import Evaluation
 
     evaluation = Evaluation(files, model, print_note)
     with progress("Looking at the pictures") as report:

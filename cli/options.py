@@ -58,8 +58,8 @@ def open_judge(
         from judge.service.client import HttpJudge
 
         return HttpJudge(judge_url, os.environ.get("WORDJUDGE_API_KEY"))
-    from judge.local import LocalJudge
-    from judge.store import household_rulings
+    from judge.referee.local import LocalJudge
+    from judge.rulings.book import household_rulings
 
     judge = LocalJudge(model, rulings=household_rulings() if rulings else None, notify=notify)
     judge.check()

@@ -119,7 +119,7 @@ def _letters(text: str) -> list[str]:
 def _resume(sitting: "Sitting", context: typer.Context) -> None:
     from cli.sitting import find_game
     from cli.system_language import chosen_language
-    from judge.language import message
+    from judge.messages import message
 
     options = context.params
     number, language = options["game"], chosen_language(options["ui_lang"], options["lang"])

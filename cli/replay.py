@@ -112,6 +112,6 @@ def _when(game: Listed) -> str:
 
 
 def _say(language: str, key: str, **values: object) -> str:
-    from judge.language import message
+    from judge.messages import message
 
     return message(language, f"solo.{key}", **values)

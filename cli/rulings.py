@@ -15,8 +15,7 @@ from cli.output import print_note, printable
 from judge.errors import BadInputError, NotFoundError
 
 if TYPE_CHECKING:
-    from judge.store import StoredRulings
-    from judge.store.ruling_book import Ruling
+    from judge.rulings.book import Ruling, StoredRulings
 
 app = typer.Typer(no_args_is_help=True, help="List, change and share the verdicts that people overruled.")
 
@@ -72,7 +71,7 @@ def remove(
     class_name: Class = None,
 ) -> None:
     """Forget rulings, so that the judge decides again."""
-    from judge.store.ruling_search import select_rulings
+    from judge.rulings.search import select_rulings
 
     if everything == (card is not None):
         raise BadInputError("Name a card and a word, or give --all, but not both.")
@@ -94,7 +93,7 @@ def export(
     class_name: Class = None,
 ) -> None:
     """Save the rulings, to keep them or pass them on."""
-    from judge.store.ruling_files import as_csv, as_json
+    from judge.rulings.files import as_csv, as_json
 
     if file and file.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise BadInputError(
@@ -121,7 +120,7 @@ def import_rulings(
 ) -> None:
     """Add rulings from a file. A bad row is reported, and the rest are added."""
     from judge import LocalJudge
-    from judge.store.ruling_files import read_rulings
+    from judge.rulings.files import read_rulings
 
     book = _book(class_name)
     found = read_rulings(file, LocalJudge(), deck=deck, language=lang)
@@ -134,7 +133,8 @@ def import_rulings(
 
 
 def _book(class_name: str | None) -> StoredRulings:
-    from judge.store import HOUSEHOLD, StoredRulings, class_owner
+    from judge.rulings.book import StoredRulings
+    from judge.store import HOUSEHOLD, class_owner
 
     return StoredRulings(None, HOUSEHOLD if class_name is None else class_owner(class_name))
 
@@ -142,7 +142,7 @@ def _book(class_name: str | None) -> StoredRulings:
 def _rulings_on(card: str, deck: str, word: str, language: str, *, accept: bool) -> list[Ruling]:
     from judge import LocalJudge
     from judge.decks import find_card, load_deck, load_picture
-    from judge.store.ruling_export import rulings_on
+    from judge.rulings.export import rulings_on
 
     found = (
         load_picture(Path(card))

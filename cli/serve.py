@@ -55,7 +55,7 @@ def serve(
     """Run the referee as a web service, with the game for browsers."""
     from judge import LocalJudge
     from judge.service.app import create_app
-    from judge.service.server import listen, make_server, url_of
+    from judge.service.http.server import listen, make_server, url_of
     from judge.service.settings import Settings
     from judge.service.web.pages import play_link
     from judge.store import open_database
@@ -78,7 +78,7 @@ def serve(
 
 def _keys(address: str) -> tuple[dict[str, str], str]:
     """The keys with their owners, and the one that may be shown, if any."""
-    from judge.service.keys import configured_keys, kept_key, key_file
+    from judge.service.http.keys import configured_keys, kept_key, key_file
     from judge.service.settings import is_loopback
     from judge.store import HOUSEHOLD
 

@@ -14,12 +14,12 @@ from cli.options import open_deck, open_judge
 from cli.output import print_note, printable
 from game import Game
 from judge.decks import DEFAULT_DECK
-from judge.errors import BadInputError, NotFoundError
-from judge.language import message
+from judge.errors import BadInputError, NotFoundError, TakenOverError
+from judge.messages import message
 from judge.play import Hint, Session
 from judge.play.daily import Challenge, result_to_paste
 from judge.play.saved import Archive, Listed, SavedGame
-from judge.play.saver import Saver, TakenOverError
+from judge.play.saver import Saver
 
 if TYPE_CHECKING:
     from cards import Deck

@@ -25,8 +25,8 @@ Say = Callable[..., str]
 def stats(lang: OnlyLang = None, ui_lang: UiLang = None, player: Player = None, words: Words = False) -> None:
     """Show personal bests and the vocabulary used so far."""
     from cli.system_language import chosen_language
-    from judge.language import message
     from judge.language.text import fold
+    from judge.messages import message
     from judge.play.saved import Archive
     from judge.play.stats import gather
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from cards import builtin_deck
 from cards.builtin.scene import load_scenes
 from evaluation.study import things_in
-from judge.scoring.pairs import Pair
+from judge.evaluation.pairs import Pair
 
 EMOJI_LIST = Path("/usr/share/unicode/emoji/emoji-test.txt")
 

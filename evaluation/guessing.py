@@ -8,9 +8,9 @@ from wordfreq import top_n_list
 
 from cards import builtin_deck
 from judge import Judge, Question
+from judge.evaluation.pairs import Pair
 from judge.language import LANGUAGES, get_language
 from judge.protocol import SLIP_CODES
-from judge.scoring.pairs import Pair
 
 COMMON_WORDS = 3000
 _TABLE_SIZE, _REFUSALS, _MOST_TRIES = 12, 3, 60

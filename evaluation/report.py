@@ -14,12 +14,12 @@ from evaluation.guessing import share_of_tasks_guessed
 from evaluation.plot import save_plot
 from evaluation.study import Study
 from judge import LocalJudge, Question
+from judge.evaluation.measures import Measures, measure
+from judge.evaluation.pairs import Pair
+from judge.evaluation.runs import probabilities
 from judge.language import LANGUAGES
 from judge.protocol import Strictness
 from judge.scoring.calibration import NEAR_MISSES, SHIPPED, THRESHOLDS
-from judge.scoring.evaluation import probabilities
-from judge.scoring.measures import Measures, measure
-from judge.scoring.pairs import Pair
 from judge.scoring.scorer import Scorer
 
 Scored = tuple[list[Pair], list[float]]

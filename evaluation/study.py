@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from cards import builtin_deck
 from evaluation.guessing import guessed_pairs
+from judge.evaluation.fitting import fit, signals_of
+from judge.evaluation.pairs import Pair, read_pairs
+from judge.evaluation.runs import probabilities
 from judge.scoring.calibration import Calibration
-from judge.scoring.evaluation import probabilities
-from judge.scoring.fitting import fit, signals_of
-from judge.scoring.pairs import Pair, read_pairs
 from judge.scoring.scorer import Scorer
 
 FOLDS = 4

@@ -8,7 +8,7 @@ from judge.protocol import Judge, Question, Suggestion, Verdict
 
 if TYPE_CHECKING:
     from judge.decks import load_deck, load_picture
-    from judge.local import LocalJudge
+    from judge.referee.local import LocalJudge
     from judge.service.client import HttpJudge
 
 __all__ = [
@@ -27,7 +27,12 @@ __all__ = [
 ]
 
 # These bring numpy or httpx with them, which `wordjudge --help` should not wait for.
-_LAZY = {"HttpJudge": "service.client", "LocalJudge": "local", "load_deck": "decks", "load_picture": "decks"}
+_LAZY = {
+    "HttpJudge": "service.client",
+    "LocalJudge": "referee.local",
+    "load_deck": "decks",
+    "load_picture": "decks",
+}
 
 if not TYPE_CHECKING:
 

@@ -9,8 +9,8 @@ import judge
 from cli.app import build_app
 from judge.service import client
 from judge.service.app import ROUTERS
-from judge.service.game_client import RemoteGame
-from judge.service.quiz_client import RemotePaper, RemoteQuiz
+from judge.service.client.games import RemoteGame
+from judge.service.client.quizzes import RemotePaper, RemoteQuiz
 
 RELEASED = set(Path(__file__).with_name("public_surface.txt").read_text("utf-8").splitlines())
 

@@ -6,7 +6,7 @@ import numpy as np
 from wordfreq import top_n_list
 
 from cards import builtin_deck
-from embeddings import DEFAULT_MODEL, MEANING_MODEL
+from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL
 from judge.language import LANGUAGES, get_language
 from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh, likely_words

@@ -8,13 +8,13 @@ from itertools import pairwise
 from statistics import mean
 
 from judge import LocalJudge, load_deck
-from judge.play.quiz.answers import read_answers
-from judge.play.quiz.composing import compose
-from judge.play.quiz.forms import Form, Recipe, ease_gap
-from judge.play.quiz.marking import mark
-from judge.play.quiz.outputs import report_files
-from judge.play.quiz.placing import Marker
-from judge.play.quiz.report import Occasion, build_report
+from judge.quiz.answers import read_answers
+from judge.quiz.composing import compose
+from judge.quiz.forms import Form, Recipe, ease_gap
+from judge.quiz.marking import mark
+from judge.quiz.outputs import report_files
+from judge.quiz.placing import Marker
+from judge.quiz.report import Occasion, build_report
 
 SEEDS = range(5)
 JUDGE, DECK = LocalJudge(), load_deck()

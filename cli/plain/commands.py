@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from judge.language import LANGUAGES, message
+from judge.language import LANGUAGES
+from judge.messages import message
 from judge.play import PawnView
 
 VERBS = ("pass", "hint", "yes", "no", "overrule", "cards", "look", "pause", "help", "quit")

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from cli.plain.commands import Command, find_pawn, parse
 from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
-from judge.errors import WordJudgeError
-from judge.language import message
+from judge.errors import TakenOverError, WordJudgeError
+from judge.messages import message
 from judge.play import Session, TableView
-from judge.play.saver import TakenOverError
 
 
 def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from cli.output import printable
 from judge.errors import WordJudgeError
-from judge.language import message
+from judge.messages import message
 from judge.play import CardView, Narrator, Session, TableView, review_text
 from judge.play.history import start_of_round
 from judge.play.things import named_in

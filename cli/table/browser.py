@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from cli.desktop import show_page
 from cli.table.colours import PAWN_COLOURS
 from judge.errors import WordJudgeError
-from judge.language import message
+from judge.messages import message
 
 if TYPE_CHECKING:
     from cards import Card

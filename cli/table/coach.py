@@ -5,7 +5,7 @@ from functools import partial
 
 from cli.table.jobs import Jobs
 from judge.errors import WordJudgeError
-from judge.language import message
+from judge.messages import message
 from judge.play import Session, TableView, review_text
 
 STUCK_SECONDS = 15.0

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from cli.output import printable
 from cli.table.terminal import detect_graphics, exclusive_terminal, tune_textual
 from judge.errors import WordJudgeError
-from judge.language import message
+from judge.messages import message
 from judge.paths import cache_dir
 from judge.play import Session
 

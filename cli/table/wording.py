@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from judge.language import message
+from judge.messages import message
 
 
 @dataclass(frozen=True)

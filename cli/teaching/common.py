@@ -17,8 +17,8 @@ from judge.errors import BadInputError
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.play.quiz.forms import Form
-    from judge.play.quiz.gradebook import Gradebook
+    from judge.quiz.forms import Form
+    from judge.quiz.gradebook import Gradebook
 
 ClassName = Annotated[
     str | None,
@@ -42,7 +42,7 @@ class Voice:
         self.language = get_language(language).code
 
     def text(self, key: str, **values: object) -> str:
-        from judge.language import message
+        from judge.messages import message
 
         return message(self.language, f"quiz.{key}", **values)
 
@@ -63,7 +63,7 @@ def at_a_terminal() -> bool:
 
 @contextmanager
 def open_gradebook(class_name: str | None = None) -> Iterator[Gradebook]:
-    from judge.play.quiz.gradebook import Gradebook
+    from judge.quiz.gradebook import Gradebook
     from judge.store import open_database
 
     with closing(open_database()) as database:
@@ -73,8 +73,8 @@ def open_gradebook(class_name: str | None = None) -> Iterator[Gradebook]:
 def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
     """By code, or from a file, which is then kept so that its code works on this computer too."""
     from cards.files import read_limited
-    from judge.decks import own_errors
-    from judge.play.quiz.forms import Form
+    from judge.errors import own_errors
+    from judge.quiz.forms import Form
 
     if not name.lower().endswith(".json"):
         return gradebook.find_forms(name)

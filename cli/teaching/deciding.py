@@ -9,9 +9,10 @@ from cards import Card
 from cli.output import print_note, printable
 from cli.teaching.common import Voice
 from judge.errors import BadInputError
-from judge.play.quiz.marking import Marking
-from judge.play.quiz.placing import Marker
-from judge.play.quiz.settling import (
+from judge.protocol import Judge
+from judge.quiz.marking import Marking
+from judge.quiz.placing import Marker
+from judge.quiz.settling import (
     Case,
     Decision,
     decision_on,
@@ -20,7 +21,6 @@ from judge.play.quiz.settling import (
     settle,
     yes_or_no,
 )
-from judge.protocol import Judge
 
 _MOST_PICTURE_ROWS = 22
 

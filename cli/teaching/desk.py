@@ -12,13 +12,13 @@ from cli.teaching.common import Voice, make_folder, write_file
 from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH
 from judge.paths import cache_dir
-from judge.play.quiz.papers import Paper
-from judge.play.quiz.wording import instructions
+from judge.quiz.papers import Paper
+from judge.quiz.wording import instructions
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.play.quiz.forms import Form
-    from judge.play.quiz.gradebook import Gradebook
+    from judge.quiz.forms import Form
+    from judge.quiz.gradebook import Gradebook
 
 _PAGE_STYLE = (
     "body{background:#23262d;color:#ffd75f;font:bold 24px sans-serif;display:flex;flex-wrap:wrap}"

@@ -26,12 +26,12 @@ from judge.errors import BadInputError, NotFoundError
 from judge.protocol import Judge, Strictness
 
 if TYPE_CHECKING:
-    from judge.play.quiz.answers import AnswerSet
-    from judge.play.quiz.forms import Form
-    from judge.play.quiz.gradebook import Gradebook
-    from judge.play.quiz.marking import Marking
-    from judge.play.quiz.placing import Marker
-    from judge.play.quiz.report import Report
+    from judge.quiz.answers import AnswerSet
+    from judge.quiz.forms import Form
+    from judge.quiz.gradebook import Gradebook
+    from judge.quiz.marking import Marking
+    from judge.quiz.placing import Marker
+    from judge.quiz.report import Report
 
 _BAD_ROWS_SHOWN = 50
 
@@ -84,12 +84,13 @@ def mark(
     """Mark a class's answers, settle the unsure ones, and write the reports."""
     from cli.teaching.deciding import ask_teacher, written_decisions
     from judge.language import get_language
-    from judge.local import LocalJudge
-    from judge.play.quiz import outputs
-    from judge.play.quiz.placing import Marker
-    from judge.play.quiz.report import Occasion, build_report
-    from judge.play.quiz.settling import settle
-    from judge.store import HOUSEHOLD, StoredRulings, class_owner
+    from judge.quiz import outputs
+    from judge.quiz.placing import Marker
+    from judge.quiz.report import Occasion, build_report
+    from judge.quiz.settling import settle
+    from judge.referee.local import LocalJudge
+    from judge.rulings.book import StoredRulings
+    from judge.store import HOUSEHOLD, class_owner
 
     files = list(dict.fromkeys(path.expanduser().resolve() for path in answers or ()))
     _protect(files, [out / each for each in outputs.NAMES], out / outputs.ANSWERS)
@@ -145,8 +146,8 @@ def _protect(sources: Sequence[Path], targets: Sequence[Path], marked: Path) -> 
 def _gather(
     gradebook: Gradebook, files: Sequence[Path], form: str | None, ui_language: str | None
 ) -> tuple[list[Form], AnswerSet]:
-    from judge.play.quiz.answers import read_answers
-    from judge.play.quiz.papers import as_answers
+    from judge.quiz.answers import read_answers
+    from judge.quiz.papers import as_answers
 
     forms = find_forms(gradebook, form) if form else []
     if files:
@@ -161,7 +162,7 @@ def _gather(
 
 
 def _marked(judge: Judge, marker: Marker, written: AnswerSet, voice: Voice) -> Marking:
-    from judge.play.quiz import marking
+    from judge.quiz import marking
 
     with progress(voice.text("marking")) as report:
         return marking.mark(judge, marker, written, report)
@@ -179,8 +180,8 @@ def _list_problems(marking: Marking, voice: Voice) -> None:
 
 
 def _sum_up(report: Report, out: Path, voice: Voice) -> None:
-    from judge.play.quiz.outputs import PAGE, UNSURE
-    from judge.play.quiz.wording import day, number
+    from judge.quiz.outputs import PAGE, UNSURE
+    from judge.quiz.wording import day, number
 
     rows: list[list[Any]] = []
     for pupil in report["pupils"]:

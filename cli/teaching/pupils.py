@@ -41,7 +41,7 @@ def delete(
     ui_lang: UiLang = None,
 ) -> None:
     """Delete a pupil's answers and results for good, and list the files that may still name them."""
-    from judge.play.quiz.pupils import pupil_key
+    from judge.quiz.pupils import pupil_key
 
     voice = Voice(ui_lang or "en")
     if class_name is not None and all_classes:

@@ -30,7 +30,7 @@ from judge.errors import BadInputError, NotFoundError
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.play.quiz.forms import Form
+    from judge.quiz.forms import Form
 
 app = typer.Typer(no_args_is_help=True, help="Make a quiz for a class, then print it or take it here.")
 
@@ -62,9 +62,9 @@ def new(
 ) -> None:
     """Make a quiz. It is stored, and stays the same from then on."""
     from judge.decks import deck_source
-    from judge.play.quiz.composing import compose
-    from judge.play.quiz.forms import Recipe, ease_gap
-    from judge.play.quiz.wording import number
+    from judge.quiz.composing import compose
+    from judge.quiz.forms import Recipe, ease_gap
+    from judge.quiz.wording import number
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     tiles = tuple(re.findall(r"[^,;\s]+", letters))
@@ -150,8 +150,8 @@ def take(
 @app.command()
 def answers(form: FormName, class_name: ClassName = None) -> None:
     """Print, as CSV, what pupils wrote at this computer, to mark it at another."""
-    from judge.play.quiz.papers import as_answers
-    from judge.play.quiz.tables import as_csv, typed_rows
+    from judge.quiz.papers import as_answers
+    from judge.quiz.tables import as_csv, typed_rows
 
     with open_gradebook(class_name) as gradebook:
         forms = find_forms(gradebook, form)
@@ -182,9 +182,9 @@ def list_forms(ui_lang: UiLang = None) -> None:
 
 def _names(pupils: str) -> list[str]:
     from cards.spreadsheet import read_table
-    from judge.decks import own_errors
-    from judge.play.quiz.answers import COLUMNS
-    from judge.play.quiz.pupils import pupil_key, pupil_name
+    from judge.errors import own_errors
+    from judge.quiz.answers import COLUMNS
+    from judge.quiz.pupils import pupil_key, pupil_name
 
     if pupils.lower().endswith((".csv", ".xlsx", ".tsv", ".txt")):
         with own_errors("bad_pupil"):
@@ -203,8 +203,8 @@ def _names(pupils: str) -> list[str]:
 
 
 def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], voice: Voice) -> None:
-    from judge.play.quiz.answer_sheet import answer_sheet
-    from judge.play.quiz.sheet import quiz_pdf
+    from judge.quiz.answer_sheet import answer_sheet
+    from judge.quiz.sheet import quiz_pdf
 
     make_folder(folder)
     for form in forms:

@@ -3,7 +3,7 @@
 from cli.table.terminal import detect_graphics, exclusive_terminal
 from cli.teaching.desk import Desk
 from judge.errors import WordJudgeError
-from judge.language import message
+from judge.messages import message
 from judge.paths import cache_dir
 
 

@@ -1,29 +1,13 @@
 """Opening decks and pictures, with the referee's own errors."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from cards import Card, CardsError, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
+from cards import Card, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
 from cards.deck import number_in
-from embeddings.errors import ModelError
-from judge.errors import BadInputError, JudgeUnavailableError, NotFoundError
+from judge.errors import BadInputError, own_errors
 
 DEFAULT_DECK = "default"
-
-
-@contextmanager
-def own_errors(code: str = "bad_picture") -> Iterator[None]:
-    """Callers of the referee need to know only its one tree of errors."""
-    try:
-        yield
-    except UnknownCardError as error:
-        raise NotFoundError(str(error), code="unknown_card") from error
-    except CardsError as error:
-        raise BadInputError(str(error), code=code) from error
-    except ModelError as error:
-        raise JudgeUnavailableError(str(error)) from error
 
 
 def load_deck(name_or_folder: str | Path = DEFAULT_DECK) -> Deck:

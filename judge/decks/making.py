@@ -8,8 +8,9 @@ from cards.folder import WORD_FILES, file_names, word_file
 from cards.numbers import keep_numbers
 from cards.wordlist import blank_table
 from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE
-from judge.decks import own_errors
-from judge.language import Language, message
+from judge.errors import own_errors
+from judge.language import Language
+from judge.messages import message
 
 _DIE = (2, 3, 5, 4, None, None)
 

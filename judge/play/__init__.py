@@ -3,8 +3,8 @@
 from judge.play.advice import Hint, MissedWord, hint_text, review_text
 from judge.play.computer import LEVELS
 from judge.play.narration import Line, Narrator
+from judge.play.options import GameOptions, make_settings
 from judge.play.session import MoveError, Session
-from judge.play.setup import GameOptions, make_settings
 from judge.play.view import CardView, ClaimView, PawnView, TableView
 
 __all__ = [

@@ -7,8 +7,8 @@ from itertools import islice
 from game import Game, State
 from game.chance import shuffled
 from game.round import Round
-from judge.language import message
 from judge.language.text import tidy
+from judge.messages import message
 from judge.protocol import Suggestion
 
 # A card's words for the round's letter, best first.

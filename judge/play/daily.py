@@ -13,7 +13,7 @@ from game.chance import fraction
 from game.events import Closed, Event, Roll, Rolled, Started
 from game.rules import apply
 from game.settings import DEFAULT_TABLE_SIZE
-from judge.language import message
+from judge.messages import message
 from judge.play.advice import Hint
 from judge.play.history import closed_rounds
 

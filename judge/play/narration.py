@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from game import Game, State, events
 from game.claims import Claim, Status
 from game.round import Round
-from judge.language import message
+from judge.messages import message
 from judge.play.advice import Hint, hint_text
 from judge.play.history import rewound
 from judge.play.view import card_number, result

@@ -8,23 +8,16 @@ from contextlib import suppress
 
 from game import Game
 from game.events import Closed, Event
-from judge.errors import WordJudgeError
-from judge.language import message
+from judge.errors import StoreError, TakenOverError, WordJudgeError
+from judge.messages import message
 from judge.play.advice import Hint
 from judge.play.daily import Challenge
 from judge.play.saved import Archive, SavedGame, daily_name, write_heading, write_moves, write_summary
 from judge.play.session import Session
 from judge.play.summary import summarise
-from judge.store import StoreError
 
 # Loading the database's libraries any sooner would hold up the first screen.
 FIRST_SAVE_SECONDS = 1.0
-
-
-class TakenOverError(WordJudgeError):
-    """Another window has played on in this game, so this one is out of date."""
-
-    code = "taken_over"
 
 
 class Saver:

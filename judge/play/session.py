@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 
 from game import Game, IllegalMoveError, events
 from judge.errors import BadInputError, WordJudgeError
-from judge.language import MAX_WORD_LENGTH, clean, get_language, message
+from judge.language import MAX_WORD_LENGTH, clean, get_language
+from judge.messages import message
 from judge.play import advice
 from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
+from judge.play.options import GameOptions, make_settings
 from judge.play.referee import Referee
-from judge.play.setup import GameOptions, make_settings
 from judge.play.timeouts import next_timeout
 from judge.play.view import TableView, table_view
 

@@ -13,7 +13,7 @@ from game.claims import Claim, Status
 from game.events import Roll
 from game.round import Round
 from game.state import Phase
-from judge.language import message
+from judge.messages import message
 from judge.play.daily import Challenge
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""Evidence that a word fits a picture, its calibration and its evaluation."""
+"""Evidence that a word fits a picture, and its calibration: only what a verdict needs."""

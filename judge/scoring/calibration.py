@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from embeddings import Vectors
+from embeddings.encoder import Vectors
 from judge.errors import BadInputError
 from judge.paths import data_dir
 from judge.protocol import Outcome, Strictness

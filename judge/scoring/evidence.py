@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from embeddings import Vectors, unit
+from embeddings.encoder import Vectors, unit
 from judge.scoring.concepts import NAMING, Concept, knowledge
 from judge.scoring.sense import Sense
 from judge.scoring.sight import CLEARLY_SEEN, Sight

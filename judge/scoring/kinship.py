@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embeddings import Vectors, unit
+from embeddings.encoder import Vectors, unit
 from judge.language import get_language
 from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh, plain_word

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cards import Card
-from embeddings import parse_model
+from embeddings.spec import parse_model
 from judge.language import Word
 from judge.scoring import colours
 from judge.scoring.calibration import NEAR_MISSES, Calibration, calibration_path, held_back

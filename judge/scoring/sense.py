@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from embeddings import Vectors, unit
+from embeddings.encoder import Vectors, unit
 from judge.language import get_language
 from judge.scoring.concepts import NAMING, knowledge
 from judge.scoring.vectors import VectorSource, likeness

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from embeddings import Vectors, unit
+from embeddings.encoder import Vectors, unit
 
 FOLDER = Path(__file__).parent / "shipped"
 _FORMAT = 1

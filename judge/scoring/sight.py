@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cards import Card
-from embeddings import Vectors
+from embeddings.encoder import Vectors
 from judge.language import get_language
 from judge.scoring.concepts import Concept, knowledge
 from judge.scoring.vectors import VectorSource

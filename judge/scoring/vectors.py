@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from cards import Card
-from embeddings import MEANING_MODEL, Box, CachedModel, ModelSpec, Vectors, unit
+from embeddings.encoder import Box, Vectors, unit
+from embeddings.model import CachedModel
+from embeddings.spec import MEANING_MODEL, ModelSpec
 from judge.paths import cache_dir
 from judge.scoring.concepts import knowledge
 from judge.scoring.shipped import ShippedTable, shipped

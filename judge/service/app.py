@@ -6,12 +6,12 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from judge import LocalJudge
-from judge.service import openapi
+from judge.referee.local import LocalJudge
 from judge.service.context import Service
-from judge.service.cors import Cors
-from judge.service.guard import Guard
-from judge.service.problems import answer_errors_with_problems
+from judge.service.http import openapi
+from judge.service.http.cors import Cors
+from judge.service.http.guard import Guard
+from judge.service.http.problems import answer_errors_with_problems
 from judge.service.routes import decks, games, judging, operations, papers, quizzes, rulings
 from judge.service.settings import Settings
 from judge.service.web import pages

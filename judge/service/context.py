@@ -9,21 +9,21 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from cards import Card, Deck
-from judge import LocalJudge
 from judge.errors import WordJudgeError
 from judge.play.online.games import OnlineGames
 from judge.play.online.tables import Tables
 from judge.play.online.timekeeper import Timekeeper
 from judge.protocol import Question
+from judge.referee.local import LocalJudge
+from judge.rulings.book import StoredRulings
+from judge.service.http.metrics import CountedJudge, Metrics
+from judge.service.http.problems import unauthorized
+from judge.service.http.workers import Workers
 from judge.service.library import Library
-from judge.service.metrics import CountedJudge, Metrics
 from judge.service.pictures import Pictures
-from judge.service.problems import unauthorized
-from judge.service.schemas import CardRequest
+from judge.service.routes.schemas import CardRequest
 from judge.service.settings import Settings
 from judge.service.streams import Streams
-from judge.service.workers import Workers
-from judge.store import StoredRulings
 from judge.store.database import Database
 from judge.store.games import GameStore
 from judge.store.pictures import delete_expired_pictures

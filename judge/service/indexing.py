@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from cards import Card
-from judge.service.problems import as_problem
+from judge.service.http.problems import as_problem
 
 Prepare = Callable[[Sequence[Card]], object]
 _STEP = 16

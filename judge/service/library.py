@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cards import Deck, builtin_deck, folder_deck
-from judge.decks import deck_folder, own_errors
+from judge.decks import deck_folder
 from judge.decks.names import name_of
-from judge.errors import BadInputError, NotFoundError
+from judge.errors import BadInputError, NotFoundError, own_errors
 from judge.service import limits
 from judge.service.deck_files import DeckFiles
+from judge.service.http.problems import Problem
 from judge.service.indexing import Indexing, Prepare
-from judge.service.problems import Problem
 from judge.store import decks as stored_decks
 from judge.store.database import Database
 from judge.store.decks import StoredDeck

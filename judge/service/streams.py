@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from judge.errors import WordJudgeError
 from judge.service import limits
-from judge.service.problems import Problem
+from judge.service.http.problems import Problem
 from judge.store.games import GameStore
 
 _POLL_SECONDS = 0.2

@@ -9,14 +9,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from judge.store.location import StoreError, database_url
+from judge.store.location import database_url
 from judge.store.owners import HOUSEHOLD, class_owner
-from judge.store.ruling_book import StoredRulings
 
 if TYPE_CHECKING:
     from judge.store.database import Database
 
-__all__ = ["HOUSEHOLD", "StoreError", "StoredRulings", "class_owner", "household_rulings", "open_database"]
+__all__ = ["HOUSEHOLD", "class_owner", "open_database"]
 
 
 def open_database(url: str | None = None) -> Database:
@@ -24,8 +23,3 @@ def open_database(url: str | None = None) -> Database:
     from judge.store.database import Database
 
     return Database(url or database_url())
-
-
-def household_rulings() -> StoredRulings:
-    """The rulings of whoever uses this computer. Nothing is opened or created until it is needed."""
-    return StoredRulings(None, HOUSEHOLD)

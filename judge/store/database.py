@@ -11,7 +11,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from judge.store.location import BUSY_SECONDS, URL_VARIABLE, StoreError, default_file, revisions
+from judge.errors import StoreError
+from judge.store.location import BUSY_SECONDS, URL_VARIABLE, default_file, revisions
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 

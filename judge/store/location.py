@@ -4,18 +4,11 @@ import os
 from functools import cache
 from pathlib import Path
 
-from judge.errors import WordJudgeError
 from judge.paths import data_dir
 
 URL_VARIABLE = "WORDJUDGE_DATABASE_URL"
 MIGRATIONS = Path(__file__).parent / "migrations"
 BUSY_SECONDS = 30
-
-
-class StoreError(WordJudgeError):
-    """The database cannot be reached, is damaged, or comes from a newer release."""
-
-    code = "database_unavailable"
 
 
 def default_file() -> Path:

@@ -11,8 +11,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from judge.errors import StoreError
 from judge.store.database import Database
-from judge.store.location import StoreError
 from judge.store.schema import metadata
 
 Document = dict[str, Any]

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import sqlalchemy as sa
 
+from judge.rulings.book import Ruling
 from judge.store.database import Database
-from judge.store.ruling_book import Ruling
 from judge.store.schema import metadata
 
 rulings = sa.Table(

@@ -10,8 +10,8 @@ from cards import builtin_deck
 from cli.app import main
 from judge import BadInputError, NotFoundError, load_deck
 from judge.decks import deck_source, find_card
-from judge.decks.check import is_weak
-from judge.local import LocalJudge
+from judge.referee.deck_check import is_weak
+from judge.referee.local import LocalJudge
 
 NAMES = ["koza", "mačka", "pes", "žaba", "=1+1", "1-2"]
 

@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from cards import builtin_deck
-from embeddings import DEFAULT_MODEL, parse_model
 from embeddings.cache import VectorCache
 from embeddings.download import fetch
+from embeddings.spec import DEFAULT_MODEL, parse_model
 from judge import LocalJudge, Question, load_picture
 from judge.paths import cache_dir
 from judge.scoring.concepts import knowledge

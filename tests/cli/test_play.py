@@ -11,7 +11,7 @@ import pexpect
 import pytest
 
 from cards import builtin_deck
-from judge.language import message
+from judge.messages import message
 
 COMMAND = [sys.executable, "-m", "cli", "play"]
 PATIENCE = 300

@@ -6,8 +6,7 @@ import pytest
 from cards import builtin_deck
 from cli.app import main
 from judge.protocol import Question
-from judge.store import household_rulings
-from judge.store.ruling_book import Ruling
+from judge.rulings.book import Ruling, household_rulings
 
 FARM = builtin_deck().card("farmyard")
 FIRST_EXPORT = """{"format": "wordjudge-rulings", "version": 1, "rulings": [

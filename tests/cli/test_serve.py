@@ -9,7 +9,7 @@ import pytest
 
 from cli.serve import _keys
 from judge.errors import BadInputError
-from judge.service.keys import key_file
+from judge.service.http.keys import key_file
 from judge.store import HOUSEHOLD
 
 SERVE = [sys.executable, "-m", "cli", "serve"]

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from cards import builtin_deck
-from embeddings import DEFAULT_MODEL, MEANING_MODEL, ModelError, parse_model
 from embeddings.download import fetch
+from embeddings.errors import ModelError
 from embeddings.model import load_encoder
+from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, parse_model
 
 TEXTS = ["a picture of a cow", "a picture of a rocket", "na obrázku je žaba"]
 BOXES = [(0, 0, 1, 1), (0, 0, 0.5, 0.5), (0.5, 0.5, 1, 1)]

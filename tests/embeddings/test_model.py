@@ -9,8 +9,10 @@ import pytest
 from safetensors.numpy import save_file
 
 import embeddings.model
-from embeddings import DEFAULT_MODEL, CachedModel, ModelError, ModelSpec, parse_model
 from embeddings.batching import TextBatcher
+from embeddings.errors import ModelError
+from embeddings.model import CachedModel
+from embeddings.spec import DEFAULT_MODEL, ModelSpec, parse_model
 
 
 class Lengths:

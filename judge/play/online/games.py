@@ -8,17 +8,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from judge.errors import NotFoundError
-from judge.language import get_language, message
+from judge.language import get_language
+from judge.messages import message
 from judge.play.advice import review_text
-from judge.play.online import tokens
 from judge.play.online.moves import Move, check_size, make_move
 from judge.play.online.refusals import ForbiddenError, RefusedError, explain
 from judge.play.online.room import Caller, Rights, Room
 from judge.play.online.showing import Screen, join_url, show, summary
 from judge.play.online.tables import Table, Tables
 from judge.play.online.view import GameState, GameSummary, NewGame, NewSeat, Review
+from judge.play.options import GameOptions, make_settings
 from judge.play.session import MoveError
-from judge.play.setup import GameOptions, make_settings
+from judge.store import tokens
 from judge.store.games import StoredGame
 
 if TYPE_CHECKING:

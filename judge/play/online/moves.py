@@ -8,11 +8,11 @@ from typing import Literal
 
 from game import Game, State
 from game.events import Claimed
-from judge.play.online import tokens
 from judge.play.online.refusals import ForbiddenError, RefusedError
 from judge.play.online.room import Caller, Rights, Room, pawn_of
 from judge.play.online.tables import Table, Tables
 from judge.play.session import Session
+from judge.store import tokens
 from judge.store.games import OvertakenError, Receipt
 
 MoveType = Literal[

@@ -1,18 +1,19 @@
 """Why a caller may not do something in an online game."""
 
-from judge.errors import BadInputError, NotFoundError
-from judge.language import MAX_WORD_LENGTH, message
-from judge.language.catalog import messages_of
+from judge import errors
+from judge.errors import NotFoundError
+from judge.language import MAX_WORD_LENGTH
+from judge.messages import message, messages_of
 
 
-class RefusedError(BadInputError):
+class RefusedError(errors.RefusedError):
     """The game, as it stands, does not allow this. Nothing has changed."""
 
     def __init__(self, code: str) -> None:
         super().__init__(explain(code, "en"), code=code)
 
 
-class ForbiddenError(RefusedError):
+class ForbiddenError(RefusedError, errors.ForbiddenError):
     """The caller's token does not allow this."""
 
 

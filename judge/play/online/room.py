@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from game import Settings
 from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS
-from judge.errors import BadInputError
-from judge.play.online import tokens
+from judge.errors import BadInputError, StoreError
 from judge.play.online.refusals import RefusedError, unknown_game
-from judge.play.setup import GameOptions, make_settings
-from judge.store import StoreError
+from judge.play.options import GameOptions, make_settings
+from judge.store import tokens
 
 if TYPE_CHECKING:
     from cards import Deck

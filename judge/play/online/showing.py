@@ -3,7 +3,8 @@
 from dataclasses import dataclass, fields, replace
 
 from game import State
-from judge.language import get_language, message
+from judge.language import get_language
+from judge.messages import message
 from judge.play.advice import Hint, free_cards, hint_text
 from judge.play.online.moves import pawns_of, seconds_until_close
 from judge.play.online.room import Rights, Room, pawn_of

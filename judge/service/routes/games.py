@@ -9,14 +9,14 @@ from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 
 from judge.play.online.room import Caller
 from judge.play.online.showing import Screen
-from judge.play.online.tokens import PREFIX
 from judge.play.online.view import GameState, NewGame, NewSeat, Review
-from judge.service import game_events
 from judge.service.context import Owner, TheService, bearer_token, owner_of
-from judge.service.game_schemas import GameRequest, Games, JoinRequest, MoveRequest
-from judge.service.problems import to_json
+from judge.service.http.problems import to_json
+from judge.service.http.site import site_of
+from judge.service.routes import game_events
 from judge.service.routes.decks import Side, image_response
-from judge.service.site import site_of
+from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest
+from judge.store.tokens import PREFIX
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
 

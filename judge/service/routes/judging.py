@@ -9,9 +9,9 @@ from cards import CardsError
 from judge.decks import load_picture
 from judge.errors import WordJudgeError
 from judge.protocol import Question, Verdict
-from judge.service import schemas
 from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
-from judge.service.problems import Problem, as_problem, invalid_request, json_response
+from judge.service.http.problems import Problem, as_problem, invalid_request, json_response
+from judge.service.routes import schemas
 
 router = APIRouter(prefix="/v1", tags=["judge"])
 

@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 
 from judge.service.context import TheService
-from judge.service.problems import Problem
+from judge.service.http.problems import Problem
 
 router = APIRouter(tags=["operations"])
 

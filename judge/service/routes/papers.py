@@ -4,14 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from judge.play.quiz.online.pupil import Pupils
-from judge.play.quiz.online.view import NewPaper, PupilPaper, QuizInfo
+from judge.quiz.online.pupil import Pupils
+from judge.quiz.online.view import NewPaper, PupilPaper, QuizInfo
 from judge.service.context import TheService, bearer_token
-from judge.service.quiz_schemas import PaperRequest, WordsRequest
+from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.games import qr_code
+from judge.service.routes.quiz_schemas import PaperRequest, WordsRequest
 from judge.service.routes.quizzes import CardId, QuizId, join_url, keep_private
-from judge.service.site import site_of
 
 router = APIRouter(prefix="/v1/quizzes/{quiz}", tags=["quizzes"], dependencies=[Depends(keep_private)])
 

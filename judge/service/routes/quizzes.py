@@ -5,17 +5,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from judge.errors import NotFoundError
-from judge.play.quiz import outputs
-from judge.play.quiz.gradebook import Gradebook
-from judge.play.quiz.online.records import TOKEN_PREFIX
-from judge.play.quiz.online.teacher import Teacher
-from judge.play.quiz.online.view import NewLink, PupilErased, PupilSummary, QuizMarks, QuizProgress
-from judge.play.quiz.pupils import pupil_key
+from judge.quiz import outputs
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.online.records import TOKEN_PREFIX
+from judge.quiz.online.teacher import Teacher
+from judge.quiz.online.view import NewLink, PupilErased, PupilSummary, QuizMarks, QuizProgress
+from judge.quiz.pupils import pupil_key
 from judge.service.context import TheService, bearer_token, owner_of
-from judge.service.problems import Problem
-from judge.service.quiz_schemas import DecisionRequest, PupilList, QuizForms, QuizRequest, Quizzes
+from judge.service.http.problems import Problem
+from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
-from judge.service.site import site_of
+from judge.service.routes.quiz_schemas import DecisionRequest, PupilList, QuizForms, QuizRequest, Quizzes
 
 QuizId = Annotated[str, Path(examples=["3f9a1c07be52d4e8"])]
 PaperId = Annotated[str, Path(examples=["be52d4e83f9a"])]

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel
 
 from judge.errors import NotFoundError
+from judge.rulings.book import Ruling
+from judge.rulings.export import FORMAT, VERSION, from_export, rulings_on, to_export
 from judge.service.context import Owner, TheService
-from judge.service.problems import json_response
-from judge.service.schemas import Fingerprint, Name, RulingRequest
-from judge.store.ruling_book import Ruling
-from judge.store.ruling_export import FORMAT, VERSION, from_export, rulings_on, to_export
+from judge.service.http.problems import json_response
+from judge.service.routes.schemas import Fingerprint, Name, RulingRequest
 
 router = APIRouter(prefix="/v1/rulings", tags=["rulings"])
 

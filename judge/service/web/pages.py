@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
-from judge.service.problems import Problem
+from judge.service.http.problems import Problem
 
 router = APIRouter(include_in_schema=False)
 

@@ -1,7 +1,7 @@
 from typing import get_args
 
 from game.errors import Obstacle
-from judge.language.catalog import messages_of
+from judge.messages import messages_of
 from judge.play import Narrator, Session
 from tests.game.test_record import random_game
 from tests.judge.play.fakes import FakeJudge, start

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from judge.errors import BadInputError
+from judge.errors import BadInputError, TakenOverError
 from judge.play import Narrator, Session
 from judge.play.saved import Archive
-from judge.play.saver import Saver, TakenOverError
+from judge.play.saver import Saver
 from judge.store.location import default_file
 from tests.judge.play.fakes import start
 from tests.judge.play.test_daily import challenge, play

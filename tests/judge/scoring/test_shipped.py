@@ -5,7 +5,8 @@ import random
 import pytest
 
 from cards import builtin_deck
-from embeddings import DEFAULT_MODEL, CachedModel
+from embeddings.model import CachedModel
+from embeddings.spec import DEFAULT_MODEL
 from judge.language import get_language
 from judge.scoring.concepts import knowledge
 from judge.scoring.scorer import Scorer

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from judge.service.app import create_app
-from judge.service.server import listen, make_server, url_of
+from judge.service.http.server import listen, make_server, url_of
 from judge.service.settings import Settings
 from judge.store import open_database
 

@@ -13,7 +13,9 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 import judge.store
-from judge.store import StoredRulings, StoreError, household_rulings, migrations, open_database
+from judge.errors import StoreError
+from judge.rulings.book import StoredRulings, household_rulings
+from judge.store import migrations, open_database
 from judge.store.database import Database
 from judge.store.location import MIGRATIONS, default_file, revisions
 from judge.store.schema import metadata

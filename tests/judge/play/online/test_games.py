@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from judge.language import LANGUAGES
-from judge.language.catalog import messages_of
+from judge.messages import messages_of
 from judge.play.online import games, moves
 from judge.play.online.room import Caller
 from judge.play.online.showing import Screen

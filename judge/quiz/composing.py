@@ -1,0 +1,133 @@
+"""Choosing a quiz's cards and letters, so that each task can be done and parallel forms are equally hard."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import permutations
+
+from cards import Card, Deck
+from game.chance import shuffled
+from judge.errors import BadInputError
+from judge.language import get_language
+from judge.protocol import Judge
+from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_code
+
+_WORDS_WEIGHED = 25
+_CANDIDATES_PER_FORM = 3
+_CARDS_TRIED = 24
+_COST_OF_A_GAP = 3
+# A word of this Zipf frequency is half as likely to come to mind as the very commonest.
+_MIDDLE_ZIPF, _STEEPNESS, _BEST_CHANCE = 4.0, 1.5, 0.6
+
+
+def expected_score(zipfs: Iterable[float], lines: int) -> float:
+    """The mean score of a model pupil who thinks of each word by chance, the commoner the likelier."""
+    found = [1.0] + [0.0] * lines
+    for zipf in zipfs:
+        chance = _BEST_CHANCE / (1 + math.exp(_STEEPNESS * (_MIDDLE_ZIPF - zipf)))
+        for count in reversed(range(lines)):
+            found[count + 1] += found[count] * chance
+            found[count] *= 1 - chance
+    return sum(count * chance for count, chance in enumerate(found))
+
+
+def compose(
+    judge: Judge,
+    deck: Deck,
+    recipe: Recipe,
+    *,
+    deck_source: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Form]:
+    """Parallel forms have the same letters in the same order, on different cards.
+
+    `deck_source` is how to find the deck again; by default its name.
+    """
+    dealer = _Dealer(judge, deck, recipe)
+    slots: list[Sequence[Task]] = []
+    # A small deck may have too few cards that fill every line; then any card with a word will do.
+    for least_words in dict.fromkeys((min(recipe.words, 6), min(recipe.words, 2), 1)):
+        letters = list(dealer.letters)
+        while letters and len(slots) < recipe.tasks:
+            letter = letters.pop(0)
+            if matched := dealer.deal(letter, least_words):
+                slots.append(matched)
+                letters.append(letter)
+                if progress:
+                    progress(len(slots), recipe.tasks)
+    if len(slots) < recipe.tasks:
+        raise BadInputError(
+            f"The deck {deck.name!r} gives only {len(slots)} of the {recipe.tasks} tasks for each form; "
+            "ask for fewer cards or forms, allow more letters, or add pictures.",
+            code="deck_too_small",
+        )
+    variants = _balanced(slots)
+    family = family_code(recipe, variants)
+    version = str(getattr(judge, "version", ""))
+    return [
+        Form(family, variant, recipe, tasks, deck_source or deck.name, version)
+        for variant, tasks in zip(VARIANTS, variants, strict=False)
+    ]
+
+
+class _Dealer:
+    def __init__(self, judge: Judge, deck: Deck, recipe: Recipe) -> None:
+        self._judge, self._recipe = judge, recipe
+        language = get_language(recipe.language)
+        allowed = recipe.letters or [tile for tile in language.alphabet if tile not in language.default_out]
+        self.letters = shuffled(allowed, recipe.seed, "quiz letters")
+        # Looking at a new card costs the judge far more than another letter on one that it knows.
+        hand = recipe.tasks * recipe.variants + _CARDS_TRIED
+        self._hand = shuffled(deck.cards, recipe.seed, "quiz hand")[:hand]
+        self._dealt: set[tuple[str, str]] = set()
+        self._uses: Counter[str] = Counter()
+        self._words: dict[tuple[str, str], list[float]] = {}
+
+    def deal(self, letter: str, least_words: int) -> list[Task]:
+        """One task for each form, as alike in ease as can be found; none if the letter is too hard."""
+        recipe, wanted = self._recipe, self._recipe.variants
+        cards = shuffled(self._hand, recipe.seed, "quiz cards", len(self._dealt))
+        fresh = [card for card in cards if (card.id, letter) not in self._dealt]
+        candidates: list[Task] = []
+        for card in sorted(fresh, key=lambda card: self._uses[card.id])[:_CARDS_TRIED]:
+            enough = len(candidates) >= wanted and self._uses[card.id] > self._uses[candidates[-1].card]
+            if enough or len(candidates) == wanted * _CANDIDATES_PER_FORM:
+                break
+            zipfs = self._zipfs(card, letter)
+            if len(zipfs) >= least_words:
+                ease = round(expected_score(zipfs, recipe.words), 3)
+                candidates.append(Task(card.id, card.fingerprint, letter, ease))
+        candidates.sort(key=lambda task: -task.ease)
+        groups = [candidates[start : start + wanted] for start in range(len(candidates) - wanted + 1)]
+        matched = max(groups, key=_merit, default=[])
+        self._dealt.update((task.card, letter) for task in matched)
+        self._uses.update(task.card for task in matched)
+        return matched
+
+    def _zipfs(self, card: Card, letter: str) -> list[float]:
+        if (card.id, letter) not in self._words:
+            recipe = self._recipe
+            words = self._judge.suggest(
+                card, recipe.language, letter=letter, limit=_WORDS_WEIGHED, strictness=recipe.strictness
+            )
+            self._words[card.id, letter] = [word.zipf for word in words]
+        return self._words[card.id, letter]
+
+
+def _merit(group: Sequence[Task]) -> float:
+    """Matched tasks should be alike above all, and then such as a child can do."""
+    return group[-1].ease - _COST_OF_A_GAP * (group[0].ease - group[-1].ease)
+
+
+def _balanced(slots: Sequence[Sequence[Task]]) -> list[tuple[Task, ...]]:
+    """Share out each slot's tasks so that the forms' totals stay level, the most uneven slot first."""
+    totals = [0.0] * len(slots[0])
+    shared: dict[int, Sequence[Task]] = {}
+
+    def after(tasks: Sequence[Task]) -> list[float]:
+        return [total + task.ease for total, task in zip(totals, tasks, strict=True)]
+
+    for place in sorted(range(len(slots)), key=lambda place: slots[place][-1].ease - slots[place][0].ease):
+        shared[place] = min(permutations(slots[place]), key=lambda tasks: sum(x * x for x in after(tasks)))
+        totals = after(shared[place])
+    return list(zip(*(shared[place] for place in range(len(slots))), strict=True))

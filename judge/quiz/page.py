@@ -1,0 +1,76 @@
+"""The report as one HTML page that loads nothing and runs no script."""
+
+import base64
+import io
+from collections import Counter
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from cards import Card, Deck
+from judge.errors import own_errors
+from judge.messages import message
+from judge.quiz.measures import BANDS, MEASURES, OUTCOMES
+from judge.quiz.report import Report
+from judge.quiz.wording import day, duration, number
+
+_PICTURED_CARDS = 10
+_PICTURE_SIDE = 300
+_MOST_BARS = 9
+
+
+def report_page(report: Report, deck: Deck) -> str:
+    language = report["conditions"]["ui_language"]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        name: partial(function, language=language)
+        for name, function in (("number", number), ("day", day), ("duration", duration))
+    }
+    environment.globals |= {
+        "say": lambda key, **values: message(language, f"report.{key}", **values),
+        "MEASURES": MEASURES,
+        "OUTCOMES": OUTCOMES,
+        "BANDS": list(BANDS),
+        "by_task": _by_task,
+    }
+    with own_errors():
+        pictures = {
+            card["card"]: _picture(deck.card(card["card"])) for card in report["cards"][:_PICTURED_CARDS]
+        }
+    return environment.get_template("report.html").render(
+        report=report,
+        language=language,
+        pictures=pictures,
+        titles={card["card"]: card["title"] for card in report["cards"]},
+        histogram=_histogram([pupil["measures"]["valid"] for pupil in report["pupils"]]),
+        credit=deck.credit,
+    )
+
+
+def _picture(card: Card) -> str:
+    content = io.BytesIO()
+    card.image(_PICTURE_SIDE).save(content, "JPEG", quality=82)
+    return "data:image/jpeg;base64," + base64.b64encode(content.getvalue()).decode()
+
+
+def _histogram(scores: list[int]) -> list[tuple[str, int]]:
+    step = max(scores) // _MOST_BARS + 1
+    counts = Counter(score // step for score in scores)
+    return [
+        (f"{bar * step}–{bar * step + step - 1}" if step > 1 else str(bar), counts[bar])
+        for bar in range(max(counts) + 1)
+    ]
+
+
+def _by_task(answers: list[dict[str, Any]]) -> list[tuple[str, str, list[dict[str, Any]]]]:
+    tasks = groupby(answers, lambda answer: (answer["card"], answer["letter"]))
+    return [(card, letter, [answer for answer in own if answer["outcome"]]) for (card, letter), own in tasks]

@@ -1,0 +1,102 @@
+"""The teacher's last word. A decision is a ruling, so it holds for the whole class, now and later."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cards import Card
+from cards.formulas import unescaped
+from cards.spreadsheet import fold, read_table
+from judge.errors import BadInputError, own_errors
+from judge.language import clean, get_language
+from judge.messages import message
+from judge.protocol import Judge, Verdict
+from judge.quiz.answers import COLUMNS
+from judge.quiz.marking import Marking
+from judge.quiz.placing import CardFinder, DeckFinder, Marker
+
+_COLUMNS = {
+    "card": COLUMNS["card"],
+    "word": COLUMNS["word"],
+    "decision": ["ruling", "counts", "accept", "rozhodnutie", "platí", "uznať"],
+}
+_YES = ("yes", "y", "accept", "accepted", "true", "ok", "1", "ano", "a", "uznat", "plati", "pravda")
+_NO = ("no", "n", "reject", "rejected", "refuse", "false", "0", "nie", "neuznat", "neplati", "nepravda")
+_MEANING = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One card and word that the judge is unsure of, however many pupils wrote it in whichever form."""
+
+    card: Card
+    verdict: Verdict
+    pupils: int
+
+
+@dataclass(frozen=True)
+class Decision:
+    card: Card
+    word: str
+    accept: bool
+
+
+def open_cases(marking: Marking) -> list[Case]:
+    """By card, so that a teacher looks at each picture once."""
+    found: dict[tuple[str, str], Case] = {}
+    for each in marking.marks:
+        if each.place and each.verdict and each.verdict.verdict == "unsure":
+            key = (each.place.card.id, each.verdict.lemma)
+            first = found.get(key, Case(each.place.card, each.verdict, 0))
+            found[key] = Case(first.card, first.verdict, first.pupils + 1)
+    return [found[key] for key in sorted(found)]
+
+
+def settle(judge: Judge, language: str, decisions: Iterable[Decision]) -> None:
+    for decision in decisions:
+        judge.remember(decision.card, decision.word, language, accept=decision.accept)
+
+
+def yes_or_no(text: str) -> bool | None:
+    return None if text.lstrip().startswith("-") else _MEANING.get(fold(text))
+
+
+def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decision:
+    """As in a file of answers, a number is a task of the form, or with no form a card of the deck."""
+    in_deck = DeckFinder(marker.deck)
+    finder = CardFinder(marker.forms[0].cards(marker.deck)) if len(marker.forms) == 1 else in_deck
+    found = None if len(marker.forms) > 1 and finder.number(card) else finder.find(card)
+    if found is None and not card.isdecimal():
+        found = in_deck.find(card)
+    if found is None:
+        values = {"card": card[:60], "deck": marker.deck.name}
+        raise BadInputError(message(marker.ui_language, "quiz.row_unknown_card", **values))
+    return Decision(found, clean(word), accept)
+
+
+def read_decisions(source: Path | bytes, marker: Marker) -> tuple[list[Decision], list[tuple[int, str]]]:
+    """The decisions in a table, and its bad rows by number. A row with no decision stays open."""
+    with own_errors("bad_decisions"):
+        table = read_table(source, _COLUMNS)
+    language, ui_language = get_language(marker.language), marker.ui_language
+    found: dict[tuple[str, str], tuple[int, Decision]] = {}
+    disputed, problems = set(), []
+    for row in table.rows:
+        if not row["decision"] and not row.problem:
+            continue
+        try:
+            if row.problem:
+                raise BadInputError(message(ui_language, "quiz.row_split"))
+            accept = yes_or_no(row["decision"])
+            if accept is None:
+                raise BadInputError(message(ui_language, "quiz.row_decision", text=row["decision"][:40]))
+            decision = decision_on(marker, unescaped(row["card"]), row["word"], accept=accept)
+        except BadInputError as error:
+            problems.append((row.number, str(error)))
+            continue
+        key = (decision.card.id, language.lemma(decision.word))
+        number, first = found.setdefault(key, (row.number, decision))
+        if first.accept != accept:
+            disputed.add(key)
+            problems.append((row.number, message(ui_language, "quiz.row_disputed", other=number)))
+    return [decision for key, (_, decision) in found.items() if key not in disputed], problems

@@ -1,0 +1,73 @@
+"""A form on paper: the sheet that a pupil writes on."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from cards import Card, Deck
+from cards.pdf import FOOTER_HEIGHT, INK, MARGIN, QUIET, RULE, Sheet
+from judge.errors import own_errors
+from judge.messages import message
+from judge.quiz.forms import Form
+from judge.quiz.wording import instructions
+
+_COLUMNS, _GUTTER, _HEAD = 2, 8, 36
+_PICTURE, _LINE, _TILE, _GAP = 42, 8, 9, 4
+_GOLD = (255, 226, 140)
+
+
+def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
+    """Cards bear no titles, which would give answers away."""
+    sheet = Sheet(f"{message(ui_language, 'quiz.title')} {form.code}", deck.credit, ui_language)
+    lines = form.recipe.words
+    height = max(_PICTURE, _TILE + lines * _LINE) + _GAP
+    width = (sheet.epw - _GUTTER) / _COLUMNS
+    rows = int((sheet.h - MARGIN - _HEAD - FOOTER_HEIGHT + _GAP) // height)
+    spots = list(product(range(rows), range(_COLUMNS)))
+    tasks = list(enumerate(zip(form.cards(deck), form.tasks, strict=True), 1))
+    pages = [tasks[start : start + len(spots)] for start in range(0, len(tasks), len(spots))]
+    with own_errors():
+        for page, own in enumerate(pages, 1):
+            sheet.add_page()
+            _head(sheet, form, ui_language, (page, len(pages)))
+            for (row, column), (number, (card, task)) in zip(spots, own, strict=False):
+                box = (MARGIN + column * (width + _GUTTER), MARGIN + _HEAD + row * height, width)
+                _task(sheet, box, number, card, task.letter, lines)
+    return sheet.content()
+
+
+def _head(sheet: Sheet, form: Form, language: str, page: tuple[int, int]) -> None:
+    sheet.pen(21, bold=True)
+    sheet.label(MARGIN - 1, MARGIN - 3, 110, 10, message(language, "quiz.title"))
+    code = message(language, "quiz.form_named", form=form.code)
+    sheet.pen(11, colour=QUIET)
+    paged = f"{code}  ·  {page[0]}/{page[1]}" if page[1] > 1 else code
+    sheet.label(sheet.w - MARGIN - 79, MARGIN - 2, 80, 10, paged, "R")
+    sheet.set_draw_color(*RULE)
+    sheet.set_line_width(0.25)
+    x = float(MARGIN)
+    for key, width in (("name", 100), ("class", 37), ("date", 45)):
+        text = message(language, f"quiz.blank_{key}")
+        sheet.label(x - 1, MARGIN + 10, width, 7, text)
+        end = min(x + width - 4 * (key != "date"), sheet.w - MARGIN)
+        sheet.line(x + sheet.get_string_width(text) + 2, MARGIN + 15.5, end, MARGIN + 15.5)
+        x += width
+    sheet.pen(11)
+    sheet.set_xy(MARGIN - 1, MARGIN + 20)
+    sheet.multi_cell(sheet.epw + 2, 4.8, instructions(form, language), align="L")
+
+
+def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, letter: str, lines: int) -> None:
+    x, y, width = box
+    sheet.card(card, x, y, _PICTURE, _PICTURE)
+    sheet.set_draw_color(*RULE)
+    sheet.rect(x, y, _PICTURE, _PICTURE)
+    left = x + _PICTURE + 3
+    for line in range(1, lines + 1):
+        sheet.line(left, y + _TILE + line * _LINE, x + width, y + _TILE + line * _LINE)
+    sheet.pen(13, colour=QUIET)
+    sheet.label(left - 1, y, 10, _TILE, f"{number}.")
+    sheet.set_draw_color(*INK)
+    sheet.set_fill_color(*_GOLD)
+    sheet.rect(left + 8, y, _TILE + 3, _TILE, "DF", round_corners=True, corner_radius=1.5)
+    sheet.pen(17, bold=True)
+    sheet.label(left + 8, y + 0.3, _TILE + 3, _TILE, letter, "C")

@@ -1,0 +1,40 @@
+"""Sentences that the sheet, the screen and the report share."""
+
+import datetime
+
+from judge.messages import message
+from judge.quiz.forms import Form
+
+
+def instructions(form: Form, language: str) -> str:
+    recipe = form.recipe
+    tongue = message(language, f"quiz.in_{recipe.language}")
+    sentences = [message(language, "quiz.instructions", count=recipe.words, tongue=tongue)]
+    if recipe.exact_spelling and recipe.language == "sk":
+        sentences.append(message(language, "quiz.mind_diacritics"))
+    if recipe.seconds:
+        sentences.append(message(language, "quiz.time_allowed", time=duration(recipe.seconds, language)))
+    return " ".join(sentences)
+
+
+def duration(seconds: int, language: str) -> str:
+    if seconds % 60:
+        return message(language, "quiz.seconds", count=seconds)
+    return message(language, "quiz.minutes", count=seconds // 60)
+
+
+def number(value: float | None, language: str, *, signed: bool = False, digits: int = 1) -> str:
+    if value is None:
+        return "–"
+    rounded = round(value, digits)
+    text = str(abs(rounded)) if isinstance(value, int) else f"{abs(rounded):.{digits}f}"
+    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
+    return sign + text.replace(".", message(language, "report.decimal_mark"))
+
+
+def day(iso_date: str, language: str) -> str:
+    from babel.dates import format_date
+
+    return format_date(
+        datetime.date.fromisoformat(iso_date), "long", "en_GB" if language == "en" else language
+    )

@@ -1,0 +1,120 @@
+"""One question on its way to a verdict: the rules, then people's rulings, then the picture."""
+
+from typing import get_args
+
+from judge.errors import BadInputError
+from judge.language import Language, Word, get_language
+from judge.messages import message
+from judge.protocol import Outcome, Question, RulingBook, Source, Strictness, Verdict
+from judge.referee.reasons import explain
+from judge.scoring.calibration import outcome_of
+from judge.scoring.forms import likely_words, plain_word
+from judge.scoring.scorer import Scorer
+
+MAX_USED_WORDS = 200
+_CODES = {"accept": "related", "unsure": "borderline", "reject": "unrelated"}
+_PREFERENCE = {"reject": 0, "unsure": 1, "accept": 2}
+
+
+def check_strictness(strictness: str) -> None:
+    if strictness not in get_args(Strictness):
+        raise BadInputError(
+            f"There is no strictness {strictness[:20]!r}; use lenient, normal or strict.",
+            code="bad_strictness",
+        )
+
+
+class Hearing:
+    def __init__(self, question: Question, scorer: Scorer, rulings: RulingBook | None) -> None:
+        check_strictness(question.strictness)
+        if isinstance(question.used, str) or len(question.used) > MAX_USED_WORDS:
+            raise BadInputError(f"Give the used words as a list of at most {MAX_USED_WORDS}.")
+        self.language: Language = get_language(question.language)
+        self.reading = self.language.read(question.word, question.letter, question.exact_spelling)
+        self.likely_words = likely_words(self.reading, self.language)
+        self._question, self._scorer = question, scorer
+        self._rulings = rulings if question.use_rulings else None
+        self._ui = get_language(question.ui_language or question.language).code
+
+    def verdict(self) -> Verdict:
+        question, reading = self._question, self.reading
+        if reading.words:
+            # Of several readings, the one that suits the card best is taken (D13).
+            words = [word for word in reading.words if word in self.likely_words or self._ruled(word)]
+            words.sort(key=lambda word: word.text != reading.text)
+            heard = [(self._ruled(word) or self._weighed(word), word) for word in words]
+            verdict, word = max(heard, key=lambda pair: self._merit(pair[0]))
+            return self._repeated(word) or verdict
+        word = plain_word(reading, self.language)
+        wanted = question.letter and self.language.tile(question.letter)
+        if reading.problem == "wrong_letter":
+            return self._refused(word, "wrong_letter", letter=wanted, actual=reading.letter)
+        # People may allow a word that the dictionary lacks (D9).
+        ruled = self._ruled(word) if wanted in (None, reading.letter) else None
+        if ruled and ruled.verdict == "accept":
+            return self._repeated(word) or ruled
+        return self._refused(word, "unknown_word")
+
+    def _merit(self, verdict: Verdict) -> tuple[bool, int, float]:
+        # A ruling on the word as typed stands, or another spelling would undo it.
+        binding = verdict.source == "human" and verdict.word == self.reading.text
+        return (
+            binding,
+            _PREFERENCE[verdict.verdict],
+            0 if verdict.verdict == "reject" else verdict.probability,
+        )
+
+    def _repeated(self, word: Word) -> Verdict | None:
+        own = {*word.lemmas, *word.parts}
+        for earlier in self._question.used:
+            if own.intersection(self.language.lemma(earlier).split()) or earlier == word.text:
+                return self._refused(word, "repeated", earlier=earlier)
+        return None
+
+    def _ruled(self, word: Word) -> Verdict | None:
+        card, code = self._question.card, self.language.code
+        for lemma in word.lemmas if self._rulings else ():
+            if self._rulings and (accepted := self._rulings.find(card, code, lemma)) is not None:
+                return self._by_human(word, accepted, "ruled")
+        for accepted, listed in ((False, card.refuse), (True, card.accept)):
+            if any(self.language.lemma(text) in word.lemmas for text in listed.get(code, ())):
+                return self._by_human(word, accepted, "listed")
+        return None
+
+    def _weighed(self, word: Word) -> Verdict:
+        if word.general:
+            return self._refused(word, "too_general", head=word.parts[0])
+        assessment = self._scorer.assess(self._question.card, word, self.language.code)
+        outcome = outcome_of(assessment.probability, self._question.strictness)
+        reason = explain(assessment, outcome, word.text, self.language.code, self._ui)
+        if not self._scorer.is_calibrated:
+            reason += " " + message(self._ui, "verdict.uncalibrated")
+        return self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")
+
+    def _by_human(self, word: Word, accepted: bool, how: str) -> Verdict:
+        outcome: Outcome = "accept" if accepted else "reject"
+        reason = message(self._ui, f"verdict.{how}_{outcome}", word=word.text)
+        return self._verdict(word, outcome, float(accepted), _CODES[outcome], reason, "human")
+
+    def _refused(self, word: Word, code: str, **values: object) -> Verdict:
+        key = f"unknown_word_{self.language.code}" if code == "unknown_word" else code
+        reason = message(self._ui, f"verdict.{key}", word=word.text, **values)
+        return self._verdict(word, "reject", 0.0, code, reason, "rule")
+
+    def _verdict(
+        self, word: Word, outcome: Outcome, probability: float, code: str, reason: str, source: Source
+    ) -> Verdict:
+        return Verdict(
+            word=word.text,
+            typed=self._question.word,
+            lemma=word.lemma,
+            card=self._question.card.id,
+            language=self.language.code,
+            verdict=outcome,
+            probability=probability,
+            code=code,
+            reason=reason,
+            source=source,
+            strictness=self._question.strictness,
+            judge=self._scorer.version,
+        )

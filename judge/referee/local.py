@@ -1,0 +1,121 @@
+"""The referee in this process."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Sequence
+
+from cards import Card
+from embeddings.encoder import Vectors
+from judge.errors import BadInputError, WordJudgeError, own_errors
+from judge.language import get_language
+from judge.protocol import Question, RulingBook, Strictness, Suggestion, Verdict
+from judge.referee.hearing import Hearing, check_strictness
+from judge.referee.suggestions import suggest
+from judge.scoring.forms import plain_word
+from judge.scoring.kinship import meanings
+from judge.scoring.scorer import Scorer
+from judge.scoring.sight import Sight
+
+
+class LocalJudge:
+    """A `Judge` that runs here. It loads a model only for a new picture or a rare word.
+
+    `model` is a Hugging Face name or a folder. `notify` is told of downloads and other waits.
+    """
+
+    def __init__(
+        self,
+        model: str | None = None,
+        *,
+        rulings: RulingBook | None = None,
+        notify: Callable[[str], None] | None = None,
+    ) -> None:
+        with own_errors():
+            self._scorer = Scorer(model, notify or (lambda _: None))
+        self._rulings = rulings
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the model, the coefficients or the judge's knowledge does."""
+        return self._scorer.version
+
+    def with_rulings(self, rulings: RulingBook | None) -> LocalJudge:
+        """The same judge, sharing its model, for other people."""
+        view = copy.copy(self)
+        view._rulings = rulings
+        return view
+
+    def check(self) -> None:
+        """Download the models if need be. Raises `JudgeUnavailableError` if one is missing or damaged."""
+        with own_errors():
+            self._scorer.vectors.check()
+
+    def prepare(self, cards: Sequence[Card], progress: Callable[[int, int], None] | None = None) -> None:
+        """Look at the pictures now, so that no verdict has to wait for it."""
+        with own_errors():
+            self._scorer.prepare(cards, progress)
+
+    def judge(self, question: Question) -> Verdict:
+        with own_errors():
+            return Hearing(question, self._scorer, self._rulings).verdict()
+
+    def judge_batch(self, questions: Sequence[Question]) -> list[Verdict | WordJudgeError]:
+        hearings: list[Hearing | WordJudgeError] = []
+        for question in questions:
+            try:
+                hearings.append(Hearing(question, self._scorer, self._rulings))
+            except BadInputError as error:
+                hearings.append(error)
+        with own_errors():
+            self._scorer.learn_words(
+                (word, hearing.language.code)
+                for hearing in hearings
+                if isinstance(hearing, Hearing)
+                for word in hearing.likely_words
+                if not word.general
+            )
+        return [_answer(hearing) for hearing in hearings]
+
+    def suggest(
+        self,
+        card: Card,
+        language: str,
+        *,
+        letter: str | None = None,
+        limit: int = 10,
+        strictness: Strictness = "normal",
+    ) -> list[Suggestion]:
+        check_strictness(strictness)
+        code = get_language(language).code
+
+        def ask(word: str) -> Verdict:
+            return self.judge(Question(card, word, code, letter, strictness=strictness, exact_spelling=True))
+
+        with own_errors():
+            return suggest(self._scorer.sight(card), card, get_language(code), letter, limit, ask)
+
+    def remember(self, card: Card, word: str, language: str, *, accept: bool) -> None:
+        """Without a book of rulings, nothing is kept."""
+        tongue = get_language(language)
+        lemma = plain_word(tongue.read(word), tongue).lemma
+        if self._rulings is not None:
+            self._rulings.record(card, tongue.code, lemma, accept=accept)
+
+    def _sight(self, card: Card) -> Sight:
+        with own_errors():
+            return self._scorer.sight(card)
+
+    def _meanings(self, words: Sequence[str], language: str) -> Vectors:
+        with own_errors():
+            return meanings(self._scorer.vectors, words, language)
+
+
+def _answer(hearing: Hearing | WordJudgeError) -> Verdict | WordJudgeError:
+    if isinstance(hearing, WordJudgeError):
+        return hearing
+    try:
+        with own_errors():
+            return hearing.verdict()
+    except BadInputError as error:
+        return error

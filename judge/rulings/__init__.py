@@ -1,0 +1,1 @@
+"""What people decided about words, with its import and export."""

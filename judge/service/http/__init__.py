@@ -1,0 +1,1 @@
+"""What every route relies on: keys, rates, limits, problems and workers."""

@@ -1,0 +1,159 @@
+import csv
+import datetime
+import io
+import json
+import re
+from dataclasses import replace
+
+import openpyxl
+import pytest
+
+from judge import BadInputError, NotFoundError
+from judge.messages import messages_of
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.measures import MEASURES
+from judge.quiz.outputs import report_files
+from judge.quiz.report import Occasion, build_report
+from judge.quiz.sheet import quiz_pdf
+
+FIRST = "Ann,farmyard,C,cow\nAnn,safari,Z,\nBob,farmyard,C,cow\nBob,safari,Z,zebra"
+SECOND = "Ann,farmyard,C,cloud\nAnn,safari,Z,zebra\nBob,farmyard,C,computer\nBob,safari,Z,-"
+LONG = "\n".join(f"{name},farmyard,{w[0]},{w}" for name in ("Ann", "Bob") for w in ("cow", "pig", "barn"))
+
+
+@pytest.fixture
+def report(real_judge, marked, gradebook):
+    return lambda rows, book=gradebook, **said: build_report(real_judge, marked(rows), Occasion(**said), book)
+
+
+def changes(report):
+    return [pupil["change"] and pupil["change"]["measures"]["valid"] for pupil in report["pupils"]]
+
+
+def quizzes(gradebook):
+    return {pupil.name: len(pupil.results) for pupil in gradebook.pupils()}
+
+
+def test_change_is_against_the_quiz_before_however_often_either_is_marked(report, gradebook):
+    assert changes(report(FIRST)) == changes(report(FIRST)) == [None, None]
+    assert changes(report(SECOND)) == changes(report(SECOND)) == [1, -2]
+    assert changes(report(FIRST, name="Renamed")) == [None, None]
+    change = report(SECOND)["pupils"][0]["change"]
+    assert change["comparable"] and change["since"]["name"] == "Renamed"
+    assert not report(LONG)["pupils"][0]["change"]["comparable"]
+    assert quizzes(gradebook) == {"Ann": 3, "Bob": 3}
+
+
+def test_a_date_puts_a_quiz_in_its_place(report):
+    report(SECOND)
+    assert changes(report(FIRST, date=datetime.date(2020, 1, 1))) == [None, None]
+    assert changes(report(SECOND)) == [1, -2]
+
+
+def test_a_corrected_file_is_the_same_quiz_unless_it_is_named_anew(report, gradebook):
+    mended, file = LONG.replace("pig", "pigs", 1), ["4b.csv"]
+    report(LONG, sources=file)
+    assert report(mended + "\nCyril,safari,Z,zebra", sources=file)["marked_before"]
+    assert report(mended.replace("Bob", "Robert"), sources=["copy.csv"])["marked_before"]
+    assert quizzes(gradebook) == {"Ann": 1, "Cyril": 1, "Robert": 1}
+    assert not report(LONG.replace("Bob", "Robert"), name="June", sources=["copy.csv"])["marked_before"]
+
+
+def test_a_small_gain_in_another_file_is_a_new_quiz(report):
+    report(LONG, sources=["before.csv"])
+    assert changes(report(LONG + "\nBob,safari,Z,zebra", sources=["after.csv"])) == [0, 1]
+
+
+def test_a_pupil_who_wrote_nothing_is_recorded_once(report, gradebook):
+    report("Ann,safari,Z,-")
+    assert report("Ann,safari,Z,-")["marked_before"] and quizzes(gradebook) == {"Ann": 1}
+
+
+def test_classes_and_owners_keep_apart(report, gradebook, form):
+    report(FIRST)
+    gradebook.keep_forms([form])
+    stranger = Gradebook(gradebook.database, "key:other", "4.B")
+    assert stranger.pupils() == stranger.forms() == []
+    assert stranger.delete_pupil("Ann").results == 0
+    for other in (stranger, Gradebook(gradebook.database, class_name="5.A")):
+        assert changes(report(SECOND, other)) == [None, None]
+
+
+def test_a_deleted_pupil_leaves_no_byte_behind(report, gradebook, form, tmp_path):
+    report(FIRST.replace("Ann", "Xénia Zriedkavá"), files=["/reports/report.html"])
+    gradebook.open_paper(form, "Xénia Zriedkavá")
+
+    def on_disk():
+        return b"".join(file.read_bytes() for file in tmp_path.glob("school.sqlite3*")).lower()
+
+    assert b"zriedkav" in on_disk()
+    erased = gradebook.delete_pupil("xénia  zriedkavá")
+    assert (erased.results, erased.papers, erased.files, erased.wiped) == (
+        1,
+        1,
+        ("/reports/report.html",),
+        True,
+    )
+    assert b"zriedkav" not in on_disk() and quizzes(gradebook) == {"Bob": 1}
+
+
+def test_a_paper_keeps_to_its_lines_and_its_clock(gradebook, form):
+    gradebook.clock = lambda: 1000
+    with pytest.raises(NotFoundError):
+        gradebook.write(form, "Ann", 0, ["cow"])
+    gradebook.open_paper(form, "Ann")
+    with pytest.raises(BadInputError, match="at most 2"):
+        gradebook.write(form, "Ann", 0, ["cow", "cat", "calf"])
+    gradebook.write(form, "ann", 0, ["cow"])
+    gradebook.clock = lambda: 1070
+    assert gradebook.open_paper(form, "Ann").words == (("cow",), ())
+    with pytest.raises(BadInputError, match="closed"):
+        gradebook.write(form, "Ann", 1, ["zebra"])
+    assert gradebook.open_paper(form, "Ann", again=True).seconds_left(form, 1070) == 60
+
+
+def test_the_report_can_be_reproduced_and_ranks_the_cards(real_judge, marked, form):
+    marking = marked("Ann,1,C,cow\nBob,1,C,cow\nBob,2,Z,zebra", forms=[form], strictness="lenient")
+    files = report_files(marking, build_report(real_judge, marking, Occasion(), None))
+    report, page = json.loads(files["report.json"]), files["report.html"].decode()
+    assert report["version"] == 1 and set(MEASURES) < set(report["formulas"])
+    assert [(c["card"], c["valid_per_pupil"]) for c in report["cards"]] == [("safari", 0.5), ("farmyard", 1)]
+    for named in (real_judge.version, marking.marker.deck.version, form.code, "lenient", "not a normed test"):
+        assert named in page
+    assert not re.search(r"""(src|href)="(?!data:|#)|<script|url\(""", page)
+
+
+@pytest.mark.parametrize("language", ["en", "sk"])
+def test_what_pupils_write_stays_text(real_judge, marked, language):
+    marking = marked('<b>A;=2+2,farmyard,C,=1+1\n=B,farmyard,C,<b>\n=B,<b>,C,"@x\x1b"\n=B,farmyard,C,cow')
+    marking = replace(marking, marker=replace(marking.marker, ui_language=language))
+    files = report_files(marking, build_report(real_judge, marking, Occasion("<b>4", "<b>5"), None))
+    page = files["report.html"].decode()
+    assert "&lt;b&gt;A" in page and not re.search("<b>[A45“]\\D", page.replace("<b>4</b>", ""))
+    for name in ("answers.csv", "report.csv"):
+        for delimiter in ",;":
+            rows = csv.reader(io.StringIO(files[name].decode("utf-8-sig")), delimiter=delimiter)
+            assert not [cell for row in rows for cell in row if cell.startswith(("=", "@", "+"))]
+    cells = [
+        c for sheet in openpyxl.load_workbook(io.BytesIO(files["report.xlsx"])) for row in sheet for c in row
+    ]
+    assert "=1+1" in {cell.value for cell in cells} and "f" not in {cell.data_type for cell in cells}
+    assert marked(files["answers.csv"]).marks[0].answer.word == "=1+1"
+
+
+def test_the_sheet_grows_by_pages_and_has_slovak_letters(deck, form):
+    from cards.pdf import Sheet
+
+    assert Sheet("").printable("ľĺŕôäďťňČŠŽ „x“ 猫") == "ľĺŕôäďťňČŠŽ „x“ ?"
+    long = replace(form, tasks=form.tasks * 2, recipe=replace(form.recipe, tasks=4, words=20))
+    assert [len(re.findall(rb"/Type /Page\b", quiz_pdf(each, deck, "sk"))) for each in (form, long)] == [1, 2]
+
+
+@pytest.mark.parametrize("area", ["quiz", "report"])
+def test_both_languages_say_the_same_things(area):
+    def blanks(language):
+        return {
+            key: set(re.findall(r"{(\w+)}", str(text))) for key, text in messages_of(language, area).items()
+        }
+
+    assert blanks("en") == blanks("sk")

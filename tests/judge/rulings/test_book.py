@@ -1,0 +1,59 @@
+import subprocess
+import sys
+from types import SimpleNamespace
+
+from judge.rulings.book import StoredRulings, household_rulings
+from judge.store import HOUSEHOLD, class_owner, open_database
+from judge.store.location import default_file
+
+FARM = SimpleNamespace(id="farm", deck="default", fingerprint="abc")
+
+
+def test_a_ruling_is_for_one_owner_picture_language_and_lemma(database):
+    book = StoredRulings(database, HOUSEHOLD)
+    book.record(FARM, "sk", "most", accept=True)
+    assert book.find(SimpleNamespace(id="renamed", fingerprint="abc"), "sk", "most") is True
+    assert book.find(SimpleNamespace(id="farm", fingerprint="redrawn"), "sk", "most") is None
+    assert book.find(FARM, "en", "most") is None
+    assert book.find(FARM, "sk", "mosť") is None
+    assert StoredRulings(database, class_owner("4.B")).find(FARM, "sk", "most") is None
+
+
+def test_the_last_ruling_wins_and_only_its_owner_removes_it(database):
+    book, other = StoredRulings(database, HOUSEHOLD), StoredRulings(database, class_owner("4.B"))
+    book.record(FARM, "en", "milk", accept=True)
+    book.record(FARM, "en", "milk", accept=False)
+    other.remove_all(book.all())
+    assert (other.remove("abc", "en", "milk"), other.all()) == (False, [])
+    assert [(ruling.lemma, ruling.accept) for ruling in book.all()] == [("milk", False)]
+    assert book.find(FARM, "en", "milk") is False
+    assert book.remove("abc", "en", "milk")
+    assert book.find(FARM, "en", "milk") is None
+
+
+def test_looking_creates_nothing_and_sees_later_rulings(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
+    book = household_rulings()
+    assert book.find(FARM, "en", "milk") is None
+    assert not default_file().exists()
+    for accept in (True, False):
+        household_rulings().record(FARM, "en", "milk", accept=accept)
+        assert book.find(FARM, "en", "milk") is accept
+
+
+def test_heavy_libraries_load_only_when_needed(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
+
+    def loaded_by(call):
+        code = (
+            "import sys, types; from judge.rulings.book import *; from judge.store import *;"
+            "card = types.SimpleNamespace(fingerprint='abc');"
+            f"{call}; print(*sorted({{'sqlalchemy', 'alembic'}} & set(sys.modules)))"
+        )
+        return subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+    look = "household_rulings().find(card, 'en', 'milk')"
+    assert loaded_by(look) == []
+    open_database().close()
+    assert loaded_by(look) == []
+    assert loaded_by("open_database()") == ["sqlalchemy"]

@@ -1,0 +1,160 @@
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from judge.errors import BadInputError
+from judge.service import limits
+from judge.service.http.rates import RateLimiter
+from judge.service.settings import Settings
+from tests.judge.service.conftest import drawing, problem, wait_until
+
+COW = {"card": "farmyard", "word": "cow", "language": "en"}
+KEYS = {"key-of-ann": "ann", "key-of-bob": "bob"}
+ANN, BOB = ({"Authorization": f"Bearer {key}"} for key in KEYS)
+
+
+@pytest.mark.parametrize("origin", ["https://other.example", "null", "http://127.0.0.1:1"])
+def test_a_page_from_another_origin_cannot_drive_a_keyless_service(http, origin):
+    assert problem(http.post("/v1/judge", json=COW, headers={"Origin": origin})) == (403, "forbidden_origin")
+    assert http.post("/v1/judge", json=COW, headers={"Origin": http.url}).status_code == 200
+
+
+def test_a_keyless_service_answers_only_to_loopback_names(http):
+    for host in ("other.example", "localhost.other.example:8000", "127.0.0.1.other.example"):
+        assert problem(http.get("/v1/decks", headers={"Host": host})) == (403, "forbidden_host")
+    for host in ("localhost", "LOCALHOST:8000", "[::1]:8000", "[::1]"):
+        assert http.get("/v1/decks", headers={"Host": host}).status_code == 200
+
+
+def test_cors_is_by_setting_and_covers_errors(serve):
+    origin = "http://localhost:5173"
+    http = serve(cors_origins=(origin,))
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    for response in (
+        http.options("/v1/judge", headers={"Origin": origin, **asking}),
+        http.post("/v1/judge", json=COW, headers={"Origin": origin}),
+        http.post("/v1/judge", json={}, headers={"Origin": origin}),
+    ):
+        assert response.headers["access-control-allow-origin"] == origin
+    assert problem(http.get("/v1/decks", headers={"Origin": "https://other.example"}))[0] == 403
+    refused = http.options("/v1/judge", headers={"Origin": "https://other.example", **asking})
+    assert problem(refused) == (403, "forbidden_origin")
+    assert "access-control-allow-origin" not in refused.headers
+    odd = http.options("/v1/judge", headers={"Origin": origin, "Access-Control-Request-Method": "BREW"})
+    assert problem(odd) == (400, "malformed_request")
+
+
+@pytest.mark.parametrize("origin", ["*", "localhost:5173", "http://localhost/page"])
+def test_unsafe_or_misspelt_origins_are_refused(origin):
+    with pytest.raises(BadInputError):
+        Settings(cors_origins=(origin,))
+
+
+def test_with_keys_only_the_probes_are_open(serve):
+    http = serve(keys=KEYS)
+    assert http.get("/health").status_code == 200
+    for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": b"Bearer \xff"}):
+        for path in ("/v1/decks", "/v1/rulings", "/v1/decks/default/cards/farmyard/image", "/metrics"):
+            assert problem(http.get(path, headers=headers)) == (401, "unauthorized")
+        assert problem(http.post("/v1/judge", content=b"{", headers=headers)) == (401, "unauthorized")
+    for headers in (ANN, {"X-API-Key": "key-of-bob"}):
+        assert http.post("/v1/judge", json=COW, headers=headers).status_code == 200
+
+
+def test_one_key_never_sees_anothers_things(serve):
+    http = serve(keys=KEYS)
+    assert http.put("/v1/decks/pets", files={"files": ("a.png", drawing())}, headers=ANN).is_success
+    picture = http.post("/v1/pictures", content=drawing(), headers=ANN).json()
+    [ruling] = http.post("/v1/rulings", json={**COW, "accept": False}, headers=ANN).json()["rulings"]
+
+    assert [deck["name"] for deck in http.get("/v1/decks", headers=BOB).json()["decks"]] == ["default"]
+    assert problem(http.get("/v1/decks/pets/cards/a/image", headers=BOB)) == (404, "unknown_deck")
+    assert problem(http.delete("/v1/decks/pets", headers=BOB)) == (404, "unknown_deck")
+    assert (
+        problem(http.post("/v1/judge", json={**COW, "picture": picture}, headers=BOB))[1] == "unknown_picture"
+    )
+    assert http.get("/v1/rulings", headers=BOB).json()["rulings"] == []
+    assert problem(http.delete("/v1/rulings", params=ruling, headers=BOB)) == (404, "unknown_ruling")
+    sources = [http.post("/v1/judge", json=COW, headers=who).json()["source"] for who in (ANN, BOB)]
+    assert sources == ["human", "model"]
+    assert http.get("/v1/decks/pets/cards/a/image", headers=ANN).status_code == 200
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_large_body_is_refused(http, chunked):
+    body = b" " * (limits.BODY_BYTES + 1)
+    response = http.post("/v1/judge", content=iter([body[:9], body[9:]]) if chunked else body)
+    assert problem(response) == (413, "body_too_large")
+
+
+def test_a_large_body_is_refused_before_it_is_sent(http):
+    with socket.create_connection(("127.0.0.1", http.base_url.port), timeout=60) as connection:
+        size = limits.DECK_BYTES + 1
+        head = f"PUT /v1/decks/big HTTP/1.1\r\nHost: localhost\r\nContent-Length: {size}\r\n\r\n"
+        connection.sendall(head.encode())
+        assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"),
+    [
+        (b"hello\r\n\r\n", b"malformed_request"),
+        (b"GET / HTTP/1.1\r\nA: ".ljust(65_537, b"a"), b"headers_too_large"),
+    ],
+    ids=["not HTTP", "endless header"],
+)
+def test_what_never_becomes_a_request_gets_a_problem_too(http, sent, code):
+    with socket.create_connection(("127.0.0.1", http.base_url.port), timeout=60) as connection:
+        connection.sendall(sent)
+        answer = connection.makefile("rb").read()
+    assert b"application/problem+json" in answer
+    assert code in answer
+
+
+def test_the_rate_limit_is_for_each_key_and_spares_the_probes(serve):
+    http = serve(keys=KEYS, rate_limit=1)
+    assert http.get("/v1/decks", headers=ANN).status_code == 200
+    refused = http.get("/v1/decks", headers=ANN)
+    assert problem(refused) == (429, "rate_limited")
+    assert 1 <= int(refused.headers["retry-after"]) <= 60
+    assert http.get("/v1/decks", headers=BOB).status_code == 200
+    assert http.get("/health", headers=ANN).status_code == 200
+
+
+def test_the_allowance_comes_back_with_time():
+    now = 0.0
+    rates = RateLimiter(lambda: now)
+    assert [rates.seconds_to_wait("ann", 2) for _ in range(4)] == [0, 0, 30, 30]
+    now = 30.0
+    assert [rates.seconds_to_wait("ann", 2) for _ in range(2)] == [0, 30]
+    now = 3600.0
+    assert [rates.seconds_to_wait("ann", 2) for _ in range(3)] == [0, 0, 30]
+
+
+def test_quick_words_pass_slow_ones_until_the_queue_is_full(serve, real_judge, monkeypatch):
+    release, judge = threading.Event(), type(real_judge).judge
+
+    def slow_for_pigs(self, question):
+        if question.word == "Pigs":
+            release.wait(120)
+        return judge(self, question)
+
+    monkeypatch.setattr(type(real_judge), "judge", slow_for_pigs)
+    http = serve(queue=50)
+    workers = http.app.state.service.workers
+    with ThreadPoolExecutor(50) as pool:
+        try:
+            slow = [pool.submit(http.post, "/v1/judge", json={**COW, "word": "Pigs"}) for _ in range(49)]
+            wait_until(lambda: workers.busy == 49, 60)
+            assert http.post("/v1/judge", json=COW).status_code == 200
+            wait_until(lambda: workers.busy == 49, 60)
+            slow.append(pool.submit(http.post, "/v1/judge", json={**COW, "word": "Pigs"}))
+            wait_until(lambda: workers.busy == 50, 60)
+            refused = http.post("/v1/suggestions", json={"card": "farmyard", "language": "en"})
+            assert (problem(refused), refused.headers["retry-after"]) == ((503, "busy"), "1")
+            assert http.get("/health").status_code == 200
+        finally:
+            release.set()
+    assert {future.result().status_code for future in slow} == {200}

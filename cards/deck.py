@@ -66,6 +66,9 @@ class Card:
     # What is printed on it; 0 outside a deck.
     number: int = field(default=0, compare=False, repr=False)
     _read: Callable[[], bytes] | None = field(default=None, compare=False, repr=False)
+    # A built-in card also tells the judge, in English, what its scene is about and what else is drawn.
+    themes: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    details: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def file_content(self) -> bytes:
         """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""

@@ -3,7 +3,9 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(__file__).parent
 FLAGS = {"flip", "air", "peek"}
@@ -30,14 +32,25 @@ class Scene:
     backdrop: str
     things: tuple[Thing, ...]
     scenery: tuple[str, ...]
+    themes: tuple[str, ...]
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*(name for thing in self.things for name in thing.names), *self.scenery]))
 
+    @property
+    def details(self) -> tuple[str, ...]:
+        """What else is drawn: the parts of its sprites and of its backdrop."""
+        parts = _read("details.toml")
+        found = [name for thing in self.things for name in parts["sprites"].get(thing.sprite, ())]
+        found += ["bush" for thing in self.things if "peek" in thing.flags]
+        found += parts["backdrops"][self.backdrop]
+        named = {*self.names, *self.themes}
+        return tuple(name for name in dict.fromkeys(found) if name not in named)
+
 
 def load_scenes() -> list[Scene]:
-    scenery = tomllib.loads((FOLDER / "backdrops.toml").read_text("utf-8"))
+    scenery = _read("backdrops.toml")
     return [
         Scene(
             scene_id,
@@ -45,10 +58,16 @@ def load_scenes() -> list[Scene]:
             entry["backdrop"],
             tuple(_thing(line) for line in entry["things"].strip().splitlines()),
             tuple(scenery[entry["backdrop"]]),
+            tuple(entry["themes"]),
         )
         for file in sorted((FOLDER / "scenes").glob("*.toml"))
         for scene_id, entry in tomllib.loads(file.read_text("utf-8")).items()
     ]
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / name).read_text("utf-8"))
 
 
 def _thing(line: str) -> Thing:

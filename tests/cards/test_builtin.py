@@ -101,3 +101,19 @@ def test_an_impossible_size_is_refused(side):
 def test_opening_the_deck_loads_no_drawing_library():
     code = "import sys, cards; cards.builtin_deck().version; print({'PIL', 'resvg_py'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=FOLDER.parents[1]).strip() == b"set()"
+
+
+def test_a_card_has_the_details_of_its_sprites_and_its_backdrop():
+    assert {"cherry", "saucer", "curtain"} <= set(DECK.card("tea-time").details)
+    assert "bush" in DECK.card("lion").details, "the lion peeks from behind one"
+    assert all(card.themes and not set(card.details) & set(card.things) for card in DECK.cards)
+
+
+def test_details_are_listed_only_for_what_is_in_the_deck():
+    details = tomllib.loads((FOLDER / "details.toml").read_text("utf-8"))
+    assert details["sprites"].keys() <= {thing.sprite for scene in SCENES for thing in scene.things}
+    assert details["backdrops"].keys() == {scene.backdrop for scene in SCENES}
+
+
+def test_the_deck_has_the_version_that_saved_games_name():
+    assert DECK.version == "3bcf18b77e42"

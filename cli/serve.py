@@ -9,7 +9,7 @@ import typer
 
 from cli.options import Model
 from cli.output import print_note
-from judge.service import limits
+from judge.service.http import limits
 
 Host = Annotated[
     str,

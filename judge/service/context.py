@@ -18,12 +18,12 @@ from judge.referee.local import LocalJudge
 from judge.rulings.book import StoredRulings
 from judge.service.http.metrics import CountedJudge, Metrics
 from judge.service.http.problems import unauthorized
+from judge.service.http.streams import Streams
 from judge.service.http.workers import Workers
 from judge.service.library import Library
 from judge.service.pictures import Pictures
 from judge.service.routes.schemas import CardRequest
 from judge.service.settings import Settings
-from judge.service.streams import Streams
 from judge.store.database import Database
 from judge.store.games import GameStore
 from judge.store.pictures import delete_expired_pictures

@@ -4,23 +4,57 @@ import os
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from cards import Deck, builtin_deck, folder_deck
+from cards import Card, Deck, builtin_deck, folder_deck
 from judge.decks import deck_folder
 from judge.decks.names import name_of
+from judge.decks.uploaded import DeckFiles
 from judge.errors import BadInputError, NotFoundError, own_errors
-from judge.service import limits
-from judge.service.deck_files import DeckFiles
-from judge.service.http.problems import Problem
-from judge.service.indexing import Indexing, Prepare
+from judge.service.http import limits
+from judge.service.http.problems import Problem, as_problem
 from judge.store import decks as stored_decks
 from judge.store.database import Database
 from judge.store.decks import StoredDeck
 
 _NAME = re.compile(r"\w[\w .-]{0,59}")
+Prepare = Callable[[Sequence[Card]], object]
+_STEP = 16
+
+
+class Indexing:
+    """The judge looks at a deck in the background, a few cards at a time, so that no word waits for it."""
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.state: Literal["indexing", "ready", "failed"] = "indexing"
+        self.done = 0
+        self.total = len(cards)
+        self.error: str | None = None
+        self._cards = cards
+        self._stopped = False
+
+    def start(self, prepare: Prepare, turn: threading.Semaphore) -> None:
+        threading.Thread(target=self._run, args=(prepare, turn), daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def _run(self, prepare: Prepare, turn: threading.Semaphore) -> None:
+        try:
+            while self.done < self.total:
+                step = self._cards[self.done : self.done + _STEP]
+                with turn:
+                    if self._stopped:
+                        return
+                    prepare(step)
+                self.done += len(step)
+            self.state = "ready"
+        except Exception as error:
+            if not self._stopped:
+                self.error, self.state = as_problem(error).detail, "failed"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import time
 from cards import Card
 from judge.decks import load_picture
 from judge.errors import NotFoundError
-from judge.service import limits
+from judge.service.http import limits
 from judge.service.memory import RecentlyUsed
 from judge.store.database import Database
 from judge.store.pictures import find_picture, save_picture

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.errors import BadInputError
-from judge.service import limits
+from judge.service.http import limits
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from cards import Card
 from judge.errors import BadInputError, NotFoundError, WordJudgeError, own_errors
 from judge.protocol import Question, Strictness, Suggestion, Verdict
-from judge.service import limits
 from judge.service.client.api import CardOptions, Client, JudgeOptions
+from judge.service.http import limits
 
 __all__ = ["Client", "HttpJudge"]
 

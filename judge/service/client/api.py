@@ -13,7 +13,7 @@ from judge.protocol import Strictness, Suggestion, Verdict
 from judge.rulings.book import Ruling
 from judge.rulings.export import to_export
 from judge.service.client.connection import Connection, error_of
-from judge.service.records import CardSummary, DeckStatus, DeckSummary
+from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
 
 if TYPE_CHECKING:
     from judge.play.online.view import GameSummary, NewGame

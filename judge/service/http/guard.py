@@ -8,7 +8,7 @@ from functools import lru_cache
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from judge.service import limits
+from judge.service.http import limits
 from judge.service.http.metrics import Metrics
 from judge.service.http.problems import Problem, as_problem, forbidden_origin, unauthorized
 from judge.service.http.rates import RateLimiter

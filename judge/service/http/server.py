@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from judge.errors import BadInputError
-from judge.service import limits
+from judge.service.http import limits
 from judge.service.http.problems import Problem
 
 

@@ -8,11 +8,11 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from cards import Card
-from judge.service import limits
+from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
 from judge.service.context import Owner, Service, TheService
+from judge.service.http import limits
 from judge.service.http.problems import Problem
 from judge.service.library import OpenDeck
-from judge.service.records import CardSummary, DeckStatus, DeckSummary
 
 router = APIRouter(prefix="/v1/decks", tags=["decks"])
 

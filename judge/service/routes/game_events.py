@@ -13,7 +13,7 @@ from judge.play.online.showing import Screen
 from judge.play.online.view import GameState
 from judge.service.context import Service
 from judge.service.http.problems import Problem
-from judge.service.streams import Follower
+from judge.service.http.streams import Follower
 
 MEDIA_TYPE = "text/event-stream"
 # Keeps proxies from closing a quiet stream.

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from cards import Card
 from judge.protocol import Question, Strictness, Suggestion, Verdict
-from judge.service import limits
+from judge.service.http import limits
 
 Name = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
 Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{8,64}$")]

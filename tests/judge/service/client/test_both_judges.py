@@ -15,8 +15,8 @@ from judge import LocalJudge
 from judge.errors import BadInputError, JudgeUnavailableError, WordJudgeError
 from judge.protocol import Question
 from judge.rulings.book import StoredRulings
-from judge.service import limits
 from judge.service.client import HttpJudge
+from judge.service.http import limits
 from judge.store import HOUSEHOLD, open_database
 from tests.judge.service.conftest import drawing
 

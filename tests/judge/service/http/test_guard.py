@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from judge.errors import BadInputError
-from judge.service import limits
+from judge.service.http import limits
 from judge.service.http.rates import RateLimiter
 from judge.service.settings import Settings
 from tests.judge.service.conftest import drawing, problem, wait_until

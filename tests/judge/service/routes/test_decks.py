@@ -9,8 +9,8 @@ from PIL import Image
 
 from judge.decks.names import give_name
 from judge.errors import BadInputError, NotFoundError
-from judge.service import limits
 from judge.service.client import Client
+from judge.service.http import limits
 from judge.service.library import Library
 from judge.store import open_database
 from judge.store.pictures import find_picture, save_picture

@@ -8,9 +8,8 @@ import pytest
 from PIL import Image
 
 from judge.errors import BadInputError, NotFoundError
-from judge.service import limits
 from judge.service.client import Client
-from judge.service.http import site
+from judge.service.http import limits, site
 from judge.service.routes.games import qr_code
 from judge.service.settings import Settings
 from tests.judge.play.online.replicas import seed_for

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from cards import builtin_deck
-from judge.service import limits
 from judge.service.client import Client
+from judge.service.http import limits
 from tests.judge.service.conftest import drawing, problem, wait_until
 
 COW = {"card": "farmyard", "word": "cow", "language": "en"}

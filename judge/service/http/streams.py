@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 
 from judge.errors import WordJudgeError
-from judge.service import limits
+from judge.service.http import limits
 from judge.service.http.problems import Problem
 from judge.store.games import GameStore
 

@@ -5,10 +5,12 @@ import io
 import os
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
-from cli.output import print_error
+from cli.output import print_error, speak
+from cli.system_language import readers_language
 from judge.errors import BadInputError, WordJudgeError
 
 # Each is a function or a group of commands in this package, under its heading in the help.
@@ -39,9 +41,7 @@ COMMANDS = {
 def build_app(wanted: str) -> typer.Typer:
     """Only the wanted command is imported, so that it starts quickly; for any other word, all are."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="An impartial referee for a picture-and-word board game, in Slovak and English.")(
-        _nothing
-    )
+    app.callback()(_program)
     listed = [(name, place, heading) for heading, group in COMMANDS.items() for name, place in group.items()]
     for name, place, heading in [each for each in listed if each[0] == wanted] or listed:
         module, attribute = place.split(":")
@@ -53,8 +53,19 @@ def build_app(wanted: str) -> typer.Typer:
     return app
 
 
-def _nothing() -> None:
-    """Without a callback, typer would make a lone command the whole program."""
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"wordjudge {version('wordjudge')}")
+        raise typer.Exit
+
+
+Version = Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")]
+
+
+def _program(version: Version = False) -> None:
+    """An impartial referee for a picture-and-word board game, in Slovak and English."""
 
 
 def main() -> None:
@@ -63,9 +74,11 @@ def main() -> None:
     # Imports make many objects and little garbage.
     gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # JSON is UTF-8 wherever it goes; Windows would give a redirected stream its code page.
+        sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="replace")
+    speak(readers_language(sys.argv[1:]))
     try:
         build_app("".join(sys.argv[1:2]))()
     except WordJudgeError as error:
-        print_error(str(error))
+        print_error(error)
         raise SystemExit(2 if isinstance(error, BadInputError) else 1) from None

@@ -8,6 +8,7 @@ import typer
 
 from cli.output import print_note
 from judge.errors import BadInputError
+from judge.messages import Message
 from judge.protocol import Judge, Strictness
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def open_judge(
     """The service at `judge_url`, or a judge in this process whose model is known to be here and whole."""
     if judge_url:
         if model and model != os.environ.get("WORDJUDGE_MODEL"):
-            raise BadInputError("A service uses its own model; leave out --model or --judge-url.")
+            raise BadInputError(Message("errors.model_and_service"))
         from judge.service.client import HttpJudge
 
         return HttpJudge(judge_url, os.environ.get("WORDJUDGE_API_KEY"))

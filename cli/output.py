@@ -8,6 +8,22 @@ from contextlib import ExitStack, contextmanager
 
 import typer
 
+from judge.errors import WordJudgeError
+from judge.messages import DEFAULT_LANGUAGE, Message
+
+_readers_language = DEFAULT_LANGUAGE
+
+
+def speak(language: str) -> None:
+    """Word notes and errors in this language from now on."""
+    global _readers_language
+    _readers_language = language
+
+
+def worded(said: str | Message | WordJudgeError) -> str:
+    """In the language of whoever runs the command."""
+    return said if isinstance(said, str) else said.text(_readers_language)
+
 
 def printable(text: str) -> str:
     """One line of text, with control characters (escape codes, direction overrides) made visible."""
@@ -22,12 +38,12 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         print(printable("  ".join(cells).rstrip()))
 
 
-def print_note(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+def print_note(note: str | Message | WordJudgeError) -> None:
+    print(printable(worded(note)), file=sys.stderr, flush=True)
 
 
-def print_error(text: str) -> None:
-    print_note(f"wordjudge: {text}")
+def print_error(error: str | Message | WordJudgeError) -> None:
+    print_note(f"wordjudge: {worded(error)}")
 
 
 @contextmanager

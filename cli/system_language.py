@@ -4,6 +4,8 @@ import locale
 import os
 import re
 import sys
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from judge.language import LANGUAGES, get_language
 
@@ -11,6 +13,14 @@ from judge.language import LANGUAGES, get_language
 def chosen_language(*codes: str | None) -> str:
     """The first that is given; failing that, the system's if the game has it, or else English."""
     return get_language(next((code for code in codes if code), None) or _system_language()).code
+
+
+def readers_language(arguments: Sequence[str]) -> str:
+    """The language of a command's errors, which may come before the command has read its options."""
+    words = [word for argument in takewhile("--".__ne__, arguments) for word in argument.split("=", 1)]
+    after = dict(pairwise(words))
+    named = (after.get(flag, "").strip().lower() for flag in ("--ui-lang", "--lang"))
+    return chosen_language(*(code for code in named if code in LANGUAGES))
 
 
 def _system_language() -> str:

@@ -15,6 +15,7 @@ from spylls.hunspell.readers import FileReader, read_aff
 
 from judge.errors import JudgeUnavailableError
 from judge.language.text import fold
+from judge.messages import Message
 
 
 class Analysis(NamedTuple):
@@ -31,7 +32,7 @@ def locate(name: str) -> Path:
     package, _, rest = name.partition("/")
     spec = find_spec(package)
     if spec is None or not spec.submodule_search_locations:
-        raise JudgeUnavailableError(f"The spelling package {package} is missing; install wordjudge again.")
+        raise JudgeUnavailableError(Message("errors.missing_dictionary", package=package))
     return Path(spec.submodule_search_locations[0], rest)
 
 

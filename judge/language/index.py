@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgeUnavailableError
+from judge.messages import Message
 
 INDEX_NAME = "forms.idx"
 _VERSION = 1
@@ -62,7 +63,7 @@ class FormIndex:
             raise self._damaged() from error
 
     def _damaged(self) -> JudgeUnavailableError:
-        return JudgeUnavailableError(f"The word list {self._path} is damaged; install wordjudge again.")
+        return JudgeUnavailableError(Message("errors.damaged_word_list", path=self._path))
 
 
 def write_index(path: Path, entries: Mapping[str, tuple[Form, ...]]) -> None:

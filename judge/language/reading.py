@@ -12,6 +12,7 @@ from judge.language.index import Form
 from judge.language.lexicon import Lexicon
 from judge.language.text import clean, could_mean, fold, tidy
 from judge.language.typos import correction
+from judge.messages import Message
 
 LANGUAGES = ("sk", "en")
 _MOST_READINGS = 8
@@ -55,10 +56,8 @@ class Language:
         letter = self._data.settings["digraphs"].get(letter, letter)
         tile = self._first_tile(letter)
         if tile is None or len(tile) != len(letter):
-            raise BadInputError(
-                f"{text[:20]!r} is not a letter of this alphabet; use one of {' '.join(self.alphabet)}.",
-                code="bad_letter",
-            )
+            fault = Message("errors.bad_letter", letter=text[:20], alphabet=" ".join(self.alphabet))
+            raise BadInputError(fault, code="bad_letter")
         return tile
 
     def letter_of(self, text: str) -> str | None:
@@ -203,6 +202,5 @@ def get_language(code: str) -> Language:
     try:
         return _LANGUAGES[code.strip().lower()]
     except KeyError:
-        raise BadInputError(
-            f"There is no language {code[:20]!r}; use {' or '.join(LANGUAGES)}.", code="unknown_language"
-        ) from None
+        fault = Message("errors.unknown_language", code=code[:20], known=", ".join(LANGUAGES))
+        raise BadInputError(fault, code="unknown_language") from None

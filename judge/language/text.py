@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from judge.errors import BadInputError
+from judge.messages import Message
 
 MAX_WORD_LENGTH = 80
 
@@ -19,12 +20,10 @@ def clean(typed: str) -> str:
     # Padding does not count towards the limit, but megabytes of it are not worth reading.
     text = typed if len(typed) > 50 * MAX_WORD_LENGTH else tidy(typed)
     if len(text) > MAX_WORD_LENGTH:
-        raise BadInputError(
-            f"A word or phrase may have at most {MAX_WORD_LENGTH} characters, and this one has {len(text)}.",
-            code="word_too_long",
-        )
+        fault = Message("errors.word_too_long", limit=MAX_WORD_LENGTH, length=len(text))
+        raise BadInputError(fault, code="word_too_long")
     if not text:
-        raise BadInputError("The word has no letters; type a word or a short phrase.", code="empty_word")
+        raise BadInputError(Message("errors.empty_word"), code="empty_word")
     return text
 
 

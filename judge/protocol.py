@@ -30,6 +30,8 @@ class Question:
     ui_language: str | None = None
     exact_spelling: bool = False
     use_rulings: bool = True
+    stock_words: bool = True
+    """If false, a word that fits most cards of any deck counts only where it marks the card out."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One question on its way to a verdict: the rules, then people's rulings, then the picture."""
 
+from functools import lru_cache
 from typing import get_args
 
 from judge.errors import BadInputError
@@ -22,6 +23,12 @@ def check_strictness(strictness: str) -> None:
             f"There is no strictness {strictness[:20]!r}; use lenient, normal or strict.",
             code="bad_strictness",
         )
+
+
+@lru_cache(maxsize=32)
+def _read_used(used: tuple[str, ...], language: str) -> list[tuple[str, list[str]]]:
+    """Each used word with its lemmas. One word put to a whole table brings the same list for every card."""
+    return [(text, get_language(language).lemma(text).split()) for text in used]
 
 
 class Hearing:
@@ -66,8 +73,8 @@ class Hearing:
 
     def _repeated(self, word: Word) -> Verdict | None:
         own = {*word.lemmas, *word.parts}
-        for earlier in self._question.used:
-            if own.intersection(self.language.lemma(earlier).split()) or earlier == word.text:
+        for earlier, lemmas in _read_used(tuple(self._question.used), self.language.code):
+            if not own.isdisjoint(lemmas) or earlier == word.text:
                 return self._refused(word, "repeated", earlier=earlier)
         return None
 

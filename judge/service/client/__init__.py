@@ -100,7 +100,7 @@ def _card_options(card: Card) -> CardOptions:
 
 
 def _options(question: Question) -> JudgeOptions:
-    return {
+    options: JudgeOptions = {
         **_card_options(question.card),
         "letter": question.letter,
         "used": list(question.used),
@@ -109,6 +109,10 @@ def _options(question: Question) -> JudgeOptions:
         "exact_spelling": question.exact_spelling,
         "use_rulings": question.use_rulings,
     }
+    # An older service refuses a field that it does not know.
+    if not question.stock_words:
+        options["stock_words"] = False
+    return options
 
 
 def _item(question: Question) -> dict[str, Any]:

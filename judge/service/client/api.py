@@ -36,6 +36,7 @@ class WordOptions(TypedDict, total=False):
     ui_language: str | None
     exact_spelling: bool
     use_rulings: bool
+    stock_words: bool
 
 
 class JudgeOptions(CardOptions, WordOptions, total=False):

@@ -55,6 +55,9 @@ class WordRequest(Body):
     ui_language: str | None = Field(None, description="The language of `reason`; by default `language`.")
     exact_spelling: bool = Field(False, description="Do not restore missing diacritics.")
     use_rulings: bool = Field(True, description="False gives an impartial verdict.")
+    stock_words: bool = Field(
+        True, description="False counts a word that fits most cards only where it marks the card out."
+    )
 
     def question(self, card: Card) -> Question:
         return Question(
@@ -67,6 +70,7 @@ class WordRequest(Body):
             self.ui_language,
             self.exact_spelling,
             self.use_rulings,
+            self.stock_words,
         )
 
 

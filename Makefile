@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play install dev test lint forms vectors bench bench-growth
+.PHONY: play install dev test test-quick lint forms vectors bench bench-growth
 
 play: install
 	@$(BIN)/wordjudge play $(ARGS)
@@ -13,11 +13,16 @@ dev: .venv/.dev-installed
 test: dev
 	$(BIN)/pytest $(ARGS)
 
-lint: dev
+# What needs no model, browser or PostgreSQL.
+test-quick: dev
+	$(BIN)/pytest --quick $(ARGS)
+
+lint: dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx eslint .
 
 # Shipped data. Run both after changing the deck, the knowledge table or a language's word lists.
 forms: dev
@@ -39,6 +44,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "wordjudge needs Python 3.11 or newer; name one, as in: make PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@
 
 .venv/.installed: pyproject.toml | $(BIN)/python
 ifeq ($(TORCH),cpu)

@@ -6,11 +6,33 @@ import pytest
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+_SLOW_FIXTURES = {"real_judge", "postgres_server_url", "browser"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only what needs no model, browser or PostgreSQL")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
+        items[:] = [item for item in items if not _is_slow(item)]
+
+
+def _is_slow(item):
+    on_postgres = "database_url" in item.fixturenames and "postgresql" in item.name
+    return on_postgres or item.get_closest_marker("slow") or _SLOW_FIXTURES.intersection(item.fixturenames)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def scratch_home(tmp_path_factory):
+def scratch_home(tmp_path_factory, pytestconfig):
     """No test may touch the data of whoever runs it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDJUDGE_HOME", str(tmp_path_factory.mktemp("home")))
+        if pytestconfig.getoption("--quick"):
+            # A test that needs a model unannounced then fails, instead of downloading it.
+            patch.setenv("HF_HUB_CACHE", str(tmp_path_factory.mktemp("no-models")))
+            patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
 

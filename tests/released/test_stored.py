@@ -101,6 +101,7 @@ def test_exported_rulings_are_imported(own_computer, home):
     assert json.loads(wordjudge("rulings", "list", "--json", "--class", "new"))["lemma"] == "violin"
 
 
+@pytest.mark.slow
 def test_the_codes_on_printed_sheets_stay(own_computer, home, tmp_path):
     files = sorted((home / "files").glob("*-[AB].json"))
     forms = [documents.read(json.loads(file.read_text("utf-8")), Form) for file in files]
@@ -112,6 +113,7 @@ def test_the_codes_on_printed_sheets_stay(own_computer, home, tmp_path):
     assert sorted(file.name for file in (tmp_path / "again").glob("*.json")) == [file.name for file in files]
 
 
+@pytest.mark.slow
 def test_a_new_result_is_compared_with_the_stored_one(own_computer, home, tmp_path):
     form = next((home / "files").glob("*-A.json"))
     answers = tmp_path / "third.csv"

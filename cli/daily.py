@@ -8,6 +8,7 @@ import typer
 from cli.options import UiLang
 from cli.play import Plain, WordsLang
 from judge.errors import BadInputError
+from judge.messages import Message, message
 
 Day = Annotated[
     str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="Catch up on an earlier day's challenge.")
@@ -24,17 +25,20 @@ def daily(
     from cli.sitting import Sitting, print_result_to_paste
     from cli.system_language import chosen_language
     from judge.decks import load_deck
-    from judge.messages import message
-    from judge.play import GameOptions, Session, make_settings
     from judge.play.daily import Challenge
+    from judge.play.options import GameOptions
     from judge.play.saved import daily_name
+    from judge.play.session import Session
+    from judge.play.setup import make_settings
 
     language, ui_language = chosen_language(lang), chosen_language(ui_lang, lang)
     when = _read_day(day)
     if when > date.today():
         raise BadInputError(message(ui_language, "solo.future_day", day=when))
     deck, sitting = load_deck(), Sitting(plain=plain)
-    alone = GameOptions(language, ui_language, [player] if player else [], solo=True)
+    alone = GameOptions(
+        language=language, ui_language=ui_language, players=[player] if player else [], solo=True
+    )
     name = make_settings(alone, deck).players[0].name
     begun = [game for game in sitting.archive.games() if game.name == daily_name(when, language)]
     if not begun:
@@ -57,4 +61,4 @@ def _read_day(text: str | None) -> date:
     try:
         return date.today() if text is None else date.fromisoformat(text.strip())
     except ValueError:
-        raise BadInputError(f"Write the date as year-month-day, such as {date.today()}.") from None
+        raise BadInputError(Message("solo.bad_date", today=date.today())) from None

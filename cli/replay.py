@@ -12,6 +12,7 @@ import typer
 
 from cli.output import printable
 from judge.errors import BadInputError, NotFoundError
+from judge.messages import message
 
 if TYPE_CHECKING:
     from judge.play.saved import Listed, SavedGame
@@ -59,8 +60,8 @@ def replay(number: Number = None, ui_lang: ReaderLang = None, plain: Whole = Fal
 
 
 def _tell(saved: SavedGame, *, stepwise: bool) -> None:
-    from judge.play import Narrator
-    from judge.play.history import rewound
+    from judge.play.log import rewound
+    from judge.play.narration import Narrator
 
     language, titles, past = saved.ui_language, _titles(saved), rewound(saved.game)
     for line in Narrator(saved).news():
@@ -112,6 +113,4 @@ def _when(game: Listed) -> str:
 
 
 def _say(language: str, key: str, **values: object) -> str:
-    from judge.messages import message
-
     return message(language, f"solo.{key}", **values)

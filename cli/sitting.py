@@ -9,17 +9,17 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from cards import CardsError
 from cli.options import open_deck, open_judge
-from cli.output import print_note, printable
+from cli.output import print_note, printable, speak
 from game import Game
 from judge.decks import DEFAULT_DECK
-from judge.errors import BadInputError, NotFoundError, TakenOverError
+from judge.errors import BadInputError, NotFoundError, TakenOverError, own_errors
 from judge.messages import message
-from judge.play import Hint, Session
+from judge.play.advice import Hint
 from judge.play.daily import Challenge, result_to_paste
 from judge.play.saved import Archive, Listed, SavedGame
 from judge.play.saver import Saver
+from judge.play.session import Session
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -46,16 +46,18 @@ class Sitting:
     def resume(self, saved: SavedGame, ui_language: str | None, deck_name: str | None = None) -> None:
         """`deck_name` says where the game's deck is now."""
         settings, language = saved.game.settings, ui_language or saved.ui_language
+        speak(language)
         if isinstance(saved.game, Challenge):
             self._model = self._judge_url = deck_name = None  # One judge for everybody.
         elif not self._model and not self._judge_url:
             self._model, self._judge_url = saved.model, saved.judge_url
         try:
             deck = open_deck(deck_name or settings.deck or DEFAULT_DECK)
-            for card in settings.cards:
-                deck.card(card)
-        except (BadInputError, CardsError) as error:
-            cause = message(language, "solo.deck_unusable", number=saved.number, cause=error)
+            with own_errors():
+                for card in settings.cards:
+                    deck.card(card)
+        except BadInputError as error:
+            cause = message(language, "solo.deck_unusable", number=saved.number, cause=error.message)
             raise BadInputError(cause, code="deck_changed") from None
         judge = self.judge_for(deck, settings.language, rulings=settings.use_rulings)
         session = Session(saved.game, deck, judge, ui_language=language, hints=saved.hints)
@@ -119,4 +121,4 @@ def _say_how_it_was_left(saver: Saver) -> None:
         key = "saved_finished" if game.state.winners else "saved"
         print_note(message(language, f"solo.{key}", number=saver.number))
     elif not isinstance(saver.failure, TakenOverError):
-        print_note(message(language, "solo.not_saved", cause=saver.failure))
+        print_note(message(language, "solo.not_saved", cause=saver.failure.message))

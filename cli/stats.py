@@ -10,6 +10,7 @@ import typer
 
 from cli.options import UiLang
 from cli.output import printable
+from judge.messages import message
 
 if TYPE_CHECKING:
     from judge.play.stats import Stats
@@ -26,7 +27,6 @@ def stats(lang: OnlyLang = None, ui_lang: UiLang = None, player: Player = None, 
     """Show personal bests and the vocabulary used so far."""
     from cli.system_language import chosen_language
     from judge.language.text import fold
-    from judge.messages import message
     from judge.play.saved import Archive
     from judge.play.stats import gather
 
@@ -56,7 +56,7 @@ def stats(lang: OnlyLang = None, ui_lang: UiLang = None, player: Player = None, 
 
 
 def _games(counted: Stats, say: Say) -> Iterator[str]:
-    from judge.play import LEVELS
+    from judge.play.computer import LEVELS
 
     yield say("games", games=counted.games, finished=counted.finished)
     for rival in (None, *LEVELS):

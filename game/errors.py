@@ -26,11 +26,16 @@ Obstacle = Literal[
 
 
 class GameError(Exception):
-    """The base of this package's errors."""
+    """The base of this package's errors. Callers word them, from `code` and `values`."""
+
+    def __init__(self, code: str, **values: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.values = values
 
 
 class SettingsError(GameError):
-    """No game can be played with these settings; the message says why."""
+    """No game can be played with these settings."""
 
 
 class SavedGameError(GameError):
@@ -42,4 +47,3 @@ class IllegalMoveError(GameError):
 
     def __init__(self, code: Obstacle) -> None:
         super().__init__(code)
-        self.code = code

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -51,18 +51,27 @@ class Game:
         """Plain data for JSON."""
         return {
             "format": storage.FORMAT,
-            "settings": storage.settings_to_dict(self.settings),
-            "events": [storage.event_to_dict(event) for event in self.events],
+            "settings": storage.write(self.settings),
+            "events": [storage.write_event(event) for event in self.events],
         }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Game:
         """Raises `SavedGameError`."""
-        settings, events = storage.read_game(data)
+        if type(data.get("format")) is not int or not isinstance(data.get("events"), list):
+            raise SavedGameError("damaged")
+        if data["format"] > storage.FORMAT:
+            raise SavedGameError("newer")
+        settings = storage.read(data.get("settings"), Settings)
+        return cls.restore(settings, [storage.read_event(event) for event in data["events"]])
+
+    @classmethod
+    def restore(cls, settings: Settings, events: Sequence[Event]) -> Game:
+        """A replay of stored events. Raises `SavedGameError` unless the game can go on, or is over."""
         try:
             game = cls.replay(settings, *events)
-        except IllegalMoveError as error:
-            raise SavedGameError(f"The saved game is damaged: a move breaks the rules ({error}).") from None
+        except IllegalMoveError:
+            raise SavedGameError("damaged") from None
         if game.state.phase == "setup":
-            raise SavedGameError("The saved game is damaged: it ends between two rounds.")
+            raise SavedGameError("damaged")
         return game

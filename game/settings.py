@@ -61,28 +61,26 @@ class Settings:
     def __post_init__(self) -> None:
         self._check_players()
         if len(self.cards) < MIN_CARDS:
-            raise SettingsError(
-                f"A game needs at least {MIN_CARDS} cards, and this deck has {len(self.cards)}; add pictures."
-            )
+            raise SettingsError("few_cards", least=MIN_CARDS, cards=len(self.cards))
         if not self.tiles:
-            raise SettingsError("The bag is empty; leave at least one letter in it.")
+            raise SettingsError("empty_bag")
         if len(set(self.cards)) < len(self.cards) or len(set(self.tiles)) < len(self.tiles):
-            raise SettingsError("No card and no letter may be in the game twice.")
-        _check_range("The track's length", self.length, 1, MAX_LENGTH)
-        _check_range("The number of cards on the table", self.table_size, MIN_CARDS, MAX_TABLE_SIZE)
-        _check_range("The time limit in seconds", self.time_limit, 1, MAX_SECONDS)
-        _check_range("The silence limit in seconds", self.silence_limit, 1, MAX_SECONDS)
+            raise SettingsError("doubled")
+        _check_range("length", self.length, 1, MAX_LENGTH)
+        _check_range("table_size", self.table_size, MIN_CARDS, MAX_TABLE_SIZE)
+        _check_range("time_limit", self.time_limit, 1, MAX_SECONDS)
+        _check_range("silence_limit", self.silence_limit, 1, MAX_SECONDS)
 
     def _check_players(self) -> None:
-        _check_range("The number of players", len(self.players), 1, MAX_PLAYERS)
+        _check_range("players", len(self.players), 1, MAX_PLAYERS)
         seen = set()
         for player in self.players:
-            _check_range("The length of a player's name", len(player.name.strip()), 1, MAX_NAME_LENGTH)
+            _check_range("name", len(player.name.strip()), 1, MAX_NAME_LENGTH)
             if player.name.casefold() in seen:
-                raise SettingsError(f"Two players are called {player.name!r}; give each a different name.")
+                raise SettingsError("same_name", name=player.name)
             seen.add(player.name.casefold())
         if len(self.players) > MAX_PAWNS and any(player.computer for player in self.players):
-            raise SettingsError(f"The computer joins games of at most {MAX_PAWNS} players, itself included.")
+            raise SettingsError("no_room_for_computer", most=MAX_PAWNS)
 
     @cached_property
     def pawns(self) -> tuple[Pawn, ...]:
@@ -97,6 +95,6 @@ class Settings:
         return sum(player.computer is None for player in self.players) <= 1
 
 
-def _check_range(what: str, value: float | None, low: int, high: int) -> None:
+def _check_range(code: str, value: float | None, low: int, high: int) -> None:
     if value is not None and not low <= value <= high:
-        raise SettingsError(f"{what} must be from {low} to {high}, not {value}.")
+        raise SettingsError(code, low=low, high=high, value=value)

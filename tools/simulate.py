@@ -14,10 +14,12 @@ from game.chance import shuffled
 from game.settings import DEFAULT_TABLE_SIZE
 from judge import Judge, LocalJudge, Question, Suggestion, Verdict, WordJudgeError
 from judge.language import LANGUAGES, get_language
-from judge.play import GameOptions, Session, make_settings
 from judge.play.advice import most_cards
 from judge.play.computer import LEVELS, Computer, Level
+from judge.play.options import GameOptions
 from judge.play.referee import SUGGESTIONS_PER_CARD, Referee
+from judge.play.session import Session
+from judge.play.setup import make_settings
 from judge.protocol import Strictness
 
 # Assumptions, not measurements: no person was observed.

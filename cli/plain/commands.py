@@ -8,7 +8,7 @@ from functools import cache
 
 from judge.language import LANGUAGES
 from judge.messages import message
-from judge.play import PawnView
+from judge.play.view import PawnView
 
 VERBS = ("pass", "hint", "yes", "no", "overrule", "cards", "look", "pause", "help", "quit")
 

@@ -7,7 +7,8 @@ from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
 from judge.errors import TakenOverError, WordJudgeError
 from judge.messages import message
-from judge.play import Session, TableView
+from judge.play.session import Session
+from judge.play.view import TableView
 
 
 def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
@@ -49,7 +50,7 @@ class _Dialogue:
                 raise
             except WordJudgeError as error:
                 self._screen.news()
-                self._screen.write(str(error))
+                self._screen.write(error.text(self._session.ui_language))
                 computer_failed = computer_moves
 
     def _take_a_line(self, view: TableView) -> None:

@@ -6,9 +6,12 @@ from contextlib import suppress
 from cli.output import printable
 from judge.errors import WordJudgeError
 from judge.messages import message
-from judge.play import CardView, Narrator, Session, TableView, review_text
-from judge.play.history import start_of_round
+from judge.play.advice import review_text
+from judge.play.log import start_of_round
+from judge.play.narration import Narrator
+from judge.play.session import Session
 from judge.play.things import named_in
+from judge.play.view import CardView, TableView
 
 
 class Screen:

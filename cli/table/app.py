@@ -17,13 +17,12 @@ from cli.table.board import Board
 from cli.table.browser import BrowserTable
 from cli.table.controls import BUZZERS, Controls
 from cli.table.entry import Entry
-from cli.table.launch import INTERRUPTED
 from cli.table.painter import Painter
 from cli.table.picture import Picture
 from cli.table.spread import CardFace
-from cli.table.terminal import Graphics
+from cli.table.terminal import INTERRUPTED, Graphics
 from judge.errors import WordJudgeError
-from judge.play import Session
+from judge.play.session import Session
 
 BEAT_SECONDS = 0.1
 _KEYS = {
@@ -100,7 +99,7 @@ class TableApp(App[None], inherit_bindings=False):
         try:
             line = self.controls.advance()
         except WordJudgeError as error:
-            line, self.controls.notice = None, str(error)
+            line, self.controls.notice = None, error.text(self.controls.session.ui_language)
         if line == "":
             self.entry.clear()
             self.board.panel = "cards" if self.board.panel == "zoom" else self.board.panel
@@ -117,7 +116,7 @@ class TableApp(App[None], inherit_bindings=False):
         try:
             yield
         except WordJudgeError as error:
-            self.controls.notice = str(error)
+            self.controls.notice = error.text(self.controls.session.ui_language)
         self._catch_up()
 
     def on_input_changed(self) -> None:

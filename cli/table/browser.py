@@ -17,7 +17,7 @@ from judge.messages import message
 
 if TYPE_CHECKING:
     from cards import Card
-    from judge.play import Session
+    from judge.play.session import Session
 
 PICTURE_SIDE = 720
 _FILES = {

@@ -6,7 +6,9 @@ from functools import partial
 from cli.table.jobs import Jobs
 from judge.errors import WordJudgeError
 from judge.messages import message
-from judge.play import Session, TableView, review_text
+from judge.play.advice import review_text
+from judge.play.session import Session
+from judge.play.view import TableView
 
 STUCK_SECONDS = 15.0
 

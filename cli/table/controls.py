@@ -11,7 +11,8 @@ from cli.table.coach import Coach
 from cli.table.jobs import Jobs
 from cli.table.wording import Wording
 from judge.errors import WordJudgeError
-from judge.play import ClaimView, Session, TableView
+from judge.play.session import Session
+from judge.play.view import ClaimView, TableView
 
 BUZZERS = ("f2", "f4", "f7", "f9")
 FLOOR_SECONDS = 10.0
@@ -95,7 +96,7 @@ class Controls:
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, WordJudgeError):
-            self.notice = str(error)
+            self.notice = error.text(self.session.ui_language)
         else:
             os.write(2, "".join(traceback.format_exception(error)).encode(errors="replace"))  # To the log.
             self.notice = self.say("judge_failed", cause=f"{type(error).__name__}: {error}"[:120])

@@ -13,7 +13,8 @@ from cli.output import printable
 from cli.table.colours import BAD, GOLD, GOOD, PANEL, QUIET, TEXT
 from cli.table.label import Label
 from game import events
-from judge.play import Narrator, Session
+from judge.play.narration import Narrator
+from judge.play.session import Session
 
 KEPT = 200
 _MARKS = {

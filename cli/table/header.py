@@ -14,7 +14,7 @@ from cli.table import art
 from cli.table.colours import BAD, GOLD, PAWN_COLOURS, QUIET, TEXT, chip
 from cli.table.controls import on_turn
 from cli.table.wording import Wording
-from judge.play import PawnView, TableView
+from judge.play.view import PawnView, TableView
 
 TALL = 5
 HURRY_SECONDS = 10

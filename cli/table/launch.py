@@ -9,13 +9,11 @@ import sys
 from collections.abc import Callable
 
 from cli.output import printable
-from cli.table.terminal import detect_graphics, exclusive_terminal, tune_textual
+from cli.table.terminal import INTERRUPTED, detect_graphics, exclusive_terminal, tune_textual
 from judge.errors import WordJudgeError
 from judge.messages import message
 from judge.paths import cache_dir
-from judge.play import Session
-
-INTERRUPTED = 130
+from judge.play.session import Session
 
 
 def run_table(session: Session, rematch: Callable[[], Session] | None = None) -> None:

@@ -12,9 +12,10 @@ from cli.table import art
 from cli.table.colours import GOLD, PAWN_COLOURS, QUIET
 from cli.table.wording import Wording
 from game import Game
-from judge.play import Session, TableView
 from judge.play.daily import Challenge, result_rows
-from judge.play.history import closed_rounds
+from judge.play.log import closed_rounds
+from judge.play.session import Session
+from judge.play.view import TableView
 
 WIDTH = 76
 WORDS_SHOWN = 3

@@ -17,7 +17,7 @@ from cli.table.colours import BAD, GOLD, PANEL, PAWN_COLOURS, QUIET, TEXT, chip
 from cli.table.label import Label
 from cli.table.painter import Painter
 from cli.table.picture import Picture
-from judge.play import CardView, TableView
+from judge.play.view import CardView, TableView
 
 
 @dataclass(frozen=True)

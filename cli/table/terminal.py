@@ -18,10 +18,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.errors import BadInputError
+from judge.messages import Message
 
 OVERRIDE = "WORDJUDGE_IMAGES"
 METHODS = ("auto", "sixel", "kitty", "blocks")
 PATIENCE_SECONDS = 0.25
+# The exit status after Ctrl+C.
+INTERRUPTED = 130
 
 _IDENTIFY = "\x1b[c"
 _IDENTITY = re.compile(r"\x1b\[\?([\d;]*)c")
@@ -47,7 +50,9 @@ def detect_graphics() -> tuple[Graphics, str]:
     """The best way to draw, and whatever people typed while the terminal was being asked."""
     method = os.environ.get(OVERRIDE, "").strip().lower() or "auto"
     if method not in METHODS:
-        raise BadInputError(f"{OVERRIDE} is {method!r}; set it to one of {', '.join(METHODS)}.")
+        raise BadInputError(
+            Message("table.bad_images", name=OVERRIDE, value=method, values=", ".join(METHODS))
+        )
     term = os.environ.get("TERM", "")
     if method == "auto":
         # tmux claims sixel even when the terminal around it has none.

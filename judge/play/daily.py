@@ -15,7 +15,7 @@ from game.rules import apply
 from game.settings import DEFAULT_TABLE_SIZE
 from judge.messages import message
 from judge.play.advice import Hint
-from judge.play.history import closed_rounds
+from judge.play.log import closed_rounds
 
 if TYPE_CHECKING:
     from cards import Deck

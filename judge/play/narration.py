@@ -11,7 +11,7 @@ from game.claims import Claim, Status
 from game.round import Round
 from judge.messages import message
 from judge.play.advice import Hint, hint_text
-from judge.play.history import rewound
+from judge.play.log import rewound
 from judge.play.view import card_number, result
 
 Kind = Status | Literal["round", "info", "move", "hint", "result"]

@@ -1,100 +1,135 @@
-"""From what people ask for to the settings of a game."""
+"""The options of a game, declared once. Flags, the request's schema and the stored form follow from them.
 
-from __future__ import annotations
+To add one, declare it here, give `game.Settings` a field of the same name, and use that.
+"""
 
-import secrets
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+# `option` makes a field, and so shares no default.
+# ruff: noqa: RUF009
 
-from game import Player, Settings, SettingsError
-from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE
-from judge.errors import BadInputError
-from judge.language import get_language
-from judge.messages import message
-from judge.play.computer import LEVELS
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import Field, dataclass, field
+from typing import Any, ClassVar, TypeVar
 
-if TYPE_CHECKING:
-    from cards import Deck
-    from judge.protocol import Strictness
+from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE, MAX_PLAYERS, MAX_SECONDS
+from judge.protocol import Strictness
+
+T = TypeVar("T")
+
+LOBBY_SILENCE_SECONDS = 90
+
+_SECONDS = {"ge": 1, "le": MAX_SECONDS}
+_LETTERS = {"max_length": 64}
 
 
 @dataclass(frozen=True)
-class GameOptions:
-    """`computer` is a level. A lone player meets the computer unless `solo`; a group only if it asks.
+class Flag:
+    """An option of `wordjudge play`. With `parse`, the flag takes text.
 
-    `deck` is the name or folder from which the deck can be loaded again; by default, the deck's name.
+    A switch is off unless it is given. Given, it makes the option `True`, or with `negates` `False`.
     """
 
-    language: str = "en"
-    ui_language: str | None = None
-    players: Sequence[str] = ()
-    computer: str | None = None
-    solo: bool = False
-    seed: int | None = None
-    length: int = DEFAULT_LENGTH
-    table_size: int = DEFAULT_TABLE_SIZE
-    time_limit: float | None = None
-    silence_limit: float | None = None
-    letters_out: Sequence[str] = ()
-    letters_in: Sequence[str] = ()
-    narrow_r16: bool = False
-    exact_spelling: bool = False
-    strictness: Strictness = "normal"
-    use_rulings: bool = True
-    deck: str | None = None
+    name: str
+    metavar: str | None = None
+    help: str | None = None
+    panel: str = "Rules"
+    parse: Callable[[str], object] | None = None
+    negates: bool = False
 
 
-def make_settings(options: GameOptions, deck: Deck) -> Settings:
-    """Raises `BadInputError`."""
-    try:
-        return Settings(
-            players=_players(options),
-            cards=tuple(card.id for card in deck.cards),
-            tiles=_tiles(options),
-            language=get_language(options.language).code,
-            seed=secrets.randbelow(1_000_000) if options.seed is None else options.seed,
-            length=options.length,
-            table_size=options.table_size,
-            time_limit=options.time_limit,
-            silence_limit=options.silence_limit,
-            narrow_r16=options.narrow_r16,
-            deck=options.deck or deck.name,
-            deck_version=deck.version,
-            strictness=options.strictness,
-            exact_spelling=options.exact_spelling,
-            use_rulings=options.use_rulings,
-        )
-    except SettingsError as error:
-        raise BadInputError(str(error), code="bad_settings") from None
+@dataclass(frozen=True)
+class About:
+    """`limits` are those of a request, as `pydantic.Field` takes them; `choices` are its only values."""
+
+    description: str
+    flag: Flag | None = None
+    limits: Mapping[str, Any] = field(default_factory=dict)
+    choices: tuple[str, ...] = ()
 
 
-def _players(options: GameOptions) -> tuple[Player, ...]:
-    ui_language = get_language(options.ui_language or options.language).code
-    names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in options.players]
-    people = tuple(Player(name) for name in names or [message(ui_language, "play.default_player")])
-    if options.solo:
-        if len(people) > 1 or options.computer:
-            raise SettingsError("A solo game is for one player and no computer; drop one of the options.")
-        return people
-    if len(people) > 1 and not options.computer:
-        return people
-    level = options.computer or "easy"
-    if level not in LEVELS:
-        raise SettingsError(f"There is no computer level {level!r}; choose from {', '.join(LEVELS)}.")
-    name = message(ui_language, "play.computer")
-    while name.casefold() in (person.name.casefold() for person in people):
-        name += "*"
-    return (*people, Player(name, computer=level))
+def option(default: T, description: str, flag: Flag | None = None, **more: Any) -> T:
+    metadata = {"about": About(description, flag, **more)}
+    if isinstance(default, list):
+        return field(default_factory=list, metadata=metadata)  # type: ignore[return-value]
+    return field(default=default, metadata=metadata)
 
 
-def _tiles(options: GameOptions) -> tuple[str, ...]:
-    """R3, D4."""
-    language = get_language(options.language)
-    taken_out = {language.tile(letter) for letter in options.letters_out}
-    put_back = {language.tile(letter) for letter in options.letters_in}
-    if both := taken_out & put_back:
-        raise SettingsError(f"{', '.join(sorted(both))} cannot be both out of the bag and in it; choose one.")
-    out = (language.default_out - put_back) | taken_out
-    return tuple(tile for tile in language.alphabet if tile not in out)
+def about(option: Field[Any]) -> About:
+    found: About = option.metadata["about"]
+    return found
+
+
+def _names(text: str) -> list[str]:
+    return [name for name in re.split("[,;]", text) if name.strip()]
+
+
+def _letters(text: str) -> list[str]:
+    return re.findall(r"[^,;\s]+", text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptionsView:
+    """The options that every player may see."""
+
+    __pydantic_config__: ClassVar = {"json_schema_serialization_defaults_required": True}
+
+    language: str = option("en", "The language of the words: `sk` or `en`.")
+    deck: str = option("default", "The deck's name.")
+    computer: str | None = option(
+        None,
+        "Add a computer: easy, medium or hard. A lone player gets an easy one.",
+        Flag("--computer", "LEVEL", panel="Players", parse=str.lower),
+        choices=("easy", "medium", "hard"),
+    )
+    solo: bool = option(False, "No opponent: finish in the fewest turns.", Flag("--solo", panel="Players"))
+    length: int = option(DEFAULT_LENGTH, "Squares to the finish.", Flag("--length"))
+    table_size: int = option(DEFAULT_TABLE_SIZE, "Cards face up.", Flag("--table-size"))
+    time_limit: float | None = option(
+        None, "Seconds for a task; no limit by default.", Flag("--time-limit", "SECONDS"), limits=_SECONDS
+    )
+    silence_limit: float | None = option(
+        None,
+        f"Seconds until a silent seat passes. If left out, {LOBBY_SILENCE_SECONDS} with a lobby.",
+        limits=_SECONDS,
+    )
+    letters_out: list[str] = option(
+        [],
+        "Take these letters out of the bag.",
+        Flag("--letters-out", "F,G", parse=_letters),
+        limits=_LETTERS,
+    )
+    letters_in: list[str] = option(
+        [],
+        "Put back letters that are out by default.",
+        Flag("--letters-in", "W,X", parse=_letters),
+        limits=_LETTERS,
+    )
+    narrow_r16: bool = option(False, "After a shared round: same letter, no new cards.", Flag("--narrow-r16"))
+    exact_spelling: bool = option(False, "Demand diacritics.", Flag("--exact-spelling"))
+    strictness: Strictness = option("normal", "How sure the judge must be.", Flag("--strictness"))
+    use_rulings: bool = option(
+        True,
+        "Use and remember people's rulings.",
+        Flag("--no-rulings", help="Neither use nor remember people's rulings.", negates=True),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameOptions(OptionsView):
+    """All that people can ask for. Options are stored, so give a new one a default and never rename one."""
+
+    ui_language: str | None = option(None, "The language of messages; by default `language`.")
+    players: Sequence[str] = option(
+        (),
+        "The seats that the host's token holds.",
+        Flag(
+            "--players", "A,B", "One to eight names, clockwise. Above four, they pair up.", "Players", _names
+        ),
+        limits={"max_length": MAX_PLAYERS},
+    )
+    seed: int | None = option(
+        None,
+        "The same number gives the same cards, letters and rolls. Whoever knows it can foresee the game.",
+        Flag("--seed"),
+        limits={"ge": 0, "le": 2**53},
+    )

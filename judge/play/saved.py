@@ -4,25 +4,46 @@ from __future__ import annotations
 
 import json
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, fields
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
 
-from game import Game, SavedGameError, storage
+from game import Game, SavedGameError, Settings, storage
 from game.events import Event
-from judge.errors import BadInputError
+from judge import documents
+from judge.errors import BadInputError, own_errors
 from judge.language import get_language
+from judge.messages import Message
 from judge.play.advice import Hint
 from judge.play.daily import Challenge
-from judge.play.summary import Seat, Summary
+from judge.play.log import read_entries
+from judge.play.summary import Summary
 from judge.store import HOUSEHOLD, open_database
 from judge.store.location import database_url, default_file
 
 if TYPE_CHECKING:
     from judge.store.saved_games import SavedGames
 
-FORMAT = 1
+
+@dataclass(frozen=True)
+class Agreed:
+    """A game without its events. `format` is the version of these settings and of those events."""
+
+    settings: Settings
+    format: int = storage.FORMAT
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What is stored of a game besides its log. `model` and `judge_url` are None for the default judge."""
+
+    FORMAT: ClassVar = documents.Format()
+
+    game: Agreed
+    daily: bool
+    ui_language: str
+    model: str | None
+    judge_url: str | None
 
 
 @dataclass(frozen=True)
@@ -37,7 +58,7 @@ class Listed:
 
 @dataclass(frozen=True)
 class SavedGame:
-    """`model` and `judge_url` are None for the default judge. `moves` counts events and hints."""
+    """`model` and `judge_url` are None for the default judge."""
 
     number: int
     game: Game
@@ -45,7 +66,6 @@ class SavedGame:
     ui_language: str
     model: str | None
     judge_url: str | None
-    moves: int
 
 
 class Archive:
@@ -77,71 +97,35 @@ class Archive:
 
     def load(self, number: int) -> SavedGame:
         """A game that `games` has listed. Raises `BadInputError` if it is damaged or from a newer release."""
-        heading_text, log = self.store.read(number)
-        with _reading(number):
-            heading = json.loads(heading_text)
-            if heading["format"] > FORMAT:
-                raise SavedGameError("This game was saved by a newer wordjudge; upgrade to open it.")
-            moves = [json.loads(move) for move in log]
-            events = [move for move in moves if move["type"] != "hint"]
-            hints = tuple(Hint(**_known(Hint, move)) for move in moves if move["type"] == "hint")
-            game = (Challenge if heading["daily"] else Game).from_dict({**heading["game"], "events": events})
-            ui_language = get_language(heading["ui_language"]).code
-            return SavedGame(
-                number, game, hints, ui_language, heading["model"], heading["judge_url"], len(log)
-            )
+        heading_text, texts = self.store.read(number)
+        try:
+            with own_errors():
+                return _saved_game(number, documents.read(json.loads(heading_text), Heading), texts)
+        except (BadInputError, ValueError) as error:
+            cause = error.message if isinstance(error, BadInputError) else Message("play.saved_damaged")
+            raise BadInputError(
+                Message("solo.unreadable", number=number, cause=cause), code="bad_save"
+            ) from None
 
 
 def daily_name(day: object, language: str) -> str:
     return f"daily {day} {language}"
 
 
-def write_heading(game: Game, ui_language: str, model: str | None, judge_url: str | None) -> str:
-    return json.dumps(
-        {
-            "format": FORMAT,
-            "game": {"format": storage.FORMAT, "settings": storage.settings_to_dict(game.settings)},
-            "daily": isinstance(game, Challenge),
-            "ui_language": ui_language,
-            "model": model,
-            # An address with a password in it is not written down.
-            "judge_url": None if "@" in (judge_url or "") else judge_url,
-        }
+def _saved_game(number: int, heading: Heading, texts: list[str]) -> SavedGame:
+    if heading.game.format > storage.FORMAT:
+        raise SavedGameError("newer")
+    entries = read_entries(texts)
+    events = [entry for entry in entries if isinstance(entry, Event)]
+    hints = tuple(entry for entry in entries if isinstance(entry, Hint))
+    game = (Challenge if heading.daily else Game).restore(heading.game.settings, events)
+    return SavedGame(
+        number, game, hints, get_language(heading.ui_language).code, heading.model, heading.judge_url
     )
-
-
-def write_moves(moves: Sequence[Event | Hint]) -> list[str]:
-    return [
-        json.dumps(
-            {"type": "hint", **asdict(move)} if isinstance(move, Hint) else storage.event_to_dict(move)
-        )
-        for move in moves
-    ]
-
-
-def write_summary(summary: Summary) -> str:
-    return json.dumps({"format": FORMAT, **asdict(summary)})
 
 
 def _summary(text: str) -> Summary | None:
     try:
-        data = json.loads(text)
-        data["seats"] = [Seat(**_known(Seat, seat)) for seat in data["seats"]]
-        return Summary(**_known(Summary, data)) if data["format"] <= FORMAT else None
-    except (ValueError, TypeError, KeyError):
+        return documents.read(json.loads(text), Summary)
+    except (BadInputError, ValueError):
         return None
-
-
-def _known(kind: type[Any], data: Mapping[str, Any]) -> dict[str, Any]:
-    return {field.name: data[field.name] for field in fields(kind) if field.name in data}
-
-
-@contextmanager
-def _reading(number: int) -> Iterator[None]:
-    try:
-        yield
-    except (SavedGameError, ValueError, TypeError, LookupError) as error:
-        cause = error if isinstance(error, SavedGameError) else "The saved game is damaged."
-        raise BadInputError(
-            f"Game {number}: {cause} Other games are not affected.", code="bad_save"
-        ) from None

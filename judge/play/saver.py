@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from game import Game
-from game.events import Closed, Event
+from game.events import Closed
+from judge import documents
 from judge.errors import StoreError, TakenOverError, WordJudgeError
 from judge.messages import message
-from judge.play.advice import Hint
 from judge.play.daily import Challenge
-from judge.play.saved import Archive, SavedGame, daily_name, write_heading, write_moves, write_summary
+from judge.play.log import Entry, Log, write_entries
+from judge.play.saved import Agreed, Archive, Heading, SavedGame, daily_name
 from judge.play.session import Session
 from judge.play.summary import summarise
 
@@ -37,14 +38,21 @@ class Saver:
         self.number = saved.number if saved else None
         self.failure: WordJudgeError | None = None
         self._archive = archive
-        self._heading = write_heading(session.game, session.ui_language, model, judge_url)
-        self._stored = saved.moves if saved else 0
-        self._unsaved: list[Event | Hint] = [] if saved else [*session.game.events]
+        self._heading = Heading(
+            Agreed(session.game.settings),
+            daily=isinstance(session.game, Challenge),
+            ui_language=session.ui_language,
+            model=model,
+            # An address with a password in it is not written down.
+            judge_url=None if "@" in (judge_url or "") else judge_url,
+        )
+        self._stored = session.log.size if saved else 0
+        self._unsaved: list[Entry] = [] if saved else [*session.game.events]
         self._summary = summarise(session.game, session.hints)
         self._lock = threading.Lock()
         self._timer = threading.Timer(FIRST_SAVE_SECONDS, self._catch_up)
         self._timer.daemon = True
-        session.on_events, session.on_hint = self._on_events, self._on_hint
+        session.on_entries = self._on_entries
 
     def save_soon(self) -> None:
         """Save the deal in the background, unless a move does so first."""
@@ -59,40 +67,41 @@ class Saver:
         with suppress(TakenOverError):
             self._save([])
 
-    def _on_events(self, _index: int, events: Sequence[Event]) -> None:
-        closes = any(isinstance(event, Closed) for event in events)
-        self._save(events, self.session.game.after(*events) if closes else None)
+    def _on_entries(self, log: Log, new: Sequence[Entry]) -> None:
+        closes = any(isinstance(entry, Closed) for entry in new)
+        self._save(new, log if closes else None)
 
-    def _on_hint(self, hint: Hint) -> None:
-        self._save([hint])
-
-    def _save(self, moves: Sequence[Event | Hint], summed_up: Game | None = None) -> None:
+    def _save(self, moves: Sequence[Entry], summed_up: Log | None = None) -> None:
         with self._lock:
             if isinstance(self.failure, TakenOverError):
                 raise TakenOverError(str(self.failure))
             self._unsaved += moves
             if summed_up:
-                self._summary = summarise(summed_up, self.session.hints)
+                self._summary = summarise(summed_up.game, summed_up.hints)
             try:
                 if self._unsaved and not self._write():
                     self.failure = TakenOverError(self._say("taken_over"))
                     raise self.failure
             except StoreError as error:
                 if self.failure is None:
-                    self.session.notes.append(self._say("not_saving", cause=error))
+                    self.session.notes.append(self._say("not_saving", cause=error.message))
                 self.failure = error
                 return
             if self.failure:
                 self.session.notes.append(self._say("saving_again"))
-            self._stored, self._unsaved, self.failure = self._stored + len(self._unsaved), [], None
+            self._stored += len(self._unsaved)
+            self._unsaved = []
+            self.failure = None
 
     def _write(self) -> bool:
-        store, game = self._archive.store, self.session.game
-        log, summary = write_moves(self._unsaved), write_summary(self._summary)
+        store = self._archive.store
+        game = self.session.game
+        log = write_entries(self._unsaved)
+        summary = json.dumps(documents.write(self._summary))
         if self.number is not None:
             return store.extend(self.number, self._stored, log, summary)
         name = daily_name(game.day, game.settings.language) if isinstance(game, Challenge) else None
-        self.number = store.add(name, self._heading, log, summary)
+        self.number = store.add(name, json.dumps(documents.write(self._heading)), log, summary)
         return self.number is not None
 
     def _say(self, key: str, **values: object) -> str:

@@ -11,14 +11,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from game import Game, IllegalMoveError, events
-from judge.errors import BadInputError, WordJudgeError
+from judge.errors import BadInputError, RefusedError, WordJudgeError, own_errors
 from judge.language import MAX_WORD_LENGTH, clean, get_language
-from judge.messages import message
+from judge.messages import Message
 from judge.play import advice
 from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
-from judge.play.options import GameOptions, make_settings
+from judge.play.log import Entry, Log
+from judge.play.options import GameOptions
 from judge.play.referee import Referee
+from judge.play.refusals import refused
+from judge.play.setup import make_settings
 from judge.play.timeouts import next_timeout
 from judge.play.view import TableView, table_view
 
@@ -29,23 +32,16 @@ if TYPE_CHECKING:
 
 RETRY_SECONDS = 10.0
 
-EventHook = Callable[[int, Sequence[events.Event]], None]
-
-
-class MoveError(BadInputError):
-    """A move that is not possible now, and costs nothing. The message is in the session's UI language."""
-
 
 class Session:
     """Safe to drive from several threads. Only the methods marked slow call the judge, and they hold no
     lock meanwhile, so run those off a screen's thread.
 
-    `on_events(index, events)` is told of new events before they take effect; `index` is the number of
-    events before them. If it raises, as a store does when another writer came first, nothing changes.
+    `on_entries(log, new)` is told of new events and hints before they take effect, with the log that they
+    bring. If it raises, as a store does when another writer came first, nothing changes.
     `clock` gives seconds, and must agree between the processes that share a game.
-
-    Hints change nothing on the table, so they are no events: keep those that `on_hint` is told of, and hand
-    them back as `hints`. `notes` holds sentences for the screen that are no part of the game.
+    `notes` holds sentences for the screen that are no part of the game.
+    A move that is not possible raises `RefusedError`, and costs nothing.
     """
 
     def __init__(
@@ -56,20 +52,17 @@ class Session:
         *,
         ui_language: str | None = None,
         clock: Callable[[], float] = time.time,
-        on_events: EventHook | None = None,
         hints: Sequence[Hint] = (),
-        on_hint: Callable[[Hint], None] | None = None,
     ) -> None:
         missing = set(game.settings.cards) - {card.id for card in deck.cards}
         if missing:
-            raise BadInputError(
-                f"The deck no longer has this game's card {min(missing)!r}; put it back or start a new game.",
-                code="deck_changed",
-            )
-        self.game, self.deck, self.judge = game, deck, judge
+            raise BadInputError(Message("play.error_card_missing", card=min(missing)), code="deck_changed")
+        self.log = Log(game, tuple(hints))
+        self.deck = deck
+        self.judge = judge
         self.ui_language = get_language(ui_language or game.settings.language).code
-        self.clock, self.on_events = clock, on_events
-        self.hints, self.on_hint = tuple(hints), on_hint
+        self.clock = clock
+        self.on_entries: Callable[[Log, Sequence[Entry]], None] = lambda log, new: None
         self.notes: deque[str] = deque(maxlen=20)
         self._referee = Referee(judge, deck, game.settings)
         self._lock = threading.RLock()
@@ -79,9 +72,17 @@ class Session:
     def start(
         cls, options: GameOptions, deck: Deck, judge: Judge, *, clock: Callable[[], float] = time.time
     ) -> Session:
-        """A new game, with its first letter drawn. To keep it, store `game.to_dict()` and set `on_events`."""
+        """A new game, with its first letter drawn."""
         game = Game.start(make_settings(options, deck), clock())
         return cls(game, deck, judge, ui_language=options.ui_language, clock=clock)
+
+    @property
+    def game(self) -> Game:
+        return self.log.game
+
+    @property
+    def hints(self) -> tuple[Hint, ...]:
+        return self.log.hints
 
     def view(self, ui_language: str | None = None) -> TableView:
         language = ui_language or self.ui_language
@@ -92,10 +93,11 @@ class Session:
         try:
             typed = clean(word)
         except BadInputError as error:
-            raise self._refusal(error.code) from None
+            explained = Message(f"play.error_{error.code}", limit=MAX_WORD_LENGTH)
+            raise BadInputError(explained, code=error.code) from None
         with self._moving():
             if self._runs_out_of_time(pawn):
-                raise self._refusal("time_up")
+                raise refused("time_up")
             table = self.game.state.table
             card_id = card if isinstance(card, str) else dict(enumerate(table, 1)).get(card)
             self._append(events.Claimed(pawn, card_id or "", typed, at=self.clock()))
@@ -143,20 +145,18 @@ class Session:
             self._referee.remember(claim)
 
     def hint(self, pawn: int) -> Hint:
-        """Slow. Give and record the pawn's next hint; a `Narrator` tells it. Raises `MoveError` if none."""
+        """Slow. Give and record the pawn's next hint; a `Narrator` tells it."""
         game = self.game
         if pawn not in game.state.to_move:
-            raise self._refusal("hint_not_now")
+            raise refused("hint_not_now")
         hint = advice.next_hint(game, pawn, self.hints, self._referee.for_round(game.state))
         with self._lock:
             if self.game.state.rounds != game.state.rounds or pawn not in self.game.state.to_move:
-                raise self._refusal("hint_not_now")
+                raise refused("hint_not_now")
             if hint is None or hint in self.hints:
-                raise self._refusal("no_hint" if hint is None else "no_more_letters")
+                raise refused("no_hint" if hint is None else "no_more_letters")
             hint = replace(hint, event=len(self.game.events))
-            if self.on_hint:
-                self.on_hint(hint)
-            self.hints += (hint,)
+            self._record(self.log.after([hint]), [hint])
         return hint
 
     def within_reach(self, pawn: int) -> bool:
@@ -225,14 +225,6 @@ class Session:
             self._computer_rests_until = self.clock() + RETRY_SECONDS
             raise
 
-    def catch_up(self, index: int, stored: Sequence[events.Event]) -> None:
-        """Take in events that another process stored, from `index` on. Known ones are skipped."""
-        with self._lock:
-            known = len(self.game.events) - index
-            if known < 0:
-                raise ValueError(f"Events {len(self.game.events)} to {index - 1} are missing.")
-            self.game = self.game.after(*stored[known:])
-
     def recover(self) -> None:
         """Go on after the only process running the game died: time away and unjudged claims cost nothing."""
         with self._lock:
@@ -247,9 +239,9 @@ class Session:
             if self.game is not seen:  # The table changed while it looked; it will look again.
                 return None
             if choice:
-                with suppress(MoveError):
+                with suppress(RefusedError):
                     return self.claim(pawn, *choice)
-            with suppress(MoveError):
+            with suppress(RefusedError):
                 self.give_up(pawn)
             return None
 
@@ -276,18 +268,12 @@ class Session:
         for claim in reversed(round_.claims):
             if round_.tally.status(claim) not in ("judging", "void"):
                 return claim.id
-        raise self._refusal("nothing_to_overrule")
+        raise refused("nothing_to_overrule")
 
     @contextmanager
     def _moving(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except IllegalMoveError as error:
-                raise self._refusal(error.code) from None
-
-    def _refusal(self, code: str) -> MoveError:
-        return MoveError(message(self.ui_language, f"play.error_{code}", limit=MAX_WORD_LENGTH), code=code)
+        with self._lock, own_errors():
+            yield
 
     def _append_if_legal(self, event: events.Event) -> None:
         """A verdict may come after its round has closed, or after another process gave one."""
@@ -298,7 +284,8 @@ class Session:
         self._adopt(self.game.after(*new))
 
     def _adopt(self, game: Game) -> None:
-        index = len(self.game.events)
-        if self.on_events:
-            self.on_events(index, game.events[index:])
-        self.game = game
+        self._record(Log(game, self.hints), game.events[len(self.game.events) :])
+
+    def _record(self, log: Log, new: Sequence[Entry]) -> None:
+        self.on_entries(log, new)
+        self.log = log

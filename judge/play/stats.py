@@ -9,7 +9,7 @@ from datetime import date, timedelta
 
 from judge.language.text import fold, tidy
 from judge.play.saved import Listed
-from judge.play.summary import Seat, Summary
+from judge.play.summary import Score, Summary
 
 Rival = str | None  # A computer's level, or None for a game alone.
 
@@ -44,7 +44,7 @@ class Stats:
     def longest_streak(self) -> int:
         return max(map(self.streak, self.on_their_day), default=0)
 
-    def count(self, game: Summary, seats: list[Seat], played_on: date) -> None:
+    def count(self, game: Summary, seats: list[Score], played_on: date) -> None:
         self.games += 1
         self.finished += game.finished
         self.words.update(word for seat in seats for word in seat.words)
@@ -53,14 +53,14 @@ class Stats:
         elif game.finished and sum(len(seat.people) for seat in game.seats if not seat.computer) == 1:
             self._count_lone_game(game, seats[0])
 
-    def _count_challenge(self, game: Summary, seat: Seat, day: date, played_on: date) -> None:
+    def _count_challenge(self, game: Summary, seat: Score, day: date, played_on: date) -> None:
         self.daily[day] = seat.square
         if played_on == day:
             self.on_their_day.add(day)
         if game.unaided:
             self.best_daily = max(self.best_daily or (seat.square, day), (seat.square, day))
 
-    def _count_lone_game(self, game: Summary, seat: Seat) -> None:
+    def _count_lone_game(self, game: Summary, seat: Score) -> None:
         rival = next((other.computer for other in game.seats if other.computer), None)
         if rival:
             self.played[rival] += 1
@@ -81,5 +81,5 @@ def gather(games: Iterable[Listed], player: str | None = None) -> dict[str, Stat
     return stats
 
 
-def _seats(seat: Seat, player: str | None) -> bool:
+def _seats(seat: Score, player: str | None) -> bool:
     return player is None or fold(tidy(player)) in (fold(tidy(name)) for name in seat.people)

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from game import Game, Settings
 from game.settings import DEFAULT_TABLE_SIZE
+from judge.documents import Format
 from judge.language import get_language
 from judge.play.advice import Hint
 from judge.play.daily import Challenge
-from judge.play.history import closed_rounds
+from judge.play.log import closed_rounds
 
 
 @dataclass(frozen=True)
-class Seat:
-    """`words` are the lemmas that counted for the pawn, in closed rounds."""
+class Score:
+    """How one pawn did. `words` are the lemmas that counted for it, in closed rounds."""
 
     people: Sequence[str]
     computer: str | None
@@ -31,6 +33,8 @@ class Summary:
     Summaries are stored, so give new fields a default and never rename one.
     """
 
+    FORMAT: ClassVar = Format()
+
     language: str
     day: str | None
     length: int
@@ -39,7 +43,7 @@ class Summary:
     finished: bool
     hints: int
     overrules: int
-    seats: Sequence[Seat]
+    seats: Sequence[Score]
 
     @property
     def unaided(self) -> bool:
@@ -59,7 +63,7 @@ def summarise(game: Game, hints: Sequence[Hint]) -> Summary:
         hints=len(hints),
         overrules=state.overrules,
         seats=[
-            Seat(
+            Score(
                 pawn.people,
                 pawn.computer,
                 state.squares[index],

@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from cards import Card, Deck
 from judge.errors import WordJudgeError
 from judge.play.online.games import OnlineGames
-from judge.play.online.tables import Tables
+from judge.play.online.repository import Repository
 from judge.play.online.timekeeper import Timekeeper
 from judge.protocol import Question
 from judge.referee.local import LocalJudge
@@ -53,13 +53,13 @@ class Service:
         self.closing = threading.Event()
         self.rulings = lru_cache(maxsize=128)(self._rulings)
         self.judge_for = lru_cache(maxsize=128)(self._judge_for)
-        tables = Tables(
+        repository = Repository(
             GameStore(database), self.library.deck, self._game_judge, on_change=self._game_changed
         )
-        self.games = OnlineGames(tables)
-        self.streams = Streams(tables.store)
+        self.games = OnlineGames(repository)
+        self.streams = Streams(repository.store)
         self.metrics.streams.set_function(lambda: len(self.streams))
-        self._timekeeper = Timekeeper(tables)
+        self._timekeeper = Timekeeper(repository)
 
     def card(self, owner: str, named: CardRequest) -> Card:
         return CardFinder(self, owner).card(named)

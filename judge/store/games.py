@@ -4,7 +4,6 @@ A game's `version` goes up with every change, and a change is stored only on top
 was made from. That one check orders the moves of all replicas.
 """
 
-import json
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -14,7 +13,6 @@ import sqlalchemy as sa
 from judge.store.database import Database
 from judge.store.schema import metadata
 
-Document = dict[str, Any]
 GameStatus = Literal["lobby", "playing", "over"]
 _IDS_IN_A_QUERY = 500
 
@@ -78,7 +76,7 @@ class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, game: StoredGame, first_events: Sequence[Document], *, limit: int) -> bool:
+    def add(self, game: StoredGame, first_events: Sequence[str], *, limit: int) -> bool:
         """At the owner's limit, their oldest finished game makes room. False if there is none."""
         owned = games.c.owner == game.owner
         with self._database.write(lock=f"games:{game.owner}") as connection:
@@ -92,7 +90,7 @@ class GameStore:
         return True
 
     def change(
-        self, before: StoredGame, after: StoredGame, new_events: Sequence[Document], receipt: Receipt | None
+        self, before: StoredGame, after: StoredGame, new_events: Sequence[str], receipt: Receipt | None
     ) -> None:
         """All or nothing. Raises `OvertakenError`."""
         values = {name: getattr(after, name) for name in ("version", "status", "updated", "due")}
@@ -117,13 +115,13 @@ class GameStore:
         query = games.select().where(games.c.owner == owner).order_by(games.c.created.desc())
         return [StoredGame(*row) for row in self._rows(query)]
 
-    def events(self, game: StoredGame, after_version: int) -> list[Document]:
-        """Those up to the game's version. Raises `OvertakenError` if they are no longer there."""
+    def events(self, game: StoredGame, after_version: int) -> list[str]:
+        """The JSON of those up to the game's version. Raises `OvertakenError` if they are no longer there."""
         wanted = sa.and_(events.c.game == game.id, events.c.version.between(after_version + 1, game.version))
         rows = self._rows(sa.select(events.c.content).where(wanted).order_by(events.c.version))
         if len(rows) != game.version - after_version:
             raise OvertakenError
-        return [json.loads(content) for (content,) in rows]
+        return [content for (content,) in rows]
 
     def receipt(self, game_id: str, key: str) -> Receipt | None:
         query = sa.select(receipts.c.key, receipts.c.digest, receipts.c.version)
@@ -170,7 +168,7 @@ def _unchanged(game: StoredGame) -> sa.ColumnElement[bool]:
     return sa.and_(games.c.id == game.id, games.c.version == game.version)
 
 
-def _append(connection: sa.Connection, game: StoredGame, new_events: Sequence[Document]) -> None:
+def _append(connection: sa.Connection, game: StoredGame, new_events: Sequence[str]) -> None:
     numbered = enumerate(new_events, game.version - len(new_events) + 1)
-    if rows := [{"game": game.id, "version": n, "content": json.dumps(event)} for n, event in numbered]:
+    if rows := [{"game": game.id, "version": n, "content": event} for n, event in numbered]:
         connection.execute(events.insert(), rows)

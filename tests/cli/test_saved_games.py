@@ -14,7 +14,8 @@ from cli.sitting import Sitting
 from cli.system_language import chosen_language
 from judge.decks import load_deck
 from judge.errors import BadInputError
-from judge.play import GameOptions, Session
+from judge.play.options import GameOptions
+from judge.play.session import Session
 from tests.cli.test_play import PATIENCE, Terminal
 from tests.judge.play.fakes import FakeJudge, start
 

@@ -102,7 +102,7 @@ def test_a_game_stored_in_format_1_still_opens():
     ("damage", "complaint"),
     [
         (lambda data: data.update(format=2), "newer"),
-        (lambda data: data.pop("format"), "not a saved game"),
+        (lambda data: data.pop("format"), "damaged"),
         (lambda data: data.pop("events"), "damaged"),
         (lambda data: data.pop("settings"), "damaged"),
         (lambda data: data["settings"].update(length="far"), "damaged"),
@@ -111,8 +111,9 @@ def test_a_game_stored_in_format_1_still_opens():
         (lambda data: data["events"].pop(0), "damaged"),
         (lambda data: data["events"][0].update(first=9), "damaged"),
         (lambda data: data["events"][1].update(roll=7), "damaged"),
-        (lambda data: data["events"].append({"type": "danced"}), "unknown kind"),
-        (lambda data: data["events"].append(3), "unknown kind"),
+        (lambda data: data["events"][1].update(at=float("nan")), "damaged"),
+        (lambda data: data["events"].append({"type": "danced"}), "unknown_move"),
+        (lambda data: data["events"].append(3), "unknown_move"),
     ],
 )
 def test_a_damaged_game_gets_a_clear_error(damage, complaint):

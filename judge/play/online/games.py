@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from judge.errors import NotFoundError
+from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
-from judge.messages import message
+from judge.messages import Message, message
 from judge.play.advice import review_text
 from judge.play.online.moves import Move, check_size, make_move
-from judge.play.online.refusals import ForbiddenError, RefusedError, explain
-from judge.play.online.room import Caller, Rights, Room
-from judge.play.online.showing import Screen, join_url, show, summary
-from judge.play.online.tables import Table, Tables
+from judge.play.online.repository import LoadedGame, Repository
+from judge.play.online.room import Caller, Rights, Room, write_room
 from judge.play.online.view import GameState, GameSummary, NewGame, NewSeat, Review
-from judge.play.options import GameOptions, make_settings
-from judge.play.session import MoveError
+from judge.play.online.viewer import Viewer, join_url, state_for, summary
+from judge.play.options import GameOptions
+from judge.play.refusals import forbidden, refused
+from judge.play.setup import make_settings
 from judge.store import tokens
 from judge.store.games import StoredGame
 
@@ -32,13 +33,13 @@ KEPT_SECONDS = 7 * 24 * 60 * 60
 
 
 class OnlineGames:
-    """Any method may block. Refusals are worded in the language of the caller's screen."""
+    """Any method may block. Refusals are worded in the viewer's language."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
 
-    def create(self, owner: str, options: GameOptions, screen: Screen, *, lobby: bool) -> NewGame:
-        deck = self.tables.find_deck(owner, options.deck or "default")
+    def create(self, owner: str, options: GameOptions, viewer: Viewer, *, lobby: bool) -> NewGame:
+        deck = self.repository.find_deck(owner, options.deck)
         make_settings(options, deck)  # Bad options are refused now, and not when the lobby is full.
         language = get_language(options.language)
         ui_language = get_language(options.ui_language or language.code).code
@@ -47,121 +48,123 @@ class OnlineGames:
             options,
             language=language.code,
             ui_language=ui_language,
-            deck=deck.name if options.deck is None else options.deck,
             players=(),
             letters_out=[language.tile(letter) for letter in options.letters_out],
             letters_in=[language.tile(letter) for letter in options.letters_in],
         )
-        token, now = tokens.new_token(), self.tables.clock()
+        token, now = tokens.new_token(), self.repository.clock()
         invitation = tokens.join_token(token)
         room = Room(options, tokens.hashed(token), tokens.hashed(invitation)).with_players(names, token)
-        screen = replace(screen, language=screen.language_in(room))
+        viewer = replace(viewer, language=viewer.language_in(room))
         game_id = secrets.token_hex(6)
-        table = Table(StoredGame(game_id, owner, 0, "lobby", room.to_json(), now, now, None), room)
-        try:
-            self.tables.add(table, deck, start=not lobby, limit=GAMES_PER_OWNER)
-        except RefusedError as error:
-            raise _worded(error, screen.language_in(room)) from None
-        state = self.read(game_id, Caller(token), screen)
-        return NewGame(game_id, token, invitation, join_url(screen.site, game_id, invitation), state)
+        loaded = LoadedGame(StoredGame(game_id, owner, 0, "lobby", write_room(room), now, now, None), room)
+        with _worded(viewer.language_in(room)):
+            self.repository.add(loaded, deck, start=not lobby, limit=GAMES_PER_OWNER)
+        state = self.read(game_id, Caller(token), viewer)
+        return NewGame(game_id, token, invitation, join_url(viewer.site, game_id, invitation), state)
 
     def owned_by(self, owner: str) -> list[GameSummary]:
-        return [summary(stored) for stored in self.tables.store.owned_by(owner)]
+        return [summary(stored) for stored in self.repository.store.owned_by(owner)]
 
-    def read(self, game_id: str, caller: Caller, screen: Screen) -> GameState:
+    def read(self, game_id: str, caller: Caller, viewer: Viewer) -> GameState:
         return self._as(
-            caller, game_id, screen, lambda table, rights: show(self.tables, table, rights, screen)
+            caller, game_id, viewer, lambda loaded, rights: state_for(self.repository, loaded, rights, viewer)
         )
 
     def join(
-        self, game_id: str, caller: Caller, names: Sequence[str], request_id: str | None, screen: Screen
+        self, game_id: str, caller: Caller, names: Sequence[str], request_id: str | None, viewer: Viewer
     ) -> NewSeat:
-        def take_seats(table: Table, rights: Rights) -> str:
+        def take_seats(loaded: LoadedGame, rights: Rights) -> str:
             if not (rights.invitation or rights.host):
-                raise ForbiddenError("not_invited")
-            token = tokens.seat_token(rights.invitation or table.room.invited, request_id)
-            if all(seat.holder != tokens.hashed(token) for seat in table.room.seats):
-                if table.stored.status != "lobby":
-                    raise RefusedError("already_started")
-                check_size(table)
-                self.tables.change_room(table, table.room.with_players(names, token))
+                raise forbidden("not_invited")
+            token = tokens.seat_token(rights.invitation or loaded.room.invited, request_id)
+            if all(seat.holder != tokens.hashed(token) for seat in loaded.room.seats):
+                if loaded.stored.status != "lobby":
+                    raise refused("already_started")
+                check_size(loaded)
+                self.repository.change_room(loaded, loaded.room.with_players(names, token))
             return token
 
-        token = self._as(caller, game_id, screen, take_seats)
-        return NewSeat(token, self.read(game_id, Caller(token), screen))
+        token = self._as(caller, game_id, viewer, take_seats)
+        return NewSeat(token, self.read(game_id, Caller(token), viewer))
 
-    def move(self, game_id: str, caller: Caller, move: Move, screen: Screen) -> GameState:
+    def move(self, game_id: str, caller: Caller, move: Move, viewer: Viewer) -> GameState:
         """Returns once the move is stored, and for a claim, once its verdict is."""
 
-        def make(table: Table, _rights: Rights) -> tuple[Table, int | None]:
-            return table, make_move(self.tables, table, caller, move)
+        def make(loaded: LoadedGame, _rights: Rights) -> tuple[LoadedGame, int | None]:
+            return loaded, make_move(self.repository, loaded, caller, move)
 
-        def give_verdict(table: Table, _rights: Rights) -> None:
-            if claim_id and table.room.match == moved.room.match:
-                self.tables.session(table).judge_claim(claim_id)
+        def give_verdict(loaded: LoadedGame, _rights: Rights) -> None:
+            if claim_id and loaded.room.match == moved.room.match:
+                self.repository.session(loaded).judge_claim(claim_id)
 
-        moved, claim_id = self._as(caller, game_id, screen, make)
+        moved, claim_id = self._as(caller, game_id, viewer, make)
         if claim_id:
-            self._as(caller, game_id, screen, give_verdict)
+            self._as(caller, game_id, viewer, give_verdict)
         if move.type == "remove" and not moved.room.admits(caller):
-            return show(self.tables, moved, Rights(), screen)
-        return self.read(game_id, caller, screen)
+            return state_for(self.repository, moved, Rights(), viewer)
+        return self.read(game_id, caller, viewer)
 
-    def review(self, game_id: str, caller: Caller, screen: Screen) -> Review:
-        def review(table: Table, _rights: Rights) -> Review:
-            session = self.tables.session(table)
+    def review(self, game_id: str, caller: Caller, viewer: Viewer) -> Review:
+        def review(loaded: LoadedGame, _rights: Rights) -> Review:
+            session = self.repository.session(loaded)
             missed = tuple(session.review())
             return Review(
-                session.game.state.rounds, missed, review_text(missed, screen.language_in(table.room))
+                session.game.state.rounds, missed, review_text(missed, viewer.language_in(loaded.room))
             )
 
-        return self._as(caller, game_id, screen, review)
+        return self._as(caller, game_id, viewer, review)
 
     def delete(self, game_id: str, caller: Caller) -> None:
-        def delete(_table: Table, rights: Rights) -> None:
+        def delete(_loaded: LoadedGame, rights: Rights) -> None:
             if not rights.host:
-                raise ForbiddenError("host_only")
-            self.tables.store.delete(game_id)
-            self.tables.on_change(game_id)
+                raise forbidden("host_only")
+            self.repository.store.delete(game_id)
+            self.repository.on_change(game_id)
 
-        self._as(caller, game_id, Screen(), delete)
+        self._as(caller, game_id, Viewer(), delete)
 
     def owner(self, game_id: str, caller: Caller) -> str:
-        return self._as(caller, game_id, Screen(), lambda table, _rights: table.stored.owner)
+        return self._as(caller, game_id, Viewer(), lambda loaded, _rights: loaded.stored.owner)
 
     def link(self, game_id: str, caller: Caller, site: str) -> str:
-        def link(_table: Table, rights: Rights) -> str:
+        def link(_loaded: LoadedGame, rights: Rights) -> str:
             if rights.invitation is None:
-                raise ForbiddenError("not_invited")
+                raise forbidden("not_invited")
             return join_url(site, game_id, rights.invitation)
 
-        return self._as(caller, game_id, Screen(), link)
+        return self._as(caller, game_id, Viewer(), link)
 
     def card(self, game_id: str, caller: Caller, card_id: str) -> Card:
         """Only a card that this game was dealt from, whatever else its owner has."""
 
-        def card(table: Table, _rights: Rights) -> Card:
-            if table.room.settings is None or card_id not in table.room.settings["cards"]:
-                raise NotFoundError(f"This game has no card {card_id[:80]!r}.", code="unknown_card")
-            return self.tables.deck(table).card(card_id)
+        def card(loaded: LoadedGame, _rights: Rights) -> Card:
+            if loaded.room.settings is None or card_id not in loaded.room.settings.cards:
+                raise NotFoundError(
+                    Message("play.error_unknown_card", card=card_id[:80]), code="unknown_card"
+                )
+            return self.repository.deck(loaded).card(card_id)
 
-        return self._as(caller, game_id, Screen(), card)
+        return self._as(caller, game_id, Viewer(), card)
 
     def expire(self) -> None:
-        self.tables.store.delete_unchanged_since(self.tables.clock() - KEPT_SECONDS)
+        self.repository.store.delete_unchanged_since(self.repository.clock() - KEPT_SECONDS)
 
-    def _as(self, caller: Caller, game_id: str, screen: Screen, work: Callable[[Table, Rights], T]) -> T:
-        def admitted(table: Table) -> T:
-            rights = table.room.rights(caller, table.stored.owner)
-            language = screen.language_in(table.room)
-            try:
-                return work(table, rights)
-            except (RefusedError, MoveError) as error:
-                raise _worded(error, language) from None
+    def _as(self, caller: Caller, game_id: str, viewer: Viewer, work: Callable[[LoadedGame, Rights], T]) -> T:
+        def admitted(loaded: LoadedGame) -> T:
+            rights = loaded.room.rights(caller, loaded.stored.owner)
+            with _worded(viewer.language_in(loaded.room)):
+                return work(loaded, rights)
 
-        return self.tables.attempt(game_id, admitted)
+        return self.repository.attempt(game_id, admitted)
 
 
-def _worded(error: RefusedError | MoveError, language: str) -> RefusedError | MoveError:
-    error.args = (explain(error.code, language),)
-    return error
+@contextmanager
+def _worded(language: str) -> Iterator[None]:
+    """Put an error into the viewer's language, which by default is the game's."""
+    try:
+        yield
+    except BadInputError as error:
+        error.message = error.text(language)
+        error.args = (error.message,)
+        raise

@@ -8,9 +8,9 @@ from typing import Literal
 
 from game import Game, State
 from game.events import Claimed
-from judge.play.online.refusals import ForbiddenError, RefusedError
+from judge.play.online.repository import LoadedGame, Repository
 from judge.play.online.room import Caller, Rights, Room, pawn_of
-from judge.play.online.tables import Table, Tables
+from judge.play.refusals import forbidden, refused
 from judge.play.session import Session
 from judge.store import tokens
 from judge.store.games import OvertakenError, Receipt
@@ -41,37 +41,37 @@ class Move:
     player: str = ""
 
 
-def make_move(tables: Tables, table: Table, caller: Caller, move: Move) -> int | None:
+def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: Move) -> int | None:
     """Store the move, unless it is stored already. For a claim, its id: it may still need its verdict."""
-    rights = table.room.rights(caller, table.stored.owner)
+    rights = loaded.room.rights(caller, loaded.stored.owner)
     if move.type in _HOST_ONLY and not rights.host:
-        raise ForbiddenError("host_only")
+        raise forbidden("host_only")
     if not (rights.host or rights.seats):
-        raise ForbiddenError("not_your_seat")
+        raise forbidden("not_your_seat")
     receipt = _receipt(caller, move)
-    needs_session = table.room.settings is not None and move.type not in ("start", "remove", "rematch")
-    session = tables.session(table, receipt) if needs_session else None
+    needs_session = loaded.room.settings is not None and move.type not in ("start", "remove", "rematch")
+    session = repository.session(loaded, receipt) if needs_session else None
     # Looked up after the game was read: a twin stored later than that overtakes this one.
-    if receipt and (earlier := tables.store.receipt(table.stored.id, receipt.key)):
-        if earlier.version > table.stored.version:
+    if receipt and (earlier := repository.store.receipt(loaded.stored.id, receipt.key)):
+        if earlier.version > loaded.stored.version:
             raise OvertakenError
         if earlier.digest != receipt.digest:
-            raise RefusedError("move_id_reused")
-        claim_id = _claim_made(table, earlier)
+            raise refused("move_id_reused")
+        claim_id = _claim_made(loaded, earlier)
         if not (session and claim_id and _was_withdrawn(session.game.state, claim_id)):
             return claim_id
     if session is None:
-        _arrange(tables, table, rights, move, receipt)
+        _arrange(repository, loaded, rights, move, receipt)
         return None
-    check_size(table)
+    check_size(loaded)
     if move.round not in (None, session.game.state.rounds):
-        raise RefusedError("stale_move")
-    return _play(session, table.room, rights, move)
+        raise refused("stale_move")
+    return _play(session, loaded.room, rights, move)
 
 
-def check_size(table: Table) -> None:
-    if table.stored.version - table.room.base >= MAX_CHANGES_IN_MATCH:
-        raise RefusedError("game_too_long")
+def check_size(loaded: LoadedGame) -> None:
+    if loaded.stored.version - loaded.room.base >= MAX_CHANGES_IN_MATCH:
+        raise refused("game_too_long")
 
 
 def pawns_of(room: Room, rights: Rights, game: Game) -> tuple[int, ...]:
@@ -90,12 +90,12 @@ def seconds_until_close(state: State, rights: Rights, now: float) -> float | Non
 def _chosen_pawn(game: Game, room: Room, rights: Rights, wanted: int | None) -> int:
     own = pawns_of(room, rights, game)
     if not own or wanted not in (None, *own):
-        raise ForbiddenError("not_your_seat")
+        raise forbidden("not_your_seat")
     if wanted is not None:
         return wanted
     able = [pawn for pawn in own if pawn in game.state.to_move]
     if len(able) > 1:
-        raise RefusedError("which_pawn")
+        raise refused("which_pawn")
     return (able or own)[0]
 
 
@@ -118,31 +118,33 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
         case "close":
             state = session.game.state
             if state.phase == "review" and seconds_until_close(state, rights, session.clock()) != 0:
-                raise ForbiddenError("host_closes")
+                raise forbidden("host_closes")
             session.close_round()
     return None
 
 
-def _arrange(tables: Tables, table: Table, rights: Rights, move: Move, receipt: Receipt | None) -> None:
+def _arrange(
+    repository: Repository, loaded: LoadedGame, rights: Rights, move: Move, receipt: Receipt | None
+) -> None:
     """The moves that are made outside a match."""
-    room, status = table.room, table.stored.status
+    room, status = loaded.room, loaded.stored.status
     if move.type == "rematch":
         if status != "over":
-            raise RefusedError("not_over")
-        tables.deal(table, receipt)
+            raise refused("not_over")
+        repository.deal(loaded, receipt)
     elif status != "lobby":
-        raise RefusedError("already_started")
+        raise refused("already_started")
     elif move.type == "start":
         if not room.seats:
-            raise RefusedError("no_players")
-        tables.deal(table, receipt)
+            raise refused("no_players")
+        repository.deal(loaded, receipt)
     elif move.type == "remove":
         place = room.place_of(move.player)
         if not rights.host and place not in rights.seats:
-            raise ForbiddenError("not_your_seat")
-        tables.change_room(table, room.without(place), receipt)
+            raise forbidden("not_your_seat")
+        repository.change_room(loaded, room.without(place), receipt)
     else:
-        raise RefusedError("not_started")
+        raise refused("not_started")
 
 
 def _receipt(caller: Caller, move: Move) -> Receipt | None:
@@ -153,12 +155,12 @@ def _receipt(caller: Caller, move: Move) -> Receipt | None:
     return Receipt(key, tokens.hashed(json.dumps(asdict(replace(move, round=None)))))
 
 
-def _claim_made(table: Table, receipt: Receipt) -> int | None:
-    if table.match is None:
+def _claim_made(loaded: LoadedGame, receipt: Receipt) -> int | None:
+    if loaded.log is None:
         return None
-    claims = (index for index, event in enumerate(table.match.game.events) if isinstance(event, Claimed))
+    claims = (index for index, event in enumerate(loaded.log.game.events) if isinstance(event, Claimed))
     for claim_id, index in enumerate(claims, 1):
-        if table.room.base + table.match.change_of_event(index) == receipt.version:
+        if loaded.room.base + loaded.log.number_of_event(index) == receipt.version:
             return claim_id
     return None
 

@@ -6,20 +6,22 @@ import json
 import secrets
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
 
 from game import Settings
 from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS
+from judge import documents
 from judge.errors import BadInputError, StoreError
-from judge.play.online.refusals import RefusedError, unknown_game
-from judge.play.options import GameOptions, make_settings
+from judge.messages import Message
+from judge.play.options import GameOptions
+from judge.play.refusals import refused, unknown_game
+from judge.play.setup import make_settings, tidy_name
 from judge.store import tokens
 
 if TYPE_CHECKING:
     from cards import Deck
 
-FORMAT = 1
 _EMOJI_JOINER = "\u200d"
 
 
@@ -53,8 +55,10 @@ class Rights:
 
 @dataclass(frozen=True)
 class Room:
-    """`host` and `invited` are hashes of tokens. `settings` are those of the current match, as stored,
+    """`host` and `invited` are hashes of tokens. `settings` are those of the current match,
     and `base` is the game's version before that match's first event."""
+
+    FORMAT: ClassVar = documents.Format()
 
     options: GameOptions
     host: str
@@ -62,11 +66,17 @@ class Room:
     seats: tuple[Seat, ...] = ()
     match: int = 0
     base: int = 0
-    settings: dict[str, Any] | None = None
+    settings: Settings | None = None
 
     @property
     def ui_language(self) -> str:
         return self.options.ui_language or self.options.language
+
+    @property
+    def most_people(self) -> int:
+        if self.options.solo:
+            return 1
+        return MAX_PAWNS - 1 if self.options.computer else MAX_PLAYERS
 
     def rights(self, caller: Caller, owner: str) -> Rights:
         if not caller.token:
@@ -91,17 +101,17 @@ class Room:
     def with_players(self, names: Sequence[str], token: str) -> Room:
         seats = (*self.seats, *(Seat(_checked_name(name), tokens.hashed(token)) for name in names))
         if len({seat.name.casefold() for seat in seats}) < len(seats):
-            raise RefusedError("name_taken")
-        if len(seats) > (1 if self.options.solo else MAX_PAWNS - 1 if self.options.computer else MAX_PLAYERS):
-            raise RefusedError("game_full")
+            raise refused("name_taken")
+        if len(seats) > self.most_people:
+            raise refused("game_full")
         return replace(self, seats=seats)
 
     def place_of(self, name: str) -> int:
-        wanted = _tidy(name).casefold()
+        wanted = tidy_name(name).casefold()
         for place, seat in enumerate(self.seats):
             if seat.name.casefold() == wanted:
                 return place
-        raise RefusedError("no_such_pawn")
+        raise refused("no_such_pawn")
 
     def without(self, place: int) -> Room:
         return replace(self, seats=self.seats[:place] + self.seats[place + 1 :])
@@ -112,33 +122,27 @@ class Room:
         players = [seat.name for seat in self.seats]
         return make_settings(replace(self.options, players=players, seed=seed), deck)
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, **vars(self)}, default=asdict)
 
-    @classmethod
-    def from_json(cls, text: str) -> Room:
-        data = json.loads(text)
-        if data.pop("format") > FORMAT:
-            raise StoreError("A game was stored by a newer wordjudge; upgrade this replica.")
-        seats = tuple(Seat(**seat) for seat in data["seats"])
-        return cls(**{**data, "options": GameOptions(**data["options"]), "seats": seats})
+def write_room(room: Room) -> str:
+    return json.dumps(documents.write(room))
+
+
+def read_room(text: str) -> Room:
+    try:
+        return documents.read(json.loads(text), Room)
+    except BadInputError as error:  # No fault of the caller's.
+        raise StoreError(error.message) from error
 
 
 def pawn_of(settings: Settings, name: str) -> int:
     return next(index for index, pawn in enumerate(settings.pawns) if name in pawn.people)
 
 
-def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
 def _checked_name(given: str) -> str:
-    name = _tidy(given)
+    name = tidy_name(given)
     visible = name.replace(_EMOJI_JOINER, "").strip()
     # Not isprintable(), which refuses every emoji newer than this Python.
     hidden = any(unicodedata.category(character) in ("Cc", "Cf", "Cs") for character in visible)
     if hidden or not visible or len(name) > MAX_NAME_LENGTH:
-        raise BadInputError(
-            f"A player's name has 1 to {MAX_NAME_LENGTH} visible characters.", code="bad_name"
-        )
+        raise BadInputError(Message("play.error_bad_name", most=MAX_NAME_LENGTH), code="bad_name")
     return name

@@ -8,10 +8,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from judge.errors import NotFoundError, WordJudgeError
+from judge.errors import NotFoundError, RefusedError, WordJudgeError
 from judge.play.online.moves import check_size
-from judge.play.online.refusals import RefusedError
-from judge.play.online.tables import ORPHAN_SECONDS, Table, Tables
+from judge.play.online.repository import ORPHAN_SECONDS, LoadedGame, Repository
 
 # A replica that takes a due game puts it off by this much. If it dies or fails, any other then takes it.
 LEASE_SECONDS = 10.0
@@ -25,8 +24,8 @@ log = logging.getLogger("wordjudge")
 
 
 class Timekeeper:
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
         self._changed = threading.Event()
         self._closed = False
         self._busy: set[str] = set()
@@ -44,35 +43,35 @@ class Timekeeper:
 
     def attend(self, game_id: str) -> None:
         """Do what is due in one game, unless another replica has taken it."""
-        tables = self._tables
-        stored, now = tables.store.find(game_id), tables.clock()
+        repository = self._repository
+        stored, now = repository.store.find(game_id), repository.clock()
         if stored is None or stored.due is None or stored.due > now:
             return
         leased = replace(stored, due=now + LEASE_SECONDS)
-        if not tables.store.reschedule(stored, leased.due):
+        if not repository.store.reschedule(stored, leased.due):
             return
 
-        def step(table: Table) -> None:
-            check_size(table)
-            session = tables.session(table)
+        def step(loaded: LoadedGame) -> None:
+            check_size(loaded)
+            session = repository.session(loaded)
             state = session.game.state
-            untouched = table.stored.version == stored.version
+            untouched = loaded.stored.version == stored.version
             if untouched and now - (stored.due or now) > OUTAGE_SECONDS and not state.paused:
                 session.recover()
             waiting = [claim for claim in session.game.state.open_claims if claim.status == "judging"]
-            quiet = tables.clock() - state.at >= ORPHAN_SECONDS
+            quiet = repository.clock() - state.at >= ORPHAN_SECONDS
             for claim in waiting:
                 # A computer's claim is left over when somebody moved while it was being judged.
                 if quiet or state.settings.pawns[claim.pawn].computer:
                     session.judge_claim(claim.id)
             session.tick()
-            if table.stored.version == stored.version:
-                tables.store.reschedule(leased, tables.due(session))
+            if loaded.stored.version == stored.version:
+                repository.store.reschedule(leased, repository.due(session))
 
         try:
-            tables.attempt(game_id, step)
+            repository.attempt(game_id, step)
         except RefusedError:  # Its deck is gone, or it is too long; players are told when they ask.
-            tables.store.reschedule(leased, now + UNPLAYABLE_SECONDS)
+            repository.store.reschedule(leased, now + UNPLAYABLE_SECONDS)
 
     def _run(self) -> None:
         pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="wordjudge-time")
@@ -88,8 +87,8 @@ class Timekeeper:
 
     def _hand_out(self, pool: ThreadPoolExecutor) -> float:
         """Returns the seconds until it should look again."""
-        for game_id, due in self._tables.store.next_due(_THREADS + 1):
-            if (wait := due - self._tables.clock()) > 0:
+        for game_id, due in self._repository.store.next_due(_THREADS + 1):
+            if (wait := due - self._repository.clock()) > 0:
                 return min(wait, _LOOK_SECONDS)
             if game_id not in self._busy and len(self._busy) < _THREADS:
                 self._busy.add(game_id)

@@ -5,28 +5,10 @@ from typing import Literal
 
 from judge.play.advice import MissedWord
 from judge.play.narration import Kind
+from judge.play.options import OptionsView
 from judge.play.view import TableView
-from judge.protocol import Strictness
 
 GameStatus = Literal["lobby", "playing", "over"]
-
-
-@dataclass(frozen=True)
-class OptionsView:
-    language: str
-    deck: str
-    computer: str | None
-    solo: bool
-    length: int
-    table_size: int
-    time_limit: float | None
-    silence_limit: float | None
-    letters_out: list[str]
-    letters_in: list[str]
-    narrow_r16: bool
-    exact_spelling: bool
-    strictness: Strictness
-    use_rulings: bool
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from judge.errors import (
     WordJudgeError,
     translated,
 )
-from judge.play import MoveError
 
 MEDIA_TYPE = "application/problem+json"
 log = logging.getLogger("wordjudge")
@@ -100,8 +99,6 @@ def as_problem(error: Exception) -> Problem:
             return Problem(error.status_code, code, detail, error.headers)
         case CardsError():
             return as_problem(translated(error))
-        case MoveError() if error.code not in ("empty_word", "word_too_long"):
-            return Problem(409, error.code, str(error))
         case BadInputError():
             return Problem(error.status, error.code, str(error))
         case JudgeUnavailableError():

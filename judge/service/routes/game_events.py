@@ -9,8 +9,8 @@ from starlette.types import Receive, Scope, Send
 
 from judge.errors import NotFoundError, WordJudgeError
 from judge.play.online.room import Caller
-from judge.play.online.showing import Screen
 from judge.play.online.view import GameState
+from judge.play.online.viewer import Viewer
 from judge.service.context import Service
 from judge.service.http.problems import Problem
 from judge.service.http.streams import Follower
@@ -24,10 +24,10 @@ _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 class GameEvents(StreamingResponse):
     """Each message is a whole state, so a client that missed some needs only the log lines between."""
 
-    def __init__(self, service: Service, game_id: str, owner: str, caller: Caller, screen: Screen) -> None:
+    def __init__(self, service: Service, game_id: str, owner: str, caller: Caller, viewer: Viewer) -> None:
         super().__init__((), headers=_HEADERS, media_type=MEDIA_TYPE)
         self._service, self._game_id, self._owner = service, game_id, owner
-        self._caller, self._screen = caller, screen
+        self._caller, self._viewer = caller, viewer
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # Followed before it is first read, so that no change falls between; errors still get their status.
@@ -40,7 +40,7 @@ class GameEvents(StreamingResponse):
         while not self._service.streams.closed:
             if state.version > follower.version:
                 follower.version = state.version
-                self._screen = replace(self._screen, since=state.version)
+                self._viewer = replace(self._viewer, since=state.version)
                 yield b"id: %d\nevent: state\ndata: %s\n\n" % (state.version, _ascii_json(state))
             if not await follower.woken_within(_HEARTBEAT_SECONDS):
                 yield b": alive\n\n"
@@ -57,7 +57,7 @@ class GameEvents(StreamingResponse):
 
     async def _read(self) -> GameState:
         service = self._service
-        return await service.workers.run(service.games.read, self._game_id, self._caller, self._screen)
+        return await service.workers.run(service.games.read, self._game_id, self._caller, self._viewer)
 
 
 def _ascii_json(state: GameState) -> bytes:

@@ -1,51 +1,42 @@
 """The bodies of requests about games."""
 
-from typing import Annotated, Literal
+import dataclasses
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, get_origin
 
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, StrictInt, create_model
 
-from game import settings as rules
+from game.settings import MAX_PLAYERS
 from judge.play.online.moves import Move
 from judge.play.online.view import GameSummary
-from judge.play.options import GameOptions
-from judge.protocol import Strictness
+from judge.play.options import LOBBY_SILENCE_SECONDS, GameOptions, about
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
-LOBBY_SILENCE_SECONDS = 90
+Players = Annotated[list[Name], Field(max_length=MAX_PLAYERS)]
 
-Seconds = Annotated[float, Field(ge=1, le=rules.MAX_SECONDS)]
-Letters = Annotated[list[Name], Field(max_length=64)]
-Players = Annotated[list[Name], Field(max_length=rules.MAX_PLAYERS)]
+# In a request, text has a limit.
+_REQUEST_TYPES: dict[object, object] = {str: Name, list[str]: list[Name], Sequence[str]: list[Name]}
 
 
-class GameRequest(Body):
+def _request_field(option: dataclasses.Field[Any]) -> tuple[Any, Any]:
+    told = about(option)
+    kind: Any = Literal[told.choices] | None if told.choices else _REQUEST_TYPES.get(option.type, option.type)
+    if get_origin(kind) is list:
+        return kind, Field(default_factory=list, description=told.description, **told.limits)
+    return kind, Field(option.default, description=told.description, **told.limits)
+
+
+_OPTIONS: dict[str, Any] = {option.name: _request_field(option) for option in dataclasses.fields(GameOptions)}
+
+
+class GameRequest(create_model("Options", __base__=Body, **_OPTIONS)):  # type: ignore[misc]
     model_config = with_example({"language": "en", "players": ["Anna"], "lobby": True, "length": 15})
 
     language: LanguageCode = "en"
-    ui_language: str | None = Field(None, description="The language of messages; by default `language`.")
-    deck: Name = "default"
-    players: Players = Field(default_factory=list, description="The seats that the host's token holds.")
     lobby: bool = Field(False, description="Wait for people to join, until the host starts the game.")
-    computer: Literal["easy", "medium", "hard"] | None = Field(
-        None, description="A lone player meets `easy`, unless `solo`."
-    )
-    solo: bool = Field(False, description="One player, for the fewest turns.")
-    length: int = Field(rules.DEFAULT_LENGTH, description="Squares to the finish.")
-    table_size: int = Field(rules.DEFAULT_TABLE_SIZE, description="Cards face up.")
-    time_limit: Seconds | None = Field(None, description="For each task.")
-    silence_limit: Seconds | None = Field(
-        None, description=f"Until a silent seat passes. If left out, {LOBBY_SILENCE_SECONDS} with a lobby."
-    )
-    letters_out: Letters = Field(default_factory=list)
-    letters_in: Letters = Field(default_factory=list)
-    narrow_r16: bool = Field(False, description="After a shared round, keep the letter and do not refill.")
-    exact_spelling: bool = False
-    strictness: Strictness = "normal"
-    use_rulings: bool = True
-    seed: int | None = Field(None, ge=0, le=2**53, description="Whoever knows it can foresee the game.")
 
     def options(self) -> GameOptions:
-        values = self.model_dump(exclude={"lobby"})
+        values = {name: getattr(self, name) for name in _OPTIONS}
         if self.lobby and "silence_limit" not in self.model_fields_set:
             values["silence_limit"] = LOBBY_SILENCE_SECONDS
         return GameOptions(**values)

@@ -8,8 +8,8 @@ import segno
 from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 
 from judge.play.online.room import Caller
-from judge.play.online.showing import Screen
 from judge.play.online.view import GameState, NewGame, NewSeat, Review
+from judge.play.online.viewer import Viewer
 from judge.service.context import Owner, TheService, bearer_token, owner_of
 from judge.service.http.problems import to_json
 from judge.service.http.site import site_of
@@ -39,25 +39,25 @@ async def _reader(
     return Caller(token) if token else await _sender(request)
 
 
-async def _screen(
+async def _viewer(
     request: Request,
     service: TheService,
     ui_language: Annotated[str | None, Query(description="By default the game's.", examples=["en"])] = None,
     since: Annotated[int, Query(ge=0, description="Leave out log lines up to this version.")] = 0,
-) -> Screen:
-    return Screen(ui_language, since, site_of(request, service.settings))
+) -> Viewer:
+    return Viewer(ui_language, since, site_of(request, service.settings))
 
 
 Sender = Annotated[Caller, Depends(_sender)]
 Reader = Annotated[Caller, Depends(_reader)]
-TheScreen = Annotated[Screen, Depends(_screen)]
+TheViewer = Annotated[Viewer, Depends(_viewer)]
 
 
 @router.post("", status_code=201, response_model=NewGame)
-async def create_game(service: TheService, owner: Owner, screen: TheScreen, body: GameRequest) -> Response:
+async def create_game(service: TheService, owner: Owner, viewer: TheViewer, body: GameRequest) -> Response:
     """Deal a game, or open a lobby. The caller becomes its host."""
     create = service.games.create
-    return _answer(await service.workers.run(create, owner, body.options(), screen, lobby=body.lobby), 201)
+    return _answer(await service.workers.run(create, owner, body.options(), viewer, lobby=body.lobby), 201)
 
 
 @router.get("")
@@ -67,8 +67,8 @@ async def list_games(service: TheService, owner: Owner) -> Games:
 
 
 @router.get("/{game}", response_model=GameState)
-async def read_game(service: TheService, caller: Reader, screen: TheScreen, game: GameId) -> Response:
-    return _answer(await service.workers.run(service.games.read, game, caller, screen))
+async def read_game(service: TheService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
+    return _answer(await service.workers.run(service.games.read, game, caller, viewer))
 
 
 @router.delete("/{game}", status_code=204, response_class=Response)
@@ -78,25 +78,25 @@ async def delete_game(service: TheService, caller: Sender, game: GameId) -> None
 
 @router.post("/{game}/seats", status_code=201, response_model=NewSeat)
 async def join_game(
-    service: TheService, caller: Sender, screen: TheScreen, game: GameId, body: JoinRequest
+    service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: JoinRequest
 ) -> Response:
     """Take seats in the lobby, with the join token. The answer's token moves for those seats only."""
     join = service.games.join
-    return _answer(await service.workers.run(join, game, caller, body.players, body.id, screen), 201)
+    return _answer(await service.workers.run(join, game, caller, body.players, body.id, viewer), 201)
 
 
 @router.post("/{game}/moves", response_model=GameState)
 async def make_move(
-    service: TheService, caller: Sender, screen: TheScreen, game: GameId, body: MoveRequest
+    service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: MoveRequest
 ) -> Response:
     """Answers once the move is stored; for a claim, once its verdict is. A refused word is no error."""
-    return _answer(await service.workers.run(service.games.move, game, caller, body.move(), screen))
+    return _answer(await service.workers.run(service.games.move, game, caller, body.move(), viewer))
 
 
 @router.get("/{game}/review", response_model=Review)
-async def review_round(service: TheService, caller: Reader, screen: TheScreen, game: GameId) -> Response:
+async def review_round(service: TheService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
     """In the phase `review`, good words that nobody said."""
-    return _answer(await service.workers.run(service.games.review, game, caller, screen))
+    return _answer(await service.workers.run(service.games.review, game, caller, viewer))
 
 
 @router.get(
@@ -105,13 +105,13 @@ async def review_round(service: TheService, caller: Reader, screen: TheScreen, g
 async def follow_game(
     service: TheService,
     caller: Reader,
-    screen: TheScreen,
+    viewer: TheViewer,
     game: GameId,
     last_event_id: Annotated[int | None, Header(ge=0, description="Takes the place of `since`.")] = None,
 ) -> Response:
     """A `state` event at once and after each change, with its version as id; `gone` ends the stream."""
     owner = await service.workers.run(service.games.owner, game, caller)
-    resumed = screen if last_event_id is None else replace(screen, since=last_event_id)
+    resumed = viewer if last_event_id is None else replace(viewer, since=last_event_id)
     return game_events.GameEvents(service, game, owner, caller, resumed)
 
 

@@ -13,7 +13,8 @@ import pytest
 
 from cards import builtin_deck
 from judge import Question
-from judge.play import GameOptions, Session
+from judge.play.options import GameOptions
+from judge.play.session import Session
 
 ROOT = Path(__file__).parents[3]
 PATIENCE = 180

@@ -2,7 +2,8 @@
 
 from cards import builtin_deck
 from judge.errors import JudgeUnavailableError
-from judge.play import GameOptions, Session
+from judge.play.options import GameOptions
+from judge.play.session import Session
 from judge.protocol import Suggestion, Verdict
 
 ANSWERS = {

@@ -1,8 +1,10 @@
 import pytest
 
+from judge.errors import RefusedError
 from judge.language import get_language
-from judge.play import MoveError, Narrator, Session, review_text
-from judge.play.advice import most_cards
+from judge.play.advice import most_cards, review_text
+from judge.play.narration import Narrator
+from judge.play.session import Session
 from judge.protocol import Suggestion
 from tests.judge.play.fakes import FakeJudge, start
 
@@ -31,7 +33,7 @@ def test_a_hint_points_at_a_card_then_gives_letters_but_never_the_whole_word():
         "Hint for A: card 7, “du…”, 4 letters.",
         "Hint for A: card 7, “duc…”, 4 letters.",
     ]
-    with pytest.raises(MoveError, match="last letter"):
+    with pytest.raises(RefusedError, match="last letter"):
         session.hint(0)
     assert len(session.hints) == 3
 
@@ -48,13 +50,13 @@ def test_a_hint_moves_on_once_its_card_or_its_word_is_gone(move):
     session = knowing({7: {"duck": ""}}, roll=3)
     session.hint(0)
     session.play(0, *move)
-    with pytest.raises(MoveError, match="no more words"):
+    with pytest.raises(RefusedError, match="no more words"):
         session.hint(0)
 
 
 def test_only_a_player_who_may_move_gets_a_hint():
     session = start()
-    with pytest.raises(MoveError, match="may name a card now"):
+    with pytest.raises(RefusedError, match="may name a card now"):
         session.hint(1)
     assert session.hints == ()
 

@@ -5,9 +5,8 @@ import pytest
 
 from game import Game, Player
 from judge.errors import JudgeUnavailableError
-from judge.play import Session
 from judge.play.computer import UNCONTESTED_SECONDS
-from judge.play.session import RETRY_SECONDS
+from judge.play.session import RETRY_SECONDS, Session
 from judge.protocol import Suggestion
 from tests.judge.play.fakes import Clock, FakeJudge, start, statuses
 

@@ -4,8 +4,8 @@ import pytest
 
 from cards import builtin_deck
 from judge.language import get_language
-from judge.play import Session
 from judge.play.daily import ROLLS, SQUARES, Challenge, result_to_paste
+from judge.play.session import Session
 from tests.judge.play.fakes import Clock, FakeJudge
 
 DAY = date(2026, 3, 14)

@@ -2,7 +2,8 @@ from typing import get_args
 
 from game.errors import Obstacle
 from judge.messages import messages_of
-from judge.play import Narrator, Session
+from judge.play.narration import Narrator
+from judge.play.session import Session
 from tests.game.test_record import random_game
 from tests.judge.play.fakes import FakeJudge, start
 

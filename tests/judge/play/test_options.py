@@ -2,7 +2,8 @@ import pytest
 
 from cards import builtin_deck
 from judge.errors import BadInputError
-from judge.play import GameOptions, make_settings
+from judge.play.options import GameOptions
+from judge.play.setup import make_settings
 
 
 def settings(**options):

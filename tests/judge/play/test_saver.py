@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from judge.errors import BadInputError, TakenOverError
-from judge.play import Narrator, Session
+from judge.play.narration import Narrator
 from judge.play.saved import Archive
 from judge.play.saver import Saver
+from judge.play.session import Session
 from judge.store.location import default_file
 from tests.judge.play.fakes import start
 from tests.judge.play.test_daily import challenge, play

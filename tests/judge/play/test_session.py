@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 import pytest
 
 from game import Game
-from judge.errors import BadInputError, JudgeUnavailableError
-from judge.play import MoveError, Session
+from judge.errors import BadInputError, JudgeUnavailableError, RefusedError
+from judge.play.session import Session
 from judge.play.timeouts import ABANDONED_CLAIM_SECONDS
 from tests.judge.play.fakes import start, statuses
 
@@ -48,9 +48,10 @@ def test_the_judge_is_asked_with_the_games_settings_and_a_replay_never_asks_agai
 def test_d10_an_impossible_move_changes_nothing(move, code):
     session = start()
     before = session.game
-    with pytest.raises(MoveError) as refusal:
+    with pytest.raises(BadInputError) as refusal:
         session.play(*move)
     assert (refusal.value.code, session.game) == (code, before)
+    assert refusal.value.status == (422 if "word" in code else 409)
 
 
 def test_d10_slips_and_a_failing_judge_cost_no_try():
@@ -70,7 +71,7 @@ def test_r21_the_task_ends_when_time_is_up():
     session = start(time_limit=60)
     assert session.due_in() == 60
     session.clock.now += 61
-    with pytest.raises(MoveError, match="time is up"):
+    with pytest.raises(RefusedError, match="time is up"):
         session.play(0, 1, "dog")
     assert (session.view().to_move, session.due_in()) == ((1,), None)
 
@@ -148,7 +149,7 @@ def test_d18_of_players_claiming_one_card_at_once_exactly_one_gets_it():
         together.wait()
         try:
             session.play(pawn, 1, f"word{pawn}")
-        except MoveError as error:
+        except RefusedError as error:
             return error.code
 
     with ThreadPoolExecutor(4) as pool:
@@ -168,26 +169,25 @@ def test_d18_others_play_on_while_the_judge_thinks_and_the_earlier_claim_keeps_i
     assert statuses(session) == ["accepted", "void"]
 
 
-def test_a_replica_that_loses_the_race_to_store_changes_nothing_and_catches_up():
+def test_a_replica_that_loses_the_race_to_store_changes_nothing():
     one = start("special")
-    other, log = reopened(one), list(one.game.events)
+    other, stored = reopened(one), list(one.game.events)
 
-    def store(index, events):
-        if index != len(log):
+    def store(log, new):
+        if log.size - len(new) != len(stored):
             raise FileExistsError
-        log.extend(events)
+        stored.extend(new)
 
-    one.on_events = other.on_events = store
+    one.on_entries = other.on_entries = store
     claim = one.claim(0, 1, "dog")
     with pytest.raises(FileExistsError):
         other.claim(1, 1, "duck")
-    other.catch_up(0, log)
-    with pytest.raises(MoveError, match="quicker"):
+    assert statuses(other) == []
+    other = reopened(one)
+    with pytest.raises(RefusedError, match="quicker"):
         other.claim(1, 1, "duck")
     other.judge_claim(claim)
-    one.catch_up(len(log) - 1, log[-1:])
-    assert one.game == other.game
-    assert statuses(one) == ["accepted"]
+    assert statuses(other) == ["accepted"]
 
 
 def test_online_a_claim_whose_judge_died_is_withdrawn():

@@ -2,13 +2,13 @@ from datetime import date, datetime
 
 from judge.play.saved import Listed
 from judge.play.stats import gather
-from judge.play.summary import Seat, Summary, summarise
+from judge.play.summary import Score, Summary, summarise
 from tests.judge.play.fakes import start
 
 
 def listed(turns=10, *, rival=None, won=True, square=30, name="Ján", on="2026-03-14", **changes):
-    seats = [Seat([name], None, square, won, ["dog", "cat"])]
-    seats += [Seat(["Computer"], rival, 5, not won, ["robot"])] if rival else []
+    seats = [Score([name], None, square, won, ["dog", "cat"])]
+    seats += [Score(["Computer"], rival, 5, not won, ["robot"])] if rival else []
     usual = {"language": "en", "day": None, "length": 30, "standard": True, "finished": True}
     summary = Summary(**usual | {"turns": turns, "hints": 0, "overrules": 0, "seats": seats} | changes)
     return Listed(1, None, datetime.fromisoformat(f"{on} 12:00").timestamp(), summary)

@@ -6,13 +6,13 @@ import pytest
 
 from cards import builtin_deck
 from judge.errors import WordJudgeError
-from judge.play import GameOptions
 from judge.play.online.games import OnlineGames
 from judge.play.online.moves import Move
+from judge.play.online.repository import Repository
 from judge.play.online.room import Caller
-from judge.play.online.showing import Screen
-from judge.play.online.tables import Tables
 from judge.play.online.timekeeper import Timekeeper
+from judge.play.online.viewer import Viewer
+from judge.play.options import GameOptions
 from judge.store.games import GameStore
 from tests.judge.play import fakes
 
@@ -36,10 +36,10 @@ class Replicas:
         self.one, self.other = self.fresh(), self.fresh()
 
     def fresh(self):
-        return OnlineGames(Tables(self.store, lambda *_: self.deck, lambda _: self.judge, self.clock))
+        return OnlineGames(Repository(self.store, lambda *_: self.deck, lambda _: self.judge, self.clock))
 
     def create(self, owner="home", lobby=False, **options):
-        new = self.one.create(owner, GameOptions(**options), Screen(), lobby=lobby)
+        new = self.one.create(owner, GameOptions(**options), Viewer(), lobby=lobby)
         host = Screenful(self, new.id, new.token)
         host.invited = Screenful(self, new.id, new.join_token)
         return host
@@ -56,7 +56,7 @@ class Replicas:
         """The other replica attends to what is then due."""
         self.clock.now += seconds
         for game_id, _due in self.store.next_due(100):
-            Timekeeper(self.other.tables).attend(game_id)
+            Timekeeper(self.other.repository).attend(game_id)
 
 
 class Screenful:
@@ -65,17 +65,17 @@ class Screenful:
     def __init__(self, replicas, game_id, token):
         self.replicas, self.games, self.id, self.caller = replicas, replicas.one, game_id, Caller(token)
 
-    def state(self, **screen):
-        return self.games.read(self.id, self.caller, Screen(**screen))
+    def state(self, **viewer):
+        return self.games.read(self.id, self.caller, Viewer(**viewer))
 
     def move(self, kind, language=None, **fields):
-        return self.games.move(self.id, self.caller, Move(kind, **fields), Screen(language))
+        return self.games.move(self.id, self.caller, Move(kind, **fields), Viewer(language))
 
     def claim(self, card, word, **fields):
         return self.move("claim", card=card, word=word, **fields)
 
     def join(self, *names, id=None):
-        seat = self.games.join(self.id, self.caller, names, id, Screen())
+        seat = self.games.join(self.id, self.caller, names, id, Viewer())
         return Screenful(self.replicas, self.id, seat.token)
 
     def statuses(self):

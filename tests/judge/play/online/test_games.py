@@ -3,11 +3,9 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from judge.language import LANGUAGES
-from judge.messages import messages_of
 from judge.play.online import games, moves
-from judge.play.online.room import Caller
-from judge.play.online.showing import Screen
+from judge.play.online.room import Caller, read_room, write_room
+from judge.play.online.viewer import Viewer
 from judge.store.schema import metadata
 from tests.judge.play.online.replicas import Screenful, refusal, seed_for
 
@@ -132,9 +130,9 @@ def test_a_token_admits_to_one_game_and_a_key_to_its_own(replicas):
     for holder in (a, b, a.invited):
         lost = Screenful(replicas, elsewhere.id, holder.caller.token)
         assert refusal(lost.state) == refusal(lost.join, "C") == "unknown_game"
-    assert refusal(replicas.one.read, a.id, Caller(owner="school"), Screen()) == "unknown_game"
+    assert refusal(replicas.one.read, a.id, Caller(owner="school"), Viewer()) == "unknown_game"
     assert replicas.one.owned_by("school") == []
-    assert replicas.one.read(a.id, Caller(owner="home"), Screen()).you.host
+    assert replicas.one.read(a.id, Caller(owner="home"), Viewer()).you.host
     assert {game.id for game in replicas.other.owned_by("home")} == {a.id, elsewhere.id}
 
 
@@ -150,8 +148,8 @@ def test_no_token_is_stored(replicas):
 
 def test_the_state_gives_away_neither_pile_nor_seed(replicas):
     host = replicas.create(players=["A", "B"])
-    tables = replicas.one.tables
-    game = tables.session(tables.find(host.id)).game
+    repository = replicas.one.repository
+    game = repository.session(repository.find(host.id)).game
     state = asdict(host.state())
     # A thing on one card, such as a castle, may be called as another card is.
     shown = json.dumps({**state, "things": list(state["things"])})
@@ -165,7 +163,6 @@ def test_each_screen_has_its_language(replicas):
     assert a.state().log[-1].text != b.state(language="sk").log[-1].text
     with pytest.raises(Exception, match="Na rade je iný hráč"):
         b.move("pass", language="sk")
-    assert len({frozenset(messages_of(language, "online")) for language in LANGUAGES}) == 1
 
 
 def test_the_log_resumes_from_any_version_with_hints_among_the_moves(replicas):
@@ -200,10 +197,10 @@ def test_screen_readers_are_told_what_the_cards_show(replicas):
 
 def test_the_review_waits_for_the_end_of_the_round(replicas):
     a, b = replicas.phones()
-    assert b.games.review(b.id, b.caller, Screen()).missed == ()
+    assert b.games.review(b.id, b.caller, Viewer()).missed == ()
     a.move("pass")
     b.move("pass")
-    review = b.games.review(b.id, b.caller, Screen())
+    review = b.games.review(b.id, b.caller, Viewer())
     assert review.missed[0].word in review.text
 
 
@@ -256,3 +253,11 @@ def test_untouched_games_expire_with_all_their_rows(replicas):
     with replicas.database.read() as connection:
         for name in ("online_events", "online_receipts"):
             assert connection.execute(metadata.tables[name].select()).all() == []
+
+
+def test_a_room_with_an_option_of_a_newer_release_still_opens(replicas):
+    room = replicas.one.repository.find(replicas.phones()[0].id).room
+    stored = json.loads(write_room(room))
+    stored["novelty"] = stored["options"]["novelty"] = stored["seats"][0]["novelty"] = True
+    assert read_room(json.dumps(stored)) == room
+    assert refusal(read_room, json.dumps({**stored, "format": 2})) == "database_unavailable"

@@ -4,15 +4,15 @@ import pytest
 
 from judge.errors import JudgeUnavailableError
 from judge.play.online.moves import Move, make_move
-from judge.play.online.tables import ORPHAN_SECONDS
+from judge.play.online.repository import ORPHAN_SECONDS
 from judge.play.online.timekeeper import LEASE_SECONDS, OUTAGE_SECONDS, UNPLAYABLE_SECONDS
 from tests.judge.play.online.replicas import seed_for
 
 
 def claim_and_die(holder, move):
     """The replica stores the claim, and never gives its verdict."""
-    tables = holder.games.tables
-    make_move(tables, tables.find(holder.id), holder.caller, move)
+    repository = holder.games.repository
+    make_move(repository, repository.find(holder.id), holder.caller, move)
 
 
 def test_silent_seats_pass_and_then_the_game_rests(replicas):

@@ -7,16 +7,17 @@ from judge.language import get_language
 from judge.messages import message
 from judge.play.advice import Hint, free_cards, hint_text
 from judge.play.online.moves import pawns_of, seconds_until_close
-from judge.play.online.room import Rights, Room, pawn_of
-from judge.play.online.tables import Table, Tables
-from judge.play.online.view import GameState, GameSummary, HintView, LogLine, OptionsView, SeatView, You
+from judge.play.online.repository import LoadedGame, Repository
+from judge.play.online.room import Rights, Room, pawn_of, read_room
+from judge.play.online.view import GameState, GameSummary, HintView, LogLine, SeatView, You
+from judge.play.options import OptionsView
 from judge.play.things import named_in
 from judge.play.view import card_number
 from judge.store.games import StoredGame
 
 
 @dataclass(frozen=True)
-class Screen:
+class Viewer:
     """How a caller wants the state: `since` is the last version that it has, `site` starts a join link."""
 
     language: str | None = None
@@ -32,19 +33,19 @@ def join_url(site: str, game_id: str, invitation: str) -> str:
     return f"{site}/#join={game_id}.{invitation}"
 
 
-def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameState:
-    room, language = table.room, screen.language_in(table.room)
+def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer: Viewer) -> GameState:
+    room, language = loaded.room, viewer.language_in(loaded.room)
     lobby = GameState(
-        id=table.stored.id,
-        version=table.stored.version,
-        status=table.stored.status,
+        id=loaded.stored.id,
+        version=loaded.stored.version,
+        status=loaded.stored.status,
         match=max(1, room.match),
         ui_language=language,
         options=OptionsView(**{f.name: getattr(room.options, f.name) for f in fields(OptionsView)}),
         credit="",
         seats=tuple(SeatView(seat.name, None, None, i in rights.seats) for i, seat in enumerate(room.seats)),
         you=You(rights.host, (), None),
-        join_url=rights.invitation and join_url(screen.site, table.stored.id, rights.invitation),
+        join_url=rights.invitation and join_url(viewer.site, loaded.stored.id, rights.invitation),
         silence_left=(),
         table=None,
         hint=None,
@@ -52,16 +53,16 @@ def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameSt
         log=(),
     )
     if room.settings is None:
-        return replace(lobby, credit=tables.deck(table).credit)
-    session = tables.session(table)
-    game, version, now = session.game, table.stored.version, tables.clock()
-    view, told = session.view(language), tables.lines(table, language)
+        return replace(lobby, credit=repository.deck(loaded).credit)
+    session = repository.session(loaded)
+    game, version, now = session.game, loaded.stored.version, repository.clock()
+    view, told = session.view(language), repository.lines(loaded, language)
     if view.phase == "review" and not rights.host:
-        view = replace(view, prompt=message(language, "online.prompt_review_guest"))
+        view = replace(view, prompt=message(language, "play.prompt_review_guest"))
     return replace(
         lobby,
         version=version,
-        status=table.stored.status,
+        status=loaded.stored.status,
         credit=session.deck.credit,
         seats=tuple(
             SeatView(player.name, pawn_of(game.settings, player.name), player.computer, i in rights.seats)
@@ -72,14 +73,14 @@ def show(tables: Tables, table: Table, rights: Rights, screen: Screen) -> GameSt
         table=replace(view, version=version),
         hint=_open_hint(game.state, session.hints, language),
         things={card.id: named_in(session.deck.card(card.id).things, language) for card in view.cards},
-        log=tuple(LogLine(at, line.kind, line.text) for at, line in told if at > screen.since),
+        log=tuple(LogLine(at, line.kind, line.text) for at, line in told if at > viewer.since),
     )
 
 
 def summary(stored: StoredGame) -> GameSummary:
-    room = Room.from_json(stored.room)
+    room = read_room(stored.room)
     names = tuple(seat.name for seat in room.seats)
-    language, deck = room.options.language, room.options.deck or "default"
+    language, deck = room.options.language, room.options.deck
     return GameSummary(stored.id, stored.status, language, deck, names, stored.created, stored.updated)
 
 

@@ -1,0 +1,193 @@
+"""Reading a game from the database, and storing its next step."""
+
+from __future__ import annotations
+
+import random
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeVar
+
+from game import Game, Settings
+from game.events import Passed, Withdrawn
+from judge.errors import JudgeUnavailableError, NotFoundError
+from judge.messages import Message
+from judge.play.log import Entry, Log, read_entries, write_entries
+from judge.play.narration import Line
+from judge.play.online.replay import Replay
+from judge.play.online.room import Room, read_room, write_room
+from judge.play.refusals import refused, unknown_game
+from judge.play.session import Session
+from judge.store.games import GameStatus, GameStore, OvertakenError, Receipt, StoredGame
+
+if TYPE_CHECKING:
+    from cards import Deck
+    from judge.protocol import Judge
+
+T = TypeVar("T")
+
+# A claim with no verdict after this much quiet may have lost its replica, so any other judges it too.
+ORPHAN_SECONDS = 5.0
+_REPLAYS_IN_MEMORY = 1024
+_ATTEMPTS = 100
+_GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
+
+
+@dataclass
+class LoadedGame:
+    """One request's copy of a game. It follows that request's own changes, and nobody else's."""
+
+    stored: StoredGame
+    room: Room
+    log: Log | None = None
+
+
+class Repository:
+    """Any method may block. `on_change(game_id)` hears of what this process stores."""
+
+    def __init__(
+        self,
+        store: GameStore,
+        find_deck: Callable[[str, str], Deck],
+        judge_for: Callable[[str], Judge],
+        clock: Callable[[], float] = time.time,
+        on_change: Callable[[str], None] = lambda game_id: None,
+    ) -> None:
+        self.store, self.clock = store, clock
+        self.find_deck, self._judge_for = find_deck, judge_for
+        self.on_change = on_change
+        self._replay = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, log: Replay())
+
+    def find(self, game_id: str) -> LoadedGame:
+        """Without its events: enough to check a token."""
+        stored = self.store.find(game_id) if _GAME_ID.fullmatch(game_id) else None
+        if stored is None:
+            raise unknown_game()
+        return LoadedGame(stored, read_room(stored.room))
+
+    def attempt(self, game_id: str, work: Callable[[LoadedGame], T]) -> T:
+        """Run `work` on the latest game, and again whenever somebody else changed that first."""
+        for attempt in range(_ATTEMPTS):
+            try:
+                return work(self.find(game_id))
+            except OvertakenError:
+                time.sleep(random.uniform(0, attempt / 500))
+        raise JudgeUnavailableError(Message("play.error_busy"), code="busy")
+
+    def deck(self, loaded: LoadedGame) -> Deck:
+        try:
+            deck = self.find_deck(loaded.stored.owner, loaded.room.options.deck)
+        except NotFoundError:
+            raise refused("deck_changed") from None
+        dealt = loaded.room.settings
+        if dealt and not {card.id for card in deck.cards}.issuperset(dealt.cards):
+            raise refused("deck_changed")
+        return deck
+
+    def session(self, loaded: LoadedGame, receipt: Receipt | None = None) -> Session:
+        """A session whose moves are stored. `receipt` is kept with the move that the caller makes in it."""
+        if loaded.room.settings is None:
+            raise refused("not_started")
+        deck = self.deck(loaded)
+        loaded.log = loaded.log or self._read_log(loaded, loaded.room.settings)
+        session = self._session(loaded, loaded.log, deck)
+
+        def store(log: Log, new: Sequence[Entry]) -> None:
+            self._store(loaded, loaded.room, log, new, deck, None if all(map(_is_unasked, new)) else receipt)
+
+        session.on_entries = store
+        return session
+
+    def lines(self, loaded: LoadedGame, language: str) -> list[tuple[int, Line]]:
+        """The latest narration of a game that has a session, each line with the version that it brought."""
+        assert loaded.log
+        told = self._replay(loaded.stored.id, loaded.room.match).lines(loaded.log, language)
+        return [(loaded.room.base + change, line) for change, line in told]
+
+    def change_room(self, loaded: LoadedGame, room: Room, receipt: Receipt | None = None) -> None:
+        after = replace(
+            loaded.stored, version=loaded.stored.version + 1, room=write_room(room), updated=self.clock()
+        )
+        self.store.change(loaded.stored, after, [], receipt)
+        loaded.stored, loaded.room = after, room
+        self.on_change(after.id)
+
+    def deal(self, loaded: LoadedGame, receipt: Receipt | None = None) -> None:
+        """Begin the first match, or the next."""
+        deck = self.deck(replace(loaded, room=replace(loaded.room, settings=None)))
+        room, log = self._next_match(loaded, deck)
+        self._store(loaded, room, log, log.game.events, deck, receipt)
+
+    def add(self, loaded: LoadedGame, deck: Deck, *, start: bool, limit: int) -> None:
+        stored, first = loaded.stored, []
+        if start:
+            room, log = self._next_match(loaded, deck)
+            stored, first = self._stored(loaded, room, log, deck), write_entries(log.game.events)
+        if not self.store.add(stored, first, limit=limit):
+            raise refused("too_many_games")
+        self.on_change(stored.id)
+
+    def due(self, session: Session) -> float | None:
+        """When the game next needs the timekeeper."""
+        wait, state = session.due_in(), session.game.state
+        moments = [] if wait is None else [self.clock() + wait]
+        if any(claim.status == "judging" for claim in state.open_claims):
+            moments.append(state.at + ORPHAN_SECONDS)
+        return min(moments, default=None)
+
+    def _next_match(self, loaded: LoadedGame, deck: Deck) -> tuple[Room, Log]:
+        settings = loaded.room.next_settings(deck)
+        room = replace(
+            loaded.room, match=loaded.room.match + 1, base=loaded.stored.version, settings=settings
+        )
+        return room, Log(Game.start(settings, self.clock()))
+
+    def _store(
+        self,
+        loaded: LoadedGame,
+        room: Room,
+        log: Log,
+        new: Sequence[Entry],
+        deck: Deck,
+        receipt: Receipt | None,
+    ) -> None:
+        after = self._stored(loaded, room, log, deck)
+        self.store.change(loaded.stored, after, write_entries(new), receipt)
+        loaded.stored, loaded.room, loaded.log = after, room, log
+        self.on_change(after.id)
+
+    def _stored(self, loaded: LoadedGame, room: Room, log: Log, deck: Deck) -> StoredGame:
+        return replace(
+            loaded.stored,
+            version=room.base + log.size,
+            status=_status(log),
+            room=loaded.stored.room if room is loaded.room else write_room(room),
+            updated=self.clock(),
+            due=self.due(self._session(loaded, log, deck)),
+        )
+
+    def _session(self, loaded: LoadedGame, log: Log, deck: Deck) -> Session:
+        judge, language = self._judge_for(loaded.stored.owner), loaded.room.ui_language
+        return Session(log.game, deck, judge, ui_language=language, clock=self.clock, hints=log.hints)
+
+    def _read_log(self, loaded: LoadedGame, settings: Settings) -> Log:
+        replay, base = self._replay(loaded.stored.id, loaded.room.match), loaded.room.base
+        with replay.lock:
+            log = replay.log or Log(Game.replay(settings))
+            if base + log.size < loaded.stored.version:
+                new = self.store.events(loaded.stored, base + log.size)
+                replay.log = log = log.after(read_entries(new))
+        # Another request may have read further than this one's row.
+        loaded.stored = replace(loaded.stored, version=base + log.size, status=_status(log))
+        return log
+
+
+def _status(log: Log) -> GameStatus:
+    return "over" if log.game.state.winners else "playing"
+
+
+def _is_unasked(entry: Entry) -> bool:
+    """A session stores what is overdue before it makes a move."""
+    return isinstance(entry, Withdrawn) or (isinstance(entry, Passed) and entry.cause != "choice")

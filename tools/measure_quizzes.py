@@ -10,11 +10,13 @@ from statistics import mean
 from judge import LocalJudge, load_deck
 from judge.quiz.answers import read_answers
 from judge.quiz.composing import compose
+from judge.quiz.exports import report_files
 from judge.quiz.forms import Form, Recipe, ease_gap
+from judge.quiz.gradebook import Comparison
 from judge.quiz.marking import mark
-from judge.quiz.outputs import report_files
+from judge.quiz.measures import links_in
 from judge.quiz.placing import Marker
-from judge.quiz.report import Occasion, build_report
+from judge.quiz.report import build_report, results_of
 
 SEEDS = range(5)
 JUDGE, DECK = LocalJudge(), load_deck()
@@ -47,7 +49,8 @@ def seconds_to_mark(form: Form, pupils: int) -> float:
     marking = mark(
         JUDGE, Marker(DECK, language, language, forms=[form]), read_answers(["\n".join(rows).encode()])
     )
-    report_files(marking, build_report(JUDGE, marking, Occasion(), None))
+    linked = links_in(JUDGE, marking)
+    report_files(marking, build_report(marking, linked, Comparison(results_of(marking, linked))))
     return time.process_time() - started
 
 

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.options import open_deck
-from cli.output import print_note, print_table, printable
-from judge.errors import BadInputError
+from cli.output import print_note, print_table, printable, speak
+from judge.errors import BadInputError, own_errors
+from judge.messages import Message, message
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -33,17 +34,16 @@ FormDeck = Annotated[
 _MAX_FORM_BYTES = 100_000
 
 
-class Voice:
-    """Messages of the `quiz` catalog, in one language."""
+class Printer:
+    """Prints messages of the `quiz` catalogue, in one language."""
 
     def __init__(self, language: str) -> None:
         from judge.language import get_language
 
         self.language = get_language(language).code
+        speak(self.language)
 
     def text(self, key: str, **values: object) -> str:
-        from judge.messages import message
-
         return message(self.language, f"quiz.{key}", **values)
 
     def say(self, key: str, **values: object) -> None:
@@ -73,7 +73,7 @@ def open_gradebook(class_name: str | None = None) -> Iterator[Gradebook]:
 def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
     """By code, or from a file, which is then kept so that its code works on this computer too."""
     from cards.files import read_limited
-    from judge.errors import own_errors
+    from judge import documents
     from judge.quiz.forms import Form
 
     if not name.lower().endswith(".json"):
@@ -81,9 +81,9 @@ def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
     with own_errors("bad_quiz"):
         content = read_limited(Path(name).expanduser(), name, _MAX_FORM_BYTES)
     try:
-        form = Form.from_dict(json.loads(content))
+        form = documents.read(json.loads(content), Form)
     except (ValueError, RecursionError):
-        raise BadInputError(f"{name!r} is no quiz form, or is damaged; copy it again.") from None
+        raise BadInputError(Message("quiz.error_damaged_form"), code="bad_quiz") from None
     gradebook.keep_forms([form])
     return [form]
 
@@ -91,7 +91,7 @@ def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
 def deck_of(forms: Sequence[Form], name: str | None) -> Deck:
     source = name or (forms[0].deck if forms else "default")
     if name is None and source != "default" and not Path(source).is_dir():
-        raise BadInputError(f"The pictures of {forms[0].code} were in {source}; give their folder as --deck.")
+        raise BadInputError(Message("quiz.error_pictures_moved", form=forms[0].code, folder=source))
     deck = open_deck(source)
     for form in forms:
         form.cards(deck)
@@ -102,9 +102,7 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadInputError(
-            f"The folder {folder} cannot be made ({error.strerror}); choose another."
-        ) from error
+        raise BadInputError(Message("quiz.error_folder", folder=folder, cause=error.strerror)) from error
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -114,6 +112,4 @@ def write_file(path: Path, content: bytes) -> None:
     try:
         write_whole(path, content)
     except OSError as error:
-        raise BadInputError(
-            f"{path} cannot be written ({error.strerror}); close it if it is open, or choose another place."
-        ) from error
+        raise BadInputError(Message("quiz.error_file", file=path, cause=error.strerror)) from error

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from cards import Card
 from cli.output import print_note, printable
-from cli.teaching.common import Voice
+from cli.teaching.common import Printer
 from judge.errors import BadInputError
+from judge.messages import Message
 from judge.protocol import Judge
 from judge.quiz.marking import Marking
 from judge.quiz.placing import Marker
@@ -29,43 +30,41 @@ def written_decisions(
     marker: Marker, last_unsure: Path, file: Path | None, accept: Sequence[str], reject: Sequence[str]
 ) -> list[Decision]:
     """Later ones win: last time's unsure.csv, then the file, then the flags."""
-    voice, decisions = Voice(marker.ui_language), []
+    printer, decisions = Printer(marker.ui_language), []
     for source in dict.fromkeys(
         path.resolve() for path in (last_unsure.exists() and last_unsure, file) if path
     ):
         found, problems = read_decisions(source, marker)
         decisions += found
         for row, problem in problems:
-            print_note(f"{source.name}: {voice.text('bad_row', row=row, problem=problem)}")
+            print_note(f"{source.name}: {printer.text('bad_row', row=row, problem=problem)}")
         if problems and source == last_unsure.resolve():
-            raise BadInputError(voice.text("mend_decisions", file=last_unsure))
+            raise BadInputError(printer.text("mend_decisions", file=last_unsure))
     for accepted, pairs in ((True, accept), (False, reject)):
         for pair in pairs:
             card, _, word = pair.rpartition(":")
             if not card:
-                raise BadInputError(
-                    f"Write a decision as CARD:WORD, such as farmyard:milk, not {pair[:60]!r}."
-                )
+                raise BadInputError(Message("quiz.error_decision_flag", text=pair[:60]))
             decisions.append(decision_on(marker, card.strip(), word, accept=accepted))
     return decisions
 
 
 def ask_teacher(judge: Judge, marking: Marking, mark_again: Callable[[], Marking]) -> tuple[Marking, int]:
     """The new marks, and the number of decisions. Each is kept at once, so Ctrl-C loses none."""
-    voice, language = Voice(marking.marker.ui_language), marking.marker.language
+    printer, language = Printer(marking.marker.ui_language), marking.marker.language
     asked: set[tuple[str, str]] = set()
     decided, stopped = 0, False
     # Refusing one reading of a word may bring up another.
     while not stopped and (
         cases := [c for c in open_cases(marking) if (c.card.id, c.verdict.lemma) not in asked]
     ):
-        voice.say("settle_intro", count=len(cases))
+        printer.say("settle_intro", count=len(cases))
         for number, case in enumerate(cases, 1):
             asked.add((case.card.id, case.verdict.lemma))
             if number == 1 or cases[number - 2].card != case.card:
                 _draw(case.card)
             try:
-                accept = _ask(case, number, len(cases), voice)
+                accept = _ask(case, number, len(cases), printer)
             except (EOFError, KeyboardInterrupt):
                 print()
                 stopped = True
@@ -78,14 +77,14 @@ def ask_teacher(judge: Judge, marking: Marking, mark_again: Callable[[], Marking
     return marking, decided
 
 
-def _ask(case: Case, number: int, total: int, voice: Voice) -> bool | None:
-    title = case.card.title.get(voice.language, case.card.id)
+def _ask(case: Case, number: int, total: int, printer: Printer) -> bool | None:
+    title = case.card.title.get(printer.language, case.card.id)
     print()
-    voice.say(
+    printer.say(
         "settle_case", number=number, total=total, word=case.verdict.word, title=title, count=case.pupils
     )
     print(printable(case.verdict.reason))
-    while reply := input(voice.text("settle_ask")).strip():
+    while reply := input(printer.text("settle_ask")).strip():
         if reply.lower() in ("q", "quit", "koniec"):
             raise EOFError
         if (accept := yes_or_no(reply)) is not None:

@@ -8,7 +8,7 @@ import math
 from typing import TYPE_CHECKING
 
 from cli.desktop import show_page
-from cli.teaching.common import Voice, make_folder, write_file
+from cli.teaching.common import Printer, make_folder, write_file
 from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH
 from judge.paths import cache_dir
@@ -30,19 +30,22 @@ class Desk:
     """The clock starts at `begin`. `at_end` is the step after the last card, where Enter hands in."""
 
     def __init__(
-        self, gradebook: Gradebook, form: Form, deck: Deck, pupil: str, voice: Voice, *, again: bool
+        self, gradebook: Gradebook, form: Form, deck: Deck, pupil: str, printer: Printer, *, again: bool
     ) -> None:
-        self.form, self.cards, self.pupil, self.voice = form, form.cards(deck), pupil, voice
+        self.form, self.cards, self.pupil, self.printer = form, form.cards(deck), pupil, printer
         self.task, self.at_end = 0, False
         self.paper: Paper | None = None
         self._gradebook, self._again, self._credit = gradebook, again, deck.credit
         held = gradebook.find_paper(form, pupil)
         if held and not again and not held.is_open(form, gradebook.clock()):
-            raise BadInputError(voice.text("taken_already", pupil=held.pupil, form=form.code))
+            raise BadInputError(printer.text("taken_already", pupil=held.pupil, form=form.code))
 
     @property
     def welcome(self) -> list[str]:
-        return [self.voice.text("welcome", pupil=self.pupil), instructions(self.form, self.voice.language)]
+        return [
+            self.printer.text("welcome", pupil=self.pupil),
+            instructions(self.form, self.printer.language),
+        ]
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -65,7 +68,7 @@ class Desk:
         if (left := self.seconds_left) is None:
             return ""
         minutes, seconds = divmod(math.ceil(left), 60)
-        return self.voice.text("time_left", time=f"{minutes}:{seconds:02}")
+        return self.printer.text("time_left", time=f"{minutes}:{seconds:02}")
 
     def begin(self) -> None:
         self.paper = self._gradebook.open_paper(self.form, self.pupil, again=self._again)
@@ -75,11 +78,11 @@ class Desk:
         """Save the line's words. Returns what to tell the pupil if some were not saved."""
         new = [word.strip() for word in line.replace(";", ",").split(",") if word.strip()]
         if any(len(word) > MAX_WORD_LENGTH for word in new):
-            return self.voice.text("too_long")
+            return self.printer.text("too_long")
         words = [*self.words, *new]
         self._save(words[: self.form.recipe.words])
         self.at_end = False
-        return self.voice.text("card_full") if len(words) > self.form.recipe.words else ""
+        return self.printer.text("card_full") if len(words) > self.form.recipe.words else ""
 
     def take_back(self) -> str:
         *kept, last = self.words or ("",)
@@ -113,17 +116,17 @@ class Desk:
         make_folder(path.parent)
         write_file(path, (page + figures + credit).encode())
         show_page(path.as_uri())
-        return self.voice.text("pictures_at", url=path.as_uri())
+        return self.printer.text("pictures_at", url=path.as_uri())
 
     def take_leave(self) -> None:
         if self.paper is None:
             return
         if self.is_open:
-            self.voice.say("paused")
+            self.printer.say("paused")
             return
         if not self.paper.handed_in:
-            self.voice.say("time_up")
-        self.voice.say("handed_in", pupil=self.paper.pupil, count=self.paper.count)
+            self.printer.say("time_up")
+        self.printer.say("handed_in", pupil=self.paper.pupil, count=self.paper.count)
 
     def _save(self, words: list[str]) -> None:
         try:

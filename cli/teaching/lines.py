@@ -9,10 +9,10 @@ from cli.teaching.desk import Desk
 
 def run_lines(desk: Desk) -> None:
     keyboard = Keyboard()
-    _show(*desk.welcome, desk.voice.text("how_plain"))
+    _show(*desk.welcome, desk.printer.text("how_plain"))
     with suppress(EOFError):
         if keyboard.interactive:
-            desk.voice.say("press_enter")
+            desk.printer.say("press_enter")
             keyboard.read(None)
         desk.begin()
         _announce(desk)
@@ -37,12 +37,12 @@ def _obey(desk: Desk, line: str) -> None:
 
 
 def _announce(desk: Desk) -> None:
-    voice, card = desk.voice, desk.cards[desk.task]
+    printer, card = desk.printer, desk.cards[desk.task]
     if desk.at_end:
-        voice.say("confirm_plain")
+        printer.say("confirm_plain")
         return
-    title = card.title.get(voice.language, card.id)
-    task = voice.text(
+    title = card.title.get(printer.language, card.id)
+    task = printer.text(
         "task_plain", number=desk.task + 1, count=len(desk.cards), title=title, letter=desk.letter
     )
     _show(f"{task} {desk.clock_face}".strip(), ", ".join(desk.words))

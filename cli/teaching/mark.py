@@ -14,7 +14,7 @@ from cli.output import print_note, progress
 from cli.teaching.common import (
     ClassName,
     FormDeck,
-    Voice,
+    Printer,
     at_a_terminal,
     deck_of,
     find_forms,
@@ -22,7 +22,8 @@ from cli.teaching.common import (
     open_gradebook,
     write_file,
 )
-from judge.errors import BadInputError, NotFoundError
+from judge.errors import BadInputError
+from judge.messages import Message
 from judge.protocol import Judge, Strictness
 
 if TYPE_CHECKING:
@@ -83,115 +84,100 @@ def mark(
 ) -> None:
     """Mark a class's answers, settle the unsure ones, and write the reports."""
     from cli.teaching.deciding import ask_teacher, written_decisions
-    from judge.language import get_language
-    from judge.quiz import outputs
+    from judge.quiz import exports
+    from judge.quiz.gradebook import Comparison
+    from judge.quiz.measures import links_in
     from judge.quiz.placing import Marker
-    from judge.quiz.report import Occasion, build_report
+    from judge.quiz.report import build_report, results_of
     from judge.quiz.settling import settle
     from judge.referee.local import LocalJudge
     from judge.rulings.book import StoredRulings
     from judge.store import HOUSEHOLD, class_owner
 
     files = list(dict.fromkeys(path.expanduser().resolve() for path in answers or ()))
-    _protect(files, [out / each for each in outputs.NAMES], out / outputs.ANSWERS)
+    exports.check_folder(out, files)
     with open_gradebook(class_name) as gradebook:
-        forms, written = _gather(gradebook, files, form, ui_lang or lang)
-        recipe = forms[0].recipe if forms else None
-        language = get_language(lang).code if lang else recipe.language if recipe else None
-        if language is None:
-            raise BadInputError("Say which language the words are in, with --lang sk or --lang en.")
-        if any(each.recipe.language != language for each in forms):
-            raise BadInputError(f"These answers are for a form in another language than {language}.")
-        voice = Voice(ui_lang or language)
-        strictness = strictness or (recipe.strictness if recipe else "normal")
-        exact = exact_spelling or bool(recipe and recipe.exact_spelling)
-        marker = Marker(deck_of(forms, deck), language, voice.language, strictness, exact, forms)
-        decided = written_decisions(marker, out / outputs.UNSURE, decisions, accept or (), reject or ())
+        forms, written = _gather(gradebook, files, form)
+        marker = Marker.of(
+            deck_of(forms, deck),
+            forms,
+            language=lang,
+            ui_language=ui_lang,
+            strictness=strictness,
+            exact_spelling=exact_spelling,
+        )
+        printer = Printer(marker.ui_language)
+        decided = written_decisions(marker, out / exports.UNSURE, decisions, accept or (), reject or ())
         make_folder(out)
 
         owner = HOUSEHOLD if class_name is None else class_owner(class_name)
         judge = LocalJudge(model, rulings=StoredRulings(gradebook.database, owner), notify=print_note)
         judge.check()
-        settle(judge, language, decided)
-        marking = _marked(judge, marker, written, voice)
-        _list_problems(marking, voice)
+        settle(judge, marker.language, decided)
+        marking = _marked(judge, marker, written, printer)
+        _list_problems(marking, printer)
         count = len(decided)
         if at_a_terminal() and not no_ask:
-            marking, asked = ask_teacher(judge, marking, lambda: _marked(judge, marker, written, voice))
+            marking, asked = ask_teacher(judge, marking, lambda: _marked(judge, marker, written, printer))
             count += asked
         if count:
-            voice.say("decisions_kept", count=count)
+            printer.say("decisions_kept", count=count)
 
         sources = [str(path) for path in files]
-        named = [*sources, *(str(out.resolve() / each) for each in outputs.WITH_NAMES)]
-        occasion = Occasion(class_name, name, date.date() if date else None, named, sources)
-        report = build_report(judge, marking, occasion, None if no_save else gradebook)
-    for file, content in outputs.report_files(marking, report).items():
+        named = [*sources, *(str(out.resolve() / each) for each in exports.WITH_NAMES)]
+        linked = links_in(judge, marking)
+        day = date.date() if date else None
+        results = results_of(marking, linked, name=name or "", date=day, files=named, sources=sources)
+        comparison = Comparison(results) if no_save else gradebook.record(results, dated=bool(date))
+    report = build_report(marking, linked, comparison, class_name or "")
+    for file, content in exports.report_files(marking, report).items():
         write_file(out / file, content)
-    _sum_up(report, out, voice)
+    _sum_up(report, out, printer)
 
 
-def _protect(sources: Sequence[Path], targets: Sequence[Path], marked: Path) -> None:
-    """The teacher's own answers.csv must never be taken for last time's output."""
-    overlap = any(t.exists() and s.exists() and t.samefile(s) for s in sources for t in targets)
-    try:
-        with marked.open("rb") as file:
-            foreign = b"verdict" not in file.read(300)
-    except OSError:
-        foreign = False
-    if overlap or foreign:
-        raise BadInputError(f"The reports would overwrite answers in {marked.parent}; choose another --out.")
-
-
-def _gather(
-    gradebook: Gradebook, files: Sequence[Path], form: str | None, ui_language: str | None
-) -> tuple[list[Form], AnswerSet]:
+def _gather(gradebook: Gradebook, files: Sequence[Path], form: str | None) -> tuple[list[Form], AnswerSet]:
     from judge.quiz.answers import read_answers
-    from judge.quiz.papers import as_answers
 
     forms = find_forms(gradebook, form) if form else []
     if files:
         written = read_answers(files)
         return forms or gradebook.forms_named_in(written), written
     if not forms:
-        raise BadInputError("Give a file of answers, or --form for a quiz that was taken at this computer.")
-    papers = [paper for each in forms for paper in gradebook.papers(each)]
-    if not papers:
-        raise NotFoundError(Voice(ui_language or forms[0].recipe.language).text("no_papers", form=form))
-    return forms, as_answers(forms, papers)
+        raise BadInputError(Message("quiz.error_no_answers"))
+    return forms, gradebook.answers(forms)
 
 
-def _marked(judge: Judge, marker: Marker, written: AnswerSet, voice: Voice) -> Marking:
+def _marked(judge: Judge, marker: Marker, written: AnswerSet, printer: Printer) -> Marking:
     from judge.quiz import marking
 
-    with progress(voice.text("marking")) as report:
+    with progress(printer.text("marking")) as report:
         return marking.mark(judge, marker, written, report)
 
 
-def _list_problems(marking: Marking, voice: Voice) -> None:
+def _list_problems(marking: Marking, printer: Printer) -> None:
     bad_rows = marking.bad_rows
     for each in bad_rows[:_BAD_ROWS_SHOWN]:
-        text = voice.text("bad_row", row=each.answer.row, problem=each.problem)
+        text = printer.text("bad_row", row=each.answer.row, problem=each.problem)
         print_note(f"{each.answer.file}: {text}" if each.answer.file else text)
     if len(bad_rows) > _BAD_ROWS_SHOWN:
-        voice.note("more_bad_rows", count=len(bad_rows) - _BAD_ROWS_SHOWN)
+        printer.note("more_bad_rows", count=len(bad_rows) - _BAD_ROWS_SHOWN)
     for note in marking.notes:
         print_note(note)
 
 
-def _sum_up(report: Report, out: Path, voice: Voice) -> None:
-    from judge.quiz.outputs import PAGE, UNSURE
+def _sum_up(report: Report, out: Path, printer: Printer) -> None:
+    from judge.quiz.exports import PAGE, UNSURE
     from judge.quiz.wording import day, number
 
     rows: list[list[Any]] = []
     for pupil in report["pupils"]:
         change = pupil["change"]["measures"]["valid"] if pupil["change"] else None
         counts = [pupil["measures"][name] for name in ("valid", "unsure", "answers")]
-        rows.append([pupil["name"], *counts, number(change, voice.language, signed=True)])
-    voice.table("summary_header", rows)
-    voice.say("marked", pupils=len(rows), answers=sum(r[3] for r in rows), valid=sum(r[1] for r in rows))
+        rows.append([pupil["name"], *counts, number(change, printer.language, signed=True)])
+    printer.table("summary_header", rows)
+    printer.say("marked", pupils=len(rows), answers=sum(r[3] for r in rows), valid=sum(r[1] for r in rows))
     if report["marked_before"]:
-        voice.note("marked_before", date=day(report["quiz"]["date"], voice.language))
+        printer.note("marked_before", date=day(report["quiz"]["date"], printer.language))
     if report["unsure"]:
-        voice.say("still_unsure", count=len(report["unsure"]), file=out / UNSURE)
-    voice.say("report_at", file=out / PAGE)
+        printer.say("still_unsure", count=len(report["unsure"]), file=out / UNSURE)
+    printer.say("report_at", file=out / PAGE)

@@ -18,7 +18,7 @@ from cli.teaching.common import (
     ClassName,
     FormDeck,
     FormName,
-    Voice,
+    Printer,
     at_a_terminal,
     deck_of,
     find_forms,
@@ -26,7 +26,8 @@ from cli.teaching.common import (
     open_gradebook,
     write_file,
 )
-from judge.errors import BadInputError, NotFoundError
+from judge.errors import BadInputError
+from judge.messages import Message
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -69,30 +70,32 @@ def new(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     tiles = tuple(re.findall(r"[^,;\s]+", letters))
     recipe = Recipe(lang, seed, cards, words, time_limit, forms, tiles, strictness, exact_spelling)
-    voice, names = Voice(ui_lang or lang), _names(pupils)
+    printer, names = Printer(ui_lang or lang), _names(pupils)
     if names and out is None:
-        raise BadInputError("--pupils fills in the spreadsheet, so give --out too.")
+        raise BadInputError(Message("quiz.error_pupils_need_out"))
     pictures = open_deck(deck)
     source = deck_source(deck)
     with open_gradebook() as gradebook:
         if made := gradebook.made_before(recipe, pictures):
-            voice.say("made_before")
+            printer.say("made_before")
         else:
             judge = open_judge(None, model, rulings=False)
-            with progress(voice.text("composing")) as report:
+            with progress(printer.text("composing")) as report:
                 made = compose(judge, pictures, recipe, deck_source=source, progress=report)
             gradebook.keep_forms(made, pictures)
     for form in made:
-        voice.say("made", form=form.code, tasks=cards, words=words, ease=number(form.ease, voice.language))
+        printer.say(
+            "made", form=form.code, tasks=cards, words=words, ease=number(form.ease, printer.language)
+        )
     if len(made) > 1:
-        voice.say("matched", gap=number(100 * ease_gap(made), voice.language))
+        printer.say("matched", gap=number(100 * ease_gap(made), printer.language))
     if ease_gap(made) > _WIDE_GAP:
-        voice.note("badly_matched")
-    voice.say("seed", seed=seed)
+        printer.note("badly_matched")
+    printer.say("seed", seed=seed)
     if out:
-        _print(made, pictures, out, names, voice)
+        _print(made, pictures, out, names, printer)
     else:
-        voice.say("next_steps", family=made[0].family, form=made[0].code)
+        printer.say("next_steps", family=made[0].family, form=made[0].code)
 
 
 @app.command("print")
@@ -106,7 +109,7 @@ def print_quiz(
     """Write the PDF sheet, a spreadsheet for the answers, and a file of the form for other computers."""
     with open_gradebook() as gradebook:
         forms = find_forms(gradebook, form)
-    _print(forms, deck_of(forms, deck), out, _names(pupils), Voice(ui_lang or forms[0].recipe.language))
+    _print(forms, deck_of(forms, deck), out, _names(pupils), Printer(ui_lang or forms[0].recipe.language))
 
 
 @app.command()
@@ -127,13 +130,15 @@ def take(
     with open_gradebook(class_name) as gradebook:
         chosen, *others = find_forms(gradebook, form)
         if others:
-            raise BadInputError(f"Choose one form: {', '.join(each.code for each in (chosen, *others))}.")
-        voice, pictures = Voice(ui_lang or chosen.recipe.language), deck_of([chosen], deck)
+            raise BadInputError(
+                Message("quiz.error_which_form", forms=", ".join(f.code for f in (chosen, *others)))
+            )
+        printer, pictures = Printer(ui_lang or chosen.recipe.language), deck_of([chosen], deck)
         if pupil is None and not at_a_terminal():
-            raise BadInputError("Say who takes the quiz, with --pupil NAME.")
-        while not (pupil := pupil or input(voice.text("ask_name")).strip()):
+            raise BadInputError(Message("quiz.error_which_pupil"))
+        while not (pupil := pupil or input(printer.text("ask_name")).strip()):
             pass
-        desk = Desk(gradebook, chosen, pictures, pupil, voice, again=again)
+        desk = Desk(gradebook, chosen, pictures, pupil, printer, again=again)
         try:
             if at_a_terminal() and not plain and os.environ.get("TERM") != "dumb":
                 from cli.teaching.screen import run_screen
@@ -150,21 +155,18 @@ def take(
 @app.command()
 def answers(form: FormName, class_name: ClassName = None) -> None:
     """Print, as CSV, what pupils wrote at this computer, to mark it at another."""
-    from judge.quiz.papers import as_answers
-    from judge.quiz.tables import as_csv, typed_rows
+    from cards.exports import write_csv
+    from judge.quiz.exports import typed_rows
 
     with open_gradebook(class_name) as gradebook:
-        forms = find_forms(gradebook, form)
-        papers = [paper for each in forms for paper in gradebook.papers(each)]
-    if not papers:
-        raise NotFoundError(Voice(forms[0].recipe.language).text("no_papers", form=form))
-    sys.stdout.buffer.write(as_csv(typed_rows(as_answers(forms, papers).answers)))
+        written = gradebook.answers(find_forms(gradebook, form))
+    sys.stdout.buffer.write(write_csv(typed_rows(written.answers)))
 
 
 @app.command("list")
 def list_forms(ui_lang: UiLang = None) -> None:
     """Show the stored forms."""
-    voice = Voice(ui_lang or "en")
+    printer = Printer(ui_lang or "en")
     with open_gradebook() as gradebook:
         forms = gradebook.forms()
     rows = []
@@ -175,9 +177,9 @@ def list_forms(ui_lang: UiLang = None) -> None:
             (form.code, recipe.language, recipe.tasks, recipe.words, time, recipe.seed, form.ease, form.deck)
         )
     if rows:
-        voice.table("list_header", rows)
+        printer.table("list_header", rows)
     else:
-        voice.note("no_forms")
+        printer.note("no_forms")
 
 
 def _names(pupils: str) -> list[str]:
@@ -202,21 +204,22 @@ def _names(pupils: str) -> list[str]:
     return list(names.values())
 
 
-def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], voice: Voice) -> None:
+def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], printer: Printer) -> None:
+    from judge import documents
     from judge.quiz.answer_sheet import answer_sheet
     from judge.quiz.sheet import quiz_pdf
 
     make_folder(folder)
     for form in forms:
         for ending, content in (
-            ("pdf", quiz_pdf(form, deck, voice.language)),
-            ("xlsx", answer_sheet(form, voice.language, pupils)),
-            ("json", json.dumps(form.to_dict(), ensure_ascii=False, indent=1).encode()),
+            ("pdf", quiz_pdf(form, deck, printer.language)),
+            ("xlsx", answer_sheet(form, printer.language, pupils)),
+            ("json", json.dumps(documents.write(form), ensure_ascii=False, indent=1).encode()),
         ):
             path = folder / f"{form.code}.{ending}"
             if ending == "xlsx" and path.exists():
-                voice.say("kept", file=path)
+                printer.say("kept", file=path)
             else:
                 write_file(path, content)
-                voice.say("wrote", file=path)
-    voice.say("next_mark", file=folder / f"{forms[0].code}.xlsx")
+                printer.say("wrote", file=path)
+    printer.say("next_mark", file=folder / f"{forms[0].code}.xlsx")

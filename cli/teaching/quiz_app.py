@@ -44,7 +44,7 @@ class QuizApp(App[None]):
         self._picture, self._entry = Picture(self._painter), Static(id="entry")
         self._line = ""
         self._head, self._task_text = Static(), Static()
-        self._note, self._keys = Static(id="note"), Static(Text(desk.voice.text("keys")), id="keys")
+        self._note, self._keys = Static(id="note"), Static(Text(desk.printer.text("keys")), id="keys")
         self._had_terminal = os.isatty(0)
 
     def compose(self) -> ComposeResult:
@@ -134,30 +134,30 @@ class QuizApp(App[None]):
             self.exit()
 
     def _show(self, note: str = "") -> None:
-        desk, voice = self._desk, self._desk.voice
+        desk, printer = self._desk, self._desk.printer
         spare_rows = self.size.height - desk.form.recipe.words
         self._picture.display = self._entry.display = desk.paper is not None
         self._entry.update(Text.assemble(self._line, (" ", "reverse")))
         self._keys.display = desk.paper is not None and spare_rows >= _ROWS_FOR_KEYS
         if desk.paper is None:
-            self._head.update(Text(voice.text("title") + "\n", f"bold {GOLD}"))
+            self._head.update(Text(printer.text("title") + "\n", f"bold {GOLD}"))
             self._task_text.update(Text("\n\n".join(map(printable, desk.welcome)) + "\n"))
-            self._note.update(Text(voice.text("press_enter")))
+            self._note.update(Text(printer.text("press_enter")))
             return
         self._picture.show(desk.cards[desk.task])
         self._show_head()
         lines = [*art.tile(desk.letter), Text()] if spare_rows >= _ROWS_FOR_TILE else []
-        lines.append(Text(voice.text("words_with", letter=desk.letter), f"bold {GOLD}"))
+        lines.append(Text(printer.text("words_with", letter=desk.letter), f"bold {GOLD}"))
         for line in range(desk.form.recipe.words):
             word = printable(desk.words[line]) if line < len(desk.words) else ""
             lines.append(Text.assemble((f"{line + 1:>2}. ", QUIET), (word, "bold") if word else ("…", FAINT)))
         self._task_text.update(Text("\n").join(lines))
-        full = voice.text("card_full") if len(desk.words) == desk.form.recipe.words else ""
-        self._note.update(Text(printable(note or (voice.text("confirm") if desk.at_end else full))))
+        full = printer.text("card_full") if len(desk.words) == desk.form.recipe.words else ""
+        self._note.update(Text(printable(note or (printer.text("confirm") if desk.at_end else full))))
 
     def _show_head(self) -> None:
         desk = self._desk
-        head = Text(desk.voice.text("task", number=desk.task + 1, count=len(desk.cards)) + "  ", "bold")
+        head = Text(desk.printer.text("task", number=desk.task + 1, count=len(desk.cards)) + "  ", "bold")
         head.append(desk.clock_face, BAD if (desk.seconds_left or 0) < _HURRY_SECONDS else QUIET)
         head.append("\n")
         for task, words in enumerate(desk.paper.words if desk.paper else ()):

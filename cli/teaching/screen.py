@@ -18,4 +18,4 @@ def run_screen(desk: Desk) -> None:
     if app.failure:
         raise app.failure
     if app.return_code:
-        raise WordJudgeError(message(desk.voice.language, "table.crashed", log=log))
+        raise WordJudgeError(message(desk.printer.language, "table.crashed", log=log))

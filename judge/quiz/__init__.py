@@ -2,5 +2,5 @@
 
 composing.compose -> Gradebook.keep_forms -> sheet and answer_sheet, or Gradebook.open_paper
 answers.read_answers or papers.as_answers -> marking.mark <-> settling
-report.build_report (which records the results in a Gradebook) -> page and tables
+report.results_of -> Gradebook.record or Gradebook.compare -> report.build_report -> exports
 """

@@ -7,9 +7,9 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 
 from judge.errors import BadInputError
-from judge.messages import message
+from judge.messages import Message, message
+from judge.quiz.exports import keep_as_text
 from judge.quiz.forms import Form
-from judge.quiz.tables import keep_as_text
 
 UNNAMED_PUPILS = 30
 MAX_PUPILS = 200
@@ -21,7 +21,7 @@ _TEXT_FORMAT = "@"
 def answer_sheet(form: Form, ui_language: str, pupils: Sequence[str] = ()) -> bytes:
     """A block of rows for each pupil, a row for each line of the sheet. A name is typed once."""
     if len(pupils) > MAX_PUPILS:
-        raise BadInputError(f"A spreadsheet holds at most {MAX_PUPILS} pupils; make one for each class.")
+        raise BadInputError(Message("quiz.error_sheet_full", most=MAX_PUPILS))
     book = Workbook()
     sheet = book.active
     sheet.title = form.code

@@ -9,6 +9,7 @@ from cards import Card, Deck
 from game.chance import shuffled
 from judge.errors import BadInputError
 from judge.language import get_language
+from judge.messages import Message
 from judge.protocol import Judge
 from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_code
 
@@ -56,11 +57,8 @@ def compose(
                 if progress:
                     progress(len(slots), recipe.tasks)
     if len(slots) < recipe.tasks:
-        raise BadInputError(
-            f"The deck {deck.name!r} gives only {len(slots)} of the {recipe.tasks} tasks for each form; "
-            "ask for fewer cards or forms, allow more letters, or add pictures.",
-            code="deck_too_small",
-        )
+        problem = Message("quiz.error_deck_too_small", deck=deck.name, found=len(slots), wanted=recipe.tasks)
+        raise BadInputError(problem, code="deck_too_small")
     variants = _balanced(slots)
     family = family_code(recipe, variants)
     version = str(getattr(judge, "version", ""))
@@ -72,7 +70,8 @@ def compose(
 
 class _Dealer:
     def __init__(self, judge: Judge, deck: Deck, recipe: Recipe) -> None:
-        self._judge, self._recipe = judge, recipe
+        self._judge = judge
+        self._recipe = recipe
         language = get_language(recipe.language)
         allowed = recipe.letters or [tile for tile in language.alphabet if tile not in language.default_out]
         self.letters = shuffled(allowed, recipe.seed, "quiz letters")

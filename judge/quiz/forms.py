@@ -5,14 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import ClassVar
 
 from cards import Card, Deck
+from judge.documents import Format
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
+from judge.messages import Message
 from judge.protocol import Strictness
-from judge.quiz.documents import stamped, unstamped
 from judge.referee.hearing import check_strictness
 
 VARIANTS = "ABCD"
@@ -20,6 +21,14 @@ MAX_TASKS, MAX_WORDS, MAX_SECONDS = 40, 20, 4 * 3600
 # A code is copied from paper, so it has no 0, O, 1, I, L or 5; nor E, which Excel reads as an exponent.
 _CODE_SIGNS = "2346789ABCDFGHJKMNPQRSTUVWXYZ"
 _CODE_LENGTH = 5
+# Codes are on printed sheets, so a field that is added to `Recipe` must stay out of this list.
+_CODED = (
+    "language", "seed", "tasks", "words", "seconds", "variants", "letters", "strictness", "exact_spelling",
+)  # fmt: skip
+
+
+def quiz_format(name: str) -> Format:
+    return Format(name, damaged="bad_quiz", too_new="quiz_too_new")
 
 
 @dataclass(frozen=True)
@@ -41,18 +50,21 @@ class Recipe:
         object.__setattr__(self, "language", language.code)
         object.__setattr__(self, "letters", tuple(dict.fromkeys(map(language.tile, self.letters))))
         check_strictness(self.strictness)
-        for what, value, most in (
-            ("cards", self.tasks, MAX_TASKS),
-            ("words for a card", self.words, MAX_WORDS),
-            ("parallel forms", self.variants, len(VARIANTS)),
-            ("seconds", 1 if self.seconds is None else self.seconds, MAX_SECONDS),
-        ):
-            if not isinstance(value, int) or not 1 <= value <= most:
-                raise BadInputError(f"A quiz can have 1 to {most} {what}, not {value}.", code="bad_quiz")
+        limits = {"tasks": MAX_TASKS, "words": MAX_WORDS, "variants": len(VARIANTS), "seconds": MAX_SECONDS}
+        for name, most in limits.items():
+            value = getattr(self, name)
+            if value is not None and not 1 <= value <= most:
+                problem = Message(f"quiz.error_limit_{name}", most=most, value=value)
+                raise BadInputError(problem, code="bad_quiz")
+
+    @property
+    def coded(self) -> dict[str, object]:
+        """What a form's code is made from."""
+        return {name: getattr(self, name) for name in _CODED}
 
     def key(self, deck: Deck) -> str:
         """The same for the same request, whatever the judge knows."""
-        return _digest([asdict(self), [(card.id, card.fingerprint) for card in deck.cards]]).hex()[:32]
+        return _digest([self.coded, [(card.id, card.fingerprint) for card in deck.cards]]).hex()[:32]
 
 
 @dataclass(frozen=True)
@@ -69,12 +81,25 @@ class Task:
 class Form:
     """Parallel forms share a `family`. `deck` is where the deck was found; `judge` chose the tasks."""
 
+    FORMAT: ClassVar = quiz_format("form")
+
     family: str
     variant: str
     recipe: Recipe
     tasks: tuple[Task, ...]
     deck: str
     judge: str
+
+    def __post_init__(self) -> None:
+        alphabet = get_language(self.recipe.language).alphabet
+        if not (
+            len(self.family) == _CODE_LENGTH
+            and set(self.family) <= set(_CODE_SIGNS)
+            and self.variant in tuple(VARIANTS)
+            and len(self.tasks) == self.recipe.tasks
+            and all(task.letter in alphabet and task.ease >= 0 for task in self.tasks)
+        ):
+            raise BadInputError(Message("quiz.error_damaged_form"), code="bad_quiz")
 
     @property
     def code(self) -> str:
@@ -93,42 +118,16 @@ class Form:
             held = {t.fingerprint: c for t in self.tasks for c in deck.cards if c.id == t.card and c.things}
         for task in self.tasks:
             if task.fingerprint not in held:
-                raise NotFoundError(
-                    f"The picture {task.card!r} of form {self.code} is not in the deck {deck.name!r}, "
-                    "or has changed; give the folder with the original pictures as --deck.",
-                    code="unknown_card",
+                problem = Message(
+                    "quiz.error_picture_changed", card=task.card, form=self.code, deck=deck.name
                 )
+                raise NotFoundError(problem, code="unknown_card")
         return [held_as.get((task.card, task.fingerprint), held[task.fingerprint]) for task in self.tasks]
-
-    def to_dict(self) -> dict[str, Any]:
-        return stamped("form", asdict(self))
-
-    @classmethod
-    def from_dict(cls, document: object) -> Form:
-        values = unstamped("form", document)
-        try:
-            recipe = Recipe(**values.pop("recipe"))
-            form = cls(recipe=recipe, tasks=tuple(Task(**task) for task in values.pop("tasks")), **values)
-            texts = [form.deck, form.judge, *(text for t in form.tasks for text in (t.card, t.fingerprint))]
-            sound = (
-                all(isinstance(text, str) for text in texts)
-                and len(form.family) == _CODE_LENGTH
-                and set(form.family) <= set(_CODE_SIGNS)
-                and form.variant in tuple(VARIANTS)
-                and len(form.tasks) == recipe.tasks
-                and all(task.letter in get_language(recipe.language).alphabet for task in form.tasks)
-                and form.ease >= 0
-            )
-        except (KeyError, TypeError, AttributeError):
-            sound = False
-        if not sound:
-            raise BadInputError("This quiz form is damaged; copy it again.", code="bad_quiz")
-        return form
 
 
 def family_code(recipe: Recipe, variants: Sequence[Sequence[Task]]) -> str:
     """From the content, so that two computers never give one code to different tasks."""
-    content = [asdict(recipe), [[(task.fingerprint, task.letter) for task in tasks] for tasks in variants]]
+    content = [recipe.coded, [[(task.fingerprint, task.letter) for task in tasks] for tasks in variants]]
     return "".join(_CODE_SIGNS[byte % len(_CODE_SIGNS)] for byte in _digest(content)[:_CODE_LENGTH])
 
 

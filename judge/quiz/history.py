@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from judge.quiz.documents import stamped, unstamped
+from judge.quiz.forms import quiz_format
 
 # Corrected answers still share this much with the originals; the same form taken again shares less.
 SAME_FROM, SAME_IN_ONE_SOURCE_FROM = 0.95, 0.8
@@ -33,6 +33,8 @@ class Result:
     `sources` tell where the answers came from, such as the path of a file.
     """
 
+    FORMAT: ClassVar = quiz_format("result")
+
     sitting: Sitting
     pupil: str
     answers: Sequence[str]
@@ -40,14 +42,6 @@ class Result:
     conditions: str
     files: Sequence[str] = ()
     sources: Sequence[str] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return stamped("result", asdict(self))
-
-    @classmethod
-    def from_dict(cls, document: object) -> Result:
-        values = unstamped("result", document)
-        return cls(Sitting(**values.pop("sitting")), **values)
 
 
 def same_sitting(

@@ -60,7 +60,7 @@ def mark(
     for index, (each, key) in enumerate(zip(marks, asked, strict=True)):
         verdict = verdicts[key] if key else None
         if isinstance(verdict, WordJudgeError):
-            each = Mark(each.answer, problem=str(verdict))
+            each = Mark(each.answer, problem=verdict.text(marker.ui_language))
         elif key and verdict and each.place:
             spelling = verdict.word if verdict.word != key[2] else ""
             if verdict.code == "unknown_word":
@@ -79,7 +79,7 @@ def _placed(placer: Placer, answer: Answer, marker: Marker) -> Mark:
     try:
         place = placer.place(answer)
     except BadInputError as error:
-        return Mark(answer, problem=str(error))
+        return Mark(answer, problem=error.text(marker.ui_language))
     try:
         clean(answer.word)
     except BadInputError as error:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
+from embeddings.encoder import Vectors
 from judge.language import get_language
-from judge.protocol import Judge
 from judge.quiz.marking import Mark, Marking
 from judge.scoring.kinship import categories
 
@@ -23,6 +23,11 @@ _OUTCOME_OF_CODE = {"repeated": "repeats", "wrong_letter": "wrong_letters", "unk
 Linked = Callable[[str, str], bool]
 
 
+class WordMeanings(Protocol):
+    def meanings(self, words: Sequence[str], language: str) -> Vectors:
+        """A unit vector for each word; words that are close in meaning have close vectors."""
+
+
 def outcome(mark: Mark) -> str | None:
     """Each answer has exactly one of `OUTCOMES`; a blank line has none."""
     if mark.verdict is None:
@@ -32,13 +37,10 @@ def outcome(mark: Mark) -> str | None:
     return _OUTCOME_OF_CODE.get(mark.verdict.code, "unrelated")
 
 
-def links_in(judge: Judge, marking: Marking) -> Linked | None:
-    """Whether two of the class's words are close in meaning. A judge behind HTTP has no vectors to lend."""
-    meanings = getattr(judge, "_meanings", None)
-    if meanings is None:
-        return None
+def links_in(source: WordMeanings, marking: Marking) -> Linked:
+    """Whether two of the class's words are close in meaning."""
     words = sorted({word for own in marking.pupils.values() for run in _runs(own) for word in run})
-    vectors = dict(zip(words, meanings(words, marking.marker.language), strict=True)) if words else {}
+    vectors = dict(zip(words, source.meanings(words, marking.marker.language), strict=True)) if words else {}
     kinds = {word: categories(word, marking.marker.language) for word in words}
     return lambda one, other: bool(kinds[one] & kinds[other] or vectors[one] @ vectors[other] >= LINKED_FROM)
 
@@ -56,13 +58,13 @@ def chains(marks: Sequence[Mark], linked: Linked) -> list[list[list[str]]]:
     return found
 
 
-def measure(marks: Sequence[Mark], language: str, linked: Linked | None) -> dict[str, Any]:
+def measure(marks: Sequence[Mark], language: str, linked: Linked) -> dict[str, Any]:
     """A value for each of `MEASURES`; None where there is nothing to measure."""
     outcomes = Counter(filter(None, map(outcome, marks)))
     words = [each.verdict for each in marks if each.verdict and _is_a_word(each)]
     zipfs = [get_language(language).zipf(word.lemma) for word in words if word.verdict == "accept"]
     bands = Counter(next(band for band, lowest in BANDS.items() if zipf >= lowest) for zipf in zipfs)
-    runs = chains(marks, linked) if linked else []
+    runs = chains(marks, linked)
     sizes = [len(chain) - 1 for run in runs for chain in run]
     return {
         "answers": outcomes.total(),
@@ -71,9 +73,9 @@ def measure(marks: Sequence[Mark], language: str, linked: Linked | None) -> dict
         "distinct_lemmas": len({word.lemma for word in words}),
         **{band: bands[band] for band in BANDS},
         "mean_zipf": mean(zipfs),
-        "clusters": sum(size > 0 for size in sizes) if linked else None,
+        "clusters": sum(size > 0 for size in sizes),
         "mean_cluster_size": mean(sizes),
-        "switches": len(sizes) - len(runs) if linked else None,
+        "switches": len(sizes) - len(runs),
     }
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 
 from cards import Card, Deck
+from cards.exports import plain_text
 from judge.errors import own_errors
 from judge.messages import message
 from judge.quiz.measures import BANDS, MEASURES, OUTCOMES
@@ -27,6 +28,7 @@ def report_page(report: Report, deck: Deck) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
+        finalize=_plain,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -54,6 +56,10 @@ def report_page(report: Report, deck: Deck) -> str:
         histogram=_histogram([pupil["measures"]["valid"] for pupil in report["pupils"]]),
         credit=deck.credit,
     )
+
+
+def _plain(value: object) -> object:
+    return plain_text(value) if type(value) is str and not value.isprintable() else value
 
 
 def _picture(card: Card) -> str:

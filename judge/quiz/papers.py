@@ -1,16 +1,16 @@
-"""A paper: what one pupil writes on a form at a screen. Times are seconds since the epoch."""
+"""A paper: what one pupil writes on a form, in a terminal or a browser. Times are seconds since the epoch."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
-from judge.errors import BadInputError
+from judge.errors import BadInputError, RefusedError
 from judge.language import MAX_WORD_LENGTH
+from judge.messages import Message
 from judge.quiz.answers import Answer, AnswerSet
-from judge.quiz.documents import stamped, unstamped
-from judge.quiz.forms import Form
+from judge.quiz.forms import Form, quiz_format
 
 # A word sent as the clock runs out is still on its way.
 GRACE_SECONDS = 2
@@ -19,13 +19,24 @@ NO_ANSWER = "-"
 
 @dataclass(frozen=True)
 class Paper:
-    """`words` holds a list for each task. The clock runs from `started`, also while the pupil is away."""
+    """`words` holds a list for each task. The clock runs from `started`, also while the pupil is away.
+
+    A paper in a browser has an `id`, and belongs to whoever holds the token with `token_hash`.
+    """
+
+    FORMAT: ClassVar = quiz_format("paper")
 
     form: str
     pupil: str
     started: float
     words: tuple[tuple[str, ...], ...]
     handed_in: bool = False
+    id: str = ""
+    token_hash: str = ""
+
+    @classmethod
+    def blank(cls, form: Form, pupil: str, now: float) -> Paper:
+        return cls(form.code, pupil, now, ((),) * len(form.tasks))
 
     @property
     def count(self) -> int:
@@ -41,23 +52,17 @@ class Paper:
     def written(self, form: Form, task: int, words: Sequence[str], now: float) -> Paper:
         """With these words for a task (counted from 0) in place of the old, so a retry is harmless."""
         if not self.is_open(form, now - GRACE_SECONDS):
-            raise BadInputError("This paper is closed: time is up, or it was handed in.", code="paper_closed")
+            raise RefusedError(Message("quiz.error_paper_closed"), code="paper_closed")
         if not 0 <= task < len(self.words):
-            raise BadInputError(f"The form has only {len(self.words)} tasks.", code="bad_task")
+            raise BadInputError(Message("quiz.error_bad_task", most=len(self.words)), code="bad_task")
         kept = tuple(filter(None, ("".join(filter(str.isprintable, word)).strip() for word in words)))
         if len(kept) > form.recipe.words:
-            raise BadInputError(f"A card takes at most {form.recipe.words} words.", code="too_many_words")
+            raise BadInputError(
+                Message("quiz.error_too_many_words", most=form.recipe.words), code="too_many_words"
+            )
         if any(len(word) > MAX_WORD_LENGTH for word in kept):
-            raise BadInputError(f"A word has at most {MAX_WORD_LENGTH} characters.", code="word_too_long")
+            raise BadInputError(Message("quiz.row_long", most=MAX_WORD_LENGTH), code="word_too_long")
         return replace(self, words=(*self.words[:task], kept, *self.words[task + 1 :]))
-
-    def to_dict(self) -> dict[str, Any]:
-        return stamped("paper", asdict(self))
-
-    @classmethod
-    def from_dict(cls, document: object) -> Paper:
-        values = unstamped("paper", document)
-        return cls(words=tuple(map(tuple, values.pop("words"))), **values)
 
 
 def as_answers(forms: Sequence[Form], papers: Iterable[Paper]) -> AnswerSet:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
+from typing import Self
 
 from cards import Card, Deck
 from cards.deck import id_key, number_in
@@ -12,10 +13,10 @@ from cards.spreadsheet import fold
 from judge.decks import find_card
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
-from judge.messages import message
+from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz.answers import Answer
-from judge.quiz.forms import Form
+from judge.quiz.forms import Form, Recipe
 from judge.quiz.pupils import MAX_NAME, pupil_key, pupil_name
 
 
@@ -28,7 +29,34 @@ class Marker:
     ui_language: str
     strictness: Strictness = "normal"
     exact_spelling: bool = False
-    forms: Sequence[Form] = field(default=())
+    forms: Sequence[Form] = ()
+
+    @classmethod
+    def of(
+        cls,
+        deck: Deck,
+        forms: Sequence[Form],
+        *,
+        language: str | None = None,
+        ui_language: str | None = None,
+        strictness: Strictness | None = None,
+        exact_spelling: bool = False,
+    ) -> Self:
+        """As the forms ask to be marked, unless the teacher says otherwise."""
+        if not forms and not language:
+            raise BadInputError(Message("quiz.error_which_language"))
+        language = get_language(language or forms[0].recipe.language).code
+        if any(form.recipe.language != language for form in forms):
+            raise BadInputError(Message("quiz.error_other_language", language=language))
+        recipe = forms[0].recipe if forms else Recipe(language, seed=0)
+        return cls(
+            deck,
+            language,
+            get_language(ui_language or language).code,
+            strictness or recipe.strictness,
+            exact_spelling or recipe.exact_spelling,
+            forms,
+        )
 
 
 @dataclass(frozen=True)
@@ -100,7 +128,7 @@ class Placer:
         self._tile = cache(self._language.tile)
 
     def place(self, answer: Answer) -> Place:
-        """Raises `BadInputError`, in the teacher's language. Call it once for each answer, in order."""
+        """Raises `BadInputError`. Call it once for each answer, in order."""
         if answer.split:
             raise self._bad("split")
         pupil, letter, form = self._pupil(answer), self._letter(answer), self._form(answer)
@@ -149,4 +177,4 @@ class Placer:
         return form
 
     def _bad(self, key: str, **values: object) -> BadInputError:
-        return BadInputError(message(self._marker.ui_language, f"quiz.row_{key}", **values))
+        return BadInputError(Message(f"quiz.row_{key}", **values))

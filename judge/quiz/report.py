@@ -5,24 +5,24 @@ from __future__ import annotations
 import datetime
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from importlib.metadata import version
 from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from judge.errors import BadInputError
 from judge.language.text import fold, tidy
-from judge.messages import message
-from judge.protocol import Judge
-from judge.quiz.documents import stamped
+from judge.messages import Message, message
+from judge.quiz.forms import quiz_format
+from judge.quiz.gradebook import Comparison
 from judge.quiz.history import Result, Sitting
 from judge.quiz.marking import Mark, Marking
 from judge.quiz.measures import (
     BANDS,
     LINKED_FROM,
     MEASURES,
+    Linked,
     chains,
-    links_in,
     mean,
     measure,
     outcome,
@@ -30,36 +30,28 @@ from judge.quiz.measures import (
 from judge.quiz.pupils import pupil_key
 from judge.quiz.settling import open_cases
 
-if TYPE_CHECKING:
-    from judge.quiz.gradebook import Gradebook
-
 Report = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Occasion:
-    """What the teacher says of a sitting. For `files` and `sources`, see `history.Result`."""
-
-    class_name: str | None = None
-    name: str | None = None
-    date: datetime.date | None = None
-    files: Sequence[str] = ()
-    sources: Sequence[str] = ()
-    sitting: str = ""  # Its id, where the caller knows which sitting this is.
-
-
-def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: Gradebook | None) -> Report:
-    """With a `gradebook`, the results are kept in it, and compared with each pupil's last ones."""
+def results_of(
+    marking: Marking,
+    linked: Linked,
+    *,
+    name: str = "",
+    date: datetime.date | None = None,
+    sitting_id: str = "",
+    files: Sequence[str] = (),
+    sources: Sequence[str] = (),
+) -> list[Result]:
+    """Each pupil's result, for a gradebook to keep or compare. For `files` and `sources`, see `Result`."""
     marker = marking.marker
     if not marking.pupils:
-        raise BadInputError("No row could be marked; mend those listed, or check --deck.", code="bad_answers")
-    linked = links_in(judge, marking)
-    date = (occasion.date or datetime.date.today()).isoformat()
-    sitting = Sitting(occasion.sitting, occasion.name or "", date, 0, marker.language)
-    results = [
+        raise BadInputError(Message("quiz.error_nothing_marked"), code="bad_answers")
+    sitting = Sitting(sitting_id, name, (date or datetime.date.today()).isoformat(), 0, marker.language)
+    return [
         Result(
             sitting,
-            name,
+            pupil,
             [
                 f"{m.place.card.id}/{m.place.letter}/{tidy(m.answer.word)}"
                 for m in own
@@ -67,34 +59,30 @@ def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: 
             ],
             measure(own, marker.language, linked),
             _conditions(marking, own),
-            occasion.files,
-            occasion.sources,
+            files,
+            sources,
         )
-        for name, own in sorted(marking.pupils.items(), key=lambda pair: (fold(pair[0].casefold()), pair[0]))
+        for pupil, own in sorted(marking.pupils.items(), key=lambda pair: (fold(pair[0].casefold()), pair[0]))
     ]
-    previous: dict[str, Result] = {}
-    marked_before = False
-    if gradebook:
-        recorded = gradebook.record(results, name=occasion.name, dated=occasion.date is not None)
-        sitting, previous, marked_before = (
-            recorded.results[0].sitting,
-            recorded.previous,
-            recorded.marked_before,
-        )
+
+
+def build_report(marking: Marking, linked: Linked, comparison: Comparison, class_name: str = "") -> Report:
+    marker = marking.marker
+    sitting = comparison.results[0].sitting
     pupils = [
         {
             "name": result.pupil,
             "forms": sorted({m.place.form for m in marking.pupils[result.pupil] if m.place} - {""}),
             "measures": dict(result.measures),
-            "change": _change(result, previous.get(pupil_key(result.pupil))),
-            "chains": chains(marking.pupils[result.pupil], linked) if linked else None,
+            "change": _change(result, comparison.previous.get(pupil_key(result.pupil))),
+            "chains": chains(marking.pupils[result.pupil], linked),
             "answers": [answer_record(each) for each in marking.pupils[result.pupil]],
         }
-        for result in results
+        for result in comparison.results
     ]
     values = {
-        "quiz": {"name": sitting.name, "date": sitting.date, "class": occasion.class_name or ""},
-        "marked_before": marked_before and not occasion.sitting,
+        "quiz": {"name": sitting.name, "date": sitting.date, "class": class_name},
+        "marked_before": comparison.marked_before,
         "disclaimer": message(marker.ui_language, "report.disclaimer"),
         "conditions": _setting(marking),
         "class": _whole_class(pupils),
@@ -116,7 +104,7 @@ def build_report(judge: Judge, marking: Marking, occasion: Occasion, gradebook: 
         "notes": list(marking.notes),
         "formulas": _formulas(marker.ui_language),
     }
-    return stamped("report", values)
+    return quiz_format("report").stamp | values
 
 
 def answer_record(mark: Mark) -> dict[str, Any]:

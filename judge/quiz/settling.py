@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cards import Card
-from cards.formulas import unescaped
 from cards.spreadsheet import fold, read_table
 from judge.errors import BadInputError, own_errors
 from judge.language import clean, get_language
-from judge.messages import message
+from judge.messages import Message, message
 from judge.protocol import Judge, Verdict
 from judge.quiz.answers import COLUMNS
 from judge.quiz.marking import Marking
@@ -69,8 +68,7 @@ def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decisi
     if found is None and not card.isdecimal():
         found = in_deck.find(card)
     if found is None:
-        values = {"card": card[:60], "deck": marker.deck.name}
-        raise BadInputError(message(marker.ui_language, "quiz.row_unknown_card", **values))
+        raise BadInputError(Message("quiz.row_unknown_card", card=card[:60], deck=marker.deck.name))
     return Decision(found, clean(word), accept)
 
 
@@ -86,13 +84,13 @@ def read_decisions(source: Path | bytes, marker: Marker) -> tuple[list[Decision]
             continue
         try:
             if row.problem:
-                raise BadInputError(message(ui_language, "quiz.row_split"))
+                raise BadInputError(Message("quiz.row_split"))
             accept = yes_or_no(row["decision"])
             if accept is None:
-                raise BadInputError(message(ui_language, "quiz.row_decision", text=row["decision"][:40]))
-            decision = decision_on(marker, unescaped(row["card"]), row["word"], accept=accept)
+                raise BadInputError(Message("quiz.row_decision", text=row["decision"][:40]))
+            decision = decision_on(marker, row["card"], row["word"], accept=accept)
         except BadInputError as error:
-            problems.append((row.number, str(error)))
+            problems.append((row.number, error.text(ui_language)))
             continue
         key = (decision.card.id, language.lemma(decision.word))
         number, first = found.setdefault(key, (row.number, decision))

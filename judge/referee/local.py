@@ -106,7 +106,8 @@ class LocalJudge:
         with own_errors():
             return self._scorer.sight(card)
 
-    def _meanings(self, words: Sequence[str], language: str) -> Vectors:
+    def meanings(self, words: Sequence[str], language: str) -> Vectors:
+        """A unit vector for each word; words that are close in meaning have close vectors."""
         with own_errors():
             return meanings(self._scorer.vectors, words, language)
 

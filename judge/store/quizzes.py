@@ -7,15 +7,16 @@ import json
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import TypeVar
 
 import sqlalchemy as sa
 
+from judge import documents
 from judge.errors import StoreError
 from judge.store.database import Database
 from judge.store.schema import metadata
 
-Document = dict[str, Any]
+Record = TypeVar("Record")
 
 forms = sa.Table(
     "quiz_forms",
@@ -63,22 +64,25 @@ online_papers = sa.Table(
 )
 
 
-class Shelf:
-    """One owner's documents, within one connection. Keyword arguments name columns."""
+class Records:
+    """One owner's records, within one connection. Keyword arguments name columns."""
 
     def __init__(self, database: Database, connection: sa.Connection, owner: str) -> None:
-        self._database, self._connection, self._owner = database, connection, owner
+        self._database = database
+        self._connection = connection
+        self._owner = owner
 
-    def find(self, table: sa.Table, **key: str) -> list[Document]:
+    def find(self, table: sa.Table, kind: type[Record], **key: str) -> list[Record]:
         query = sa.select(table.c.content).where(self._matching(table, key)).order_by(*table.primary_key)
-        return [json.loads(content) for content in self._connection.execute(query).scalars()]
+        return [documents.read(json.loads(text), kind) for text in self._connection.execute(query).scalars()]
 
     def values(self, table: sa.Table, column: str, **key: str) -> list[str]:
         query = sa.select(table.c[column]).where(self._matching(table, key)).distinct()
         return sorted(self._connection.execute(query).scalars())
 
-    def put(self, table: sa.Table, document: Document, **key: str) -> None:
-        row: Document = {"owner": self._owner, "content": json.dumps(document, ensure_ascii=False), **key}
+    def put(self, table: sa.Table, record: object, **key: str) -> None:
+        content = json.dumps(documents.write(record), ensure_ascii=False)
+        row: dict[str, object] = {"owner": self._owner, "content": content, **key}
         if "created" in table.c:
             row["created"] = time.time()
         self._connection.execute(self._database.upsert(table), row)
@@ -91,15 +95,16 @@ class Shelf:
 
 
 @contextmanager
-def reading(database: Database, owner: str) -> Iterator[Shelf]:
+def reading(database: Database, owner: str) -> Iterator[Records]:
     with database.read() as connection:
-        yield Shelf(database, connection, owner)
+        yield Records(database, connection, owner)
 
 
 @contextmanager
-def writing(database: Database, owner: str) -> Iterator[Shelf]:
-    with database.write(lock=f"quizzes:{owner}") as connection:
-        yield Shelf(database, connection, owner)
+def writing(database: Database, owner: str, quiz: str = "") -> Iterator[Records]:
+    """Waits only for others who write in the same `quiz`, or with none, in the owner's gradebook."""
+    with database.write(lock=f"quiz:{quiz}" if quiz else f"quizzes:{owner}") as connection:
+        yield Records(database, connection, owner)
 
 
 def owner_of_quiz(database: Database, quiz_id: str) -> str | None:

@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from judge.quiz.online.records import Quiz
-from judge.quiz.papers import Paper
-
 PaperStatus = Literal["writing", "handed_in", "time_up", "closed"]
 
 
@@ -134,29 +131,3 @@ class PupilErased:
     results: int
     papers: int
     wiped: bool
-
-
-def info_of(quiz: Quiz) -> QuizInfo:
-    recipe = quiz.recipe
-    return QuizInfo(
-        id=quiz.id,
-        name=quiz.name,
-        class_name=quiz.class_name,
-        status="closed" if quiz.closed else "open",
-        language=recipe.language,
-        cards=recipe.tasks,
-        words=recipe.words,
-        time_limit=recipe.seconds,
-        exact_spelling=recipe.exact_spelling,
-        created=quiz.created,
-    )
-
-
-def standing(quiz: Quiz, paper: Paper, now: float) -> tuple[PaperStatus, float | None]:
-    """A paper's status, and its seconds left while its clock runs."""
-    left = paper.seconds_left(quiz.form_of(paper), now)
-    if paper.handed_in:
-        return "handed_in", None
-    if quiz.closed:
-        return "closed", None
-    return ("time_up", None) if left == 0 else ("writing", left)

@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from judge.errors import NotFoundError
-from judge.quiz import outputs
+from judge.quiz import exports
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.online.records import TOKEN_PREFIX
+from judge.quiz.online.quizzes import TOKEN_PREFIX, unknown
 from judge.quiz.online.teacher import Teacher
 from judge.quiz.online.view import NewLink, PupilErased, PupilSummary, QuizMarks, QuizProgress
 from judge.quiz.pupils import pupil_key
@@ -166,7 +165,7 @@ async def read_report(
     service: TheService, teacher: TheTeacher, quiz: QuizId, file: ReportFile, ui_language: UiLanguage = None
 ) -> Response:
     """A closed quiz's report: the files that `wordjudge mark` writes."""
-    content = await service.workers.run(lambda: outputs.report_file(file, *teacher.report(quiz, ui_language)))
+    content = await service.workers.run(lambda: exports.report_file(file, *teacher.report(quiz, ui_language)))
     headers = {"Cache-Control": "no-store", "Content-Disposition": f'attachment; filename="{file}"'}
     return Response(content, headers=headers, media_type=_MEDIA_TYPES[file.rpartition(".")[2]])
 
@@ -189,6 +188,6 @@ async def delete_pupil(
     gradebook, key = Gradebook(service.database, owner, class_name or None), pupil_key(name)
     known = await service.workers.run(gradebook.pupils)
     if not any((pupil_key(each.name), each.class_name) == (key, gradebook.class_name) for each in known):
-        raise NotFoundError("That class has no such pupil; GET /v1/pupils lists them.", code="unknown_pupil")
+        raise unknown("pupil")
     erased = await service.workers.run(gradebook.delete_pupil, name)
     return PupilErased(erased.results, erased.papers, erased.wiped)

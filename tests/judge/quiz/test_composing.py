@@ -1,11 +1,10 @@
-import json
 import random
 from dataclasses import replace
 
 import pytest
 
 from cards import Deck
-from judge import BadInputError, Suggestion
+from judge import BadInputError, Suggestion, documents
 from judge.quiz.composing import compose, expected_score
 from judge.quiz.forms import Form, Recipe, ease_gap
 
@@ -78,10 +77,10 @@ def test_a_recipe_past_the_limits_is_refused(wrong):
 
 @pytest.mark.parametrize("change", [{"version": 2}, {"family": "../.."}, {"tasks": 3}, {"recipe": {}}])
 def test_a_damaged_or_newer_form_is_refused(form, change):
-    document = json.loads(json.dumps(form.to_dict()))
-    assert Form.from_dict(document) == form
+    document = documents.write(form)
+    assert documents.read(document, Form) == form
     with pytest.raises(BadInputError):
-        Form.from_dict(document | change)
+        documents.read(document | change, Form)
 
 
 def test_a_form_notices_a_changed_picture(deck, form):

@@ -18,6 +18,10 @@ def outcomes(marking):
     return [outcome(each) for each in marking.marks]
 
 
+def unlinked(one, other):
+    return False
+
+
 def marks(marking):
     return [(m.place.pupil, m.place.card.id, m.place.letter, m.verdict) for m in marking.marks]
 
@@ -41,10 +45,10 @@ def test_each_answer_gets_one_outcome(marked):
         "valid", "repeats", "unrelated", "wrong_letters", "misspellings", "unrelated", None, None,
     ]  # fmt: skip
     assert marking.marks[4].spelling == "chicken"
-    counts = measure(marking.marks, "en", None)
+    counts = measure(marking.marks, "en", unlinked)
     assert counts["answers"] == sum(counts[name] for name in OUTCOMES) == 6
     assert counts["distinct_lemmas"] == 3
-    assert (counts["band_common"], counts["band_rare"], counts["switches"]) == (1, 0, None)
+    assert (counts["band_common"], counts["band_rare"], counts["switches"]) == (1, 0, 2)
 
 
 def test_only_a_word_that_counted_is_used_up_and_only_for_its_pupil(marked):
@@ -57,7 +61,7 @@ def test_missing_diacritics_count_unless_spelling_must_be_exact(marked):
     lenient, exact = (marked("Ján,farmyard,K,kohut", "sk", exact_spelling=flag) for flag in (False, True))
     assert outcomes(lenient) + outcomes(exact) == ["valid", "misspellings"]
     assert lenient.marks[0].spelling == exact.marks[0].spelling == "kohút"
-    assert measure(lenient.marks, "sk", None)["missing_diacritics"] == 1
+    assert measure(lenient.marks, "sk", unlinked)["missing_diacritics"] == 1
 
 
 def test_slovak_excel_gives_the_same_marks(marked):
@@ -114,7 +118,7 @@ def test_the_ready_spreadsheet_reads_back(marked, form):
     book.active["E3"], book.active["E6"], book.active["E11"] = "cow", "zebra", "-"
     book.save(content := io.BytesIO())
     marking = marked(content.getvalue(), forms=[form])
-    valid = {name: measure(own, "en", None)["valid"] for name, own in marking.pupils.items()}
+    valid = {name: measure(own, "en", unlinked)["valid"] for name, own in marking.pupils.items()}
     assert valid == {"=Ann": 2, "Silent": 0} and not marking.bad_rows
 
 

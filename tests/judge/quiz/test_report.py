@@ -10,10 +10,10 @@ import pytest
 
 from judge import BadInputError, NotFoundError
 from judge.messages import messages_of
-from judge.quiz.gradebook import Gradebook
-from judge.quiz.measures import MEASURES
-from judge.quiz.outputs import report_files
-from judge.quiz.report import Occasion, build_report
+from judge.quiz.exports import report_files
+from judge.quiz.gradebook import Comparison, Gradebook
+from judge.quiz.measures import MEASURES, links_in
+from judge.quiz.report import build_report, results_of
 from judge.quiz.sheet import quiz_pdf
 
 FIRST = "Ann,farmyard,C,cow\nAnn,safari,Z,\nBob,farmyard,C,cow\nBob,safari,Z,zebra"
@@ -21,9 +21,16 @@ SECOND = "Ann,farmyard,C,cloud\nAnn,safari,Z,zebra\nBob,farmyard,C,computer\nBob
 LONG = "\n".join(f"{name},farmyard,{w[0]},{w}" for name in ("Ann", "Bob") for w in ("cow", "pig", "barn"))
 
 
+def reported(judge, marking, book=None, class_name="", **said):
+    linked = links_in(judge, marking)
+    results = results_of(marking, linked, **said)
+    comparison = book.record(results, dated="date" in said) if book else Comparison(results)
+    return build_report(marking, linked, comparison, class_name)
+
+
 @pytest.fixture
 def report(real_judge, marked, gradebook):
-    return lambda rows, book=gradebook, **said: build_report(real_judge, marked(rows), Occasion(**said), book)
+    return lambda rows, book=gradebook, **said: reported(real_judge, marked(rows), book, **said)
 
 
 def changes(report):
@@ -114,7 +121,7 @@ def test_a_paper_keeps_to_its_lines_and_its_clock(gradebook, form):
 
 def test_the_report_can_be_reproduced_and_ranks_the_cards(real_judge, marked, form):
     marking = marked("Ann,1,C,cow\nBob,1,C,cow\nBob,2,Z,zebra", forms=[form], strictness="lenient")
-    files = report_files(marking, build_report(real_judge, marking, Occasion(), None))
+    files = report_files(marking, reported(real_judge, marking))
     report, page = json.loads(files["report.json"]), files["report.html"].decode()
     assert report["version"] == 1 and set(MEASURES) < set(report["formulas"])
     assert [(c["card"], c["valid_per_pupil"]) for c in report["cards"]] == [("safari", 0.5), ("farmyard", 1)]
@@ -127,8 +134,9 @@ def test_the_report_can_be_reproduced_and_ranks_the_cards(real_judge, marked, fo
 def test_what_pupils_write_stays_text(real_judge, marked, language):
     marking = marked('<b>A;=2+2,farmyard,C,=1+1\n=B,farmyard,C,<b>\n=B,<b>,C,"@x\x1b"\n=B,farmyard,C,cow')
     marking = replace(marking, marker=replace(marking.marker, ui_language=language))
-    files = report_files(marking, build_report(real_judge, marking, Occasion("<b>4", "<b>5"), None))
+    files = report_files(marking, reported(real_judge, marking, class_name="<b>4", name="<b>5\u202e"))
     page = files["report.html"].decode()
+    assert "\x1b" not in page and "\u202e" not in page
     assert "&lt;b&gt;A" in page and not re.search("<b>[A45“]\\D", page.replace("<b>4</b>", ""))
     for name in ("answers.csv", "report.csv"):
         for delimiter in ",;":

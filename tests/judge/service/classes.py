@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from tests.judge.service.tables import ServedFake
 
 
@@ -19,6 +21,9 @@ class ClassFake(ServedFake):
         if ruled is None:
             return verdict
         return replace(verdict, verdict="accept" if ruled else "reject", source="human")
+
+    def meanings(self, words, language):
+        return np.eye(len(words))
 
     def remember(self, card, word, language, *, accept):
         self.book.record(card, language, word, accept=accept)

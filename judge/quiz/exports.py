@@ -1,24 +1,65 @@
-"""The marks as CSV and XLSX, in which whatever a pupil wrote stays text."""
+"""Every file that marking gives a teacher. Whatever a pupil wrote stays text in each."""
 
-import csv
 import io
-import re
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
-from cards.formulas import escaped
-from judge.messages import message
+from cards.exports import plain_text, write_csv
+from judge.errors import BadInputError
+from judge.messages import Message, message
 from judge.quiz.answers import Answer
 from judge.quiz.marking import Marking
 from judge.quiz.measures import MEASURES
+from judge.quiz.page import report_page
 from judge.quiz.report import Report, answer_record
 from judge.quiz.settling import open_cases
 
 Rows = list[list[Any]]
-_LONGEST_CELL = 1000
+ANSWERS = "answers.csv"
+UNSURE = "unsure.csv"
+PAGE = "report.html"
+WITH_NAMES = (ANSWERS, PAGE, "report.csv", "report.json", "report.xlsx")
+NAMES = (*WITH_NAMES, "cards.csv", UNSURE)
 _WIDEST_COLUMN = 50
-# Excel splits a line at the separator of its own locale, which may lie inside one of our cells.
-_AFTER_A_SEPARATOR = re.compile(r'([,;])(?=[ "]*[=+@-])')
+
+
+def check_folder(folder: Path, sources: Sequence[Path]) -> None:
+    """Raises if writing the reports there would overwrite the teacher's own answers."""
+    targets = [folder / name for name in NAMES if (folder / name).exists()]
+    overlap = any(source.exists() and target.samefile(source) for source in sources for target in targets)
+    try:
+        with (folder / ANSWERS).open("rb") as file:
+            foreign = b"verdict" not in file.read(300)
+    except OSError:
+        foreign = False
+    if overlap or foreign:
+        raise BadInputError(Message("quiz.error_overwrite", folder=folder))
+
+
+def report_files(marking: Marking, report: Report) -> dict[str, bytes]:
+    return {name: report_file(name, marking, report) for name in NAMES}
+
+
+def report_file(name: str, marking: Marking, report: Report) -> bytes:
+    language = marking.marker.ui_language
+    if name == PAGE:
+        return report_page(report, marking.marker.deck).encode()
+    if name == "report.json":
+        return (json.dumps(report, ensure_ascii=False, indent=1) + "\n").encode()
+    if name == UNSURE:
+        # This one is edited by hand, so it must open in columns in the teacher's own Excel.
+        return write_csv(unsure_rows(marking), message(language, "report.csv_separator"))
+    rows: dict[str, Callable[[], Rows]] = {
+        "report.csv": lambda: pupil_rows(report),
+        ANSWERS: lambda: answer_rows(marking),
+        "cards.csv": lambda: card_rows(report),
+    }
+    if name in rows:
+        return write_csv(rows[name]())
+    titles = [message(language, f"report.sheet_{kind}") for kind in ("pupils", "answers", "cards")]
+    return as_xlsx({title: make() for title, make in zip(titles, rows.values(), strict=True)})
 
 
 def typed_rows(answers: Iterable[Answer]) -> Rows:
@@ -73,14 +114,6 @@ def unsure_rows(marking: Marking) -> Rows:
     ]
 
 
-def as_csv(rows: Rows, delimiter: str = ",") -> bytes:
-    """With a byte order mark, without which Excel garbles diacritics."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter)
-    writer.writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
 def as_xlsx(sheets: dict[str, Rows]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
@@ -101,7 +134,7 @@ def as_xlsx(sheets: dict[str, Rows]) -> bytes:
 
 def keep_as_text(cell: Any, text: str) -> None:
     """openpyxl would store `=1+1` as a formula."""
-    cell.value = _one_line(text)
+    cell.value = plain_text(text)
     cell.data_type = "s"
 
 
@@ -117,14 +150,3 @@ def _cells(sheet: Any, row: Sequence[Any], *, bold: bool) -> list[Any]:
             if bold:
                 cells[index].font = Font(bold=True)
     return cells
-
-
-def _one_line(text: str) -> str:
-    text = text[:_LONGEST_CELL]
-    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
-
-
-def _inert(cell: Any) -> Any:
-    if not isinstance(cell, str):
-        return cell
-    return escaped(_AFTER_A_SEPARATOR.sub(r"\1'", _one_line(cell).strip()))

@@ -1,7 +1,7 @@
 """The referee over HTTP: `app.create_app` is the service, `client` talks to it.
 
 To add routes, write a module in `routes/` and list its router in `app.py`. A route takes what it needs
-with the dependencies in `context`, raises `Problem` or a `WordJudgeError`, and hands anything that may
+with the dependencies in `context`, raises a `WordJudgeError`, and hands anything that may
 block to `service.workers`. Under `/v1` an API key is demanded before the body is read, except below
 `guard.GUEST_PATHS`, whose routes check `bearer_token(request)` themselves.
 """

@@ -12,7 +12,7 @@ from judge.service.http import openapi
 from judge.service.http.cors import Cors
 from judge.service.http.guard import Guard
 from judge.service.http.problems import answer_errors_with_problems
-from judge.service.routes import decks, games, judging, operations, papers, quizzes, rulings
+from judge.service.routes import decks, game_events, games, judging, operations, papers, quizzes, rulings
 from judge.service.settings import Settings
 from judge.service.web import pages
 from judge.store.database import Database
@@ -21,6 +21,7 @@ from judge.store.database import Database
 ROUTERS = [
     judging.router,
     games.router,
+    game_events.router,
     papers.router,
     quizzes.router,
     decks.router,

@@ -13,7 +13,8 @@ from cards import Card, Deck, builtin_deck, folder_deck
 from judge.decks import deck_folder
 from judge.decks.names import name_of
 from judge.decks.uploaded import DeckFiles
-from judge.errors import BadInputError, NotFoundError, own_errors
+from judge.errors import BadInputError, NotFoundError, RefusedError, own_errors
+from judge.messages import Message
 from judge.service.http import limits
 from judge.service.http.problems import Problem, as_problem
 from judge.store import decks as stored_decks
@@ -32,7 +33,7 @@ class Indexing:
         self.state: Literal["indexing", "ready", "failed"] = "indexing"
         self.done = 0
         self.total = len(cards)
-        self.error: str | None = None
+        self.error: Problem | None = None
         self._cards = cards
         self._stopped = False
 
@@ -54,7 +55,8 @@ class Indexing:
             self.state = "ready"
         except Exception as error:
             if not self._stopped:
-                self.error, self.state = as_problem(error).detail, "failed"
+                self.error = as_problem(error)
+                self.state = "failed"
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Library:
         shared = {"default": builtin_deck()}
         for deck in filter(None, map(_operators_deck, decks)):
             if shared.setdefault(_composed(deck.name), deck) is not deck:
-                raise BadInputError(f"Two decks are called {deck.name!r}; rename one of the folders.")
+                raise BadInputError(Message("service.two_decks", name=deck.name))
         self.shared = {name: self._index(deck) for name, deck in shared.items()}
 
     def deck(self, owner: str, name: str) -> Deck:
@@ -110,13 +112,9 @@ class Library:
         """The name under which a caller's own deck is kept."""
         name = _composed(name)
         if name in self.shared:
-            raise Problem(
-                409, "deck_read_only", f"The deck {name!r} comes with the service; use another name."
-            )
+            raise RefusedError(Message("service.deck_read_only", name=name), code="deck_read_only")
         if not _is_name(name):
-            raise BadInputError(
-                "A deck's name has up to 60 letters, digits, spaces, dots and dashes.", code="bad_deck_name"
-            )
+            raise BadInputError(Message("service.bad_deck_name"), code="bad_deck_name")
         return name
 
     def upload(self, owner: str, name: str, files: Iterable[tuple[str, bytes]]) -> OpenDeck:
@@ -160,9 +158,7 @@ class Library:
         except BadInputError:
             if stored_decks.find_deck(self._database, stored.owner, stored.name) == stored:
                 raise
-            raise Problem(
-                503, "busy", "The deck has just changed; ask again.", {"Retry-After": "1"}
-            ) from None
+            raise Problem(503, "busy", Message("service.deck_just_changed"), retry_after=1) from None
         opened = self._index(unpacked.deck, unpacked)
         self._replace(stored.owner, stored.name, opened)
         return opened
@@ -202,4 +198,4 @@ def _is_name(name: str) -> bool:
 
 
 def _no_such_deck(name: str) -> NotFoundError:
-    return NotFoundError(f"There is no deck {name[:80]!r}; GET /v1/decks lists them.", code="unknown_deck")
+    return NotFoundError(Message("service.unknown_deck", name=name[:80]), code="unknown_deck")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.errors import BadInputError
+from judge.messages import Message
 from judge.service.http import limits
 
 
@@ -24,17 +25,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.public_url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]{0,500}", self.public_url):
-            raise BadInputError(
-                f"{self.public_url!r} is not a public URL; set WORDJUDGE_PUBLIC_URL as in https://games.example.org."
-            )
+            raise BadInputError(Message("service.bad_public_url", url=self.public_url))
         for origin in self.cors_origins:
             if origin == "*" and not self.keys:
-                raise BadInputError(
-                    "Without an API key, the origin * would let any web page use this service; "
-                    "name the origin, or set WORDJUDGE_API_KEY."
-                )
+                raise BadInputError(Message("service.any_origin_without_key"))
             if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/\s*]+", origin):
-                raise BadInputError(f"{origin!r} is not an origin; write it as http://localhost:5173.")
+                raise BadInputError(Message("service.bad_origin", origin=origin))
 
 
 def is_loopback(host: str) -> bool:

@@ -20,8 +20,8 @@ _PICTURES_AT_ONCE = limits.PICTURES_BYTES_PER_OWNER // limits.PICTURE_BYTES
 class HttpJudge:
     """A `Judge` behind HTTP. A card of one's own is uploaded when the service says that it lacks it."""
 
-    def __init__(self, url: str, api_key: str | None = None) -> None:
-        self._client = Client(url, api_key)
+    def __init__(self, url: str, api_key: str | None = None, *, ui_language: str | None = None) -> None:
+        self._client = Client(url, api_key, ui_language=ui_language)
 
     def judge(self, question: Question) -> Verdict:
         card, options = question.card, _options(question)

@@ -1,27 +1,21 @@
 """The API as typed Python calls, with cards and decks named as the service knows them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
-from urllib.parse import quote
+from typing import Any, Self, TypedDict, Unpack
 
+from judge import documents
 from judge.errors import BadInputError, WordJudgeError
+from judge.messages import Message
+from judge.play.online.view import GameSummary, NewGame
 from judge.protocol import Strictness, Suggestion, Verdict
+from judge.quiz.online.view import FormSummary, NewLink, PupilErased, PupilSummary, QuizInfo
 from judge.rulings.book import Ruling
 from judge.rulings.export import to_export
-from judge.service.client.connection import Connection, error_of
+from judge.service.client.connection import Connection, error_of, path_of
+from judge.service.client.games import GameOptions, RemoteGame
+from judge.service.client.quizzes import QuizOptions, RemoteQuiz
 from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
-
-if TYPE_CHECKING:
-    from judge.play.online.view import GameSummary, NewGame
-    from judge.quiz.online.view import FormSummary, NewLink, PupilErased, PupilSummary, QuizInfo
-    from judge.service.client.games import GameOptions, RemoteGame
-    from judge.service.client.quizzes import QuizOptions, RemoteQuiz
-
-R = TypeVar("R", Verdict, Suggestion, CardSummary, DeckStatus, DeckSummary, Ruling)
 
 
 class CardOptions(TypedDict, total=False):
@@ -44,19 +38,27 @@ class JudgeOptions(CardOptions, WordOptions, total=False):
 
 
 class Client:
-    """Safe to share between threads. Raises `BadInputError`, `NotFoundError` or `JudgeUnavailableError`."""
+    """Safe to share between threads. Raises `BadInputError`, `NotFoundError` or `JudgeUnavailableError`.
 
-    def __init__(self, url: str, api_key: str | None = None) -> None:
-        self._service = Connection(url, api_key)
+    The service words its errors in `ui_language`, by default English.
+    """
+
+    def __init__(self, url: str, api_key: str | None = None, *, ui_language: str | None = None) -> None:
+        self._service = Connection(url, api_key, ui_language)
 
     def judge(self, card: str, word: str, language: str, **options: Unpack[JudgeOptions]) -> Verdict:
         body = {"card": card, "word": word, "language": language, **options}
-        return self._read(Verdict, self._service.post("/v1/judge", body))
+        return self._service.ask(Verdict, "POST", "/v1/judge", body)
 
     def judge_batch(self, items: Sequence[Mapping[str, Any]]) -> list[Verdict | WordJudgeError]:
         """Each item holds the arguments of `judge`."""
-        results = self._field(self._service.post("/v1/judge/batch", {"items": list(items)}), "results")
-        return [error_of(each["error"]) if "error" in each else self._read(Verdict, each) for each in results]
+        body = {"items": list(items)}
+        results = self._service.ask_for("results", list[dict[str, Any]], "POST", "/v1/judge/batch", body)
+        with self._service.understanding():
+            return [
+                error_of(each["error"]) if "error" in each else documents.read(each, Verdict)
+                for each in results
+            ]
 
     def judge_table(
         self,
@@ -68,7 +70,7 @@ class Client:
         **options: Unpack[WordOptions],
     ) -> list[Verdict]:
         body = {"cards": list(cards), "deck": deck, "word": word, "language": language, **options}
-        return self._list(Verdict, self._service.post("/v1/judge/table", body), "results")
+        return self._service.ask_for("results", list[Verdict], "POST", "/v1/judge/table", body)
 
     def suggest(
         self,
@@ -86,108 +88,84 @@ class Client:
             "letter": letter,
             "limit": limit,
             "strictness": strictness,
+            **options,
         }
-        return self._list(
-            Suggestion, self._service.post("/v1/suggestions", {**body, **options}), "suggestions"
-        )
+        return self._service.ask_for("suggestions", list[Suggestion], "POST", "/v1/suggestions", body)
 
     def upload_picture(self, content: bytes) -> str:
         """The id to pass as `picture={"id": ...}`."""
-        headers = {"Content-Type": "application/octet-stream"}
-        return str(
-            self._field(self._service.json("POST", "/v1/pictures", content=content, headers=headers), "id")
-        )
+        response = self._service.request("POST", "/v1/pictures", "application/octet-stream", content=content)
+        return self._service.read(str, response.content, "id")
 
     def decks(self) -> list[DeckSummary]:
-        return self._list(DeckSummary, self._service.json("GET", "/v1/decks"), "decks")
+        return self._service.ask_for("decks", list[DeckSummary], "GET", "/v1/decks")
 
     def deck(self, name: str = "default") -> DeckStatus:
-        return self._read(DeckStatus, self._service.json("GET", _deck_path(name)))
+        return self._service.ask(DeckStatus, "GET", _deck_path(name))
 
     def cards(self, deck: str = "default") -> list[CardSummary]:
-        return self._list(CardSummary, self._service.json("GET", _deck_path(deck, "cards")), "cards")
+        return self._service.ask_for("cards", list[CardSummary], "GET", _deck_path(deck, "cards"))
 
     def image(self, card: str, *, deck: str = "default", size: int = 448) -> bytes:
-        return self._service.send(
-            "GET", _deck_path(deck, "cards", card, "image"), params={"size": size}
-        ).content
+        return self._service.send("GET", _deck_path(deck, "cards", card, "image"), size=size).content
 
     def upload_deck(self, name: str, folder: Path | str) -> DeckStatus:
         """Returns while the service still indexes it; `deck` tells how far it is."""
         try:
-            paths = [
-                path for path in Path(folder).iterdir() if path.is_file() and not path.name.startswith(".")
-            ]
-            files = [("files", (path.name, path.read_bytes())) for path in paths]
+            paths = [path for path in Path(folder).iterdir() if not path.name.startswith(".")]
+            files = [("files", (path.name, path.read_bytes())) for path in paths if path.is_file()]
         except OSError as error:
-            raise BadInputError(f"{error.filename!r} cannot be read ({error.strerror}); check it.") from error
-        return self._read(DeckStatus, self._service.json("PUT", _deck_path(name), files=files))
+            complaint = Message("client.unreadable", path=error.filename, cause=error.strerror)
+            raise BadInputError(complaint) from error
+        response = self._service.request("PUT", _deck_path(name), files=files)
+        return self._service.read(DeckStatus, response.content)
 
     def delete_deck(self, name: str) -> None:
         self._service.send("DELETE", _deck_path(name))
 
     def rulings(self) -> list[Ruling]:
-        return self._list(Ruling, self._service.json("GET", "/v1/rulings"), "rulings")
+        return self._service.ask_for("rulings", list[Ruling], "GET", "/v1/rulings")
 
     def add_ruling(
         self, card: str, word: str, language: str, *, accept: bool, **options: Unpack[CardOptions]
     ) -> list[Ruling]:
         body = {"card": card, "word": word, "language": language, "accept": accept, **options}
-        return self._list(Ruling, self._service.post("/v1/rulings", body), "rulings")
+        return self._service.ask_for("rulings", list[Ruling], "POST", "/v1/rulings", body)
 
     def remove_ruling(self, ruling: Ruling) -> None:
         key = {"fingerprint": ruling.fingerprint, "language": ruling.language, "lemma": ruling.lemma}
-        self._service.send("DELETE", "/v1/rulings", params=key)
+        self._service.send("DELETE", "/v1/rulings", **key)
 
     def import_rulings(self, rulings: Iterable[Ruling]) -> None:
-        self._service.post("/v1/rulings/import", to_export(rulings))
+        self._service.send("POST", "/v1/rulings/import", to_export(rulings))
 
     def create_game(self, **options: Unpack[GameOptions]) -> NewGame:
-        # Not imported ahead, for a terminal game that only asks for verdicts does not need pydantic.
-        from judge.service.client.games import create_game
-
-        return create_game(self._service, options)
+        return self._service.ask(NewGame, "POST", "/v1/games", options)
 
     def games(self) -> list[GameSummary]:
-        from judge.service.client.games import list_games
-
-        return list_games(self._service)
+        return self._service.ask_for("games", list[GameSummary], "GET", "/v1/games")
 
     def game(self, game_id: str, token: str | None = None) -> RemoteGame:
         """Play as that token's holder; with none, as a host without a seat."""
-        from judge.service.client.games import RemoteGame
-
         return RemoteGame(self._service, game_id, token)
 
     def create_quiz(self, **options: Unpack[QuizOptions]) -> NewLink:
-        from judge.service.client.quizzes import create_quiz
-
-        return create_quiz(self._service, options)
+        return self._service.ask(NewLink, "POST", "/v1/quizzes", options)
 
     def quizzes(self) -> list[QuizInfo]:
-        from judge.service.client.quizzes import list_quizzes
-
-        return list_quizzes(self._service)
+        return self._service.ask_for("quizzes", list[QuizInfo], "GET", "/v1/quizzes")
 
     def quiz(self, quiz_id: str) -> RemoteQuiz:
-        from judge.service.client.quizzes import RemoteQuiz
-
         return RemoteQuiz(self._service, quiz_id)
 
     def quiz_forms(self) -> list[FormSummary]:
-        from judge.service.client.quizzes import list_forms
-
-        return list_forms(self._service)
+        return self._service.ask_for("forms", list[FormSummary], "GET", "/v1/quiz-forms")
 
     def pupils(self) -> list[PupilSummary]:
-        from judge.service.client.quizzes import list_pupils
-
-        return list_pupils(self._service)
+        return self._service.ask_for("pupils", list[PupilSummary], "GET", "/v1/pupils")
 
     def delete_pupil(self, name: str, class_name: str = "") -> PupilErased:
-        from judge.service.client.quizzes import delete_pupil
-
-        return delete_pupil(self._service, name, class_name)
+        return self._service.ask(PupilErased, "DELETE", "/v1/pupils", name=name, class_name=class_name)
 
     def close(self) -> None:
         self._service.close()
@@ -198,18 +176,6 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _field(self, answer: Any, name: str) -> Any:
-        if not isinstance(answer, dict) or name not in answer:
-            raise self._service.not_a_judge()
-        return answer[name]
 
-    def _read(self, kind: type[R], answer: Any) -> R:
-        """Fields that a newer service added are ignored."""
-        return kind(**{field.name: self._field(answer, field.name) for field in fields(kind)})
-
-    def _list(self, kind: type[R], answer: Any, name: str) -> list[R]:
-        return [self._read(kind, each) for each in self._field(answer, name)]
-
-
-def _deck_path(*parts: str) -> str:
-    return "/v1/decks/" + "/".join(quote(part, safe="").replace(".", "%2E") for part in parts)
+def _deck_path(*segments: str) -> str:
+    return path_of("v1", "decks", *segments)

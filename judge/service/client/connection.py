@@ -1,14 +1,29 @@
-"""Requests to a service, with its problems turned back into the referee's own errors."""
+"""Requests to a service, with its answers read as records and its problems raised as errors."""
 
+import copy
 import json
 import time
 from collections.abc import Iterator, Mapping
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
 import httpx
+from httpx_sse import ServerSentEvent, connect_sse
 
-from judge.errors import BadInputError, JudgeUnavailableError, NotFoundError, WordJudgeError
+from judge import documents
+from judge.errors import (
+    BadInputError,
+    ForbiddenError,
+    JudgeUnavailableError,
+    NotFoundError,
+    RefusedError,
+    WordJudgeError,
+)
+from judge.messages import Message
 from judge.service.settings import is_loopback
+
+T = TypeVar("T")
 
 _ATTEMPTS = 4
 _LONGEST_WAIT = 5
@@ -16,92 +31,130 @@ _LONGEST_WAIT = 5
 _TIMEOUT = httpx.Timeout(300, connect=5)
 # A living stream is never silent for this long.
 _STREAM_TIMEOUT = httpx.Timeout(60, connect=5)
+_ERRORS = {kind.status: kind for kind in (NotFoundError, RefusedError, ForbiddenError)}
 
 
 class Connection:
-    def __init__(self, url: str, api_key: str | None) -> None:
+    """In each request, `body` is sent as JSON, and the keyword arguments that are not None as the query."""
+
+    def __init__(self, url: str, api_key: str | None, ui_language: str | None = None) -> None:
         base = _parse(url)
         self.url = str(base.copy_with(username=None, password=None))
+        self._path = ""
+        self._headers = _authorization(api_key, Message("client.bad_key"))
         self._http = httpx.Client(
             base_url=base,
-            headers=authorization(api_key, "an API key; copy it again into WORDJUDGE_API_KEY"),
+            headers={"Accept-Language": quote(ui_language)} if ui_language else None,
             timeout=_TIMEOUT,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=64, keepalive_expiry=30),
             trust_env=not is_loopback(base.host),
         )
 
-    def post(self, path: str, body: object, headers: Mapping[str, str] | None = None) -> Any:
-        headers = {"Content-Type": "application/json", **(headers or {})}
-        return self.json("POST", path, content=json.dumps(body).encode(), headers=headers)
+    def below(self, path: str, token: str | None = None) -> Self:
+        """The same connection for the routes below `path`, with `token`, if any, in place of the API key."""
+        narrowed = copy.copy(self)
+        narrowed._path = path
+        narrowed._headers = self._headers | _authorization(token, Message("client.bad_token"))
+        return narrowed
 
-    def json(self, method: str, path: str, **options: Any) -> Any:
-        response = self.send(method, path, **options)
-        try:
-            return response.json()
-        except ValueError:
-            raise self.not_a_judge() from None
+    def ask(self, kind: type[T], method: str, path: str, body: object = None, /, **query: object) -> T:
+        """The answer as a record."""
+        return self.read(kind, self.send(method, path, body, **query).content)
 
-    def send(self, method: str, path: str, **options: Any) -> httpx.Response:
-        """A service that is briefly busy is asked again; it did nothing with the refused request."""
+    def ask_for(
+        self, field: str, kind: type[T], method: str, path: str, body: object = None, /, **query: object
+    ) -> T:
+        """One field of the answer."""
+        return self.read(kind, self.send(method, path, body, **query).content, field)
+
+    def send(self, method: str, path: str, body: object = None, /, **query: object) -> httpx.Response:
+        if body is None:
+            return self.request(method, path, params=without_none(query))
+        # Not httpx's own JSON, which fails on half a surrogate pair; the judge says what is wrong with that.
+        content = json.dumps(body).encode()
+        return self.request(method, path, "application/json", content=content, params=without_none(query))
+
+    def request(self, method: str, path: str, media_type: str = "", **options: Any) -> httpx.Response:
+        """Takes httpx's options. A service that is briefly busy is asked again, as it has done nothing."""
+        headers = self._headers | ({"Content-Type": media_type} if media_type else {})
         for attempts_left in reversed(range(_ATTEMPTS)):
-            try:
-                response = self._http.request(method, path, **options)
-            except httpx.RequestError as error:
-                raise self._unreachable(error) from error
+            with self._reaching():
+                response = self._http.request(method, self._path + path, headers=headers, **options)
             wait = response.headers.get("retry-after", "")
             if not (attempts_left and wait.isdecimal() and int(wait) <= _LONGEST_WAIT):
                 break
             time.sleep(int(wait))
-        if response.is_success:
-            return response
-        raise self._failure(response)
+        self._check(response)
+        return response
 
-    def lines(self, path: str, **options: Any) -> Iterator[str]:
-        """An event stream, line by line."""
+    def events(self, path: str, **query: object) -> Iterator[ServerSentEvent]:
+        """The events of a stream, until the service ends it."""
+        options = {"headers": dict(self._headers), "params": without_none(query), "timeout": _STREAM_TIMEOUT}
+        with self._reaching(), connect_sse(self._http, "GET", self._path + path, **options) as source:
+            self._check(source.response)
+            yield from source.iter_sse()
+
+    def read(self, kind: type[T], answer: str | bytes, field: str | None = None) -> T:
+        """The record in a JSON text, or in one of its fields. What a newer service added is ignored."""
+        with self.understanding():
+            data = json.loads(answer)
+            return documents.read(data[field] if field else data, kind)
+
+    @contextmanager
+    def understanding(self, sign: str = "") -> Iterator[None]:
+        """An answer that the block cannot read came from some other kind of server."""
         try:
-            with self._http.stream("GET", path, timeout=_STREAM_TIMEOUT, **options) as response:
-                if not response.is_success:
-                    response.read()
-                    raise self._failure(response)
-                yield from response.iter_lines()
-        except httpx.RequestError as error:
-            raise self._unreachable(error) from error
-
-    def not_a_judge(self, sign: str = "") -> JudgeUnavailableError:
-        return JudgeUnavailableError(
-            f"{self.url} does not answer as a wordjudge service{sign}; check the address."
-        )
+            yield
+        except (ValueError, LookupError, TypeError, BadInputError) as error:
+            raise JudgeUnavailableError(Message("client.not_a_judge", url=self.url, sign=sign)) from error
 
     def close(self) -> None:
         self._http.close()
 
-    def _failure(self, response: httpx.Response) -> WordJudgeError:
+    def _check(self, response: httpx.Response) -> None:
+        if not response.is_success:
+            with self.understanding(f" (HTTP {response.status_code})"):
+                error = error_of(json.loads(response.read()))
+            raise error
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
-            return error_of(response.json())
-        except (ValueError, KeyError, TypeError):
-            return self.not_a_judge(f" (HTTP {response.status_code})")
-
-    def _unreachable(self, error: httpx.RequestError) -> JudgeUnavailableError:
-        return JudgeUnavailableError(
-            f"The judge at {self.url} cannot be reached ({str(error).rstrip('.') or 'no answer'}); "
-            "check the address, and that 'wordjudge serve' runs there."
-        )
+            yield
+        except httpx.RequestError as error:
+            cause = str(error).rstrip(".") or Message("client.no_answer")
+            raise JudgeUnavailableError(Message("client.unreachable", url=self.url, cause=cause)) from error
 
 
-def authorization(secret: str | None, what: str) -> dict[str, str]:
+def error_of(problem: Mapping[str, Any]) -> WordJudgeError:
+    """The error that a problem's status stands for."""
+    status = problem["status"]
+    code = problem["code"]
+    if status == 401:
+        return JudgeUnavailableError(Message("client.needs_key"), code=code)
+    if status >= 500 or status == 429 or code in ("forbidden_host", "forbidden_origin"):
+        return JudgeUnavailableError(problem["detail"], code=code)
+    return _ERRORS.get(status, BadInputError)(problem["detail"], code=code)
+
+
+def path_of(*segments: object) -> str:
+    """A path in which a name stays one segment, whatever it holds.
+
+    >>> path_of("cards", "../a b")
+    '/cards/%2E%2E%2Fa%20b'
+    """
+    return "".join("/" + quote(str(segment), safe="").replace(".", "%2E") for segment in segments)
+
+
+def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _authorization(secret: str | None, complaint: Message) -> dict[str, str]:
     secret = (secret or "").strip()
     if not (secret.isascii() and secret.isprintable()):
-        raise BadInputError(f"That is not {what}.")
+        raise BadInputError(complaint)
     return {"Authorization": f"Bearer {secret}"} if secret else {}
-
-
-def error_of(problem: dict[str, Any]) -> WordJudgeError:
-    status, code, detail = problem["status"], problem["code"], problem["detail"]
-    if status == 401:
-        return JudgeUnavailableError("The judge needs a valid API key; set WORDJUDGE_API_KEY.", code=code)
-    if status >= 500 or status == 429 or code in ("forbidden_host", "forbidden_origin"):
-        return JudgeUnavailableError(detail, code=code)
-    return (NotFoundError if status == 404 else BadInputError)(detail, code=code)
 
 
 def _parse(url: str) -> httpx.URL:
@@ -111,4 +164,4 @@ def _parse(url: str) -> httpx.URL:
             return base
     except (httpx.InvalidURL, UnicodeError):
         pass
-    raise BadInputError(f"{url!r} is not a judge's address; write it as http://127.0.0.1:8000.")
+    raise BadInputError(Message("client.bad_address", url=url))

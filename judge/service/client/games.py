@@ -1,20 +1,14 @@
 """One game of a service, as typed Python calls."""
 
-import json
 import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, TypedDict, TypeVar
-from urllib.parse import quote
-
-from pydantic import TypeAdapter, ValidationError
 
 from judge.errors import JudgeUnavailableError, NotFoundError
-from judge.play.online.view import GameState, GameSummary, NewGame, NewSeat, Review
+from judge.play.online.view import GameState, NewSeat, Review
 from judge.protocol import Strictness
-from judge.service.client.connection import Connection, authorization
+from judge.service.client.connection import Connection, path_of, without_none
 
 T = TypeVar("T")
 _ATTEMPTS = 4
@@ -43,28 +37,22 @@ class GameOptions(TypedDict, total=False):
     seed: int
 
 
-@dataclass(frozen=True)
-class _Games:
-    games: list[GameSummary]
-
-
 class RemoteGame:
     """What one token, or with none the API key, may do in one game. Each move returns the new state, and
     is sent again if its answer is lost; the service applies it once."""
 
     def __init__(self, service: Connection, game_id: str, token: str | None = None) -> None:
-        self.id, self.token = game_id, token
-        self._service = service
-        self._path = f"/v1/games/{path_segment(game_id)}"
-        self._headers = authorization(token, "a game's token; copy it again")
+        self.id = game_id
+        self.token = token
+        self._game = service.below(path_of("v1", "games", game_id), token)
 
     def state(self, *, ui_language: str | None = None, since: int = 0) -> GameState:
-        return self._get(GameState, "", ui_language=ui_language, since=since)
+        return self._game.ask(GameState, "GET", "", ui_language=ui_language, since=since)
 
     def join(self, *players: str) -> "RemoteGame":
         """With the join token: take seats in the lobby."""
         seat = self._post(NewSeat, "/seats", {"players": players})
-        return RemoteGame(self._service, self.id, seat.token)
+        return RemoteGame(self._game, self.id, seat.token)
 
     def remove(self, player: str) -> GameState:
         return self._move("remove", player=player)
@@ -104,29 +92,30 @@ class RemoteGame:
         return self._move("rematch")
 
     def review(self, *, ui_language: str | None = None) -> Review:
-        return self._get(Review, "/review", ui_language=ui_language)
+        return self._game.ask(Review, "GET", "/review", ui_language=ui_language)
 
     def image(self, card: str, *, size: int = 448) -> bytes:
-        path = f"{self._path}/cards/{path_segment(card)}/image"
-        return self._service.send("GET", path, params={"size": size}, headers=self._headers).content
+        return self._game.send("GET", path_of("cards", card, "image"), size=size).content
 
     def delete(self) -> None:
-        self._service.send("DELETE", self._path, headers=self._headers)
+        self._game.send("DELETE", "")
 
     def follow(self, *, ui_language: str | None = None, since: int = 0) -> Iterator[GameState]:
         """The state now and after each change, until the game is deleted. A lost connection is resumed."""
-        failures, connected = 0, False
+        failures = 0
+        connected = False
         while True:
             try:
-                query = without_none({"ui_language": ui_language, "since": since})
-                for line in self._service.lines(f"{self._path}/events", params=query, headers=self._headers):
-                    if line == "event: gone":
+                for event in self._game.events("/events", ui_language=ui_language, since=since):
+                    if event.event == "gone":
                         return
-                    if line.startswith("data: "):
-                        state = read(self._service, GameState, json.loads(line.removeprefix("data: ")))
+                    if event.event == "state":
+                        state = self._game.read(GameState, event.data)
                         if state.version > since or not connected:
                             yield state
-                        since, failures, connected = state.version, 0, True
+                        since = state.version
+                        failures = 0
+                        connected = True
             except NotFoundError:
                 if not connected:
                     raise
@@ -140,49 +129,14 @@ class RemoteGame:
     def _move(self, kind: str, **fields: object) -> GameState:
         return self._post(GameState, "/moves", {"type": kind, **without_none(fields)})
 
-    def _get(self, kind: type[T], path: str, **query: object) -> T:
-        answer = self._service.json(
-            "GET", self._path + path, params=without_none(query), headers=self._headers
-        )
-        return read(self._service, kind, answer)
-
     def _post(self, kind: type[T], path: str, fields: dict[str, Any]) -> T:
-        body, attempts_left = {**fields, "id": secrets.token_urlsafe(16)}, _ATTEMPTS
+        body = {**fields, "id": secrets.token_urlsafe(16)}
+        attempts_left = _ATTEMPTS
         while True:
             try:
-                return read(self._service, kind, self._service.post(self._path + path, body, self._headers))
+                return self._game.ask(kind, "POST", path, body)
             except JudgeUnavailableError as error:
                 attempts_left -= 1
                 if not attempts_left or error.code != JudgeUnavailableError.code:
                     raise
                 time.sleep(_RETRY_SECONDS)
-
-
-def create_game(service: Connection, options: GameOptions) -> NewGame:
-    return read(service, NewGame, service.post("/v1/games", options))
-
-
-def list_games(service: Connection) -> list[GameSummary]:
-    return read(service, _Games, service.json("GET", "/v1/games")).games
-
-
-def read(service: Connection, kind: type[T], answer: object) -> T:
-    """Fields that a newer service added are ignored."""
-    try:
-        value: T = _adapter(kind).validate_python(answer)  # type: ignore[arg-type]
-    except ValidationError:
-        raise service.not_a_judge() from None
-    return value
-
-
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
-def without_none(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def path_segment(text: str) -> str:
-    return quote(text, safe="").replace(".", "%2E")

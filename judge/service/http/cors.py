@@ -7,7 +7,8 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp
 
-from judge.service.http.problems import Problem, forbidden_origin
+from judge.messages import Message
+from judge.service.http.problems import Problem, language_of
 
 
 class Cors(CORSMiddleware):
@@ -21,6 +22,7 @@ class Cors(CORSMiddleware):
         response = super().preflight_response(request_headers)
         if response.status_code < 400:
             return response
-        if not self.is_allowed_origin(request_headers["origin"]):
-            return forbidden_origin().response()
-        return Problem(400, "malformed_request", f"{bytes(response.body).decode()}.").response()
+        if self.is_allowed_origin(request_headers["origin"]):
+            detail = Message("service.malformed_request", cause=bytes(response.body).decode())
+            return Problem(400, "malformed_request", detail).response(language_of(request_headers))
+        return Problem(403, "forbidden_origin").response(language_of(request_headers))

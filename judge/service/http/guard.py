@@ -5,12 +5,14 @@ import re
 import time
 from functools import lru_cache
 
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from judge import messages
 from judge.service.http import limits
 from judge.service.http.metrics import Metrics
-from judge.service.http.problems import Problem, as_problem, forbidden_origin, unauthorized
+from judge.service.http.problems import Problem, as_problem, language_of, unauthorized
 from judge.service.http.rates import RateLimiter
 from judge.service.settings import Settings, is_loopback
 from judge.store import HOUSEHOLD
@@ -60,7 +62,8 @@ class Guard:
         except Exception as error:
             if answered:
                 raise
-            await as_problem(error).response()(scope, receive, send_counted)
+            response = as_problem(error).response(language_of(Headers(scope=scope)))
+            await response(scope, receive, send_counted)
         return None
 
     def _admit(self, scope: Scope, receive: Receive) -> Receive:
@@ -89,18 +92,17 @@ class Guard:
         host = headers.get(b"host", b"").decode("latin-1").lower()
         # A page whose own name was pointed at 127.0.0.1 is "same origin", but sends that name here.
         if not _is_loopback(re.sub(r":\d+$", "", host)):
-            detail = "Without an API key this service answers only at localhost; set WORDJUDGE_API_KEY."
-            raise Problem(403, "forbidden_host", detail)
+            raise Problem(403, "forbidden_host")
         origin = headers.get(b"origin", b"").decode("latin-1").lower()
         if origin and origin not in (f"http://{host}", f"https://{host}", *self._settings.cors_origins):
-            raise forbidden_origin()
+            raise Problem(403, "forbidden_origin")
 
     def _count(self, owner: str | None, address: str) -> None:
         usual = limits.LOOPBACK_REQUESTS_A_MINUTE if _is_loopback(address) else limits.REQUESTS_A_MINUTE
         allowed = usual if self._settings.rate_limit is None else self._settings.rate_limit
         if allowed and (wait := self._rates.seconds_to_wait((owner, address), allowed)):
-            detail = f"The limit is {allowed} requests a minute; try again in {wait} s."
-            raise Problem(429, "rate_limited", detail, {"Retry-After": str(wait)})
+            detail = messages.Message("service.rate_limited", limit=allowed, seconds=wait)
+            raise Problem(429, "rate_limited", detail, retry_after=wait)
 
 
 def _token(headers: dict[bytes, bytes]) -> str:
@@ -113,9 +115,8 @@ def _hash(key: str) -> bytes:
 
 
 def _too_large(limit: int) -> Problem:
-    return Problem(
-        413, "body_too_large", f"This route takes at most {limit // limits.MEGABYTE} MB; send less."
-    )
+    detail = messages.Message("service.body_too_large", megabytes=limit // limits.MEGABYTE)
+    return Problem(413, "body_too_large", detail)
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from judge.errors import BadInputError, WordJudgeError
+from judge.messages import Message
 from judge.paths import data_dir
 from judge.store.owners import key_owner
 
@@ -22,7 +23,7 @@ def configured_keys() -> dict[str, str]:
         name, _, key = entry.partition(":") if ":" in entry else ("", "", entry)
         owner = key_owner(_checked(key), name.strip())
         if keys.setdefault(key.strip(), owner) != owner:
-            raise BadInputError("WORDJUDGE_API_KEYS gives one key to two names; give each a key of its own.")
+            raise BadInputError(Message("service.key_for_two"))
     if key := os.environ.get("WORDJUDGE_API_KEY", "").strip():
         keys.setdefault(key, key_owner(_checked(key)))
     return keys
@@ -30,7 +31,7 @@ def configured_keys() -> dict[str, str]:
 
 def _checked(key: str) -> str:
     if not _KEY.fullmatch(key.strip()):
-        raise BadInputError("An API key is made of ASCII letters, digits and punctuation, with no spaces.")
+        raise BadInputError(Message("service.bad_key"))
     return key.strip()
 
 
@@ -46,11 +47,9 @@ def kept_key() -> str:
             _make_key(file)
         key = file.read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise WordJudgeError(
-            f"The API key cannot be kept in {file} ({error.strerror}); set WORDJUDGE_API_KEY instead."
-        ) from error
+        raise WordJudgeError(Message("service.key_not_kept", file=file, cause=error.strerror)) from error
     if not _KEY.fullmatch(key):
-        raise WordJudgeError(f"{file} holds no API key; delete it to get a new one.")
+        raise WordJudgeError(Message("service.no_key_in_file", file=file))
     return key
 
 

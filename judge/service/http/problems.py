@@ -2,53 +2,74 @@
 
 import json
 import logging
+import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Match
 
 from cards import CardsError
-from judge.errors import (
-    BadInputError,
-    JudgeUnavailableError,
-    StoreError,
-    WordJudgeError,
-    translated,
-)
+from judge.errors import JudgeUnavailableError, StoreError, WordJudgeError, translated
+from judge.language import LANGUAGES
+from judge.messages import DEFAULT_LANGUAGE, Message, messages_of
 
 MEDIA_TYPE = "application/problem+json"
 log = logging.getLogger("wordjudge")
 
-_FRAMEWORK_ERRORS = {
-    404: ("not_found", "There is no such route; /openapi.json lists them."),
-    405: ("method_not_allowed", "This route does not take that method; see the Allow header."),
-}
+_FRAMEWORK_CODES = {404: "not_found", 405: "method_not_allowed"}
+_WANTED_LANGUAGE = re.compile(r"(?:^|,)\s*([a-z]+)[\w-]*\s*(?:;\s*q=([01](?:\.\d*)?))?")
 
 
 class Problem(HTTPException):
-    """An error with its HTTP status, for what `WordJudgeError` does not cover."""
+    """An error as it is sent. Raise one for a fault of HTTP itself, which the error tree does not cover.
 
-    def __init__(self, status: int, code: str, detail: str, headers: Mapping[str, str] | None = None) -> None:
-        super().__init__(status, detail, headers)
+    Without a `detail`, it is the message that `service.toml` has under the code.
+    """
+
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        detail: str | Message | None = None,
+        headers: Mapping[str, str] | None = None,
+        *,
+        retry_after: int = 0,
+    ) -> None:
         self.code = code
+        self.message = detail or Message(f"service.{code}")
+        waiting = {"Retry-After": str(retry_after)} if retry_after else {}
+        super().__init__(status, str(self.message), {**(headers or {}), **waiting})
 
-    def to_dict(self) -> dict[str, Any]:
+    def text(self, language: str) -> str:
+        return self.message.text(language) if isinstance(self.message, Message) else self.message
+
+    def to_dict(self, language: str) -> dict[str, Any]:
         return {
             "type": "about:blank",
             "title": HTTPStatus(self.status_code).phrase,
             "status": self.status_code,
             "code": self.code,
-            "detail": self.detail[:1000],
+            "detail": self.text(language)[:1000],
         }
 
-    def response(self) -> Response:
-        return Response(to_json(self.to_dict()), self.status_code, self.headers, MEDIA_TYPE)
+    def response(self, language: str = DEFAULT_LANGUAGE) -> Response:
+        return Response(to_json(self.to_dict(language)), self.status_code, self.headers, MEDIA_TYPE)
+
+
+def language_of(headers: Headers) -> str:
+    """The language that `Accept-Language` likes best, of those that there are messages in."""
+    wanted = _WANTED_LANGUAGE.findall(headers.get("accept-language", "").lower())
+    weighted = [(code, float(weight or 1)) for code, weight in wanted if code in LANGUAGES]
+    # Of equals the first wins, so a weight of 0, which means "not this", never does.
+    return max([(DEFAULT_LANGUAGE, 0.0), *weighted], key=lambda each: each[1])[0]
 
 
 def to_json(content: object) -> bytes:
@@ -62,55 +83,53 @@ def json_response(content: object) -> Response:
 
 
 def unauthorized() -> Problem:
-    detail = "Send a valid API key in the header 'Authorization: Bearer KEY'."
-    return Problem(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
-
-
-def forbidden_origin() -> Problem:
-    detail = "Pages from that origin may not use this service; allow it with --cors-origin."
-    return Problem(403, "forbidden_origin", detail)
+    return Problem(401, "unauthorized", headers={"WWW-Authenticate": "Bearer"})
 
 
 def invalid_request(errors: Sequence[Any]) -> Problem:
     """From pydantic's list of errors. It names the fields, and never repeats their values."""
     first = errors[0]
     if first["type"] == "json_invalid":
-        return Problem(400, "malformed_request", "The body is not valid JSON.")
+        return Problem(400, "malformed_request", Message("service.not_json"))
     if isinstance(first.get("input"), bytes):
-        return Problem(415, "unsupported_media_type", "Send JSON, with 'Content-Type: application/json'.")
-    faults = []
-    for error in errors[:5]:
-        field = ".".join(str(part)[:60] for part in error["loc"] if part not in ("body", "query", "path"))
-        faults.append(f"{field or 'body'}: {error['msg']}")
+        return Problem(415, "unsupported_media_type")
     code = "too_many_items" if first["type"] == "too_long" else "invalid_request"
     if first["loc"][-1:] == ("strictness",):
         code = "bad_strictness"  # As in process.
-    return Problem(422, code, "; ".join(faults) + ".")
+    faults = reduce(lambda a, b: Message("service.faults", first=a, second=b), map(_fault, errors[:5]))
+    return Problem(422, code, Message("service.invalid_request", faults=faults))
+
+
+def _fault(error: Any) -> Message:
+    """Pydantic's own words are English, so the catalogue has a message for each usual type of fault."""
+    field = ".".join(str(part)[:60] for part in error["loc"] if part not in ("body", "query", "path"))
+    key = f"field_{error['type']}"
+    if key not in messages_of(DEFAULT_LANGUAGE, "service"):
+        key = "field_other"
+    return Message(f"service.{key}", **error.get("ctx", {}) | {"field": field or "body", "english": error["msg"]})
 
 
 def as_problem(error: Exception) -> Problem:
-    match error:
+    """What a caller is told of any error. The service's own faults go to its log instead."""
+    match error := translated(error):
         case Problem():
             return error
         case RequestValidationError():
             return invalid_request(error.errors())
+        case HTTPException() if error.status_code in _FRAMEWORK_CODES:
+            return Problem(error.status_code, _FRAMEWORK_CODES[error.status_code])
         case HTTPException():
-            code, detail = _FRAMEWORK_ERRORS.get(error.status_code, ("malformed_request", error.detail))
-            return Problem(error.status_code, code, detail, error.headers)
-        case CardsError():
-            return as_problem(translated(error))
-        case BadInputError():
-            return Problem(error.status, error.code, str(error))
-        case JudgeUnavailableError():
-            return Problem(
-                503, error.code, str(error), {"Retry-After": "1" if error.code == "busy" else "30"}
-            )
+            detail = Message("service.malformed_request", cause=error.detail.rstrip("."))
+            return Problem(error.status_code, "malformed_request", detail)
         case StoreError():
             log.error("%s", error)
-            detail = "The service cannot use its database; its log says why."
-            return Problem(503, StoreError.code, detail, {"Retry-After": "5"})
+            return Problem(error.status, StoreError.code, retry_after=5)
+        case JudgeUnavailableError():
+            return Problem(error.status, error.code, error.message, retry_after=1 if error.code == "busy" else 30)
+        case WordJudgeError() if error.status < 500:
+            return Problem(error.status, error.code, error.message)
     log.error("A request failed", exc_info=error)
-    return Problem(500, "internal_error", "The service failed; its log says why.")
+    return Problem(500, "internal_error")
 
 
 def answer_errors_with_problems(app: FastAPI) -> None:
@@ -120,7 +139,7 @@ def answer_errors_with_problems(app: FastAPI) -> None:
         problem = as_problem(error)
         if problem.status_code == 405:
             problem.headers = {"Allow": ", ".join(_allowed_methods(request))}
-        return problem.response()
+        return problem.response(language_of(request.headers))
 
     for kind in (HTTPException, RequestValidationError, WordJudgeError, CardsError):
         app.add_exception_handler(kind, answer)

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
+
+from cachetools import LRUCache
 
 _MAX_CALLERS = 50_000
 
@@ -13,15 +14,13 @@ class RateLimiter:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
+        self._buckets: LRUCache[Hashable, tuple[float, float]] = LRUCache(_MAX_CALLERS)
 
     def seconds_to_wait(self, caller: Hashable, a_minute: int) -> int:
         """Counts one request and returns 0, or refuses it."""
         now = self._clock()
-        tokens, then = self._buckets.pop(caller, (a_minute, now))
+        tokens, then = self._buckets.get(caller, (a_minute, now))
         tokens = min(a_minute, tokens + (now - then) * a_minute / 60)
         allowed = tokens >= 1
         self._buckets[caller] = (tokens - allowed, now)
-        if len(self._buckets) > _MAX_CALLERS:
-            self._buckets.popitem(last=False)
         return 0 if allowed else math.ceil((1 - tokens) * 60 / a_minute)

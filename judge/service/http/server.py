@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from judge.errors import BadInputError
+from judge.messages import DEFAULT_LANGUAGE, Message
 from judge.service.http import limits
 from judge.service.http.problems import Problem
 
@@ -23,9 +24,7 @@ class _Protocol(HttpToolsProtocol):
             self._head_bytes += len(data)
         super().data_received(data)
         if self._head_bytes is not None and self._head_bytes > limits.HEADER_BYTES:
-            self._refuse(
-                Problem(431, "headers_too_large", "The address and headers are too long; send less.")
-            )
+            self._refuse(Problem(431, "headers_too_large"))
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
@@ -36,13 +35,13 @@ class _Protocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def send_400_response(self, msg: str) -> None:
-        self._refuse(Problem(400, "malformed_request", "That is not a valid HTTP request."))
+        self._refuse(Problem(400, "malformed_request", Message("service.not_http")))
 
     def _refuse(self, problem: Problem) -> None:
         if self.transport.is_closing():
             return
         response = problem.response()
-        status = f"HTTP/1.1 {problem.status_code} {problem.to_dict()['title']}".encode()
+        status = f"HTTP/1.1 {problem.status_code} {problem.to_dict(DEFAULT_LANGUAGE)['title']}".encode()
         lines = [status, *map(b": ".join, response.raw_headers), b"connection: close", b"", response.body]
         self.transport.write(b"\r\n".join(lines))
         self.transport.close()
@@ -82,12 +81,8 @@ def listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host.strip("[]"), port), family=family, backlog=2048)
     except (OSError, TypeError, UnicodeError) as error:
         code = getattr(error, "errno", None)
-        if code in (errno.EADDRINUSE, errno.EACCES):
-            state = "already in use" if code == errno.EADDRINUSE else "reserved"
-            raise BadInputError(f"Port {port} is {state}; choose another with --port.") from error
-        raise BadInputError(
-            f"{host!r} is not an address of this computer; try 127.0.0.1 or 0.0.0.0."
-        ) from error
+        fault = {errno.EADDRINUSE: "port_in_use", errno.EACCES: "port_reserved"}.get(code or 0, "bad_host")
+        raise BadInputError(Message(f"service.{fault}", host=host, port=port)) from error
     # Connections inherit this; without it, a small answer can be held back for 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -6,6 +6,7 @@ import re
 import ifaddr
 from starlette.requests import Request
 
+from judge.messages import Message
 from judge.service.http.problems import Problem
 from judge.service.settings import Settings, is_loopback
 
@@ -19,7 +20,7 @@ def site_of(request: Request, settings: Settings) -> str:
         return settings.public_url.rstrip("/")
     host = _HOST.fullmatch(request.headers.get("host", ""))
     if host is None:
-        raise Problem(400, "malformed_request", "The request needs a valid Host header.")
+        raise Problem(400, "malformed_request", Message("service.no_host"))
     name = host["name"]
     # The host opens localhost, which means nothing to a phone.
     if request.app.state.on_network and (is_loopback(name) or name == "0.0.0.0"):

@@ -34,13 +34,9 @@ class Follower:
         with suppress(RuntimeError):  # The server has stopped.
             self._loop.call_soon_threadsafe(self._woken.set)
 
-    async def woken_within(self, seconds: float) -> bool:
-        try:
-            await asyncio.wait_for(self._woken.wait(), seconds)
-        except TimeoutError:
-            return False
+    async def woken(self) -> None:
+        await self._woken.wait()
         self._woken.clear()
-        return True
 
 
 class Streams:
@@ -85,8 +81,7 @@ class Streams:
         follower = Follower()
         with self._lock:
             if any(self._open[share] >= limit for share, limit in shares.items()):
-                detail = "Too many event streams are open; close one, or try again later."
-                raise Problem(429, "too_many_streams", detail, {"Retry-After": "10"})
+                raise Problem(429, "too_many_streams", retry_after=10)
             self._open.update(shares.keys())
             self._followers.setdefault(game_id, set()).add(follower)
             self._needed.set()

@@ -24,7 +24,7 @@ class Workers:
     async def run(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         with self._lock:
             if self.busy >= self._capacity:
-                raise Problem(503, "busy", "The service is busy; try again shortly.", {"Retry-After": "1"})
+                raise Problem(503, "busy", retry_after=1)
             self.busy += 1
         future = self._pool.submit(work, *args, **kwargs)
         # The place is free when the work ends, even if its caller left earlier.

@@ -1,11 +1,11 @@
 """Games: creating, joining, moving and following. A game's own tokens need no API key."""
 
 import io
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Annotated, Any
 
 import segno
-from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from judge.play.online.room import Caller
 from judge.play.online.view import GameState, NewGame, NewSeat, Review
@@ -13,7 +13,6 @@ from judge.play.online.viewer import Viewer
 from judge.service.context import Owner, TheService, bearer_token, owner_of
 from judge.service.http.problems import to_json
 from judge.service.http.site import site_of
-from judge.service.routes import game_events
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest
 from judge.store.tokens import PREFIX
@@ -97,22 +96,6 @@ async def make_move(
 async def review_round(service: TheService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
     """In the phase `review`, good words that nobody said."""
     return _answer(await service.workers.run(service.games.review, game, caller, viewer))
-
-
-@router.get(
-    "/{game}/events", response_class=Response, responses={200: {"content": {game_events.MEDIA_TYPE: {}}}}
-)
-async def follow_game(
-    service: TheService,
-    caller: Reader,
-    viewer: TheViewer,
-    game: GameId,
-    last_event_id: Annotated[int | None, Header(ge=0, description="Takes the place of `since`.")] = None,
-) -> Response:
-    """A `state` event at once and after each change, with its version as id; `gone` ends the stream."""
-    owner = await service.workers.run(service.games.owner, game, caller)
-    resumed = viewer if last_event_id is None else replace(viewer, since=last_event_id)
-    return game_events.GameEvents(service, game, owner, caller, resumed)
 
 
 @router.get("/{game}/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})

@@ -10,7 +10,7 @@ from judge.decks import load_picture
 from judge.errors import WordJudgeError
 from judge.protocol import Question, Verdict
 from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
-from judge.service.http.problems import Problem, as_problem, invalid_request, json_response
+from judge.service.http.problems import Problem, as_problem, invalid_request, json_response, language_of
 from judge.service.routes import schemas
 
 router = APIRouter(prefix="/v1", tags=["judge"])
@@ -37,15 +37,16 @@ async def judge_word(request: Request, body: schemas.JudgeRequest) -> Response:
 
 
 @router.post("/judge/batch", response_model=schemas.BatchAnswer)
-async def judge_batch(service: TheService, owner: Owner, body: schemas.BatchRequest) -> Response:
+async def judge_batch(request: Request, service: TheService, owner: Owner, body: schemas.BatchRequest) -> Response:
     """Answers in order. A bad item gets an `error`, and does not spoil the others."""
 
     def work() -> Response:
+        language = language_of(request.headers)
         finder = CardFinder(service, owner)
         asked = [_read_item(finder, item) for item in body.items]
         answers = iter(service.judge_for(owner).judge_batch([q for q in asked if isinstance(q, Question)]))
         results = [next(answers) if isinstance(item, Question) else item for item in asked]
-        return json_response({"results": [_result(service, result) for result in results]})
+        return json_response({"results": [_result(service, each, language) for each in results]})
 
     return await service.workers.run(work)
 
@@ -123,8 +124,10 @@ def _read_item(finder: CardFinder, item: object) -> Question | Problem:
         return as_problem(error)
 
 
-def _result(service: Service, result: Verdict | Exception) -> dict[str, Any]:
-    return _given(service, result) if isinstance(result, Verdict) else {"error": as_problem(result).to_dict()}
+def _result(service: Service, result: Verdict | Exception, language: str) -> dict[str, Any]:
+    if isinstance(result, Verdict):
+        return _given(service, result)
+    return {"error": as_problem(result).to_dict(language)}
 
 
 def _given(service: Service, verdict: Verdict) -> dict[str, Any]:

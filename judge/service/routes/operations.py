@@ -24,7 +24,7 @@ async def health() -> Status:
 async def ready(service: TheService) -> Status:
     """The dictionaries are loaded and the database answers; otherwise 503."""
     if not service.warm.is_set():
-        raise Problem(503, "starting", "The service is starting; try again shortly.", {"Retry-After": "2"})
+        raise Problem(503, "starting", retry_after=2)
     await service.workers.run(service.database.ping)
     return Status()
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
+from judge.messages import Message
 from judge.service.http.problems import Problem
 
 router = APIRouter(include_in_schema=False)
@@ -58,7 +59,7 @@ async def read_page(request: Request) -> Response:
 async def read_page_file(request: Request, name: str) -> Response:
     file = _files().get(name)
     if file is None:
-        raise Problem(404, "not_found", "The browser table has no such file.")
+        raise Problem(404, "not_found", Message("service.no_such_file"))
     headers = {**_HEADERS, "ETag": file.etag}
     if file.etag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)

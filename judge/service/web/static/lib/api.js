@@ -1,6 +1,6 @@
 // Requests to the service.
 
-import { t } from "./i18n.js";
+import { language, t } from "./i18n.js";
 
 // Relative, so that a proxy may put the service under a path.
 const ROOT = new URL("../../v1/", import.meta.url);
@@ -33,7 +33,7 @@ export function randomId() {
 
 /** One attempt. Gives the Response, or throws an ApiError. */
 export async function send(path, { method, token, body, query, signal } = {}) {
-  const headers = {};
+  const headers = { "Accept-Language": language() };
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
   let response;

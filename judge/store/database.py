@@ -1,35 +1,64 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
+import math
 import os
 import sqlite3
+import tempfile
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from judge.errors import StoreError
-from judge.store.location import BUSY_SECONDS, URL_VARIABLE, default_file, revisions
+from judge.messages import Message
+from judge.store.location import BUSY_SECONDS, default_file, revisions, sqlite_uri, write_obstacle
 
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+# PostgreSQL ends a transaction whose process is silent for this long, which frees a frozen replica's locks.
+_IDLE_SECONDS = 5
+_LOCK_SECONDS = 9
+_MIGRATION_SECONDS = 300
+_POOL_SIZE = 10
+# Below this much free space, and for this long after a write found none, the database is not ready.
+_LEAST_FREE_BYTES = 4 * 1024 * 1024
+_FULL_SECONDS = 30
+
+# Keys of `store.toml`, by SQLite's primary result code or PostgreSQL's SQLSTATE.
+_FAULTS: dict[int | str | None, str] = {
+    sqlite3.SQLITE_BUSY: "busy",
+    sqlite3.SQLITE_CORRUPT: "damaged",
+    sqlite3.SQLITE_NOTADB: "damaged",
+    sqlite3.SQLITE_FULL: "full",
+    sqlite3.SQLITE_READONLY: "read_only",
+    "25006": "read_only",
+    "25P03": "busy",
+    "40P01": "busy",
+    "53100": "full",
+    "55P03": "busy",
+}
+_CODES = {"damaged": "database_damaged", "too_new": "database_too_new"}
 
 
 class Database:
-    """An open database whose schema is current. Safe across threads, processes and replicas."""
+    """An open database whose schema is current. Safe across threads, processes and replicas.
+
+    An SQLite file that cannot be written is opened for reading, until it can be.
+    """
 
     def __init__(self, url: str | None = None) -> None:
         self._url = _parse(url)
         self.is_sqlite = self._url.get_backend_name() == "sqlite"
         self.file = Path(self._url.database or "") if self.is_sqlite else None
-        self.engine = _sqlite_engine(self._url) if self.is_sqlite else _postgresql_engine(self._url)
-        try:
-            self._upgrade()
-        except BaseException:
-            self.close()
-            raise
+        self._queues: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._queues_lock = threading.Lock()
+        self._found_full = -math.inf
+        self._copy: tempfile.TemporaryDirectory[str] | None = None
+        self._open()
 
     def __str__(self) -> str:
         """Fit for messages: it holds no password."""
@@ -45,16 +74,23 @@ class Database:
     def write(self, lock: str | None = None) -> Iterator[sa.Connection]:
         """A transaction, committed durably at the end of the block and rolled back on an exception.
 
-        Transactions that name the same `lock` (say `game:<id>`) run one after another, in every process.
+        Transactions that name the same `lock` run one after another, in every process. Name the least that
+        will do, say `game:<id>`, and do nothing slow in the block: 5 seconds without a statement end it.
         """
-        with self._clear_errors(), self.engine.begin() as connection:
+        self._check_writable()
+        with self._turn(lock), self._clear_errors(), self.engine.begin() as connection:
             if self.is_sqlite:
                 # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif lock is not None:
-                key = sa.func.hashtextextended(f"wordjudge:{lock}", 0)
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
+            if lock is not None:
+                self.lock(connection, lock)
             yield connection
+
+    def lock(self, connection: sa.Connection, name: str) -> None:
+        """Take a further lock inside `write`. Take the wider one first, and equals in sorted order."""
+        if not self.is_sqlite:  # Which has one writer at a time anyway.
+            key = sa.func.hashtextextended(f"wordjudge:{name}", 0)
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
 
     def upsert(self, table: sa.Table) -> sa.Insert:
         """An INSERT that replaces the row with the same primary key. Give it every column."""
@@ -62,34 +98,90 @@ class Database:
         others = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
         return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
 
-    def ping(self) -> None:
+    def check_ready(self) -> None:
+        """Raises `StoreError` unless the database answers and can take a write. It waits for no lock."""
+        self._check_writable()
         with self.read() as connection:
             connection.exec_driver_sql("SELECT version_num FROM alembic_version").all()
+            if not self.is_sqlite and connection.scalar(sa.text("SHOW transaction_read_only")) == "on":
+                raise self._error("read_only")
+        if self.file and (obstacle := write_obstacle(self.file, _LEAST_FREE_BYTES)):
+            raise self._error(obstacle)
+        if time.monotonic() < self._found_full + _FULL_SECONDS:
+            raise self._error("full")
 
     def close(self) -> None:
         self.engine.dispose()
+        if self._copy:
+            self._copy.cleanup()
 
-    def _upgrade(self) -> None:
+    def _open(self) -> None:
+        obstacle = write_obstacle(self.file) if self.file else None
+        if self.file is None:
+            self.engine = _postgresql_engine(self._url)
+        else:
+            self.engine = _reading_engine(self.file) if obstacle else _sqlite_engine(self.file)
+        self._reading_only = False
+        try:
+            self._upgrade(in_place=not obstacle)
+        except BaseException:
+            self.close()
+            raise
+        self._reading_only = bool(obstacle)
+
+    def _check_writable(self) -> None:
+        if self._reading_only and self.file:
+            if obstacle := write_obstacle(self.file):
+                raise self._error(obstacle)
+            self._open()
+
+    @contextmanager
+    def _turn(self, lock: str | None) -> Iterator[None]:
+        """This process's writers queue here, so that only the first of them waits in the database.
+
+        There, SQLite's would poll and starve. PostgreSQL's would use up the connections, and those of a
+        frozen replica would each hold the lock in turn.
+        """
+        name = "the file" if self.is_sqlite else lock
+        with self._queues_lock:
+            queue = self._queues.setdefault(name, threading.Lock()) if name else threading.Lock()
+        if not queue.acquire(timeout=BUSY_SECONDS):
+            raise self._error("busy")
+        try:
+            yield
+        finally:
+            queue.release()
+
+    def _upgrade(self, *, in_place: bool) -> None:
         with self.read() as connection:
             if self._is_current(connection):
                 return
         from judge.store.migrations import upgrade
 
-        with self.write(lock="migrations") as connection:
+        if not in_place:
+            self._switch_to_copy()
+        with self.write() as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql(_time_outs("LOCAL", _MIGRATION_SECONDS, _MIGRATION_SECONDS))
+            self.lock(connection, "migrations")
             # Another replica may have done it while this one waited for the lock.
             if not self._is_current(connection):
                 upgrade(connection)
+
+    def _switch_to_copy(self) -> None:
+        """An older file that cannot be upgraded where it is, is read from a private copy."""
+        self._copy = tempfile.TemporaryDirectory(prefix="wordjudge-", ignore_cleanup_errors=True)
+        copy = Path(self._copy.name) / "copy.sqlite3"
+        with self.read() as connection, closing(sqlite3.connect(copy)) as target:
+            connection.connection.backup(target)
+        self.engine = _sqlite_engine(copy)
 
     def _is_current(self, connection: sa.Connection) -> bool:
         if not sa.inspect(connection).has_table("alembic_version"):
             return False
         revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         if revision is not None and revision not in revisions():
-            raise StoreError(
-                f"The database {self} was written by a newer wordjudge or by another program; "
-                f"upgrade wordjudge, or name another database in {URL_VARIABLE}.",
-                code="database_too_new",
-            )
+            raise self._error("too_new")
         return bool(revision == revisions()[-1])
 
     @contextmanager
@@ -99,17 +191,21 @@ class Database:
         except sa.exc.IntegrityError:
             raise  # A broken constraint is the caller's to handle.
         except sa.exc.TimeoutError as error:
-            raise StoreError(f"The database {self} is too busy; try again in a moment.") from error
+            raise self._error("busy") from error
         except sa.exc.DBAPIError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
-            if getattr(error.orig, "sqlite_errorname", "").startswith(_DAMAGE):
-                raise StoreError(
-                    f"The database {self} is damaged ({cause}); "
-                    "restore it from a backup, or move it away to start with an empty one.",
-                    code="database_damaged",
-                ) from error
-            fix = "the file can be written" if self.is_sqlite else f"it runs and {URL_VARIABLE} is right"
-            raise StoreError(f"The database {self} cannot be used ({cause}); check that {fix}.") from error
+            raise self._translated(error.orig) from error
+        except sqlite3.Error as error:
+            raise self._translated(error) from error
+
+    def _translated(self, error: BaseException | None) -> StoreError:
+        code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorcode", 0) & 0xFF
+        fault = _FAULTS.get(code, "file_unusable" if self.is_sqlite else "server_unusable")
+        if fault == "full":
+            self._found_full = time.monotonic()
+        return self._error(fault, cause=str(error).strip().partition("\n")[0])
+
+    def _error(self, fault: str, cause: str = "") -> StoreError:
+        return StoreError(Message(f"store.{fault}", database=str(self), cause=cause), code=_CODES.get(fault))
 
 
 def _parse(text: str | None) -> sa.URL:
@@ -123,36 +219,58 @@ def _parse(text: str | None) -> sa.URL:
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
         return sa.URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
-    raise StoreError(
-        f"{URL_VARIABLE} must look like postgresql://user:password@host/name or sqlite:///path/to/file.",
-        code="bad_database_url",
-    )
+    raise StoreError(Message("store.bad_url"), code="bad_database_url")
 
 
 def _postgresql_engine(url: sa.URL) -> sa.Engine:
     if "connect_timeout" not in url.query:
         url = url.update_query_dict({"connect_timeout": "10"})
     try:
-        return sa.create_engine(url, pool_pre_ping=True, pool_size=10, max_overflow=10, hide_parameters=True)
+        engine = sa.create_engine(
+            url, pool_pre_ping=True, pool_size=_POOL_SIZE, max_overflow=_POOL_SIZE, hide_parameters=True
+        )
     except ImportError as error:
-        raise StoreError("PostgreSQL needs a driver; run: pip install 'psycopg[binary]'") from error
+        raise StoreError(Message("store.no_driver")) from error
+    sa.event.listen(engine, "connect", _set_up_postgresql)
+    return engine
 
 
-def _sqlite_engine(url: sa.URL) -> sa.Engine:
-    file = Path(url.database or "")
+def _set_up_postgresql(connection: Any, _record: Any) -> None:
+    connection.execute(_time_outs("SESSION", _IDLE_SECONDS, _LOCK_SECONDS))
+    connection.commit()
+
+
+def _time_outs(scope: str, idle_seconds: float, lock_seconds: float) -> str:
+    return (
+        f"SET {scope} idle_in_transaction_session_timeout = {round(idle_seconds * 1000)}; "
+        f"SET {scope} lock_timeout = {round(lock_seconds * 1000)}"
+    )
+
+
+def _reading_engine(file: Path) -> sa.Engine:
+    """Opened anew for each reading, in case another account writes to it. With no file, it is empty."""
+
+    def connect() -> object:
+        uri = sqlite_uri(file) if os.path.exists(file) else ":memory:"  # noqa: PTH110
+        return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
+
+    return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool, hide_parameters=True)
+
+
+def _sqlite_engine(file: Path) -> sa.Engine:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         if not file.exists():
             # It holds pupils' answers, so other accounts may not read it.
             os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))
     except OSError as error:
-        raise StoreError(
-            f"The database {file} cannot be created ({error.strerror}); "
-            "set WORDJUDGE_HOME to a folder that you can write to."
-        ) from error
+        raise StoreError(Message("store.not_created", database=file, cause=error.strerror)) from error
+    url = sa.URL.create("sqlite", database=str(file))
     # isolation_level=None stops the driver from opening transactions itself; `write` does it.
     options = {"timeout": BUSY_SECONDS, "isolation_level": None}
-    engine = sa.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
+    engine = sa.create_engine(
+        url, connect_args=options, pool_size=_POOL_SIZE, max_overflow=-1, hide_parameters=True
+    )
     sa.event.listen(engine, "connect", _set_up_sqlite)
     return engine
 

@@ -1,14 +1,17 @@
 """Where the database is, and which schema this release expects; known without loading SQLAlchemy."""
 
 import os
+import shutil
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from judge.paths import data_dir
 
 URL_VARIABLE = "WORDJUDGE_DATABASE_URL"
 MIGRATIONS = Path(__file__).parent / "migrations"
 BUSY_SECONDS = 30
+_ROOM_FOR_A_LOG = 64 * 1024
 
 
 def default_file() -> Path:
@@ -18,6 +21,25 @@ def default_file() -> Path:
 def database_url() -> str | None:
     """The configured URL; None stands for the default file."""
     return os.environ.get(URL_VARIABLE, "").strip() or None
+
+
+def write_obstacle(file: Path, room: int = _ROOM_FOR_A_LOG) -> Literal["read_only", "full"] | None:
+    """Why an SQLite file cannot be made or changed. Its log goes beside it, so the folder counts too."""
+    # Unlike `Path.exists`, this does not raise below a folder that cannot be entered.
+    exists = os.path.exists
+    folder = next(filter(exists, file.parents), file.parent)
+    if not os.access(folder, os.W_OK) or (exists(file) and not os.access(file, os.W_OK)):
+        return "read_only"
+    return "full" if shutil.disk_usage(folder).free < room else None
+
+
+def sqlite_uri(file: Path) -> str:
+    """What `sqlite3.connect(..., uri=True)` can read, also on a disk that is read-only or full."""
+    if not write_obstacle(file):
+        return file.as_uri()
+    # Unless it is told that the file cannot change, SQLite wants to make a log even to read.
+    log = file.with_name(f"{file.name}-wal")
+    return file.as_uri() + ("?mode=ro" if log.exists() and log.stat().st_size else "?immutable=1")
 
 
 @cache

@@ -22,10 +22,10 @@ async def health() -> Status:
 
 @router.get("/ready", openapi_extra={"security": []})
 async def ready(service: TheService) -> Status:
-    """The dictionaries are loaded and the database answers; otherwise 503."""
+    """The dictionaries are loaded and the database can be written; otherwise 503."""
     if not service.warm.is_set():
         raise Problem(503, "starting", retry_after=2)
-    await service.workers.run(service.database.ping)
+    await service.workers.run(service.database.check_ready)
     return Status()
 
 

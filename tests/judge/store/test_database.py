@@ -37,7 +37,7 @@ def test_migrations_build_the_declared_tables(database):
 
 def test_the_first_schema_is_upgraded_with_its_data(database_url, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Database, "_upgrade", lambda self: None)
+        patch.setattr(Database, "_upgrade", lambda self, in_place: None)
         old = open_database(database_url)
     with old.write() as connection:
         migrations.upgrade(connection, "0001")
@@ -48,7 +48,7 @@ def test_the_first_schema_is_upgraded_with_its_data(database_url, monkeypatch):
 
 
 def test_processes_that_start_together_all_succeed(database_url):
-    code = "import sys; from judge.store import open_database; open_database(sys.argv[1]).ping()"
+    code = "import sys; from judge.store import open_database; open_database(sys.argv[1]).check_ready()"
     replicas = [subprocess.Popen([sys.executable, "-c", code, database_url]) for _ in range(3)]
     assert [replica.wait(120) for replica in replicas] == [0, 0, 0]
 

@@ -101,12 +101,14 @@ def invalid_request(errors: Sequence[Any]) -> Problem:
 
 
 def _fault(error: Any) -> Message:
-    """Pydantic's own words are English, so the catalogue has a message for each usual type of fault."""
+    """Pydantic's own words are English, so the catalogue has a message for each fault that a form can cause."""
     field = ".".join(str(part)[:60] for part in error["loc"] if part not in ("body", "query", "path"))
     key = f"field_{error['type']}"
     if key not in messages_of(DEFAULT_LANGUAGE, "service"):
         key = "field_other"
-    return Message(f"service.{key}", **error.get("ctx", {}) | {"field": field or "body", "english": error["msg"]})
+    return Message(
+        f"service.{key}", **error.get("ctx", {}) | {"field": field or "body", "cause": error["msg"]}
+    )
 
 
 def as_problem(error: Exception) -> Problem:
@@ -125,7 +127,9 @@ def as_problem(error: Exception) -> Problem:
             log.error("%s", error)
             return Problem(error.status, StoreError.code, retry_after=5)
         case JudgeUnavailableError():
-            return Problem(error.status, error.code, error.message, retry_after=1 if error.code == "busy" else 30)
+            return Problem(
+                error.status, error.code, error.message, retry_after=1 if error.code == "busy" else 30
+            )
         case WordJudgeError() if error.status < 500:
             return Problem(error.status, error.code, error.message)
     log.error("A request failed", exc_info=error)

@@ -8,10 +8,11 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from cards import Card
+from judge.messages import Message
 from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
 from judge.service.context import Owner, Service, TheService
 from judge.service.http import limits
-from judge.service.http.problems import Problem
+from judge.service.http.problems import Problem, language_of
 from judge.service.library import OpenDeck
 
 router = APIRouter(prefix="/v1/decks", tags=["decks"])
@@ -55,22 +56,24 @@ async def upload_deck(
         form = await request.form(max_files=limits.DECK_FILES, max_fields=10)
     except HTTPException as error:
         if error.detail.startswith("Too many files"):
-            raise Problem(422, "too_many_items", f"A deck has at most {limits.DECK_FILES} files.") from error
+            raise Problem(
+                422, "too_many_items", Message("service.too_many_files", limit=limits.DECK_FILES)
+            ) from error
         raise
     try:
         sent = [file for file in form.getlist("files") if isinstance(file, UploadFile)]
         if not sent:
-            raise Problem(422, "invalid_request", "Send the pictures as multipart form fields named 'files'.")
+            raise Problem(422, "invalid_request", Message("service.no_files"))
         files = ((file.filename or "", file.file.read()) for file in sent)
-        return _status(await service.uploaders.run(service.library.upload, owner, deck, files))
+        return _status(request, await service.uploaders.run(service.library.upload, owner, deck, files))
     finally:
         await form.close()
 
 
 @router.get("/{deck}")
-async def read_deck(service: TheService, owner: Owner, deck: DeckName) -> DeckStatus:
+async def read_deck(request: Request, service: TheService, owner: Owner, deck: DeckName) -> DeckStatus:
     """A deck, and how far its indexing has got."""
-    return _status(await service.workers.run(service.library.open, owner, deck))
+    return _status(request, await service.workers.run(service.library.open, owner, deck))
 
 
 @router.delete("/{deck}", status_code=204, response_class=Response)
@@ -110,7 +113,7 @@ async def image_response(request: Request, service: Service, card: Card, size: i
     return Response(png, headers=headers, media_type="image/png")
 
 
-def _status(opened: OpenDeck) -> DeckStatus:
+def _status(request: Request, opened: OpenDeck) -> DeckStatus:
     deck, indexing = opened.deck, opened.indexing
     return DeckStatus(
         name=deck.name,
@@ -119,7 +122,7 @@ def _status(opened: OpenDeck) -> DeckStatus:
         uploaded=opened.files is not None,
         state=indexing.state,
         indexed=indexing.done,
-        error=indexing.error,
+        error=indexing.error.text(language_of(request.headers)) if indexing.error else None,
         notes=list(deck.notes),
         credit=deck.credit,
     )

@@ -37,7 +37,9 @@ async def judge_word(request: Request, body: schemas.JudgeRequest) -> Response:
 
 
 @router.post("/judge/batch", response_model=schemas.BatchAnswer)
-async def judge_batch(request: Request, service: TheService, owner: Owner, body: schemas.BatchRequest) -> Response:
+async def judge_batch(
+    request: Request, service: TheService, owner: Owner, body: schemas.BatchRequest
+) -> Response:
     """Answers in order. A bad item gets an `error`, and does not spoil the others."""
 
     def work() -> Response:

@@ -101,7 +101,7 @@ def invalid_request(errors: Sequence[Any]) -> Problem:
 
 
 def _fault(error: Any) -> Message:
-    """Pydantic's own words are English, so the catalogue has a message for each fault that a form can cause."""
+    """Pydantic's words are English, so the catalogue has its own for each fault that a form can cause."""
     field = ".".join(str(part)[:60] for part in error["loc"] if part not in ("body", "query", "path"))
     key = f"field_{error['type']}"
     if key not in messages_of(DEFAULT_LANGUAGE, "service"):

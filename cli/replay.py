@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -100,6 +101,11 @@ def _described(listed: Listed, language: str) -> str:
         for seat in game.seats
     ]
     parts = [_say(language, "list_daily", day=game.day)] if game.day else []
+    parts += (
+        [_say(language, "list_deck", deck=PurePath(game.deck).name)]
+        if game.deck not in ("", "default")
+        else []
+    )
     parts += [
         ", ".join(scores),
         _say(language, "list_finished" if game.finished else "list_unfinished", turn=game.turns),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Roll = Literal[2, 3, 4, 5, "special"]
-PassCause = Literal["choice", "time", "silence"]
+PassCause = Literal["choice", "time", "silence", "skipped", "absent"]
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ class Settings:
     strictness: str = "normal"
     exact_spelling: bool = False
     use_rulings: bool = True
+    stock_words: bool = True
+    show_titles: bool = False
 
     def __post_init__(self) -> None:
         self._check_players()

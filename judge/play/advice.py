@@ -9,6 +9,7 @@ from game.chance import shuffled
 from game.round import Round
 from judge.language.text import tidy
 from judge.messages import message
+from judge.play.pairs import about_people
 from judge.protocol import Suggestion
 
 # A card's words for the round's letter, best first.
@@ -24,7 +25,7 @@ _EVERYDAY_ZIPF = 3.5
 class Hint:
     """Given after `event` events. Show only `hint_text`: of `word`, the player has seen `shown` letters.
 
-    Hints are stored, so add fields and never rename them.
+    A `private` hint is for its pawn's eyes only. Hints are stored, so add fields and never rename them.
     """
 
     event: int
@@ -33,6 +34,7 @@ class Hint:
     card: str
     word: str
     shown: int = 0
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ def next_hint(game: Game, pawn: int, given: Sequence[Hint], suggest: Suggest) ->
 
 def hint_text(hint: Hint, state: State, language: str) -> str:
     """`state` is any in the hint's round."""
-    return message(
+    return about_people(
+        state.settings.pawns[hint.pawn].people,
         language,
         "play.hint_letters" if hint.shown else "play.hint_card",
         name=state.settings.pawns[hint.pawn].name,

@@ -6,6 +6,8 @@ import json
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from game import Game, storage
 from game.events import Closed, Event, Rolled
@@ -14,31 +16,49 @@ from judge import documents
 from judge.errors import own_errors
 from judge.play.advice import Hint
 
-Entry = Event | Hint
 
-_HINT = "hint"
+@dataclass(frozen=True)
+class Notice:
+    """Who plays or hosts an online game changed, after `event` events. `name` is the person concerned."""
+
+    event: int
+    kind: Literal["hosts", "unseated", "replaced"]
+    name: str
+
+
+Aside = Hint | Notice
+Entry = Event | Aside
+
+_ASIDES: dict[str, type[Aside]] = {"hint": Hint, "notice": Notice}
 
 
 @dataclass(frozen=True)
 class Log:
-    """Hints change nothing on the table, so they are kept beside the game's events."""
+    """Hints and notices change nothing on the table, so they are kept beside the game's events."""
 
     game: Game
-    hints: tuple[Hint, ...] = ()
+    asides: tuple[Aside, ...] = ()
+
+    @cached_property
+    def hints(self) -> tuple[Hint, ...]:
+        return tuple(aside for aside in self.asides if isinstance(aside, Hint))
 
     @property
     def size(self) -> int:
-        return len(self.game.events) + len(self.hints)
+        return len(self.game.events) + len(self.asides)
 
     def number_of_event(self, index: int) -> int:
         """The place of an event among all entries, from 1."""
-        return index + 1 + bisect_right(self.hints, index, key=lambda hint: hint.event)
+        return index + 1 + bisect_right(self.asides, index, key=lambda aside: aside.event)
+
+    def numbered_asides(self) -> list[tuple[int, Aside]]:
+        return [(aside.event + count, aside) for count, aside in enumerate(self.asides, 1)]
 
     def after(self, entries: Sequence[Entry]) -> Log:
         """Raises `IllegalMoveError`."""
         events = [entry for entry in entries if isinstance(entry, Event)]
-        hints = [entry for entry in entries if isinstance(entry, Hint)]
-        return Log(self.game.after(*events), (*self.hints, *hints))
+        asides = [entry for entry in entries if not isinstance(entry, Event)]
+        return Log(self.game.after(*events), (*self.asides, *asides))
 
 
 def write_entries(entries: Sequence[Entry]) -> list[str]:
@@ -53,14 +73,14 @@ def read_entries(texts: Sequence[str]) -> list[Entry]:
 
 
 def _write(entry: Entry) -> documents.Data:
-    return (
-        {"type": _HINT, **documents.write(entry)} if isinstance(entry, Hint) else storage.write_event(entry)
-    )
+    if isinstance(entry, Event):
+        return storage.write_event(entry)
+    return {"type": type(entry).__name__.lower(), **documents.write(entry)}
 
 
 def _read(data: object) -> Entry:
-    is_hint = isinstance(data, dict) and data.get("type") == _HINT
-    return documents.read(data, Hint) if is_hint else storage.read_event(data)
+    kind = _ASIDES.get(str(data.get("type"))) if isinstance(data, dict) else None
+    return documents.read(data, kind) if kind else storage.read_event(data)
 
 
 def rewound(game: Game, events: int = 0) -> Game:

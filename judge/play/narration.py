@@ -12,6 +12,7 @@ from game.round import Round
 from judge.messages import message
 from judge.play.advice import Hint, hint_text
 from judge.play.log import rewound
+from judge.play.pairs import about_people
 from judge.play.view import card_number, result
 
 Kind = Status | Literal["round", "info", "move", "hint", "result"]
@@ -75,8 +76,10 @@ class _Step:
         self.before, self.after, self.language = before, after, language
 
     def say(self, key: str, pawn: int | None = None, **values: object) -> str:
-        name = "" if pawn is None else self.after.settings.pawns[pawn].name
-        return message(self.language, f"play.{key}", name=name, **values)
+        if pawn is None:
+            return message(self.language, f"play.{key}", **values)
+        who = self.after.settings.pawns[pawn]
+        return about_people(who.people, self.language, f"play.{key}", name=who.name, **values)
 
     def tell(self, event: events.Event) -> Iterator[tuple[Kind, str]]:
         old, new = self.before.round, self.after.round

@@ -112,6 +112,10 @@ class OptionsView:
         "Use and remember people's rulings.",
         Flag("--no-rulings", help="Neither use nor remember people's rulings.", negates=True),
     )
+    stock_words: bool = option(
+        True, "Allow words that fit most cards of any deck, such as 'blue' or 'air'.", Flag("--stock-words")
+    )
+    show_titles: bool = option(False, "Show the cards' titles during play.", Flag("--show-titles"))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -42,6 +42,7 @@ class Referee:
                 ui_language=ui_language,
                 exact_spelling=self._settings.exact_spelling,
                 use_rulings=self._settings.use_rulings,
+                stock_words=self._settings.stock_words,
             )
         )
         return events.Verdict(

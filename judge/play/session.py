@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -40,6 +40,7 @@ class Session:
     `on_entries(log, new)` is told of new events and hints before they take effect, with the log that they
     bring. If it raises, as a store does when another writer came first, nothing changes.
     `clock` gives seconds, and must agree between the processes that share a game.
+    `absent` holds the pawns whose people have left; those pass at once.
     `notes` holds sentences for the screen that are no part of the game.
     A move that is not possible raises `RefusedError`, and costs nothing.
     """
@@ -62,6 +63,7 @@ class Session:
         self.judge = judge
         self.ui_language = get_language(ui_language or game.settings.language).code
         self.clock = clock
+        self.absent: Collection[int] = ()
         self.on_entries: Callable[[Log, Sequence[Entry]], None] = lambda log, new: None
         self.notes: deque[str] = deque(maxlen=20)
         self._referee = Referee(judge, deck, game.settings)
@@ -121,10 +123,10 @@ class Session:
         """Slow: `claim`, then `judge_claim`."""
         self.judge_claim(self.claim(pawn, card, word))
 
-    def give_up(self, pawn: int) -> None:
+    def give_up(self, pawn: int, cause: events.PassCause = "choice") -> None:
         with self._moving():
             if not self._runs_out_of_time(pawn):
-                self._append(events.Passed(pawn, at=self.clock()))
+                self._append(events.Passed(pawn, cause, at=self.clock()))
 
     def decide(self, claim_id: int, *, accept: bool) -> None:
         """Slow. Settle an unsure verdict (D16). If the ruling cannot be remembered, it still stands."""
@@ -144,7 +146,7 @@ class Session:
         if claim != before:
             self._referee.remember(claim)
 
-    def hint(self, pawn: int) -> Hint:
+    def hint(self, pawn: int, *, private: bool = False) -> Hint:
         """Slow. Give and record the pawn's next hint; a `Narrator` tells it."""
         game = self.game
         if pawn not in game.state.to_move:
@@ -155,7 +157,7 @@ class Session:
                 raise refused("hint_not_now")
             if hint is None or hint in self.hints:
                 raise refused("no_hint" if hint is None else "no_more_letters")
-            hint = replace(hint, event=len(self.game.events))
+            hint = replace(hint, event=len(self.game.events), private=private)
             self._record(self.log.after([hint]), [hint])
         return hint
 
@@ -199,14 +201,14 @@ class Session:
         """Seconds until `tick` has something to do; None while only people or the judge can act."""
         now = self.clock()
         waits = [self._seconds_until_move(computer, now) for computer in self._computers()]
-        if timeout := next_timeout(self.game.state, now):
+        if timeout := next_timeout(self.game.state, now, self.absent):
             waits.append(max(0.0, timeout[0]))
         return min(waits, default=None)
 
     def expire(self) -> None:
         """The quick half of `tick`: pass for those whose time is up (R21, D17)."""
         with self._lock:
-            while (timeout := next_timeout(self.game.state, self.clock())) and timeout[0] <= 0:
+            while (timeout := next_timeout(self.game.state, self.clock(), self.absent)) and timeout[0] <= 0:
                 self._append(timeout[1])
 
     def move_computer(self, pawn: int) -> None:
@@ -233,6 +235,13 @@ class Session:
                 lost = [c.id for c in state.round.claims if not c.verdict and not c.withdrawn]
                 withdrawals = [events.Withdrawn(claim_id, at=now) for claim_id in lost]
                 self._append(events.Paused(at=state.at), *withdrawals, events.Resumed(at=now))
+
+    def excuse(self, start: float, end: float) -> None:
+        """Take the time from `start` to `end`, in which nobody could move, off every clock."""
+        with self._lock:
+            state = self.game.state
+            if state.round and not state.paused and state.at < end:
+                self._append(events.Paused(at=max(start, state.at)), events.Resumed(at=end))
 
     def _make_computer_move(self, seen: Game, pawn: int, choice: tuple[str, str] | None) -> int | None:
         with self._lock:
@@ -284,7 +293,7 @@ class Session:
         self._adopt(self.game.after(*new))
 
     def _adopt(self, game: Game) -> None:
-        self._record(Log(game, self.hints), game.events[len(self.game.events) :])
+        self._record(Log(game, self.log.asides), game.events[len(self.game.events) :])
 
     def _record(self, log: Log, new: Sequence[Entry]) -> None:
         self.on_entries(log, new)

@@ -44,6 +44,7 @@ class Summary:
     hints: int
     overrules: int
     seats: Sequence[Score]
+    deck: str = ""
 
     @property
     def unaided(self) -> bool:
@@ -62,6 +63,7 @@ def summarise(game: Game, hints: Sequence[Hint]) -> Summary:
         finished=bool(state.winners),
         hints=len(hints),
         overrules=state.overrules,
+        deck=settings.deck,
         seats=[
             Score(
                 pawn.people,

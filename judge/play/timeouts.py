@@ -1,5 +1,7 @@
 """What happens by itself when time runs out."""
 
+from collections.abc import Collection
+
 from game import State
 from game.events import Event, Passed, Withdrawn
 
@@ -7,9 +9,11 @@ from game.events import Event, Passed, Withdrawn
 ABANDONED_CLAIM_SECONDS = 120.0
 
 
-def next_timeout(state: State, now: float) -> tuple[float, Event] | None:
+def next_timeout(state: State, now: float, absent: Collection[int] = ()) -> tuple[float, Event] | None:
     """The seconds until the next time-out, and the event that it will bring."""
-    coming: list[tuple[float, Event]] = []
+    coming: list[tuple[float, Event]] = [
+        (0.0, Passed(pawn, "absent", at=now)) for pawn in state.thinking if pawn in absent
+    ]
     left = state.time_left(now)
     # A computer is slow only while the judge looks for its words, and D15 does not count that time.
     if left is not None and state.thinking and not state.settings.pawns[state.active].computer:

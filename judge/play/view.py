@@ -15,6 +15,7 @@ from game.round import Round
 from game.state import Phase
 from judge.messages import message
 from judge.play.daily import Challenge
+from judge.play.pairs import about_people
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -125,6 +126,18 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
     )
 
 
+def on_turn(state: State) -> int | None:
+    """The one pawn whose task or answer it is, even while its word is being judged."""
+    waiting = (*state.to_move, *(claim.pawn for claim in state.open_claims))
+    return waiting[0] if waiting and state.phase in ("task", "answers") else None
+
+
+def moment_of(state: State) -> str:
+    """Names what the game waits for. A move that was aimed at another moment is not what its maker meant."""
+    pawn = on_turn(state)
+    return f"{state.rounds}.{state.phase}" + ("" if pawn is None else f".{pawn}")
+
+
 def card_number(state: State, card: str) -> int:
     return state.table.index(card) + 1
 
@@ -134,7 +147,9 @@ def result(game: Game, language: str, hints: int = 0) -> str:
     state, pawns = game.state, game.settings.pawns
     names = ", ".join(pawns[winner].name for winner in state.winners)
     key = "finished_alone" if len(pawns) == 1 else "won" if len(state.winners) == 1 else "won_together"
-    text = message(language, f"play.{key}", names=names, count=state.turn)
+    text = about_people(
+        pawns[state.winners[0]].people, language, f"play.{key}", names=names, count=state.turn
+    )
     if isinstance(game, Challenge):
         text = message(language, "play.daily_over", squares=state.squares[0], length=game.settings.length)
     if hints:
@@ -210,4 +225,6 @@ def _prompt(state: State, round_: Round, language: str) -> str:
     names = ", ".join(pawns[pawn].name for pawn in state.to_move)
     if all(pawns[pawn].computer for pawn in state.to_move):
         return say("computer", names=names)
-    return say(state.phase, names=names, count=round_.goal(first) - round_.tally.named[first])
+    count = round_.goal(first) - round_.tally.named[first]
+    key = f"play.prompt_{state.phase}"
+    return about_people(pawns[first].people, language, key, names=names, count=count, letter=round_.letter)

@@ -33,7 +33,7 @@ class _Narration:
         self._hints_told = 0
 
     def up_to(self, log: Log) -> list[tuple[int, Line]]:
-        if log.size > Log(self.game, self.hints).size:
+        if log.size > len(self.game.events) + len(self.hints):
             self.game, self.hints = log.game, log.hints
         for line in self._narrator.news():
             self._hints_told += line.kind == "hint"

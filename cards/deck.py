@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import hashlib
 import io
 import unicodedata
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cards.errors import CardsError, UnknownCardError
+from cards.errors import CardsError, Note, UnknownCardError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,19 +35,6 @@ def number_in(text: str) -> int | None:
     """The card number that a text spells, if it does."""
     text = text.strip()
     return int(text) if text.isdecimal() and len(text) < 20 and 1 <= int(text) <= MAX_NUMBER else None
-
-
-class Note(str):
-    """A sentence in English, with its `kind` and `subject` for saying it in another language."""
-
-    kind: str
-    subject: str
-
-    @classmethod
-    def of(cls, kind: str, subject: str, text: str) -> Note:
-        note = cls(text)
-        note.kind, note.subject = kind, subject
-        return note
 
 
 @dataclass(frozen=True)
@@ -73,13 +61,13 @@ class Card:
     def file_content(self) -> bytes:
         """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""
         if self._read is None:
-            raise CardsError(f"The card {self.id!r} was not made from a picture file.")
+            raise CardsError("no_picture_file", card=self.id)
         return self._read()
 
     def image(self, side: int = 448) -> Image:
         """The picture in RGB, as a person sees it, at most `side` pixels long."""
         if not 1 <= side <= MAX_SIDE:
-            raise CardsError(f"A card cannot be drawn {side} pixels wide; ask for 1 to {MAX_SIDE}.")
+            raise CardsError("bad_side", side=side, most=MAX_SIDE)
         return self._draw(side)
 
     def png(self, side: int = 448) -> bytes:
@@ -93,7 +81,7 @@ class Deck:
     name: str
     cards: tuple[Card, ...] = field(repr=False)
     credit: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     # The ids of printed cards whose pictures have left the folder, by number.
     gone: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
 
@@ -112,15 +100,11 @@ class Deck:
         key = id_key(id)
         if key in self._by_key:
             return self._by_key[key]
-        import difflib
-
-        shown = id if len(id) <= 60 else id[:60] + "…"
-        close = difflib.get_close_matches(key[:100], self._by_key, n=1)
-        if close:
-            advice = f"did you mean {self._by_key[close[0]].id!r}?"
-        else:
-            advice = f"its cards have ids such as {', '.join(repr(card.id) for card in self.cards[:3])}."
-        raise UnknownCardError(f"The deck {self.name!r} has no card {shown!r}; {advice}")
+        values = {"deck": self.name, "card": id if len(id) <= 60 else id[:60] + "…"}
+        if close := difflib.get_close_matches(key[:100], self._by_key, n=1):
+            raise UnknownCardError("card_misspelt", **values, close=self._by_key[close[0]].id)
+        examples = ", ".join(repr(card.id) for card in self.cards[:3])
+        raise UnknownCardError("card_unknown", **values, examples=examples)
 
     @cached_property
     def _by_key(self) -> dict[str, Card]:

@@ -1,34 +1,60 @@
-"""Reading a user's file within a size limit, and writing one safely."""
+"""Reading a user's file within a size limit, turning it into text, and writing one safely."""
 
 import os
+import re
 from pathlib import Path
 
 from cards.errors import CardsError
 
 MEGABYTE = 1024 * 1024
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What spreadsheets write on a Slovak Windows, DOS, Mac or Unix.
+ENCODINGS = (*_UNICODE, "cp1250", "cp852", "mac-latin2", "iso8859-2")
+# A character that our languages and their neighbours do not use (`®iak`), or a sign inside a word (`J„n`).
+_STRAY = re.compile(r"[^\0-\x7fáäčďéěíĺľňóôöőŕřšťúůüűýžë„“”‘’–—…€°§•\xa0]|[^\W\d][„“”‘€°§•]\w", re.IGNORECASE)
 
 
 def read_limited(source: Path | bytes, name: str, max_bytes: int) -> bytes:
     content = source if isinstance(source, bytes) else _read(source, name, max_bytes + 1)
     if len(content) > max_bytes:
-        raise CardsError(f"{name!r} is over the limit of {max_bytes // MEGABYTE} MB; save a smaller copy.")
+        raise CardsError("file_too_big", name=name, most=max_bytes // MEGABYTE)
     if not content:
-        raise CardsError(f"{name!r} is empty; save or copy it again.")
+        raise CardsError("file_empty", name=name)
     return content
 
 
 def _read(path: Path, name: str, size: int) -> bytes:
     try:
         if path.is_dir():
-            raise CardsError(f"{name!r} is a folder; name a file in it.")
+            raise CardsError("file_is_folder", name=name)
         with path.open("rb") as file:
             return file.read(size)
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        raise CardsError(f"There is no file {str(path)!r}; check its name and folder.") from None
+        raise CardsError("no_file", path=str(path)) from None
     except OSError as error:
+        raise CardsError("file_unreadable", name=name, cause=error.strerror) from None
+
+
+def decode_text(content: bytes, name: str) -> str:
+    import chardet
+
+    # It names no encoding for a file with many control codes.
+    found = chardet.detect(
+        content, include_encodings=ENCODINGS, no_match_encoding="utf-8", max_bytes=len(content)
+    )
+    encoding = found["encoding"] or "utf-8"
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        raise CardsError("garbled_file" if found["encoding"] else "not_text", name=name) from None
+    if "\0" in text:
+        raise CardsError("not_text", name=name)
+    if not encoding.lower().startswith("utf") and (stray := _STRAY.search(text)):
         raise CardsError(
-            f"{name!r} cannot be read ({error.strerror}); check its permissions and close it elsewhere."
-        ) from None
+            "garbled_word", name=name, word=text[max(stray.start() - 10, 0) : stray.end() + 10].strip()
+        )
+    # DOS programs end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def write_whole(path: Path, content: bytes) -> None:

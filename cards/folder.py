@@ -11,9 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cards.deck import Card, Deck, Note, digest, id_key
-from cards.errors import CardsError, TooSlowError
-from cards.files import MEGABYTE, read_limited
+from cards.deck import Card, Deck, digest, id_key
+from cards.errors import CardsError, Note
+from cards.files import MEGABYTE, decode_text, read_limited
+from cards.numbers import NUMBERS_FILE, number_cards
+from cards.wordlist import add_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -26,12 +28,6 @@ PICTURE_ENDINGS = frozenset(
 )
 WORD_FILES = ("cards.csv", "cards.xlsx")
 CREDIT_FILE = "credit.txt"
-WHY_SKIPPED = {
-    "hidden": "it is hidden",
-    "folder": "folders inside a deck are not read",
-    "stray": "it is not a JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC or SVG picture",
-    "unreadable": "it is not a readable file",
-}
 # File managers and Excel leave these behind, and their owners cannot see them.
 LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__MACOSX|~\$.*|\.~lock\..*", re.IGNORECASE)
 
@@ -54,8 +50,6 @@ def picture_card(source: Path | bytes, name: str | None = None) -> Card:
 
 def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     """The pictures directly in a folder. Whatever cannot be a card is left out, with a note."""
-    from cards.numbers import NUMBERS_FILE, number_cards
-
     folder = Path(path)
     entries = _entries(folder)
     name = name or _readable(folder.resolve().name)
@@ -66,27 +60,25 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     reasons = {entry: _why_skipped(entry) for entry in entries if entry not in own_files}
     pictures = [entry for entry, reason in reasons.items() if not reason]
     if len(pictures) > MAX_CARDS:
-        raise CardsError(f"{str(folder)!r} has over {MAX_CARDS:,} pictures; split it into smaller decks.")
+        raise CardsError("too_many_pictures", folder=str(folder), most=MAX_CARDS)
     if len(word_files) > 1:
-        raise CardsError(f"{str(folder)!r} has both {word_files[0].name} and {word_files[1].name}; keep one.")
+        raise CardsError(
+            "two_tables", folder=str(folder), first=word_files[0].name, second=word_files[1].name
+        )
 
     cards, notes = _read_cards(pictures, name)
-    notes += [
-        Note.of(reason, entry.name, f"Skipped {entry.name!r}: {WHY_SKIPPED[reason]}.")
-        for entry, reason in reasons.items()
-        if reason
-    ]
+    notes += [Note(reason, name=entry.name) for entry, reason in reasons.items() if reason]
     if not cards:
-        raise CardsError(
-            f"{str(folder)!r} has no usable pictures; put JPEG, PNG, WebP, HEIC or SVG files directly in it."
-            + (f" {notes[0]}" if notes else "")
-        )
+        raise CardsError("no_pictures", folder=str(folder), why=notes[0] if notes else "")
     if word_files:
-        from cards.wordlist import add_words
-
         cards, word_notes = add_words(cards, word_files[0])
         notes += word_notes
-    deck = Deck(name, tuple(cards), _credit(credit_files[0]) if credit_files else "", tuple(notes))
+    try:
+        credit = _credit(credit_files[0]) if credit_files else ""
+    except CardsError as error:
+        credit = ""
+        notes.append(Note("skipped_broken", why=error.note))
+    deck = Deck(name, tuple(cards), credit, tuple(notes))
     return number_cards(deck, number_files[0] if number_files else None)
 
 
@@ -104,13 +96,11 @@ def _entries(folder: Path) -> list[Path]:
     try:
         return sorted((entry for entry in folder.iterdir() if not LITTER.fullmatch(entry.name)), key=_order)
     except NotADirectoryError:
-        raise CardsError(f"{str(folder)!r} is a file; a deck is a folder of pictures.") from None
+        raise CardsError("folder_is_file", folder=str(folder)) from None
     except (FileNotFoundError, ValueError):
-        raise CardsError(f"There is no folder {str(folder)!r}; check its name.") from None
+        raise CardsError("no_folder", folder=str(folder)) from None
     except OSError as error:
-        raise CardsError(
-            f"{str(folder)!r} cannot be read ({error.strerror}); check its permissions."
-        ) from None
+        raise CardsError("file_unreadable", name=str(folder), cause=error.strerror) from None
 
 
 def _order(entry: Path) -> tuple[str, str]:
@@ -120,36 +110,34 @@ def _order(entry: Path) -> tuple[str, str]:
 
 def _why_skipped(entry: Path) -> str | None:
     if entry.name.startswith("."):
-        return "hidden"
+        return "skipped_hidden"
     # Unlike Path's methods, these answer False where permission is lacking.
     if os.path.isdir(entry):  # noqa: PTH112
-        return "folder"
+        return "skipped_folder"
     if entry.suffix.lower() not in PICTURE_ENDINGS:
-        return "stray"
+        return "skipped_stray"
     if not os.path.isfile(entry):  # noqa: PTH113
-        return "unreadable"
+        return "skipped_unreadable"
     return None
 
 
-def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[str]]:
+def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]]:
     cards: list[Card] = []
-    notes: list[str] = []
+    notes: list[Note] = []
     slow = 0
     owners: dict[str, Path] = {}
     for picture in pictures:
         try:
             card = picture_card(picture)
         except CardsError as error:
-            slow += isinstance(error, TooSlowError)
+            slow += error.note.code == "too_slow"
             if slow > MAX_SLOW_PICTURES:
-                raise CardsError(f"Several drawings in {deck!r} are too slow to use. {error}") from None
-            notes.append(Note.of("broken", picture.name, f"Skipped: {error}"))
+                raise CardsError("slow_deck", deck=deck, why=error.note) from None
+            notes.append(Note("skipped_broken", why=error.note))
             continue
         owner = owners.setdefault(id_key(card.id), picture)
         if owner != picture:
-            raise CardsError(
-                f"{owner.name!r} and {picture.name!r} would both be the card {card.id!r}; rename one of them."
-            )
+            raise CardsError("same_id", first=owner.name, second=picture.name, card=card.id)
         cards.append(replace(card, deck=deck))
     return cards, notes
 
@@ -161,8 +149,6 @@ def _readable(name: str) -> str:
 
 
 def _credit(file: Path) -> str:
-    from cards.spreadsheet import decode_text
-
     if not file.is_file() or not file.stat().st_size:
         return ""
     text = " ".join(decode_text(read_limited(file, file.name, MEGABYTE), file.name).split())
@@ -179,5 +165,5 @@ def _read_unchanged(source: Path | bytes, name: str, fingerprint: str) -> bytes:
     content = read_limited(source, name, MAX_PICTURE_BYTES)
     # Vectors and rulings are stored by fingerprint, so another picture must never pass for this one.
     if digest(content) != fingerprint:
-        raise CardsError(f"{name!r} has changed since it was opened; open it again.")
+        raise CardsError("picture_replaced", name=name)
     return content

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from cards.deck import MAX_NUMBER, Card, Deck, Note, id_key, number_in
-from cards.errors import CardsError
+from cards.deck import MAX_NUMBER, Card, Deck, id_key, number_in
+from cards.errors import CardsError, Note
 from cards.files import MEGABYTE, read_limited, write_whole
 
 NUMBERS_FILE = "printed-numbers.json"
@@ -43,11 +43,7 @@ def number_cards(deck: Deck, file: Path | None) -> Deck:
     taken.update(filter(None, (number_in(card.id) for card in deck.cards)))
     free = (number for number in count(1) if number not in taken)
     changed = [
-        Note.of(
-            "changed",
-            card.id,
-            f"The picture {card.id!r} has changed since its card was printed; print the deck again.",
-        )
+        Note("changed_since_printing", card=card.id)
         for card in deck.cards
         if card.id in known and known[card.id].fingerprint != card.fingerprint
     ]
@@ -72,10 +68,7 @@ def keep_numbers(deck: Deck, folder: Path) -> None:
     try:
         write_whole(file or folder / NUMBERS_FILE, text.encode(errors="backslashreplace"))
     except OSError as error:
-        raise CardsError(
-            f"The cards' numbers cannot be saved in {str(folder)!r} ({error.strerror}); "
-            "copy the pictures to a folder of your own, and print that."
-        ) from None
+        raise CardsError("numbers_unsaved", folder=str(folder), cause=error.strerror) from None
 
 
 def _recognise(cards: Sequence[Card], printed: list[Printed]) -> dict[str, Printed]:
@@ -93,13 +86,13 @@ def _recognise(cards: Sequence[Card], printed: list[Printed]) -> dict[str, Print
 
 
 def _read(file: Path) -> list[Printed]:
-    damaged = CardsError(f"{file.name!r} is damaged; restore it, or delete it and print the cards again.")
+    damaged = CardsError("numbers_damaged", name=file.name)
     if not file.is_file() or not file.stat().st_size:
         raise damaged
     try:
         content = json.loads(read_limited(file, file.name, 10 * MEGABYTE))
         if content["version"] != VERSION:
-            raise CardsError(f"{file.name!r} was written by a later release; update wordjudge.")
+            raise CardsError("later_release", name=file.name)
         printed = [Printed(each["number"], each["id"], each["fingerprint"]) for each in content["cards"]]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise damaged from None

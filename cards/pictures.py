@@ -56,8 +56,8 @@ def check_picture(content: bytes, name: str) -> None:
 
 @contextmanager
 def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
-    too_big = f"{name!r} has over {MAX_PIXELS // 1_000_000} million pixels; save a smaller copy."
-    damaged = f"{name!r} is damaged or cut short; copy or save the picture again."
+    too_big = CardsError("too_many_pixels", name=name, most=MAX_PIXELS // 1_000_000)
+    damaged = CardsError("picture_damaged", name=name)
     is_heif = content[4:8] == b"ftyp" and content[8:12] in HEIF_BRANDS
     if is_heif:
         import pillow_heif
@@ -66,22 +66,20 @@ def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
     try:
         image = Image.open(io.BytesIO(content), formats=("HEIF",) if is_heif else FORMATS)
         if image.width * image.height > MAX_PIXELS:
-            raise CardsError(too_big)
+            raise too_big
         if image.format == "JPEG" and _ends_in_a_hole(content):
-            raise CardsError(damaged)
+            raise damaged
         yield image
     except CardsError:
         raise
     except Image.DecompressionBombError:
-        raise CardsError(too_big) from None
+        raise too_big from None
     except UnidentifiedImageError:
         if is_heif or content.startswith(SIGNATURES):
-            raise CardsError(damaged) from None
-        raise CardsError(
-            f"{name!r} is not a picture; use JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC or SVG."
-        ) from None
+            raise damaged from None
+        raise CardsError("not_a_picture", name=name) from None
     except Exception as error:  # Decoders report bad data with a dozen unrelated exception types.
-        raise CardsError(damaged) from error
+        raise damaged from error
 
 
 def _ends_in_a_hole(jpeg: bytes) -> bool:

@@ -1,6 +1,5 @@
 """Reading a table as people really save one: CSV in any of Excel's dialects, or XLSX."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,16 +9,14 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from cards.errors import CardsError
-from cards.files import MEGABYTE, read_limited
+from cards.errors import CardsError, Note
+from cards.exports import unguarded
+from cards.files import MEGABYTE, decode_text, read_limited
 
 MAX_BYTES = 20 * MEGABYTE
 MAX_ROWS = 200_000
 HEADER_WITHIN_ROWS = 50
 DELIMITERS = ",;\t|"
-# In order of preference: Slovak Windows, western Windows, Unix, DOS and Mac.
-LEGACY_ENCODINGS = ("cp1250", "cp1252", "iso8859_2", "cp852", "mac_latin2")
-EXPECTED_CHARACTERS = frozenset("áäčďéíĺľňóôŕšťúýžěřůöü„“”‘’–—…€°\xa0")
 INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\xad": None, "\xa0": " "})
 
 Grid = list[list[str]]
@@ -31,7 +28,7 @@ class Row:
 
     number: int
     cells: Mapping[str, str]
-    problem: str | None = None
+    problem: Note | None = None
 
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
@@ -66,7 +63,7 @@ def read_table(
     if content.startswith(b"PK\x03\x04"):
         return header.table(_choose_sheet(_sheets(content, name), header))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise CardsError(f"{name!r} is an old or password-protected Excel file; save it as XLSX or CSV.")
+        raise CardsError("old_workbook", name=name)
     return header.table(_csv_grid(decode_text(content, name), header), cells_can_split=True)
 
 
@@ -98,7 +95,7 @@ class _Header:
 
     def table(self, grid: Grid, *, cells_can_split: bool = False) -> Table:
         if len(grid) > MAX_ROWS:
-            raise CardsError(f"{self.name!r} has over {MAX_ROWS:,} rows; split it into smaller files.")
+            raise CardsError("too_many_rows", name=self.name, most=MAX_ROWS)
         top = max(grid[:HEADER_WITHIN_ROWS], key=self.score, default=[])
         places = self._places(top)
         start = grid.index(top) + 1
@@ -110,8 +107,7 @@ class _Header:
                 continue
             # Spreadsheets pad the header to the widest row, so only a split cell makes a row longer.
             split = cells_can_split and len(row) > len(top) and any(row[width:])
-            problem = "it has more cells than the header; put quotes around a cell that holds the separator"
-            rows.append(Row(number, cells, problem if split else None))
+            rows.append(Row(number, cells, Note("row_split") if split else None))
         others = tuple(cell for index, cell in enumerate(top) if cell and index not in places.values())
         return Table(self.name, tuple(rows), tuple(places), others)
 
@@ -121,56 +117,23 @@ class _Header:
             column = self.meaning.get(fold(cell))
             if column in places:
                 raise CardsError(
-                    f"{self.name!r} has two columns for {column!r}, {top[places[column]]!r} and {cell!r}; "
-                    "rename or remove one."
+                    "two_columns", name=self.name, column=column, first=top[places[column]], second=cell
                 )
             if column:
                 places[column] = index
         missing = [column for column in self.required if column not in places]
         if missing or not places:
             raise CardsError(
-                f"{self.name!r} has no column {' or '.join(map(repr, missing or self.columns))}; "
-                f"it needs a header row with: {', '.join(self.required or self.columns)}."
+                "no_column",
+                name=self.name,
+                missing=" / ".join(map(repr, missing or self.columns)),
+                needed=", ".join(self.required or self.columns),
             )
         return places
 
 
 def _tidy(cells: Iterable[str]) -> list[str]:
-    return [unicodedata.normalize("NFC", cell.translate(INVISIBLE)).strip() for cell in cells]
-
-
-def decode_text(content: bytes, name: str) -> str:
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        raise CardsError(f"{name!r} is cut short or mixes encodings; save it again as CSV UTF-8.") from None
-    if "\0" in text:
-        raise CardsError(f"{name!r} holds no text; save a table as CSV or XLSX.")
-    # DOS programs end a file with Ctrl-Z.
-    return text.lstrip("\ufeff").rstrip("\x1a")
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if content.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    start = content[:200]
-    if start.count(0) > len(start) / 3:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    as_utf8 = content.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd") - content.count("\ufffd".encode())
-    # Mostly good UTF-8 with a few bad bytes is a damaged file, which a code page would garble silently.
-    if broken <= (len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))) / 2:
-        return "utf-8"
-    # General detectors guess badly from a few short words; knowing the alphabet settles it.
-    high = content.translate(None, bytes(range(128)))
-    return max(
-        LEGACY_ENCODINGS,
-        key=lambda encoding: sum(c in EXPECTED_CHARACTERS for c in high.decode(encoding, "replace").lower()),
-    )
+    return [unicodedata.normalize("NFC", unguarded(cell).translate(INVISIBLE)).strip() for cell in cells]
 
 
 def _csv_grid(text: str, header: _Header) -> Grid:
@@ -187,7 +150,7 @@ def _csv_grid(text: str, header: _Header) -> Grid:
         _check_quotes(text, best, header.name)
         return rows(best, MAX_ROWS + 1)
     except csv.Error:
-        raise CardsError(f"{header.name!r} has an endless cell; look for a quote left open.") from None
+        raise CardsError("endless_cell", name=header.name) from None
 
 
 def _check_quotes(text: str, delimiter: str, name: str) -> None:
@@ -203,7 +166,7 @@ def _check_quotes(text: str, delimiter: str, name: str) -> None:
             return
         except csv.Error:
             if reader.line_num > first_line:
-                raise CardsError(f'{name!r}, row {number}: a quote (") is left open; remove it.') from None
+                raise CardsError("open_quote", name=name, row=number) from None
 
 
 def _sheets(content: bytes, name: str) -> dict[str, Grid]:
@@ -217,8 +180,5 @@ def _choose_sheet(sheets: Mapping[str, Grid], header: _Header) -> Grid:
     fitting = [title for title, grid in sheets.items() if header.is_in(grid)]
     filled = [title for title in fitting if header.table(sheets[title]).rows]
     if len(filled) > 1:
-        raise CardsError(
-            f"{header.name!r} has such a table on several sheets ({', '.join(map(repr, filled))}); "
-            "hide the others, or save the one you mean as its own file."
-        )
+        raise CardsError("several_sheets", name=header.name, sheets=", ".join(map(repr, filled)))
     return sheets[filled[0]] if filled else max(sheets.values(), key=header.best_score, default=[])

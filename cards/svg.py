@@ -7,8 +7,10 @@ from contextlib import suppress
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+import resvg_py
 from PIL import Image
 
+from cards import confined
 from cards.errors import CardsError
 from cards.files import MEGABYTE
 
@@ -34,17 +36,18 @@ def looks_like_svg(content: bytes) -> bool:
 
 
 def draw_svg(content: bytes, name: str, side: int) -> Image.Image:
-    from cards.svg_process import svg_as_png
-
     if len(content) > MAX_BYTES:
-        raise CardsError(f"{name!r} is over the SVG limit of {MAX_BYTES // MEGABYTE} MB; save it as PNG.")
-    return Image.open(io.BytesIO(svg_as_png(content, name, side))).convert("RGBA")
+        raise CardsError("svg_too_big", name=name, most=MAX_BYTES // MEGABYTE)
+    try:
+        png = confined.call(_render, content, name, side)
+    except TimeoutError:
+        raise CardsError("too_slow", name=name, seconds=confined.MAX_SECONDS) from None
+    except ChildProcessError:
+        raise CardsError("svg_undrawable", name=name) from None
+    return Image.open(io.BytesIO(png)).convert("RGBA")
 
 
-def render(content: bytes, name: str, side: int) -> bytes:
-    """A PNG, in however long it takes: only `svg_process` may call this."""
-    import resvg_py
-
+def _render(content: bytes, name: str, side: int) -> bytes:
     root = _parse(content, name)
     _keep_inside(root, name)
     _limit_work(root, name)
@@ -63,7 +66,7 @@ def render(content: bytes, name: str, side: int) -> bytes:
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in the renderer is no Exception.
-        raise CardsError(f"{name!r} is an SVG that cannot be drawn; save it as PNG.") from None
+        raise CardsError("svg_undrawable", name=name) from None
     return png
 
 
@@ -71,7 +74,7 @@ def _parse(content: bytes, name: str) -> Element:
     def check_entity(_name: str, is_parameter: bool, value: str | None, *_origin: str | None) -> None:
         # Illustrator names its namespaces with short, plain entities.
         if is_parameter or value is None or "&" in value or len(value) > 200:
-            raise CardsError(f"{name!r} uses external or nested XML entities; save it as plain SVG or PNG.")
+            raise CardsError("svg_entities", name=name)
 
     scanner = expat.ParserCreate()
     scanner.EntityDeclHandler = check_entity
@@ -79,11 +82,11 @@ def _parse(content: bytes, name: str) -> Element:
         scanner.Parse(content, True)
         root = ElementTree.fromstring(content)
     except (expat.ExpatError, ElementTree.ParseError, ValueError, LookupError):
-        raise CardsError(f"{name!r} is damaged or cut short; copy or save the picture again.") from None
+        raise CardsError("picture_damaged", name=name) from None
     for element in root.iter():
         element.tag = element.tag.removeprefix(f"{{{NAMESPACE}}}")
     if root.tag != "svg":
-        raise CardsError(f"{name!r} is a page with a drawing in it; save the drawing itself as SVG or PNG.")
+        raise CardsError("svg_in_page", name=name)
     return root
 
 
@@ -99,15 +102,12 @@ def _keep_inside(root: Element, name: str) -> None:
             link, size = _embedded_bitmap(link, name)
             pixels += size
         elif link and not link.startswith("#"):
-            raise CardsError(
-                f"{name!r} links to another file or address, which is never opened; "
-                "embed that picture, or save the drawing as PNG."
-            )
+            raise CardsError("svg_links", name=name)
         elif element.tag in ("image", "feImage"):
             continue  # On these, the renderer would try even "#name" as a path.
         element.set("href", link)
     if pixels > MAX_EMBEDDED_PIXELS:
-        raise CardsError(f"{name!r} embeds over {MAX_EMBEDDED_PIXELS:,} pixels; save it as PNG.")
+        raise CardsError("svg_embeds_too_much", name=name, most=MAX_EMBEDDED_PIXELS)
 
 
 def _embedded_bitmap(link: str, name: str) -> tuple[str, int]:
@@ -117,7 +117,7 @@ def _embedded_bitmap(link: str, name: str) -> tuple[str, int]:
         image = Image.open(io.BytesIO(content), formats=EMBEDDED_FORMATS)
         kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
         return f"data:image/{kind};base64,{base64.b64encode(content).decode()}", image.width * image.height
-    raise CardsError(f"{name!r} embeds something other than a readable bitmap; save the drawing as PNG.")
+    raise CardsError("svg_embeds_other", name=name)
 
 
 def _links_by_class(root: Element) -> dict[str, set[str]]:
@@ -134,7 +134,7 @@ def _links_by_class(root: Element) -> dict[str, set[str]]:
 
 
 def _limit_work(root: Element, name: str) -> None:
-    too_complex = CardsError(f"{name!r} has too many or too deeply nested shapes; save it as PNG.")
+    too_complex = CardsError("svg_too_complex", name=name)
     by_id: dict[str, list[Element]] = {}
     for element in root.iter():
         if "id" in element.attrib:

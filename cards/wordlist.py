@@ -1,14 +1,13 @@
 """The deck maker's optional table of titles, labels and words to always accept or refuse."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from cards.deck import Card, id_key
-from cards.errors import CardsError
+from cards.errors import CardsError, Note
+from cards.exports import write_csv
 from cards.spreadsheet import Row, fold, read_table
 
 VERSION = 1
@@ -29,22 +28,22 @@ LANGUAGES = {
 }
 
 
-def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[str]]:
+def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
     """The cards with the file's words on them, and a note for all that could not be used."""
     table = read_table(file, COLUMNS, optional=("title", "version", *WORD_COLUMNS))
-    notes = [f"{file.name}: the column {heading!r} is not used." for heading in table.other_headers]
+    notes = [Note("column_unused", name=file.name, column=heading) for heading in table.other_headers]
     keys = {id_key(card.id) for card in cards}
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
         _check_version(row, file.name)
         key = _card_key(row["card"], keys)
         if problem := row.problem or _problem(row, key in keys):
-            notes.append(f"{file.name}, row {row.number} is skipped: {problem}.")
+            notes.append(Note("row_skipped", name=file.name, row=row.number, why=problem))
         else:
             rows[key].append(row)
     worded = [_with_words(card, rows[id_key(card.id)]) for card in cards]
     notes += [
-        f"{file.name}: {word!r} is both accepted and refused for {card.id!r}, so it is refused."
+        Note("accepted_and_refused", name=file.name, word=word, card=card.id)
         for card, word in _contradictions(worded)
     ]
     return [_refusals_first(card) for card in worded], notes
@@ -53,21 +52,15 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[str]]:
 def blank_table(file_names: list[str], language: str, headings: str) -> bytes:
     """A row to fill in for each picture, as Excel in the language of the `headings` opens it."""
     slovak = headings == "sk"
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if slovak else ",")
-    writer.writerow(aliases[0] if slovak else column for column, aliases in COLUMNS.items())
-    for name in file_names:
-        # A spreadsheet would run `=1+1.jpg` as a formula. The ending stops it from making 1-2 a date.
-        writer.writerow([name if name[0].isalnum() else f"./{name}", language, "", "", "", "", VERSION])
-    return text.getvalue().encode("utf-8-sig")
+    header = [aliases[0] if slovak else column for column, aliases in COLUMNS.items()]
+    # The file's ending stops a spreadsheet from making a date of the card 1-2.
+    rows = ([name, language, "", "", "", "", VERSION] for name in file_names)
+    return write_csv([header, *rows], ";" if slovak else ",")
 
 
 def _check_version(row: Row, name: str) -> None:
     if not row.problem and not re.fullmatch(rf"({VERSION}([.,]0+)?)?", row["version"]):
-        raise CardsError(
-            f"{name}, row {row.number}: this release reads version {VERSION} of the file, not "
-            f"{row['version'][:20]!r}; update wordjudge, or correct the version."
-        )
+        raise CardsError("table_version", name=name, row=row.number, known=VERSION, found=row["version"][:20])
 
 
 def _card_key(cell: str, keys: set[str]) -> str:
@@ -77,11 +70,11 @@ def _card_key(cell: str, keys: set[str]) -> str:
     return next((guess for guess in guesses if guess in keys), key)
 
 
-def _problem(row: Row, card_exists: bool) -> str | None:
+def _problem(row: Row, card_exists: bool) -> Note | None:
     if not card_exists:
-        return f"there is no picture {row['card'][:60]!r}" if row["card"] else "it names no card"
+        return Note("row_unknown_card", card=row["card"][:60]) if row["card"] else Note("row_no_card")
     if fold(row["language"]) not in LANGUAGES:
-        return f"its language must be sk or en, not {row['language'][:20]!r}"
+        return Note("row_language", language=row["language"][:20])
     return None
 
 

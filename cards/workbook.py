@@ -22,7 +22,7 @@ warnings.filterwarnings("ignore", module=r"openpyxl\.")
 
 
 def read_sheets(content: bytes, name: str, max_rows: int) -> dict[str, list[list[str]]]:
-    too_big = CardsError(f"{name!r} is too big once unpacked; save the one sheet as CSV.")
+    too_big = CardsError("workbook_too_big", name=name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -49,7 +49,7 @@ def read_sheets(content: bytes, name: str, max_rows: int) -> dict[str, list[list
     except CardsError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise.
-        raise CardsError(f"{name!r} is damaged or no Excel workbook; save it as XLSX or CSV.") from error
+        raise CardsError("workbook_damaged", name=name) from error
     return sheets
 
 

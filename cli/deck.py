@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import Lang, Model, UiLang
+from cli.options import Lang, Model, UiLang, open_deck
 from cli.output import print_note, print_table, printable, progress
 from judge.errors import BadInputError
 from judge.language import Language, get_language
-from judge.messages import message
+from judge.messages import Message, message
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -46,7 +46,7 @@ def new_deck(
 
     language, ui, say = _languages(lang, ui_lang)
     place = deck_folder(folder) or Path(folder)
-    deck = _open(place, ui)
+    deck = open_deck(place)
     short = choose_name(place, name)
     _look_at(deck, model, ui)
     give_name(place, short)
@@ -85,7 +85,7 @@ def list_decks(
         print_table(rows)
         _echo("", say("list_hint", options=_language_options(language, ui)))
         return
-    cards = sorted(_open(deck, ui).cards, key=lambda card: card.number)
+    cards = sorted(open_deck(deck).cards, key=lambda card: card.number)
     titles = [card.title.get(ui) or next(iter(card.title.values()), "") for card in cards]
     header = (f"{say('column_number'):>5}", say("column_id"), say("column_title") if any(titles) else "")
     print_table([header, *((f"{c.number:>5}", c.id, title) for c, title in zip(cards, titles, strict=True))])
@@ -99,7 +99,7 @@ def check(
     from judge.referee.deck_check import check_deck
 
     language, ui, say = _languages(lang, ui_lang)
-    opened = _open(deck, ui)
+    opened = open_deck(deck)
     judge = _look_at(opened, model, ui)
     with progress(say("trying")) as report:
         found = check_deck(judge, opened, language, ui, report)
@@ -137,7 +137,7 @@ def print_deck(
     from judge.decks.names import name_of, short_name
 
     language, ui, say = _languages(lang, ui_lang)
-    opened, folder = _open(deck, ui), deck_folder(deck)
+    opened, folder = open_deck(deck), deck_folder(deck)
     name = (folder and name_of(folder)) or short_name(opened.name) or "deck"
     path = _pdf_path(out, f"{name}-{language.code}.pdf", force)
     options = _language_options(language, ui) + (f" --deck {_as_argument(folder)}" if folder else "")
@@ -148,9 +148,7 @@ def print_deck(
     try:
         write_whole(path, pdf)
     except OSError as error:
-        raise BadInputError(
-            f"{str(path)!r} cannot be written ({error.strerror}); close it, or choose another --out."
-        ) from None
+        raise BadInputError(Message("deck.pdf_unwritten", path=str(path), cause=error.strerror)) from None
     _echo(say("printed", path=path, count=len(opened.cards)), *_too_small(opened, say))
     if folder:
         _echo(say("numbers_kept"), *([] if opened.credit else [say("no_credit")]))
@@ -179,18 +177,6 @@ def _languages(lang: str, ui_lang: str | None) -> tuple[Language, str, Callable[
 
 def _say(ui: str, key: str, /, **values: object) -> str:
     return message(ui, f"deck.{key}", **values)
-
-
-def _open(name: str | Path, ui: str) -> Deck:
-    from cards.deck import Note
-    from judge.decks import load_deck
-
-    deck = load_deck(name)
-    for note in deck.notes:
-        if isinstance(note, Note):
-            note = _say(ui, f"note_{note.kind}", name=note.subject, detail=note.removeprefix("Skipped: "))
-        print_note(note)
-    return deck
 
 
 def _look_at(deck: Deck, model: str | None, ui: str) -> LocalJudge:
@@ -234,11 +220,11 @@ def _pdf_path(out: Path | None, default: str, force: bool) -> Path:
     if os.path.isdir(path):  # noqa: PTH112
         path /= default
     if not os.path.isdir(path.parent):  # noqa: PTH112
-        raise BadInputError(f"There is no folder {str(path.parent)!r}; make it, or choose another --out.")
+        raise BadInputError(Message("deck.pdf_no_folder", folder=str(path.parent)))
     if path.suffix.lower() != ".pdf":
-        raise BadInputError(f"{str(path)!r} is no name for a PDF; give --out one that ends in .pdf.")
+        raise BadInputError(Message("deck.pdf_ending", path=str(path)))
     if os.path.lexists(path) and not force:
-        raise BadInputError(f"{str(path)!r} exists; add --force to replace it, or choose another --out.")
+        raise BadInputError(Message("deck.pdf_exists", path=str(path)))
     return path
 
 

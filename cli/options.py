@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cli.output import print_note
-from judge.errors import BadInputError
+from judge.errors import BadInputError, note_message
 from judge.messages import Message
 from judge.protocol import Judge, Strictness
 
@@ -35,13 +36,13 @@ Model = Annotated[
 ]
 
 
-def open_deck(name: str) -> "Deck":
+def open_deck(name: str | Path) -> "Deck":
     """The deck, after a note on each file that was skipped."""
     from judge.decks import load_deck
 
     deck = load_deck(name)
     for note in deck.notes:
-        print_note(note)
+        print_note(note_message(note))
     return deck
 
 

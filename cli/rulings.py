@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import DeckName, Lang
-from cli.output import print_note, printable
+from cli.options import DeckName, Lang, UiLang
+from cli.output import print_note, print_table, printable, worded
 from judge.errors import BadInputError, NotFoundError
+from judge.messages import Message
 
 if TYPE_CHECKING:
     from judge.rulings.book import Ruling, StoredRulings
@@ -29,6 +30,7 @@ _CARD_HELP = "A card's id, or a picture file."
 def list_rulings(
     class_name: Class = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one ruling a line, as JSON.")] = False,
+    ui_lang: UiLang = None,
 ) -> None:
     """Show every ruling."""
     rulings = _book(class_name).all()
@@ -37,12 +39,12 @@ def list_rulings(
             print(json.dumps(asdict(ruling)))
     elif rulings:
         rows = [("DECK", "CARD", "LANG", "WORD", "RULING")]
-        rows += [(r.deck or "-", r.card, r.language, r.lemma, _decision(r)) for r in rulings]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
+        rows += [
+            (r.deck or "-", r.card, r.language, r.lemma, "accept" if r.accept else "reject") for r in rulings
+        ]
+        print_table(rows)
     else:
-        print_note("No rulings yet. Overrule a verdict in a game, or use 'wordjudge rulings add'.")
+        print_note(Message("rulings.none_yet"))
 
 
 @app.command()
@@ -53,12 +55,13 @@ def add(
     accept: Annotated[bool, typer.Option("--accept/--reject", help="Whether the word counts.")] = True,
     deck: DeckName = "default",
     class_name: Class = None,
+    ui_lang: UiLang = None,
 ) -> None:
     """Rule that a word counts for a card, or that it does not."""
     rulings = _rulings_on(card, deck, word, lang, accept=accept)
     _book(class_name).save(rulings)
     for ruling in rulings:
-        print(printable(f"The judge will {_decision(ruling)} {ruling.lemma!r} for {ruling.card}."))
+        _say("will_accept" if accept else "will_reject", word=ruling.lemma, card=ruling.card)
 
 
 @app.command()
@@ -69,20 +72,21 @@ def remove(
     deck: Annotated[str | None, typer.Option(help="Only in this deck.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Remove every ruling.")] = False,
     class_name: Class = None,
+    ui_lang: UiLang = None,
 ) -> None:
     """Forget rulings, so that the judge decides again."""
     from judge.rulings.search import select_rulings
 
     if everything == (card is not None):
-        raise BadInputError("Name a card and a word, or give --all, but not both.")
+        raise BadInputError(Message("rulings.card_or_all"))
     book = _book(class_name)
     chosen = select_rulings(book.all(), card=card, word=word, language=lang, deck=deck)
     if card is not None and not chosen:
-        raise NotFoundError("There is no such ruling; 'wordjudge rulings list' shows them.")
+        raise NotFoundError(Message("rulings.none_such"))
     if card is not None and len(decks := sorted({ruling.deck for ruling in chosen})) > 1:
-        raise BadInputError(f"{card!r} is in the decks {', '.join(map(repr, decks))}; choose with --deck.")
+        raise BadInputError(Message("rulings.several_decks", card=card, decks=", ".join(map(repr, decks))))
     book.remove_all(chosen)
-    print(f"Removed {_count(len(chosen))}.")
+    _say("removed", count=len(chosen))
 
 
 @app.command()
@@ -91,24 +95,23 @@ def export(
         Path | None, typer.Argument(help="A .json or .csv file; without it, JSON is printed.")
     ] = None,
     class_name: Class = None,
+    ui_lang: UiLang = None,
 ) -> None:
     """Save the rulings, to keep them or pass them on."""
     from judge.rulings.files import as_csv, as_json
 
     if file and file.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise BadInputError(
-            f"Rulings are saved as .json or .csv; name it {file.stem}.csv, which Excel opens."
-        )
+        raise BadInputError(Message("rulings.export_ending", stem=file.stem))
     rulings = _book(class_name).all()
-    content = (as_csv if file and file.suffix.lower() == ".csv" else as_json)(rulings).encode()
+    content = (as_csv if file and file.suffix.lower() == ".csv" else as_json)(rulings)
     if file is None:
         sys.stdout.buffer.write(content)
         return
     try:
         file.write_bytes(content)
     except OSError as error:
-        raise BadInputError(f"{str(file)!r} cannot be written ({error.strerror}); choose another.") from error
-    print(printable(f"Saved {_count(len(rulings))} in {file}."))
+        raise BadInputError(Message("rulings.unwritten", file=str(file), cause=error.strerror)) from error
+    _say("saved", count=len(rulings), file=file)
 
 
 @app.command("import")
@@ -117,6 +120,7 @@ def import_rulings(
     lang: Annotated[str | None, typer.Option(metavar="sk|en", help="For rows with no language.")] = None,
     deck: DeckName = "default",
     class_name: Class = None,
+    ui_lang: UiLang = None,
 ) -> None:
     """Add rulings from a file. A bad row is reported, and the rest are added."""
     from judge import LocalJudge
@@ -127,7 +131,7 @@ def import_rulings(
     book.save(found.rulings)
     for problem in found.problems:
         print_note(problem)
-    print(f"Imported {_count(len(found.rulings))}.")
+    _say("imported", count=len(found.rulings))
     if found.problems:
         raise typer.Exit(2)
 
@@ -142,7 +146,7 @@ def _book(class_name: str | None) -> StoredRulings:
 def _rulings_on(card: str, deck: str, word: str, language: str, *, accept: bool) -> list[Ruling]:
     from judge import LocalJudge
     from judge.decks import find_card, load_deck, load_picture
-    from judge.rulings.export import rulings_on
+    from judge.rulings.book import rulings_on
 
     found = (
         load_picture(Path(card))
@@ -152,9 +156,5 @@ def _rulings_on(card: str, deck: str, word: str, language: str, *, accept: bool)
     return rulings_on(LocalJudge(), found, word, language, accept=accept)
 
 
-def _decision(ruling: Ruling) -> str:
-    return "accept" if ruling.accept else "reject"
-
-
-def _count(number: int) -> str:
-    return f"{number} ruling" if number == 1 else f"{number} rulings"
+def _say(key: str, **values: object) -> None:
+    print(printable(worded(Message(f"rulings.{key}", **values))))

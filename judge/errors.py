@@ -14,8 +14,12 @@ WordJudgeError                  500
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from judge.messages import Message
+
+if TYPE_CHECKING:
+    from cards.errors import Note
 
 
 class WordJudgeError(Exception):
@@ -106,9 +110,9 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
 
     match error:
         case UnknownCardError():
-            return NotFoundError(str(error), code="unknown_card")
+            return NotFoundError(note_message(error.note), code="unknown_card")
         case CardsError():
-            return BadInputError(str(error), code=code)
+            return BadInputError(note_message(error.note), code=code)
         case ModelError():
             return JudgeUnavailableError(str(error))
         case IllegalMoveError():
@@ -118,3 +122,11 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
         case SavedGameError():
             return BadInputError(Message(f"play.saved_{error.code}"), code="bad_save")
     return error
+
+
+def note_message(note: "Note") -> Message:
+    """A note of `cards`, to be worded in its reader's language. A value may be a note too."""
+    inner = {
+        name: note_message(value) for name, value in note.values.items() if isinstance(value, type(note))
+    }
+    return Message(f"cards.{note.code}", **note.values | inner)

@@ -5,9 +5,15 @@ from pathlib import Path
 
 from cards import Card, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
 from cards.deck import number_in
-from judge.errors import BadInputError, own_errors
+from cards.errors import Note
+from judge.decks.names import folder_named
+from judge.errors import BadInputError, NotFoundError, own_errors
+from judge.messages import DEFAULT_LANGUAGE, Message, message
 
 DEFAULT_DECK = "default"
+
+# Callers of `load_deck` meet the notes and errors of `cards` itself, in `Deck.notes` and `Deck.card`.
+Note.wording = lambda code, values: message(DEFAULT_LANGUAGE, f"cards.{code}", **values)
 
 
 def load_deck(name_or_folder: str | Path = DEFAULT_DECK) -> Deck:
@@ -24,16 +30,11 @@ def deck_folder(name_or_folder: str | Path) -> Path | None:
     path = Path(os.path.expanduser(name_or_folder))  # noqa: PTH111 (Path's own raises on `~nobody`)
     if isinstance(name_or_folder, Path) or path.name != name_or_folder or os.path.isdir(path):  # noqa: PTH112
         return path
-    from judge.decks.names import folder_named
-
     if folder := folder_named(name_or_folder):
         return folder
     if os.path.lexists(path):
         return path
-    raise BadInputError(
-        f"There is no folder or deck {name_or_folder[:200]!r}; check its name, or see `wordjudge deck list`.",
-        code="bad_picture",
-    )
+    raise BadInputError(Message("deck.no_such_folder", name=name_or_folder[:200]), code="bad_picture")
 
 
 def deck_source(name_or_folder: str | Path) -> str:
@@ -53,16 +54,15 @@ def find_card(deck: Deck, text: str) -> Card:
             if numbered:
                 return numbered
             if number in deck.gone:
-                raise UnknownCardError(
-                    f"The picture of card {number}, {deck.gone[number]!r}, has left the deck {deck.name!r}; "
-                    "put it back in the folder, or take the card out of the game."
+                raise NotFoundError(
+                    Message("deck.card_gone", number=number, card=deck.gone[number], deck=deck.name),
+                    code="unknown_card",
                 ) from None
             raise
     printed_on = numbered.id if numbered else deck.gone.get(number, named.id)
     if named.id == str(number) and printed_on != named.id:
         raise BadInputError(
-            f"{number} is printed on the card {printed_on!r}, but is also the name of card {named.number}; "
-            f"rename the picture {named.id!r} to something other than a number.",
+            Message("deck.ambiguous_number", number=number, printed_on=printed_on, other=named.number),
             code="ambiguous_card",
         )
     return named

@@ -3,16 +3,25 @@
 import json
 import re
 import unicodedata
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from cards.builtin import NAME as BUILT_IN
 from cards.files import write_whole
+from judge import documents
 from judge.errors import BadInputError, NotFoundError
+from judge.messages import Message
 from judge.paths import data_dir
 
 VERSION = 1
 MAX_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class _Names:
+    version: int
+    decks: dict[str, str] = field(default_factory=dict)
 
 
 def short_name(text: str) -> str:
@@ -24,26 +33,20 @@ def short_name(text: str) -> str:
 def named_folders() -> dict[str, Path]:
     file = _file()
     try:
-        content = json.loads(file.read_bytes())
-        if content["version"] != VERSION:
-            raise BadInputError(f"{file} was written by a later release; update wordjudge.")
-        return {name: Path(folder) for name, folder in sorted(content["decks"].items())}
+        names = documents.read(json.loads(file.read_bytes()), _Names)
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
-        raise BadInputError(
-            f"{file} cannot be read; delete it, and name your decks again with `wordjudge deck new`."
-        ) from None
+    except (OSError, ValueError, BadInputError):
+        raise BadInputError(Message("deck.names_unreadable", file=file)) from None
+    if names.version != VERSION:
+        raise BadInputError(Message("cards.later_release", name=str(file)))
+    return {name: Path(folder) for name, folder in sorted(names.decks.items())}
 
 
 def folder_named(name: str) -> Path | None:
     folder = named_folders().get(short_name(name))
     if folder and not folder.is_dir():
-        raise NotFoundError(
-            f"The deck {name!r} was in {str(folder)!r}, which is gone; put it back, "
-            "or give its new place to `wordjudge deck new`.",
-            code="unknown_deck",
-        )
+        raise NotFoundError(Message("deck.folder_moved", name=name, folder=str(folder)), code="unknown_deck")
     return folder
 
 
@@ -61,9 +64,9 @@ def choose_name(folder: Path, wanted: str | None) -> str:
         names = (base if n == 1 else short_name(f"{base[: MAX_LENGTH - 5]}-{n}") for n in count(1))
         return name_of(place) or next(name for name in names if name not in taken)
     if not (name := short_name(wanted)):
-        raise BadInputError(f"{wanted[:60]!r} cannot be a deck's name; use letters or digits.")
+        raise BadInputError(Message("deck.bad_name", name=wanted[:60]))
     if name in taken:
-        raise BadInputError(f"Another deck is called {name!r}; choose another --name.")
+        raise BadInputError(Message("deck.name_taken", name=name))
     return name
 
 
@@ -75,21 +78,19 @@ def give_name(folder: Path, name: str) -> None:
 def forget_name(name: str) -> Path:
     folders = named_folders()
     if (folder := folders.pop(short_name(name), None)) is None:
-        raise NotFoundError(
-            f"No deck of yours is called {name[:60]!r}; see `wordjudge deck list`.", code="unknown_deck"
-        )
+        raise NotFoundError(Message("deck.not_named", name=name[:60]), code="unknown_deck")
     _save(folders)
     return folder
 
 
 def _save(folders: dict[str, Path]) -> None:
     file = _file()
-    content = {"version": VERSION, "decks": {name: str(folder) for name, folder in folders.items()}}
+    content = documents.write(_Names(VERSION, {name: str(folder) for name, folder in folders.items()}))
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         write_whole(file, json.dumps(content, indent=1).encode())
     except OSError as error:
-        raise BadInputError(f"{file} cannot be saved ({error.strerror}); check its permissions.") from None
+        raise BadInputError(Message("deck.names_unsaved", file=file, cause=error.strerror)) from None
 
 
 def _file() -> Path:

@@ -2,16 +2,22 @@
 
 import hashlib
 import os
+import re
 import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from cards import CardsError, Deck, folder_deck
-from judge.errors import BadInputError
+from cards.errors import Note
+from judge.errors import BadInputError, note_message
+from judge.messages import Message
 
 _NAME_BYTES = 200
+# What `ntpath.isreserved` refuses, which Python 3.11 lacks: devices, wildcards, streams, a last dot or space.
+_SPECIAL_ON_WINDOWS = re.compile(
+    r'^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)|[*?"<>|:]|[. ]$', re.IGNORECASE
+)
 
 
 class DeckFiles:
@@ -43,29 +49,24 @@ class DeckFiles:
             with (self._folder / name).open("xb") as file:
                 file.write(content)
         except FileExistsError:
-            raise BadInputError(f"Two files are called {name!r}; rename one.", code="bad_deck") from None
+            raise BadInputError(Message("deck.same_file_name", name=name), code="bad_deck") from None
         self._hashes[name] = hashlib.sha256(content).digest()
         self.size += len(content)
 
     def _read(self, name: str) -> Deck:
         try:
-            deck = folder_deck(self._folder, name)
+            return folder_deck(self._folder, name)
         except CardsError as error:
-            raise BadInputError(self._without_folder(str(error)), code="bad_deck") from error
-        return replace(deck, notes=tuple(map(self._without_folder, deck.notes)))
-
-    def _without_folder(self, text: str) -> str:
-        parent = self._folder.parent
-        return text.replace(f"{parent.resolve()}{os.sep}", "").replace(f"{parent}{os.sep}", "")
+            # The private folder is nothing to the caller, who knows the deck by its name.
+            note = Note(error.note.code, **error.note.values | {"folder": name})
+            raise BadInputError(note_message(note), code="bad_deck") from error
 
 
 def _plain_name(sent: str) -> str:
     """Browsers send a chosen folder's files with their paths; only the last part is used."""
     name = unicodedata.normalize("NFC", sent.replace("\\", "/").rpartition("/")[2])
     unusable = any(unicodedata.category(c) in ("Cc", "Cs") for c in name) or not name.strip(". ")
-    special_on_windows = os.name == "nt" and (":" in name or PureWindowsPath(name).is_reserved())
+    special_on_windows = os.name == "nt" and _SPECIAL_ON_WINDOWS.search(name)
     if unusable or special_on_windows or len(name.encode()) > _NAME_BYTES:
-        raise BadInputError(
-            f"{sent[:80]!r} cannot be a file's name; use one such as cat.jpg.", code="bad_deck"
-        )
+        raise BadInputError(Message("deck.bad_file_name", name=sent[:80]), code="bad_deck")
     return name

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from cards.formulas import unescaped
 from cards.spreadsheet import Row, Table, read_table
 from judge.errors import BadInputError, own_errors
 
@@ -66,7 +65,7 @@ def _add(found: AnswerSet, table: Table, file: str) -> None:
     found.carried += [column for column in carried if column not in found.carried]
     above: dict[str, str] = {}
     for row in table.rows:
-        cells = {column: unescaped(row[column]) for column in COLUMNS}
+        cells = {column: row[column] for column in COLUMNS}
         above = cells = cells | {column: cells[column] or above[column] for column in carried}
         if not cells["word"] and not cells["pupil"] and not row.problem:
             continue

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from judge.errors import StoreError
+from judge.messages import Message
 from judge.store.location import BUSY_SECONDS, database_url, default_file, revisions
 from judge.store.owners import HOUSEHOLD
 
 if TYPE_CHECKING:
     from cards import Card
+    from judge.referee.local import LocalJudge
     from judge.store.database import Database
 
 _FIND = "SELECT accept FROM rulings WHERE owner = ? AND fingerprint = ? AND language = ? AND lemma = ?"
@@ -40,19 +45,16 @@ class StoredRulings:
         self.owner = owner
         self._database = database
         self._url = None if database else database_url()
-        self._file = database.file if database else None if self._url else default_file()
-        self._reader: sqlite3.Connection | None = None
+        file = database.file if database else None if self._url else default_file()
+        self._file = _RulingsFile(file) if file else None
         self._lock = threading.Lock()
 
     def find(self, card: Card, language: str, lemma: str) -> bool | None:
         if not lemma.isprintable():
             return None
         key = (self.owner, card.fingerprint, language, lemma)
-        if self._file is not None:
-            try:
-                return self._find_in_file(self._file, key)
-            except sqlite3.Error:
-                pass  # The long way upgrades an old schema, or says what is wrong.
+        if self._file:
+            return self._file.find(key)
         from judge.store import rulings
 
         return rulings.find(self._open(), key)
@@ -64,22 +66,23 @@ class StoredRulings:
         """All or none; each replaces an earlier ruling on the same picture and lemma."""
         from judge.store import rulings
 
-        rulings.save(self._open(), self.owner, new)
+        rulings.save(self._open(), self.owner, map(vars, new))
 
     def all(self) -> list[Ruling]:
         from judge.store import rulings
 
-        return rulings.list_all(self._open(), self.owner)
+        found = (Ruling(**row) for row in rulings.list_all(self._open(), self.owner))
+        return sorted(found, key=lambda ruling: (ruling.deck, ruling.card, ruling.language, ruling.lemma))
 
     def remove(self, fingerprint: str, language: str, lemma: str) -> bool:
         from judge.store import rulings
 
-        return rulings.remove(self._open(), (self.owner, fingerprint, language, lemma))
+        return rulings.remove(self._open(), self.owner, [(fingerprint, language, lemma)]) > 0
 
     def remove_all(self, old: Iterable[Ruling]) -> None:
         from judge.store import rulings
 
-        rulings.remove_all(self._open(), self.owner, old)
+        rulings.remove(self._open(), self.owner, ((r.fingerprint, r.language, r.lemma) for r in old))
 
     def _open(self) -> Database:
         from judge.store.database import Database
@@ -89,28 +92,81 @@ class StoredRulings:
                 self._database = Database(self._url)
             return self._database
 
-    def _find_in_file(self, file: Path, key: tuple[str, ...]) -> bool | None:
-        with self._lock:
-            if self._reader is None:
-                if not file.exists():
-                    return None
-                self._reader = _open_current(file)
-                weakref.finalize(self, self._reader.close)
-            rows = self._reader.execute(_FIND, key).fetchall()
-        return bool(rows[0][0]) if rows else None
-
 
 def household_rulings() -> StoredRulings:
     """The rulings of whoever uses this computer. Nothing is opened or created until it is needed."""
     return StoredRulings(None, HOUSEHOLD)
 
 
-def _open_current(file: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-    try:
-        if connection.execute("SELECT version_num FROM alembic_version").fetchall() != [(revisions()[-1],)]:
-            raise sqlite3.DatabaseError("the schema is not the current one")
-    except sqlite3.Error:
-        connection.close()
-        raise
-    return connection
+def rulings_on(judge: LocalJudge, card: Card, word: str, language: str, *, accept: bool) -> list[Ruling]:
+    """What the judge would store for a human's decision; only it knows which lemma it will look for."""
+    unsaved = _UnsavedRulings()
+    judge.with_rulings(unsaved).remember(card, word, language, accept=accept)
+    return unsaved.rulings
+
+
+class _UnsavedRulings:
+    def __init__(self) -> None:
+        self.rulings: list[Ruling] = []
+
+    def find(self, card: Card, language: str, lemma: str) -> bool | None:
+        return None
+
+    def record(self, card: Card, language: str, lemma: str, *, accept: bool) -> None:
+        self.rulings.append(Ruling(card.fingerprint, language, lemma, accept, card.deck, card.id))
+
+
+class _RulingsFile:
+    """Looks rulings up in SQLite's file. Their table is the same in every schema, so none is upgraded."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    def find(self, key: tuple[str, ...]) -> bool | None:
+        try:
+            with self._lock:
+                rows = self._rows(key)
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                said = Message("rulings.database_damaged", file=self._path, cause=error)
+                raise StoreError(said, code="database_damaged") from error
+            raise StoreError(Message("rulings.database_unreadable", file=self._path, cause=error)) from error
+        return bool(rows[0][0]) if rows else None
+
+    def _rows(self, key: tuple[str, ...]) -> list[tuple[int]]:
+        if self._connection:
+            return self._connection.execute(_FIND, key).fetchall()
+        if not self._path.exists():
+            return []
+        # SQLite shares a file through a log beside it. Where none can be made, it must be told that the
+        # file stays as it is, which holds only for the moment.
+        if not os.access(self._path.parent, os.W_OK) and not Path(f"{self._path}-wal").exists():
+            with closing(self._connect("immutable=1")) as connection:
+                return connection.execute(_FIND, key).fetchall() if self._has_tables(connection) else []
+        connection = self._connect("mode=rw")
+        try:
+            if not self._has_tables(connection):
+                return []
+            self._connection = connection
+        finally:
+            if not self._connection:
+                connection.close()
+        weakref.finalize(self, connection.close)
+        return self._rows(key)
+
+    def _connect(self, option: str) -> sqlite3.Connection:
+        address = f"{self._path.as_uri()}?{option}"
+        return sqlite3.connect(
+            address, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+
+    def _has_tables(self, connection: sqlite3.Connection) -> bool:
+        """Not while another process is still creating the database."""
+        if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchall():
+            return False
+        found = [revision for (revision,) in connection.execute("SELECT version_num FROM alembic_version")]
+        if not set(found) <= set(revisions()):
+            raise StoreError(Message("rulings.database_too_new", file=self._path), code="database_too_new")
+        return bool(found)

@@ -1,11 +1,11 @@
 """The table of rulings. Reach it through `StoredRulings`."""
 
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
 
 import sqlalchemy as sa
 
-from judge.rulings.book import Ruling
 from judge.store.database import Database
 from judge.store.schema import metadata
 
@@ -23,6 +23,10 @@ rulings = sa.Table(
 _KEY = ("owner", "fingerprint", "language", "lemma")
 _ONE = sa.and_(*(rulings.c[name] == sa.bindparam(name) for name in _KEY))
 _FIND = sa.select(rulings.c.accept).where(_ONE)
+_DELETE = rulings.delete().where(_ONE)
+_BATCH = 1000
+
+Row = Mapping[str, Any]
 
 
 def find(database: Database, key: tuple[str, str, str, str]) -> bool | None:
@@ -30,31 +34,21 @@ def find(database: Database, key: tuple[str, str, str, str]) -> bool | None:
         return connection.execute(_FIND, dict(zip(_KEY, key, strict=True))).scalar()
 
 
-def remove(database: Database, key: tuple[str, str, str, str]) -> bool:
-    with database.write() as connection:
-        return (
-            connection.execute(rulings.delete().where(_ONE), dict(zip(_KEY, key, strict=True))).rowcount > 0
-        )
+def save(database: Database, owner: str, new: Iterable[Row]) -> None:
+    rows = ({"owner": owner, **row} for row in new)
+    with database.write(lock=f"rulings:{owner}") as connection:
+        while batch := list(islice(rows, _BATCH)):
+            connection.execute(database.upsert(rulings), batch)
 
 
-def save(database: Database, owner: str, new: Iterable[Ruling]) -> None:
-    rows = [{"owner": owner, **asdict(ruling)} for ruling in new]
-    if rows:
-        with database.write(lock=f"rulings:{owner}") as connection:
-            connection.execute(database.upsert(rulings), rows)
-
-
-def list_all(database: Database, owner: str) -> list[Ruling]:
-    columns = [column for column in rulings.c if column.name != "owner"]
+def list_all(database: Database, owner: str) -> Iterator[Row]:
+    query = sa.select(*(column for column in rulings.c if column.name != "owner"))
     with database.read() as connection:
-        found = [
-            Ruling(*row) for row in connection.execute(sa.select(*columns).where(rulings.c.owner == owner))
-        ]
-    return sorted(found, key=lambda ruling: (ruling.deck, ruling.card, ruling.language, ruling.lemma))
+        yield from (row._asdict() for row in connection.execute(query.where(rulings.c.owner == owner)))
 
 
-def remove_all(database: Database, owner: str, old: Iterable[Ruling]) -> None:
-    keys = [dict(zip(_KEY, (owner, r.fingerprint, r.language, r.lemma), strict=True)) for r in old]
-    if keys:
-        with database.write(lock=f"rulings:{owner}") as connection:
-            connection.execute(rulings.delete().where(_ONE), keys)
+def remove(database: Database, owner: str, keys: Iterable[tuple[str, str, str]]) -> int:
+    """How many there were. A key is a fingerprint, a language and a lemma."""
+    with database.write(lock=f"rulings:{owner}") as connection:
+        named = (dict(zip(_KEY, (owner, *key), strict=True)) for key in keys)
+        return sum(connection.execute(_DELETE, key).rowcount for key in named)

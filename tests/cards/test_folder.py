@@ -27,10 +27,10 @@ def with_words(pets, text, encoding="utf-8"):
 
 
 def test_a_folder_is_a_deck(pets):
-    (pets / "credit.txt").write_text("Fotky: trieda 3.Č\n", "cp1250")
+    (pets / "credit.txt").write_text("Fotili žiaci a učiteľka z triedy 3.Č\n", "cp1250")
     deck = folder_deck(pets)
     assert [(card.deck, card.id) for card in deck.cards] == [("pets", "pes"), ("pets", "žaba")]
-    assert (deck.notes, deck.credit) == ((), "Fotky: trieda 3.Č")
+    assert (deck.notes, deck.credit) == ((), "Fotili žiaci a učiteľka z triedy 3.Č")
     assert deck.card(unicodedata.normalize("NFD", "ŽABA")).image().getpixel((0, 0)) == (0, 128, 0)
     assert set(deck.cards) == set(folder_deck(pets).cards)
 

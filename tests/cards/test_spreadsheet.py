@@ -35,7 +35,8 @@ def workbook(merged=(), **sheets):
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859_2", "cp852"]
+    "encoding",
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859_2", "cp852", "mac_latin2"],
 )
 def test_encodings_and_delimiters(encoding, delimiter):
     assert pairs(CLEAN.replace(",", delimiter).encode(encoding)) == ROWS
@@ -93,12 +94,13 @@ def test_two_fitting_sheets_are_an_ambiguity():
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"\n\n", "no column 'pupil' or 'word'"),
+        (b"\n\n", "no column 'pupil' / 'word'"),
         (b"pupil,answer\nEva,pes\n", "no column 'word'"),
         (b"pupil,word,slovo\n", "two columns for 'word'"),
         (b'pupil,word\nEva,"pes\nJan,dom\n', "row 2: a quote"),
         (b'pupil,word\nEva,"pes\nJan,"dom"\n', "row 2: a quote"),
         (CLEAN.encode() + "Ján,dom".encode("cp1250"), "mixes encodings"),
+        (b"pupil,word\nEva,\xa4\xf7\xb0\xfe\n", "stray symbols.*encoding"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "no text"),
         (b"PK\x03\x04 half a workbook", "damaged"),
         (b"\xd0\xcf\x11\xe0 old", "save it as XLSX"),

@@ -3,7 +3,7 @@ import base64
 import pytest
 from PIL import Image
 
-from cards import CardsError, folder_deck, picture_card, svg_process
+from cards import CardsError, confined, folder_deck, picture_card
 
 RED = (255, 0, 0)
 BOX = '<rect id="box" width="20" height="10" fill="red"/>'
@@ -107,7 +107,7 @@ def test_references_through_css_classes_are_counted():
 def test_a_drawing_that_escapes_the_count_runs_out_of_time_and_the_next_is_drawn(monkeypatch, tmp_path):
     slow = nested_patterns('[role="r{}"]', 'role="r{}"')
     with monkeypatch.context() as patch:
-        patch.setattr(svg_process, "MAX_SECONDS", 0.2)
+        patch.setattr(confined, "MAX_SECONDS", 0.2)
         with pytest.raises(CardsError, match=r"takes over 0\.2 seconds"):
             picture_card(slow)
         for number in range(50):

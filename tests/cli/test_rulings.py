@@ -72,11 +72,11 @@ def test_the_first_export_format_stays_readable(rulings, tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FIRST_EXPORT.replace('"version": 1', '"version": 2'), "upgrade wordjudge"),
+        (FIRST_EXPORT.replace('"version": 1', '"version": 2'), "newer wordjudge; upgrade"),
         (FIRST_EXPORT.replace("true", '"maybe"'), "Ruling 1: 'accept'"),
         (FIRST_EXPORT[:50], "not valid JSON"),
         ("card,word,ruling\nfarmyard,cow,yes\n", "language"),
-        ("card,word,ruling,language,version\nfarmyard,cow,yes,en,2\n", "upgrade wordjudge"),
+        ("card,word,ruling,language,version\nfarmyard,cow,yes,en,2\n", "newer wordjudge; upgrade"),
     ],
 )
 def test_an_unusable_file_changes_nothing(rulings, tmp_path, text, message):
@@ -90,7 +90,7 @@ def test_a_teachers_table_is_read_and_its_bad_rows_are_named(rulings, tmp_path):
     rows = ["Rozhodnutia 4.B;;", ";;", "Karta;Slovo;Uznať", "Farmyard;Žaby;áno", "farmyard;syr;NIE"]
     rows += ["nope;syr;áno", "farmyard;pes;možno", "farmyard;mačka;áno", "farmyard;mačky;nie"]
     (tmp_path / "table.csv").write_text("\r\n".join(rows), "cp1250")
-    status, output = rulings("import", tmp_path / "table.csv", "--lang", "sk")
+    status, output = rulings("import", tmp_path / "table.csv", "--lang", "sk", "--ui-lang", "en")
     assert status == 2
     assert stored() == [("sk", "syr", False), ("sk", "žaba", True)]
     assert all(part in output for part in ("Row 6:", "Row 7:", "Rows 8 and 9 disagree"))

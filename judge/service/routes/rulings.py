@@ -6,8 +6,9 @@ from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel
 
 from judge.errors import NotFoundError
-from judge.rulings.book import Ruling
-from judge.rulings.export import FORMAT, VERSION, from_export, rulings_on, to_export
+from judge.messages import Message
+from judge.rulings.book import Ruling, rulings_on
+from judge.rulings.export import FORMAT, from_export, to_export
 from judge.service.context import Owner, TheService
 from judge.service.http.problems import json_response
 from judge.service.routes.schemas import Fingerprint, Name, RulingRequest
@@ -18,8 +19,8 @@ _RULING = Ruling("9f86d081884c7d659a2feaa0c55ad015", "en", "cheese", True, "defa
 
 
 class Rulings(BaseModel):
-    format: str = FORMAT
-    version: int = VERSION
+    format: str = FORMAT.stamp["format"]
+    version: int = FORMAT.version
     rulings: list[Ruling]
 
 
@@ -57,7 +58,7 @@ async def remove_ruling(
 ) -> None:
     """Forget one ruling, named as it is listed."""
     if not await service.workers.run(service.rulings(owner).remove, fingerprint, language, lemma):
-        raise NotFoundError("There is no such ruling; GET /v1/rulings lists them.", code="unknown_ruling")
+        raise NotFoundError(Message("rulings.none_such_here"), code="unknown_ruling")
 
 
 @router.post("/import")

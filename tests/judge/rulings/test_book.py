@@ -1,7 +1,13 @@
+import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from types import SimpleNamespace
 
+import pytest
+
+from judge.errors import StoreError
 from judge.rulings.book import StoredRulings, household_rulings
 from judge.store import HOUSEHOLD, class_owner, open_database
 from judge.store.location import default_file
@@ -57,3 +63,39 @@ def test_heavy_libraries_load_only_when_needed(tmp_path, monkeypatch):
     open_database().close()
     assert loaded_by(look) == []
     assert loaded_by("open_database()") == ["sqlalchemy"]
+
+
+@pytest.fixture
+def ruled(tmp_path, monkeypatch):
+    """A closed database with one ruling."""
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
+    database = open_database()
+    StoredRulings(database, HOUSEHOLD).record(FARM, "en", "milk", accept=True)
+    database.close()
+    return default_file()
+
+
+def test_a_folder_that_cannot_be_written_is_read_and_left_alone(ruled, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # Permissions do not bind root, who may run this.
+    book = household_rulings()
+    assert book.find(FARM, "en", "milk") is True
+    assert list(ruled.parent.iterdir()) == [ruled]
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ("UPDATE alembic_version SET version_num = '9999'", "database_too_new"),
+        ("DROP TABLE rulings", "database_unavailable"),
+        (None, "database_damaged"),
+    ],
+)
+def test_a_database_that_cannot_be_read_is_an_error(ruled, change, code):
+    if change:
+        with closing(sqlite3.connect(ruled, isolation_level=None)) as connection:
+            connection.execute(change)
+    else:
+        ruled.write_bytes(b"no database" * 100)
+    with pytest.raises(StoreError) as raised:
+        household_rulings().find(FARM, "en", "milk")
+    assert raised.value.code == code

@@ -1,6 +1,6 @@
-"""Drawing strangers' SVGs in a process of their own, which ends when one takes too long or too much memory.
+"""Reading a stranger's file in a process of its own, which ends if it takes too long or too much memory.
 
-No count of shapes can foresee every slow drawing, and the renderer cannot be interrupted.
+No check beforehand can foresee every such file, and the libraries that read them cannot be interrupted.
 """
 
 import atexit
@@ -11,39 +11,40 @@ import subprocess
 import sys
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
-from cards.errors import CardsError, TooSlowError
+from cards.errors import CardsError
 from cards.files import MEGABYTE
+
+Result = TypeVar("Result")
 
 MAX_SECONDS = 10.0
 MAX_MEMORY = 2048 * MEGABYTE
 
-# Starting a process costs more than most drawings do, so each is used again.
+# Starting a process costs more than most calls do, so each is used again.
 _idle: deque[subprocess.Popen[bytes]] = deque()
 
 
-def svg_as_png(content: bytes, name: str, side: int) -> bytes:
+def call(function: Callable[..., Result], *arguments: object) -> Result:
+    """What a module's function returns, or its `CardsError`. Else `TimeoutError` or `ChildProcessError`."""
     process = _take()
     assert process.stdin and process.stdout
     started = time.monotonic()
     try:
-        pickle.dump((content, name, side, MAX_SECONDS), process.stdin)
+        pickle.dump((function, arguments, MAX_SECONDS), process.stdin)
         process.stdin.flush()
-        answer: bytes | str = pickle.load(process.stdout)
+        answer: Result | CardsError = pickle.load(process.stdout)
     except (OSError, EOFError, pickle.UnpicklingError):
         _stop(process)
-        if time.monotonic() - started >= MAX_SECONDS:
-            raise TooSlowError(
-                f"{name!r} takes over {MAX_SECONDS:g} seconds to draw; save it as PNG."
-            ) from None
-        raise CardsError(f"{name!r} is an SVG that cannot be drawn; save it as PNG.") from None
+        raise (TimeoutError if time.monotonic() - started >= MAX_SECONDS else ChildProcessError) from None
     except BaseException:
         _stop(process)
         raise
     _idle.append(process)
-    if isinstance(answer, str):
-        raise CardsError(answer)
+    if isinstance(answer, CardsError):
+        raise answer
     return answer
 
 
@@ -73,9 +74,7 @@ def _stop_idle() -> None:
 
 
 def _serve() -> None:
-    """Answer each drawing with its PNG or an error's text, until the parent closes the pipe."""
-    from cards.svg import render
-
+    """Answer each call with its result or its error, until the parent closes the pipe."""
     if sys.platform == "linux":
         import resource
 
@@ -83,13 +82,13 @@ def _serve() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        content, name, side, seconds = pickle.load(sys.stdin.buffer)
+        function, arguments, seconds = pickle.load(sys.stdin.buffer)
         # This watchdog needs no interpreter lock, and works even if the parent has been killed.
         faulthandler.dump_traceback_later(seconds, exit=True)
         try:
-            answer: bytes | str = render(content, name, side)
+            answer = function(*arguments)
         except CardsError as error:
-            answer = str(error)
+            answer = error
         faulthandler.cancel_dump_traceback_later()
         pickle.dump(answer, sys.stdout.buffer)
         sys.stdout.buffer.flush()

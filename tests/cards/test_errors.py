@@ -1,0 +1,32 @@
+import ast
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import cards
+from judge import BadInputError, load_deck
+from judge.messages import messages_of
+
+
+def test_every_code_has_a_message_for_its_values():
+    calls = [
+        node
+        for file in Path(cards.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("CardsError", "Note")
+        if isinstance(node.args[0], ast.Constant)
+    ]
+    assert len(calls) > 40
+    for call in calls:
+        template = messages_of("en", "cards")[call.args[0].value]
+        texts = template.values() if isinstance(template, dict) else [template]
+        needed = {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
+        assert needed <= {keyword.arg for keyword in call.keywords}, call.args[0].value
+
+
+def test_an_error_and_the_note_inside_it_are_worded_in_the_readers_language(tmp_path):
+    (tmp_path / "pes.png").write_bytes(b"\x89PNG half")
+    with pytest.raises(BadInputError, match=r"no usable pictures.*'pes.png' is damaged") as raised:
+        load_deck(tmp_path)
+    assert "Vynechávam: Obrázok „pes.png“ je poškodený" in raised.value.text("sk")

@@ -1,1 +1,1 @@
-"""Pictures and text to vectors. torch is imported only when a model first has to run."""
+"""Pictures and text to vectors. A model's runtime is imported only when the model first has to run."""

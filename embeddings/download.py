@@ -1,12 +1,11 @@
 """Finding a model's files on disk, and fetching them the first time."""
 
-import json
 import os
-from collections.abc import Callable
 from pathlib import Path
 
-from embeddings.errors import ModelError
+from embeddings.errors import ModelError, Notice, Notify
 from embeddings.spec import ModelSpec
+from embeddings.weights import Weights
 
 # Repositories hold the same weights in several formats; one is enough.
 _SMALL_FILES = (".json", ".txt", ".model")
@@ -27,7 +26,7 @@ def local_folder(spec: ModelSpec) -> Path | None:
     return folder if has_weights else None
 
 
-def fetch(spec: ModelSpec, notify: Callable[[str], None]) -> Path:
+def fetch(spec: ModelSpec, notify: Notify) -> Path:
     """The model's folder, downloaded with a progress bar if need be."""
     if folder := local_folder(spec):
         return folder
@@ -38,42 +37,32 @@ def fetch(spec: ModelSpec, notify: Callable[[str], None]) -> Path:
         sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
         wanted = _needed_files(list(sizes), spec)
         megabytes = sum(sizes[name] for name in wanted) / 1e6
-        size = f"{megabytes:,.0f} MB" if megabytes else "size unknown"
-        notify(f"Downloading {spec.name} ({size}). This happens once; afterwards no network is needed.")
+        code = "downloading" if megabytes else "downloading_unknown_size"
+        notify(Notice(code, model=spec.name, megabytes=round(megabytes)))
         for name in wanted:
             hf_hub_download(spec.name, name, revision=spec.revision)
     except Exception as error:  # The hub raises its own errors, httpx's and OSError.
-        raise ModelError(
-            f"The model {spec.name} is not on this machine and could not be downloaded "
-            f"({type(error).__name__}); check its name, the network and the free disk space, then try again."
-        ) from error
+        raise ModelError("offline", model=spec.name, cause=type(error).__name__) from error
     if folder := local_folder(spec):
         return folder
-    raise ModelError(f"{spec.name} holds no PyTorch weights; choose a CLIP-style model.")
+    raise ModelError("no_weights", model=spec.name)
 
 
 def check_files(spec: ModelSpec, folder: Path) -> None:
     """Catch a cut-off file in a millisecond, instead of in the middle of a game."""
     for path in folder.glob("*.safetensors"):
         try:
-            with path.open("rb") as file:
-                header_size = int.from_bytes(file.read(8), "little")
-                header = json.loads(file.read(min(header_size, 2**24)))
-            end = max(entry["data_offsets"][1] for entry in header.values() if "data_offsets" in entry)
-            whole = path.stat().st_size == 8 + header_size + end
-        except (OSError, ValueError, AttributeError, TypeError):
-            whole = False
-        if not whole:
-            raise damaged(spec, folder, f"{path.name} is incomplete")
+            Weights(path)
+        except (OSError, ValueError) as error:
+            if spec.is_folder:
+                raise ModelError("incomplete_folder", folder=folder, file=path.name) from error
+            raise damaged(spec, folder, path.name) from error
 
 
 def damaged(spec: ModelSpec, folder: Path, cause: str) -> ModelError:
     if spec.is_folder:
-        return ModelError(f"The model in {folder} cannot be loaded ({cause}); copy it there again.")
-    return ModelError(
-        f"The model {spec.name} cannot be loaded ({cause}); delete {folder.parent.parent} "
-        "and it will be downloaded again."
-    )
+        return ModelError("damaged_folder", folder=folder, cause=cause)
+    return ModelError("damaged", model=spec.name, folder=folder.parent.parent, cause=cause)
 
 
 def _needed_files(names: list[str], spec: ModelSpec) -> list[str]:

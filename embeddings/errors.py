@@ -1,2 +1,31 @@
+"""What this package has to tell people: a code and its values, which the caller puts into words."""
+
+from collections.abc import Callable
+
+
 class ModelError(Exception):
-    """A model is missing, damaged or of the wrong kind. The message names the cause and the fix."""
+    """A model is missing, damaged or of the wrong kind, or cannot run on this machine."""
+
+    def __init__(self, code: str, /, **values: object) -> None:
+        super().__init__(code, values)
+        self.code = code
+        self.values = values
+
+
+class Notice:
+    """News of a wait, or of a second-best way being taken."""
+
+    def __init__(self, code: str, /, **values: object) -> None:
+        self.code = code
+        self.values = values
+
+    def __repr__(self) -> str:
+        return f"Notice({self.code!r}, **{self.values!r})"
+
+
+Notify = Callable[[Notice], None]
+
+
+def cause_of(error: BaseException) -> str:
+    """A library's own words for a fault, short enough to quote."""
+    return str(error).strip().partition("\n")[0][:160] or type(error).__name__

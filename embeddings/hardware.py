@@ -31,7 +31,7 @@ def text_precision(device: str) -> Any:
     if chosen in ("float32", "bfloat16"):
         return getattr(torch, chosen)
     if chosen:
-        raise ModelError(f"WORDJUDGE_PRECISION is {chosen!r}; set it to float32 or bfloat16, or unset it.")
+        raise ModelError("bad_setting", name="WORDJUDGE_PRECISION", value=chosen, choices="float32, bfloat16")
     return torch.bfloat16 if device == "cpu" and has_bfloat16() else torch.float32
 
 

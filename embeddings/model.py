@@ -14,7 +14,7 @@ from embeddings.batching import TextBatcher
 from embeddings.cache import VectorCache
 from embeddings.download import check_files, damaged, fetch
 from embeddings.encoder import Box, Encoder, Vectors
-from embeddings.errors import ModelError
+from embeddings.errors import ModelError, Notice, Notify, cause_of
 from embeddings.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -38,17 +38,15 @@ def load_encoder(spec: ModelSpec, folder: Path) -> Encoder:
     except ModelError:
         raise
     except ImportError as error:
-        raise ModelError(
-            f"A library that the model needs is broken ({error}); reinstall wordjudge."
-        ) from error
+        raise ModelError("broken_library", cause=cause_of(error)) from error
     except Exception as error:  # Each loader has its own errors for a bad file.
-        raise damaged(spec, folder, str(error).strip().partition("\n")[0][:120]) from error
+        raise damaged(spec, folder, cause_of(error)) from error
 
 
 class CachedModel:
     """Safe to share between threads."""
 
-    def __init__(self, spec: ModelSpec, cache_folder: Path, notify: Callable[[str], None]) -> None:
+    def __init__(self, spec: ModelSpec, cache_folder: Path, notify: Notify) -> None:
         self.spec = spec
         self._notify = notify
         self._cache = VectorCache(cache_folder, spec.key)
@@ -91,6 +89,6 @@ class CachedModel:
         if self._encoder is None:
             with _loading:
                 folder = self.check()
-                self._notify(f"Loading {Path(self.spec.name).name}…")
+                self._notify(Notice("loading", model=self.spec.short_name))
                 self._encoder = load_encoder(self.spec, folder)
         return self._encoder

@@ -17,7 +17,7 @@ class OpenClipEncoder:
     def __init__(self, folder: Path) -> None:
         # Given no weights, open_clip only logs a warning and goes on with random ones.
         if not any(path.suffix in (".safetensors", ".bin", ".pth") for path in folder.iterdir()):
-            raise ModelError(f"The model in {folder} has no weights file; copy the whole model there.")
+            raise ModelError("folder_without_weights", folder=folder)
         name = f"local-dir:{folder}"
         self._device = best_device()
         self._model, _, self._prepare_image = open_clip.create_model_and_transforms(name, device=self._device)

@@ -45,7 +45,7 @@ class SentenceTransformersEncoder:
 
     def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
         if not self._model.supports("image"):
-            raise ModelError(f"The model in {self._folder} reads only text; choose a CLIP-style model.")
+            raise ModelError("only_text", folder=self._folder)
         pooling = getattr(getattr(self._model[0].model, "vision_model", None), "head", None)
         return encode_regions(lambda images: self._encode(list(images), batch_size=8), pooling, image, boxes)
 

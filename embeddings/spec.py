@@ -18,6 +18,10 @@ class ModelSpec:
     backend: Literal["sentence-transformers", "open_clip"] = "sentence-transformers"
     is_folder: bool = False
 
+    @property
+    def short_name(self) -> str:
+        return Path(self.name).name
+
     @cached_property
     def key(self) -> str:
         """Names this model's vectors. A folder's key changes when a file in it does."""
@@ -51,9 +55,6 @@ def parse_model(text: str | None) -> ModelSpec:
         backend = "open_clip" if wants_open_clip else "sentence-transformers"
         return ModelSpec(str(folder.resolve()), backend=backend, is_folder=True)
     if name.count("/") != 1 or name.startswith((".", "/", "~")):
-        raise ModelError(
-            f"There is no model folder {name!r}; give a folder that exists, "
-            f"or a Hugging Face name such as {DEFAULT_MODEL.name}."
-        )
+        raise ModelError("no_such_folder", name=name, example=DEFAULT_MODEL.name)
     name, _, revision = name.partition("@")
     return ModelSpec(name, revision or None, "open_clip" if wants_open_clip else "sentence-transformers")

@@ -114,7 +114,7 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
         case CardsError():
             return BadInputError(note_message(error.note), code=code)
         case ModelError():
-            return JudgeUnavailableError(str(error))
+            return JudgeUnavailableError(Message(f"model.{error.code}", **error.values))
         case IllegalMoveError():
             return RefusedError(Message(f"play.error_{error.code}"), code=error.code)
         case SettingsError():

@@ -7,8 +7,10 @@ import numpy as np
 
 from cards import Card
 from embeddings.encoder import Box, Vectors, unit
+from embeddings.errors import Notice
 from embeddings.model import CachedModel
 from embeddings.spec import MEANING_MODEL, ModelSpec
+from judge.messages import Message, MessageText
 from judge.paths import cache_dir
 from judge.scoring.concepts import knowledge
 from judge.scoring.shipped import ShippedTable, shipped
@@ -49,15 +51,23 @@ class VectorSource:
     """A word's *look* is its vector in the picture model; its *meaning*, in the word-to-word model."""
 
     def __init__(self, spec: ModelSpec, notify: Callable[[str], None], *, use_shipped: bool = True) -> None:
+        def tell(notice: Notice) -> None:
+            notify(MessageText.of(Message(f"model.{notice.code}", **notice.values)))
+
         self.spec = spec
         self._use_shipped = use_shipped
-        self._picture_model = CachedModel(spec, cache_dir(), notify)
-        self._meaning_model = CachedModel(MEANING_MODEL, cache_dir(), notify)
+        self._picture_model = CachedModel(spec, cache_dir(), tell)
+        self._meaning_model = CachedModel(MEANING_MODEL, cache_dir(), tell)
         self._common_looks: dict[str, Vectors] = {}
 
     def check(self) -> None:
         self._picture_model.check()
         self._meaning_model.check()
+
+    def get_ready(self) -> None:
+        """Load now what a word that is not shipped needs."""
+        self._picture_model.get_ready()
+        self._meaning_model.get_ready()
 
     def views(self, card: Card) -> Vectors:
         table = self._table("cards", self._picture_model)

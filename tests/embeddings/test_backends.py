@@ -158,7 +158,7 @@ def test_bfloat16_rounds_words_a_little_and_pictures_not_at_all(folder, farm, mo
 
 
 def test_a_text_model_is_refused_for_pictures(farm):
-    with pytest.raises(ModelError, match="reads only text"):
+    with pytest.raises(ModelError, match="only_text"):
         load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print)).encode_regions(farm, BOXES)
 
 

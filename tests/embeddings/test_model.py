@@ -49,7 +49,7 @@ def test_names():
     assert parse_model(None) == parse_model(DEFAULT_MODEL.name) == DEFAULT_MODEL
     assert len(DEFAULT_MODEL.revision) == 40
     assert parse_model("open_clip:a/b@v2") == ModelSpec("a/b", "v2", "open_clip")
-    with pytest.raises(ModelError, match="no model folder"):
+    with pytest.raises(ModelError, match="no_such_folder"):
         parse_model("./nowhere")
 
 
@@ -79,12 +79,12 @@ def test_a_damaged_cache_starts_afresh(folder, fake):
 def test_half_a_model_is_refused_by_name(folder):
     weights = folder / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-50])
-    with pytest.raises(ModelError, match=r"model\.safetensors is incomplete"):
+    with pytest.raises(ModelError, match=r"incomplete_folder.*model\.safetensors"):
         model_in(folder).check()
 
 
 def test_a_folder_that_holds_no_model_is_refused(folder):
-    with pytest.raises(ModelError, match="cannot be loaded"):
+    with pytest.raises(ModelError, match="damaged_folder"):
         model_in(folder).texts(["a"])
 
 
@@ -101,10 +101,11 @@ def test_waiting_callers_share_one_batch():
         answers = [pool.submit(batcher.encode, ["x"])]
         started.wait(30)
         answers += [pool.submit(batcher.encode, ["x" * length]) for length in range(2, 10)]
-        while len(batcher._waiting) < 9:
+        deadline = time.monotonic() + 30
+        while len(batcher._waiting) < 9 and time.monotonic() < deadline:
             time.sleep(0.01)
         go_on.set()
-    assert [answer.result()[0, 0] for answer in answers] == list(range(1, 10))
+    assert [answer.result(30)[0, 0] for answer in answers] == list(range(1, 10))
     assert [len(batch) for batch in encoder.batches] == [1, 8]
 
 

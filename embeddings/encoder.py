@@ -27,3 +27,9 @@ class Encoder(Protocol):
 def unit(vectors: NDArray[np.floating]) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
+
+
+def scaled(box: Box, width: int, height: int) -> tuple[int, int, int, int]:
+    """The box in whole pixels or patches, and never empty."""
+    left, top = min(round(box[0] * width), width - 1), min(round(box[1] * height), height - 1)
+    return left, top, max(round(box[2] * width), left + 1), max(round(box[3] * height), top + 1)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,8 @@ from embeddings.cache import VectorCache
 from embeddings.download import check_files, damaged, fetch
 from embeddings.encoder import Box, Encoder, Vectors
 from embeddings.errors import ModelError, Notice, Notify, cause_of
-from embeddings.spec import ModelSpec
+from embeddings.fast.files import NETWORKS, NetworkFiles
+from embeddings.spec import DEFAULT_MODEL, ModelSpec
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,10 +26,19 @@ if TYPE_CHECKING:
 _loading = threading.Lock()
 
 
+def takes_fast_path(spec: ModelSpec) -> bool:
+    """The default models do, unless the user asks for the reference back end or for a GPU."""
+    chosen = os.environ.get("WORDJUDGE_BACKEND") or "fast"
+    if chosen not in ("fast", "reference"):
+        raise ModelError("bad_setting", name="WORDJUDGE_BACKEND", value=chosen, choices="fast, reference")
+    return spec in NETWORKS and chosen == "fast" and (os.environ.get("WORDJUDGE_DEVICE") or "cpu") == "cpu"
+
+
 def load_encoder(spec: ModelSpec, folder: Path) -> Encoder:
+    """The reference back end for this model."""
     # OpenMP's idle threads spin by default, which makes a model many times slower on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-    try:
+    with _naming_faults(spec, folder):
         if spec.backend == "open_clip":
             from embeddings.open_clip_backend import OpenClipEncoder
 
@@ -35,6 +46,12 @@ def load_encoder(spec: ModelSpec, folder: Path) -> Encoder:
         from embeddings.sentence_transformers_backend import SentenceTransformersEncoder
 
         return SentenceTransformersEncoder(folder)
+
+
+@contextmanager
+def _naming_faults(spec: ModelSpec, folder: Path) -> Iterator[None]:
+    try:
+        yield
     except ModelError:
         raise
     except ImportError as error:
@@ -49,24 +66,38 @@ class CachedModel:
     def __init__(self, spec: ModelSpec, cache_folder: Path, notify: Notify) -> None:
         self.spec = spec
         self._notify = notify
+        self._fast = takes_fast_path(spec)
+        self._cache_folder = cache_folder
         self._cache = VectorCache(cache_folder, spec.key)
+        # The back ends give the same vectors for a picture, but only nearly the same for a text.
+        self._text_key = ("fast text:{}" if self._fast else "text:{}").format
+        self._files: NetworkFiles | None = None
         self._encoder: Encoder | None = None
         self._running = threading.Lock()
         self._batcher = TextBatcher(self._encode_texts)
 
     def check(self) -> Path:
-        """Download the model if need be, and see that its files are whole."""
+        """Download the model and make its fast networks if need be, and see that its files are whole."""
         folder = fetch(self.spec, self._notify)
         check_files(self.spec, folder)
+        if self._fast and self._files is None:
+            files = NetworkFiles(self.spec, folder, self._cache_folder, self._notify)
+            with _naming_faults(self.spec, folder):
+                files.make_all()
+            self._files = files
         return folder
 
+    def get_ready(self) -> None:
+        """Load now what a new text needs."""
+        with self._using_encoder() as encoder:
+            encoder.encode_texts(["ready"])
+
     def texts(self, texts: Sequence[str]) -> Vectors:
-        found = self._cache.get([f"text:{text}" for text in texts])
-        if missing := list(dict.fromkeys(text for text in texts if f"text:{text}" not in found)):
-            found.update(
-                zip((f"text:{text}" for text in missing), self._batcher.encode(missing), strict=True)
-            )
-        return np.stack([found[f"text:{text}"] for text in texts])
+        keys = {text: self._text_key(text) for text in texts}
+        found = self._cache.get(list(keys.values()))
+        if missing := [text for text, key in keys.items() if key not in found]:
+            found.update(zip((keys[text] for text in missing), self._batcher.encode(missing), strict=True))
+        return np.stack([found[keys[text]] for text in texts])
 
     def regions(self, content_key: str, draw: Callable[[], Image], boxes: Sequence[Box]) -> Vectors:
         """A vector for each box of a picture, which is drawn only if they are not cached."""
@@ -74,21 +105,32 @@ class CachedModel:
         if (stored := self._cache.get([key]).get(key)) is not None:
             return stored.reshape(len(boxes), -1)
         picture = draw()
-        with self._running:
-            vectors = self._loaded().encode_regions(picture, boxes)
+        with self._using_encoder() as encoder:
+            vectors = encoder.encode_regions(picture, boxes)
         self._cache.put({key: vectors})
         return vectors
 
     def _encode_texts(self, texts: Sequence[str]) -> Vectors:
-        with self._running:
-            vectors = self._loaded().encode_texts(texts)
-        self._cache.put({f"text:{text}": vector for text, vector in zip(texts, vectors, strict=True)})
+        with self._using_encoder() as encoder:
+            vectors = encoder.encode_texts(texts)
+        self._cache.put(dict(zip(map(self._text_key, texts), vectors, strict=True)))
         return vectors
 
-    def _loaded(self) -> Encoder:
-        if self._encoder is None:
+    @contextmanager
+    def _using_encoder(self) -> Iterator[Encoder]:
+        with self._running:
+            if self._encoder is None:
+                self._folder = self.check()
+                self._encoder = self._load(self._folder)
+            with _naming_faults(self.spec, self._folder):
+                yield self._encoder
+
+    def _load(self, folder: Path) -> Encoder:
+        if self._files is None:
             with _loading:
-                folder = self.check()
                 self._notify(Notice("loading", model=self.spec.short_name))
-                self._encoder = load_encoder(self.spec, folder)
-        return self._encoder
+                return load_encoder(self.spec, folder)
+        with _naming_faults(self.spec, folder):
+            from embeddings.fast.encoders import MiniLmEncoder, SiglipEncoder
+
+            return (SiglipEncoder if self.spec == DEFAULT_MODEL else MiniLmEncoder)(folder, self._files)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from PIL.Image import Image
 
-from embeddings.encoder import Box, Vectors, unit
+from embeddings.encoder import Box, Vectors, scaled, unit
 
 
 def encode_regions(
@@ -20,7 +20,7 @@ def encode_regions(
     """
     if pooling is None:
         width, height = image.size
-        return encode([image.crop(_scaled(box, width, height)) for box in boxes])
+        return encode([image.crop(scaled(box, width, height)) for box in boxes])
     inputs: list[Any] = []
     with pooling.register_forward_pre_hook(lambda _, arguments: inputs.append(arguments[0])):
         encode([image])
@@ -29,11 +29,6 @@ def encode_regions(
     grid = patches.reshape(side, side, -1)
     rows = []
     with torch.inference_mode():
-        for left, top, right, bottom in (_scaled(box, side, side) for box in boxes):
+        for left, top, right, bottom in (scaled(box, side, side) for box in boxes):
             rows.append(pooling(grid[top:bottom, left:right].flatten(0, 1)[None]).float().cpu().numpy()[0])
     return unit(np.stack(rows))
-
-
-def _scaled(box: Box, width: int, height: int) -> tuple[int, int, int, int]:
-    left, top = min(round(box[0] * width), width - 1), min(round(box[1] * height), height - 1)
-    return left, top, max(round(box[2] * width), left + 1), max(round(box[3] * height), top + 1)

@@ -1,0 +1,71 @@
+"""The two default models behind the `Encoder` interface. Each network is loaded when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from embeddings.encoder import Box, Vectors, unit
+from embeddings.errors import ModelError
+from embeddings.fast.files import NetworkFiles
+from embeddings.fast.inputs import CaptionReader, MeaningReader, masks_of, model_weights, patches_of
+from embeddings.fast.runtime import Network
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# More captions at once no longer fit the processor's cache, and take longer each.
+_CAPTIONS_AT_ONCE = 8
+
+
+class SiglipEncoder:
+    def __init__(self, folder: Path, files: NetworkFiles) -> None:
+        self._folder = folder
+        self._files = files
+
+    def encode_texts(self, texts: Sequence[str]) -> Vectors:
+        reader, network = self._captions
+        starts = range(0, len(texts), _CAPTIONS_AT_ONCE)
+        batches = (reader.read(texts[start : start + _CAPTIONS_AT_ONCE]) for start in starts)
+        return unit(np.concatenate([network.run(tokens=batch)[0][:, 0] for batch in batches]))
+
+    def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
+        return unit(self._pictures.run(patches=patches_of(image), boxes=masks_of(boxes))[0][0])
+
+    @cached_property
+    def _captions(self) -> tuple[CaptionReader, Network]:
+        return CaptionReader(self._folder), _load("captions", self._folder, self._files)
+
+    @cached_property
+    def _pictures(self) -> Network:
+        return _load("pictures", self._folder, self._files)
+
+
+class MiniLmEncoder:
+    def __init__(self, folder: Path, files: NetworkFiles) -> None:
+        self._folder = folder
+        self._reader = MeaningReader(folder)
+        self._network = _load("meanings", folder, files)
+
+    def encode_texts(self, texts: Sequence[str]) -> Vectors:
+        tokens, mask = self._reader.read(texts)
+        return unit((self._network.run(tokens=tokens, mask=mask)[0] * mask[..., None]).sum(axis=1))
+
+    def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
+        raise ModelError("only_text", folder=self._folder)
+
+
+def _load(name: str, folder: Path, files: NetworkFiles) -> Network:
+    source = files.get(name)
+    try:
+        return Network(source, model_weights(folder))
+    except MemoryError:
+        raise
+    except Exception:  # ONNX Runtime's errors share no other base.
+        if isinstance(source, bytes):
+            raise
+    return Network(files.replace(name, source), model_weights(folder))

@@ -1,0 +1,159 @@
+"""The three networks of the default models, written out from their weights.
+
+Raise `files.FORMAT` with any change here or in `graph`.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from embeddings.encoder import Vectors
+from embeddings.fast.graph import Graph
+from embeddings.fast.inputs import CAPTION_LENGTH, GRID, PATCH, CaptionReader, model_weights
+from embeddings.fast.runtime import Network
+
+_LAYERS = range(12)
+_WIDTH = 768
+_SIGLIP_EPSILON = 1e-6
+_BERT_EPSILON = 1e-12
+# The text tower's first layer copies a text into some of its positions. These others then hold nearly the
+# same whatever the text, so they are not computed: their usual keys and values stand in for them.
+_IDLE = [0, 1, 2, 3, 4, 5, 7, 9, 10, 11, 15, 20, 22]
+# Any varied short texts would do: only the mean of what they cause is kept.
+_SAMPLE_WORDS = {
+    "a picture of {}": """barn, anchor, sorrow, juggling, velvet, a harbour at night, thermostat, purple,
+        grandmother, marzipan, slippery, archipelago, tax, wheelbarrow, ferret, democracy, steam engine,
+        whisper, goalkeeper, lichen, sunburnt, xylophonist, oath, pickled herring""",
+    "na obrázku je {}": """komín, závisť, čučoriedka, plávať, drevený, železničná stanica, kováč, hmla,
+        svadba, lopúch, ponorka, rozprávkový, chvost, bryndza, spravodlivosť, vŕtačka, jazvec, tichý,
+        námestie, gombík""",
+    "{}": "a simple drawing of a kite, a photo of two dogs running on a beach, lantern, stará lipa",
+}
+_SAMPLE = [form.format(word.strip()) for form, words in _SAMPLE_WORDS.items() for word in words.split(",")]
+
+
+def captions(folder: Path) -> bytes:
+    """SigLIP's text tower, in whole numbers: `tokens` (texts × positions × width) to a vector a text."""
+    usual = _usual_inputs(folder)
+    graph = Graph(model_weights(folder))
+    state = graph.input("tokens", [None, CAPTION_LENGTH, _WIDTH])
+    held = list(range(CAPTION_LENGTH))
+    for number in _LAYERS:
+        # Only the last position is read in the end.
+        wanted = held[-1:] if number == _LAYERS[-1] else [each for each in held if each not in _IDLE]
+        state = _rounded_layer(graph, state, f"text_model.encoder.layers.{number}", usual, held, wanted)
+        held = wanted
+    state = graph.norm(state, "text_model.final_layer_norm", _SIGLIP_EPSILON)
+    return graph.finish(graph.linear(state, "text_model.head"))
+
+
+def pictures(folder: Path) -> bytes:
+    """SigLIP's picture tower: one picture's `patches` to a vector for each mask in `boxes`."""
+    graph = Graph(model_weights(folder), borrowing=True)
+    patches = graph.input("patches", [1, GRID**2, 3 * PATCH**2])
+    boxes = graph.input("boxes", [1, None, GRID**2], np.int32)
+    embedding = "vision_model.embeddings.patch_embedding"
+    matrix = graph.apply("Flatten", graph.weight(f"{embedding}.weight"))
+    state = graph.affine(patches, matrix, graph.weight(f"{embedding}.bias"))
+    state = graph.apply("Add", state, graph.weight("vision_model.embeddings.position_embedding.weight"))
+    for number in _LAYERS:
+        state, _ = _exact_layer(graph, state, f"vision_model.encoder.layers.{number}")
+    state = graph.norm(state, "vision_model.post_layernorm", _SIGLIP_EPSILON)
+    return graph.finish(_pooled(graph, state, boxes))
+
+
+def meanings(folder: Path) -> bytes:
+    """MiniLM, a BERT: `tokens` (texts × positions × width) and their `mask` to a vector for each token."""
+    graph = Graph(model_weights(folder))
+    mask = graph.input("mask", [None, None], np.int32)
+    state = graph.norm(graph.input("tokens", [None, None, None]), "embeddings.LayerNorm", _BERT_EPSILON)
+    for layer in (f"encoder.layer.{number}" for number in _LAYERS):
+        parts = [graph.linear(state, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
+        change = graph.linear(graph.attention(*parts, mask), f"{layer}.attention.output.dense")
+        state = graph.apply("Add", state, change)
+        state = graph.norm(state, f"{layer}.attention.output.LayerNorm", _BERT_EPSILON)
+        hidden = graph.apply("Gelu", graph.linear(state, f"{layer}.intermediate.dense"))
+        state = graph.apply("Add", state, graph.linear(hidden, f"{layer}.output.dense"))
+        state = graph.norm(state, f"{layer}.output.LayerNorm", _BERT_EPSILON)
+    return graph.finish(state)
+
+
+def _exact_layer(graph: Graph, state: str, layer: str) -> tuple[str, dict[str, str]]:
+    """A SigLIP layer in float32: its output, and what each of its linear layers is given."""
+    normed = graph.norm(state, f"{layer}.layer_norm1", _SIGLIP_EPSILON)
+    attended = graph.attention(*(graph.linear(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv"))
+    state = graph.apply("Add", state, graph.linear(attended, f"{layer}.self_attn.out_proj"))
+    normed_again = graph.norm(state, f"{layer}.layer_norm2", _SIGLIP_EPSILON)
+    hidden = graph.apply("FastGelu", graph.linear(normed_again, f"{layer}.mlp.fc1"))
+    given = {
+        f"{layer}.self_attn.q_proj": normed,
+        f"{layer}.self_attn.out_proj": attended,
+        f"{layer}.mlp.fc1": normed_again,
+        f"{layer}.mlp.fc2": hidden,
+    }
+    return graph.apply("Add", state, graph.linear(hidden, f"{layer}.mlp.fc2")), given
+
+
+def _usual_inputs(folder: Path) -> dict[str, Vectors]:
+    """For each linear layer of the text tower, the mean of its input at each position."""
+    graph = Graph(model_weights(folder), borrowing=True)
+    state = graph.input("tokens", [None, CAPTION_LENGTH, _WIDTH])
+    given: dict[str, str] = {}
+    for number in _LAYERS:
+        state, more = _exact_layer(graph, state, f"text_model.encoder.layers.{number}")
+        given |= more
+    means = [graph.apply("ReduceMean", value, graph.integers(0), keepdims=0) for value in given.values()]
+    network = Network(graph.finish(*means), graph.weights)
+    batches = np.split(CaptionReader(folder).read(_SAMPLE), len(_SAMPLE) // 4)
+    usual = {layer: np.float32(0) for layer in given}
+    for batch in batches:
+        for layer, mean in zip(given, network.run(tokens=batch), strict=True):
+            usual[layer] = usual[layer] + mean / len(batches)
+    return usual  # type: ignore[return-value]
+
+
+def _rounded_layer(
+    graph: Graph, state: str, layer: str, usual: dict[str, Vectors], held: list[int], wanted: list[int]
+) -> str:
+    """`_exact_layer` in whole numbers. `state` has the positions `held`, and the result those `wanted`."""
+
+    def narrowed(value: str) -> str:
+        rows = [held.index(position) for position in wanted]
+        return value if wanted == held else graph.apply("Gather", value, graph.integers(*rows), axis=1)
+
+    def linear(value: str, part: str) -> str:
+        mean = usual[f"{layer}.{part}"][wanted]
+        return graph.rounded_linear(graph.rounded(value, mean), mean, f"{layer}.{part}")
+
+    def for_all_positions(part: str) -> str:
+        computed = graph.rounded_linear(rounded, usual_normed[held], f"{layer}.{part}")
+        if len(held) == CAPTION_LENGTH:
+            return computed
+        idle = graph.constant(graph.computed(usual_normed[_IDLE], f"{layer}.{part}")[None])
+        texts = graph.apply("Concat", graph.apply("Shape", state, end=1), graph.integers(1, 1), axis=0)
+        return graph.apply("Concat", computed, graph.apply("Expand", idle, texts), axis=1)
+
+    usual_normed = usual[f"{layer}.self_attn.q_proj"]
+    rounded = graph.rounded(graph.norm(state, f"{layer}.layer_norm1", _SIGLIP_EPSILON), usual_normed[held])
+    asking = (narrowed(rounded[0]), narrowed(rounded[1]))
+    queries = graph.rounded_linear(asking, usual_normed[wanted], f"{layer}.self_attn.q_proj")
+    keys = for_all_positions("self_attn.k_proj")
+    attended = graph.attention(queries, keys, for_all_positions("self_attn.v_proj"))
+    state = graph.apply("Add", narrowed(state), linear(attended, "self_attn.out_proj"))
+    hidden = linear(graph.norm(state, f"{layer}.layer_norm2", _SIGLIP_EPSILON), "mlp.fc1")
+    return graph.apply("Add", state, linear(graph.apply("FastGelu", hidden), "mlp.fc2"))
+
+
+def _pooled(graph: Graph, patches: str, boxes: str) -> str:
+    """SigLIP's pooling head, whose one query looks at the patches of each box in turn."""
+    head = "vision_model.head"
+    matrices = np.split(graph.weights[f"{head}.attention.in_proj_weight"], 3)
+    biases = np.split(graph.weights[f"{head}.attention.in_proj_bias"], 3)
+    query = graph.constant(graph.weights[f"{head}.probe"] @ matrices[0].T + biases[0])
+    one_for_each_box = graph.apply("Concat", graph.apply("Shape", boxes, end=2), graph.integers(1), axis=0)
+    keys = graph.affine(patches, graph.constant(matrices[1]), graph.constant(biases[1]))
+    values = graph.affine(patches, graph.constant(matrices[2]), graph.constant(biases[2]))
+    attended = graph.attention(graph.apply("Expand", query, one_for_each_box), keys, values, boxes)
+    state = graph.linear(attended, f"{head}.attention.out_proj")
+    hidden = graph.linear(graph.norm(state, f"{head}.layernorm", _SIGLIP_EPSILON), f"{head}.mlp.fc1")
+    return graph.apply("Add", state, graph.linear(graph.apply("FastGelu", hidden), f"{head}.mlp.fc2"))

@@ -1,0 +1,13 @@
+import pytest
+
+from embeddings.download import fetch
+from embeddings.model import load_encoder
+from embeddings.spec import DEFAULT_MODEL
+
+
+@pytest.fixture(scope="package")
+def reference():
+    """The default model in sentence-transformers and float32."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WORDJUDGE_PRECISION", "float32")
+        return load_encoder(DEFAULT_MODEL, fetch(DEFAULT_MODEL, print))

@@ -51,6 +51,8 @@ class Card:
     labels: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
     accept: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
     refuse: WordsByLanguage = field(default_factory=dict, hash=False, repr=False)
+    # The right answers in a naming quiz, the main one first. No verdict depends on them.
+    targets: WordsByLanguage = field(default_factory=dict, compare=False, repr=False, kw_only=True)
     # What is printed on it; 0 outside a deck.
     number: int = field(default=0, compare=False, repr=False)
     _read: Callable[[], bytes] | None = field(default=None, compare=False, repr=False)

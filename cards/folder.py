@@ -23,10 +23,21 @@ if TYPE_CHECKING:
 MAX_CARDS = 5000
 MAX_SLOW_PICTURES = 2
 MAX_PICTURE_BYTES = 50 * MEGABYTE
-PICTURE_ENDINGS = frozenset(
-    {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".svg"}
-)
-WORD_FILES = ("cards.csv", "cards.xlsx")
+# Phones and cameras save these, and put a JPEG of the same photograph beside them.
+TWIN_ENDINGS = frozenset({".heic", ".heif", ".hif", ".avif"})
+PICTURE_ENDINGS = TWIN_ENDINGS | {
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".png",
+    ".webp",
+    ".gif",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".svg",
+}
+WORD_FILES = ("cards.csv", "cards.xlsx", "cards.ods", "cards.xls")
 CREDIT_FILE = "credit.txt"
 # File managers and Excel leave these behind, and their owners cannot see them.
 LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__MACOSX|~\$.*|\.~lock\..*", re.IGNORECASE)
@@ -61,6 +72,12 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     pictures = [entry for entry, reason in reasons.items() if not reason]
     if len(pictures) > MAX_CARDS:
         raise CardsError("too_many_pictures", folder=str(folder), most=MAX_CARDS)
+    # Whoever works in ODS or XLS saves a copy as CSV, and means that.
+    if len(word_files) > 1 and (
+        chosen := [file for file in word_files if file.name.lower() in WORD_FILES[:2]]
+    ):
+        reasons |= {file: "skipped_table" for file in word_files if file not in chosen}
+        word_files = chosen
     if len(word_files) > 1:
         raise CardsError(
             "two_tables", folder=str(folder), first=word_files[0].name, second=word_files[1].name
@@ -103,9 +120,10 @@ def _entries(folder: Path) -> list[Path]:
         raise CardsError("file_unreadable", name=str(folder), cause=error.strerror) from None
 
 
-def _order(entry: Path) -> tuple[str, str]:
+def _order(entry: Path) -> tuple[str, bool, str]:
     """2 before 10, and the same on every system, because seeded games depend on it."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), id_key(entry.stem)), entry.name
+    stem = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), id_key(entry.stem))
+    return stem, entry.suffix.lower() in TWIN_ENDINGS, entry.name
 
 
 def _why_skipped(entry: Path) -> str | None:
@@ -127,6 +145,10 @@ def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]
     slow = 0
     owners: dict[str, Path] = {}
     for picture in pictures:
+        twin = owners.get(id_key(_readable(picture.stem)))
+        if twin and picture.suffix.lower() in TWIN_ENDINGS:
+            notes.append(Note("twins", skipped=picture.name, kept=twin.name))
+            continue
         try:
             card = picture_card(picture)
         except CardsError as error:

@@ -1,25 +1,49 @@
 """Reading a picture file as a person sees it, whatever the camera or editor did to it."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
+from math import ceil
 
-from PIL import Image, ImageChops, ImageCms, ImageFilter, ImageOps, UnidentifiedImageError
+from PIL import (
+    Image,
+    ImageChops,
+    ImageCms,
+    ImageFilter,
+    ImageOps,
+    JpegImagePlugin,
+    PngImagePlugin,
+    UnidentifiedImageError,
+)
 
 from cards.errors import CardsError
 from cards.svg import draw_svg, looks_like_svg
 
 MAX_PIXELS = 80_000_000
+MAX_JPEG_PIXELS = 250_000_000
+LARGE_PIXELS = 16_000_000
 # Pillow knows many more, and reads some of them by running other programs.
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+FORMATS = ("PNG", "WEBP", "GIF", "BMP", "TIFF")
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
-SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"RIFF", b"GIF8", b"BM", b"II*\0", b"MM\0*")
+JPEGS = ("JPEG", "MPO")
+JPEG_START = b"\xff\xd8"
+JPEG_SCAN = b"\xff\xda"
+JPEG_END = b"\xff\xd9"
+SIGNATURES = (b"\x89PNG", b"RIFF", b"GIF8", b"BM", b"II*\0", b"MM\0*")
 WHITE, GREY, SLATE = (255, 255, 255), (150, 156, 164), (52, 58, 70)
 
 # Pillow warns of huge pictures, which are refused here, and of damaged metadata, which is harmless.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
+# Editors keep their history and colour profiles in a PNG, and Pillow's limit for one such chunk is 1 MB.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+
+# A large picture takes up to a gigabyte. A lock would not do: each thread keeps the memory that it has used.
+_one_at_a_time = ThreadPoolExecutor(1, "large-pictures")
 
 
 def read_picture(content: bytes, name: str, side: int) -> Image.Image:
@@ -27,8 +51,36 @@ def read_picture(content: bytes, name: str, side: int) -> Image.Image:
     if looks_like_svg(content):
         return _on_backdrop(draw_svg(content, name, side))
     with _opened(content, name) as image:
-        # A JPEG decodes far faster at a fraction of its size.
-        image.draft(None, (side * 2, side * 2))
+        lacks_end = image.format in JPEGS and _lacks_end_marker(content)
+        is_large = image.width * image.height > LARGE_PIXELS
+        if image.format in JPEGS and not image.info.get("progressive"):
+            is_large = is_large and side > 1024
+    work = partial(_decoded_without_end if lacks_end else _decoded, content, name, side)
+    return _one_at_a_time.submit(work).result() if is_large else work()
+
+
+def check_picture(content: bytes, name: str) -> None:
+    """Refuse a broken picture, without decoding a photograph whose structure shows that it is whole."""
+    if not looks_like_svg(content):
+        with _opened(content, name) as image:
+            if image.format == "PNG" and content[-8:-4] == b"IEND":
+                image.verify()
+                return
+            if image.format in JPEGS and content.endswith(JPEG_END):
+                return
+            if image.format in ("HEIF", "AVIF") and _boxes_are_whole(content):
+                return
+    read_picture(content, name, 32)
+
+
+def _decoded(content: bytes, name: str, side: int) -> Image.Image:
+    with _opened(content, name) as image:
+        # A JPEG decodes far faster, and in far less memory, at a fraction of its size.
+        if image.width * image.height > MAX_PIXELS:
+            scale = side / max(image.size)
+            image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
+        else:
+            image.draft(None, (side * 2, side * 2))
         image.load()
         profile = image.info.get("icc_profile")
         with suppress(Exception):  # Damaged EXIF fails in many ways, and viewers then show the pixels.
@@ -40,34 +92,29 @@ def read_picture(content: bytes, name: str, side: int) -> Image.Image:
     return seen
 
 
-def check_picture(content: bytes, name: str) -> None:
-    """Refuse a broken picture, without decoding a photograph whose structure shows that it is whole."""
-    if not looks_like_svg(content):
-        with _opened(content, name) as image:
-            if image.format == "PNG" and content[-8:-4] == b"IEND":
-                image.verify()
-                return
-            if image.format in ("JPEG", "MPO") and content.endswith(b"\xff\xd9"):
-                return
-            if image.format == "HEIF" and _boxes_are_whole(content):
-                return
-    read_picture(content, name, 32)
+def _decoded_without_end(jpeg: bytes, name: str, side: int) -> Image.Image:
+    """A decoder that has the whole picture ignores what comes next; one that wants more draws it."""
+    seen = _decoded(jpeg + JPEG_END, name, side)
+    if seen != _decoded(jpeg + bytes(range(1, 255)) * 16 + JPEG_END, name, side):
+        raise CardsError("picture_damaged", name=name)
+    return seen
 
 
 @contextmanager
 def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
-    too_big = CardsError("too_many_pixels", name=name, most=MAX_PIXELS // 1_000_000)
+    is_jpeg = content.startswith(JPEG_START)
+    most = MAX_JPEG_PIXELS if is_jpeg else MAX_PIXELS
+    too_big = CardsError("too_many_pixels", name=name, most=most // 1_000_000)
     damaged = CardsError("picture_damaged", name=name)
-    is_heif = content[4:8] == b"ftyp" and content[8:12] in HEIF_BRANDS
-    if is_heif:
-        import pillow_heif
-
-        pillow_heif.register_heif_opener()
+    boxed = _boxed_format(content)
     try:
-        image = Image.open(io.BytesIO(content), formats=("HEIF",) if is_heif else FORMATS)
-        if image.width * image.height > MAX_PIXELS:
+        file = io.BytesIO(content)
+        # `Image.open` would refuse a large JPEG, not knowing that it is to be decoded small.
+        image = JpegImagePlugin.jpeg_factory(file) if is_jpeg else Image.open(file, formats=boxed or FORMATS)
+        if image.width * image.height > most:
             raise too_big
-        if image.format == "JPEG" and _ends_in_a_hole(content):
+        # An interrupted copy can leave zeros where the last scan should end, and those decode as grey.
+        if is_jpeg and content.endswith(bytes(256)) and _lacks_end_marker(content):
             raise damaged
         yield image
     except CardsError:
@@ -75,20 +122,33 @@ def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise too_big from None
     except UnidentifiedImageError:
-        if is_heif or content.startswith(SIGNATURES):
+        if boxed or content.startswith(SIGNATURES):
             raise damaged from None
         raise CardsError("not_a_picture", name=name) from None
     except Exception as error:  # Decoders report bad data with a dozen unrelated exception types.
         raise damaged from error
 
 
-def _ends_in_a_hole(jpeg: bytes) -> bool:
-    """An interrupted copy can leave zeros where the last scan should end, and those decode as grey."""
-    return jpeg.endswith(bytes(256)) and jpeg.rfind(b"\xff\xd9") < jpeg.rfind(b"\xff\xda")
+def _boxed_format(content: bytes) -> tuple[str, ...]:
+    """AVIF and HEIF start with a box that lists their brands."""
+    if content[4:8] != b"ftyp":
+        return ()
+    if re.search(b"avi[fs]", content[8 : min(int.from_bytes(content[:4]), 256)]):
+        return ("AVIF",)
+    if content[8:12] not in HEIF_BRANDS:
+        return ()
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
+
+
+def _lacks_end_marker(jpeg: bytes) -> bool:
+    return jpeg.rfind(JPEG_END) < jpeg.rfind(JPEG_SCAN)
 
 
 def _boxes_are_whole(content: bytes) -> bool:
-    """A HEIF file is a row of boxes, each starting with its length."""
+    """A HEIF or AVIF file is a row of boxes, each starting with its length."""
     position, kinds = 0, set()
     while position < len(content):
         length = int.from_bytes(content[position : position + 4])
@@ -105,7 +165,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         return _deep_grey(image)
     if image.has_transparency_data:
-        return image.convert("RGBA")
+        return image if image.mode == "RGBA" else image.convert("RGBA")
     return image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
 
 

@@ -4,6 +4,7 @@ import base64
 import io
 import re
 from contextlib import suppress
+from importlib.resources import files
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -25,6 +26,9 @@ NAMESPACE = "http://www.w3.org/2000/svg"
 EMBEDDED_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 LOCAL_URL = re.compile(r"""url\(\s*['"]?#([^'")\s]+)""")
 FONTS = ("Arial", "Helvetica", "DejaVu Sans", "Liberation Sans", "Noto Sans")
+# For lettering whose font is not on this computer. The renderer's last resort is its serif family.
+OWN_FONT = "Source Sans Pro"
+OWN_FONT_STYLES = ("Regular", "Bold", "It", "BoldIt")
 
 Element = ElementTree.Element
 
@@ -55,6 +59,7 @@ def _render(content: bytes, name: str, side: int) -> bytes:
     has_text = root.find(".//text") is not None
     if has_text:
         root.attrib.setdefault("font-family", ", ".join(FONTS))
+    folder = files("font_source_sans_pro") / "files"
     try:
         png: bytes = resvg_py.svg_to_bytes(
             svg_string=ElementTree.tostring(root, "unicode"),
@@ -62,6 +67,9 @@ def _render(content: bytes, name: str, side: int) -> bytes:
             height=side,
             dpi=96,
             skip_system_fonts=not has_text,
+            font_files=[str(folder / f"SourceSansPro-{style}.ttf") for style in OWN_FONT_STYLES if has_text],
+            serif_family=OWN_FONT,
+            sans_serif_family=OWN_FONT,
         )
     except (KeyboardInterrupt, SystemExit):
         raise

@@ -1,4 +1,4 @@
-"""The deck maker's optional table of titles, labels and words to always accept or refuse."""
+"""The deck maker's optional table of titles, labels, words to always accept or refuse, and targets."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from pathlib import Path
 from cards.deck import Card, id_key
 from cards.errors import CardsError, Note
 from cards.exports import write_csv
-from cards.spreadsheet import Row, fold, read_table
+from cards.spreadsheet import Row, fold, phrase_notes, read_table, split_items
 
 VERSION = 1
 # A column's first other name is its Slovak heading.
@@ -19,9 +19,10 @@ COLUMNS = {
     "labels": ("popis", "label", "popisy", "štítky"),
     "accept": ("uznať", "always accept", "vždy uznať", "prijať"),
     "refuse": ("neuznať", "always refuse", "reject", "odmietnuť", "vždy odmietnuť", "zamietnuť"),
+    "target": ("cieľ", "targets", "target word", "cieľové slovo", "správna odpoveď"),
     "version": ("verzia",),
 }
-WORD_COLUMNS = ("labels", "accept", "refuse")
+WORD_COLUMNS = ("labels", "accept", "refuse", "target")
 LANGUAGES = {
     **dict.fromkeys(("sk", "sksk", "sj", "slovak", "slovencina", "slovensky"), "sk"),
     **dict.fromkeys(("en", "engb", "enus", "aj", "english", "anglictina", "anglicky"), "en"),
@@ -30,8 +31,8 @@ LANGUAGES = {
 
 def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
     """The cards with the file's words on them, and a note for all that could not be used."""
-    table = read_table(file, COLUMNS, optional=("title", "version", *WORD_COLUMNS))
-    notes = [Note("column_unused", name=file.name, column=heading) for heading in table.other_headers]
+    table = read_table(file, COLUMNS, optional=("title", "version", *WORD_COLUMNS), lists=WORD_COLUMNS)
+    notes = list(table.notes)
     keys = {id_key(card.id) for card in cards}
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
@@ -41,6 +42,7 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
             notes.append(Note("row_skipped", name=file.name, row=row.number, why=problem))
         else:
             rows[key].append(row)
+    notes += phrase_notes(file.name, (row[column] for row in table.rows for column in ("accept", "refuse")))
     worded = [_with_words(card, rows[id_key(card.id)]) for card in cards]
     notes += [
         Note("accepted_and_refused", name=file.name, word=word, card=card.id)
@@ -54,7 +56,7 @@ def blank_table(file_names: list[str], language: str, headings: str) -> bytes:
     slovak = headings == "sk"
     header = [aliases[0] if slovak else column for column, aliases in COLUMNS.items()]
     # The file's ending stops a spreadsheet from making a date of the card 1-2.
-    rows = ([name, language, "", "", "", "", VERSION] for name in file_names)
+    rows = ([name, language, "", "", "", "", "", VERSION] for name in file_names)
     return write_csv([header, *rows], ";" if slovak else ",")
 
 
@@ -82,12 +84,19 @@ def _with_words(card: Card, rows: list[Row]) -> Card:
     def words(column: str) -> dict[str, tuple[str, ...]]:
         found: dict[str, list[str]] = defaultdict(list)
         for row in rows:
-            cells = (" ".join(word.lower().split()) for word in re.split(r"[,;|\r\n]", row[column]))
-            found[LANGUAGES[fold(row["language"])]] += filter(None, cells)
+            cells = (" ".join(word.lower().split()) for word in split_items(row[column]))
+            found[LANGUAGES[fold(row["language"])]] += cells
         return {language: tuple(dict.fromkeys(listed)) for language, listed in found.items() if listed}
 
     title = {LANGUAGES[fold(row["language"])]: " ".join(row["title"].split()) for row in rows if row["title"]}
-    return replace(card, title=title, labels=words("labels"), accept=words("accept"), refuse=words("refuse"))
+    return replace(
+        card,
+        title=title,
+        labels=words("labels"),
+        accept=words("accept"),
+        refuse=words("refuse"),
+        targets=words("target"),
+    )
 
 
 def _contradictions(cards: list[Card]) -> list[tuple[Card, str]]:

@@ -116,7 +116,7 @@ def export(
 
 @app.command("import")
 def import_rulings(
-    file: Annotated[Path, typer.Argument(help="An export, or a CSV or XLSX table of card, word, ruling.")],
+    file: Annotated[Path, typer.Argument(help="An export, or a spreadsheet of card, word, ruling.")],
     lang: Annotated[str | None, typer.Option(metavar="sk|en", help="For rows with no language.")] = None,
     deck: DeckName = "default",
     class_name: Class = None,
@@ -129,8 +129,8 @@ def import_rulings(
     book = _book(class_name)
     found = read_rulings(file, LocalJudge(), deck=deck, language=lang)
     book.save(found.rulings)
-    for problem in found.problems:
-        print_note(problem)
+    for note in [*found.notes, *found.problems]:
+        print_note(note)
     _say("imported", count=len(found.rulings))
     if found.problems:
         raise typer.Exit(2)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang, open_deck, open_judge
-from cli.output import progress
+from cli.output import print_note, progress
 from cli.teaching.common import (
     ClassName,
     FormDeck,
@@ -183,25 +183,12 @@ def list_forms(ui_lang: UiLang = None) -> None:
 
 
 def _names(pupils: str) -> list[str]:
-    from cards.spreadsheet import read_table
-    from judge.errors import own_errors
-    from judge.quiz.answers import COLUMNS
-    from judge.quiz.pupils import pupil_key, pupil_name
+    from judge.quiz.class_list import names_given
 
-    if pupils.lower().endswith((".csv", ".xlsx", ".tsv", ".txt")):
-        with own_errors("bad_pupil"):
-            table = read_table(Path(pupils).expanduser(), {"pupil": COLUMNS["pupil"]})
-        written = [row["pupil"] for row in table.rows]
-    else:
-        written = re.split("[,;]", pupils)
-    names: dict[str, str] = {}
-    for name in filter(str.strip, written):
-        if pupil_key(name) in names:
-            raise BadInputError(
-                f"Two pupils are called {name.strip()!r}; tell them apart, say with an initial."
-            )
-        names[pupil_key(name)] = pupil_name(name)
-    return list(names.values())
+    found = names_given(pupils)
+    for note in found.notes:
+        print_note(note)
+    return found.names
 
 
 def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], printer: Printer) -> None:

@@ -1,31 +1,53 @@
-"""Reading a class's answers as a teacher keeps them."""
+"""Reading a class's answers as a teacher keeps them: a row for each task, or a column for each card."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
-from cards.spreadsheet import Row, Table, read_table
-from judge.errors import BadInputError, own_errors
+from cards import CardsError
+from cards.spreadsheet import Row, Spreadsheet, Table, fold, named, split_items
+from judge.errors import BadInputError, note_message, own_errors
+from judge.language import Language
+from judge.messages import Message
+from judge.quiz.class_list import DETAIL_COLUMNS, NAME_COLUMNS, Person, tell_apart
+from judge.quiz.word_lists import split_by_letter
 
 COLUMNS = {
-    "pupil": ["student", "name", "child", "pupil name", "student name", "žiak", "žiačka", "meno",
-              "meno žiaka", "meno a priezvisko", "priezvisko a meno", "študent", "dieťa"],
+    "pupil": NAME_COLUMNS["pupil"],
     "card": ["picture", "card id", "card number", "image", "karta", "kartička", "obrázok", "číslo karty"],
     "letter": ["initial", "first letter", "písmeno", "písmenko", "hláska", "začiatočné písmeno"],
     "word": ["answer", "words", "answers", "response", "slovo", "slová", "odpoveď", "odpovede"],
     "form": ["formulár", "quiz", "kvíz"],
-}  # fmt: skip
-_BETWEEN_WORDS = re.compile(r"[,;\r\n]")
-_MOST_WORDS_IN_A_CELL = 50
+}
+_WHO = NAME_COLUMNS | DETAIL_COLUMNS
+# Our own answer sheet numbers each task beside its card, for the teacher's eye.
+_BY_TASK = _WHO | COLUMNS | {"task": ["úloha"]}
+_BY_PUPIL = _WHO | {"form": COLUMNS["form"]}
+_TASK_HEADING = re.compile(
+    r"""(?: (?:card|picture|task|question|karta|obrázok|úloha|otázka) \s* (?=\d) | \d+[.)] \s* (?=\S{3}) )?
+    (?P<card> .+? )
+    (?: (?: \s*[(\[]\s* | \s*[,:–]\s* | \s+-\s+ | \s+(?=(?-i:[^\W\da-z]{1,2})$) )
+        (?:(?:letter|písmeno|na)\s+)? (?P<letter> ch|dz|dž|[^\W\d] ) \s*[)\]]? )?
+    (?: \s*[-–,]?\s* (?:word|slovo) \s* \d+ )? :?""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+# What form services add to an export, and what teachers write beside the answers.
+_NO_TASK = re.compile(
+    r"(timestamp|date|time|(start|completion|lastmodified)time|submi|casovapeciatka|datum|cas(zac|dok|posl|$))"
+    r"|(total|celkov|celkom|spolu|score|skore|points|body|feedback|spatnavazba|quizfeedback|grade|znamka)"
+    r"|(notes?|comments?|poznamk.|komentar|username)$|.*(score|skore|feedback|spatnavazba)$"
+)
 
 
 @dataclass(frozen=True)
 class Answer:
     """One word, as written; `word` is empty for a line left blank. `row` is the spreadsheet's number.
 
-    A `split` row had more cells than the header, and cannot be trusted.
+    `pupil` is a name that no other `person` has. A `split` row had more cells than the header, and cannot be
+    trusted.
     """
 
     row: int
@@ -36,6 +58,7 @@ class Answer:
     form: str = ""
     file: str = ""
     split: bool = False
+    person: Person | None = None
 
 
 @dataclass
@@ -44,6 +67,7 @@ class AnswerSet:
 
     answers: list[Answer] = field(default_factory=list)
     carried: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
 
 def read_answers(sources: Sequence[Path | bytes]) -> AnswerSet:
@@ -51,36 +75,131 @@ def read_answers(sources: Sequence[Path | bytes]) -> AnswerSet:
     found = AnswerSet()
     for source in sources:
         with own_errors("bad_answers"):
-            table = read_table(source, COLUMNS, optional=["letter", "form"])
-        if not any(row["word"] for row in table.rows):
-            raise BadInputError(
-                f"{table.name!r} has no words yet; fill in its word column and save it.", code="bad_answers"
-            )
-        _add(found, table, table.name if len(sources) > 1 else "")
+            file = Spreadsheet(source)
+            answers = _read_file(file, found)
+        if not any(answer.word for answer in answers):
+            raise BadInputError(Message("sheets.no_words", name=file.name), code="bad_answers")
+        found.answers += (replace(each, file=file.name) for each in answers) if len(sources) > 1 else answers
+    names, notes = tell_apart(answer.person for answer in found.answers if answer.person)
+    found.answers = [
+        replace(each, pupil=names[each.person]) if each.person and names[each.person] != each.pupil else each
+        for each in found.answers
+    ]
+    found.notes += notes
     return found
 
 
-def _add(found: AnswerSet, table: Table, file: str) -> None:
-    carried = [column for column in ("pupil", "card", "letter") if _is_written_once(table.rows, column)]
+def split_at_spaces(
+    found: AnswerSet, language: Language, letter_of: Callable[[Answer], str | None]
+) -> AnswerSet:
+    """Part `cow cattle calf` too, which takes the language and each task's letter."""
+    answers = []
+    parted = []
+    for answer in found.answers:
+        words = split_by_letter(answer.word, language, letter_of(answer)) if " " in answer.word else []
+        if len(words) > 1:
+            parted.append(answer.word)
+        answers += [replace(answer, word=word) for word in words] if len(words) > 1 else [answer]
+    notes = [Message("sheets.split_at_spaces", texts=named(parted))] if parted else []
+    return AnswerSet(answers, found.carried, found.notes + notes)
+
+
+def _read_file(file: Spreadsheet, found: AnswerSet) -> list[Answer]:
+    optional = [*DETAIL_COLUMNS, "letter", "form", "task"]
+    try:
+        table = file.table(_BY_TASK, optional=optional, one_of=NAME_COLUMNS, lists=["word"])
+    except CardsError as error:
+        if error.note.code != "no_column" or not (tasks := _task_columns(file)):
+            raise
+        columns = _BY_PUPIL | {heading: [] for heading in tasks}
+        table = file.table(columns, optional=optional, one_of=NAME_COLUMNS, lists=tasks)
+        found.notes += map(note_message, table.notes)
+        return list(_by_pupil(table, tasks))
+    found.notes += map(note_message, table.notes)
+    return list(_by_task(table, found))
+
+
+def _by_task(table: Table, found: AnswerSet) -> Iterator[Answer]:
+    rows = table.rows
+    people = [Person.in_row(row.cells) for row in rows]
+    values = {"pupil": [person.name for person in people]}
+    values |= {column: [row[column] for row in rows] for column in ("card", "letter")}
+    carried = [column for column, cells in values.items() if _is_written_once(rows, cells)]
     found.carried += [column for column in carried if column not in found.carried]
-    above: dict[str, str] = {}
+    for index in range(1, len(rows)):
+        if "pupil" in carried and not people[index].name:
+            people[index] = people[index - 1]
+        for column in carried:
+            values[column][index] = values[column][index] or values[column][index - 1]
+    if not _numbers_are_pupils(table, people, values["card"]):
+        people = [replace(person, number="") for person in people]
+        heading = table.columns.get("number") or table.columns["row number"]
+        found.notes.append(
+            Message("cards.columns_unused", name=table.name, columns=named([heading]), count=1)
+        )
+    for row, person, card, letter in zip(rows, people, values["card"], values["letter"], strict=True):
+        if row["word"] or person.name or row.problem:
+            yield from _answers(row, person, card, letter, row["word"])
+
+
+def _by_pupil(table: Table, tasks: dict[str, tuple[str, str]]) -> Iterator[Answer]:
+    first_rows: dict[tuple[str, ...], int] = {}
     for row in table.rows:
-        cells = {column: row[column] for column in COLUMNS}
-        above = cells = cells | {column: cells[column] or above[column] for column in carried}
-        if not cells["word"] and not cells["pupil"] and not row.problem:
-            continue
-        pieces = [piece.strip() for piece in _BETWEEN_WORDS.split(cells["word"], _MOST_WORDS_IN_A_CELL)]
-        split = bool(row.problem)
-        found.answers += [
-            Answer(
-                row.number, cells["pupil"], cells["card"], cells["letter"], word, cells["form"], file, split
-            )
-            for word in [piece for piece in pieces if piece] or [cells["word"]]
-        ]
+        person = Person.in_row(row.cells)
+        if person.name and any(row[heading] for heading in tasks):
+            first = first_rows.setdefault((*person.key, row["form"]), row.number)
+            if first != row.number:
+                values = {"name": table.name, "pupil": person.name, "first": first, "second": row.number}
+                raise BadInputError(Message("sheets.sent_twice", **values), code="bad_answers")
+        for heading, (card, letter) in tasks.items():
+            yield from _answers(row, person, card, letter, row[heading])
 
 
-def _is_written_once(rows: Sequence[Row], column: str) -> bool:
+def _answers(row: Row, person: Person, card: str, letter: str, cell: str) -> Iterator[Answer]:
+    for word in split_items(cell) or [cell]:
+        yield Answer(row.number, person.name, card, letter, word, row["form"], "", bool(row.problem), person)
+
+
+def _task_columns(file: Spreadsheet) -> dict[str, tuple[str, str]]:
+    """The card and letter of each heading such as `farmyard (K)`; none if the table has another layout."""
+    try:
+        table = file.table(_BY_TASK, optional=_BY_TASK, one_of=NAME_COLUMNS, lists=["word"])
+    except CardsError:
+        return {}
+    if not table.columns.keys().isdisjoint(("card", "word", "letter", "task")):
+        return {}
+    headings = {fold(heading): heading for heading in table.other_headers if len(heading) <= 200}
+    matches = (
+        _TASK_HEADING.fullmatch(heading) for key, heading in headings.items() if not _NO_TASK.match(key)
+    )
+    tasks = {match[0]: (match["card"], match["letter"] or "") for match in matches if match}
+    return {heading: task for heading, task in tasks.items() if task[1]} or tasks
+
+
+def _numbers_are_pupils(table: Table, people: Sequence[Person], cards: Sequence[str]) -> bool:
+    """Whether a column of numbers says who the pupil is, and does not count the rows or the tasks."""
+    names = defaultdict(set)
+    own_cards = defaultdict(list)
+    for person, card in zip(people, cards, strict=True):
+        name, group, number, _ = person.key
+        if number and name:
+            names[group, number].add(name)
+            own_cards[name, group].append(card)
+    if any(len(sharing) > 1 for sharing in names.values()):
+        return False
+    repeated = [listed for listed in own_cards.values() if len(listed) > 1]
+    if not repeated or len(names) < sum(map(len, own_cards.values())):
+        return True
+    # Every row has a number of its own, and some share a name.
+    numbers = [int(number) for _, number in names if number.isdecimal() and len(number) < 10]
+    in_sequence = len(numbers) == len(names) and all(below == above + 1 for above, below in pairwise(numbers))
+    several_cards = any(len(set(listed)) > 1 for listed in repeated)
+    mostly_repeated = len(repeated) == len(own_cards) > 1
+    return "number" in table.columns and not several_cards and not (in_sequence and mostly_repeated)
+
+
+def _is_written_once(rows: Sequence[Row], cells: Sequence[str]) -> bool:
     """Whether a value heads a block of rows that leave it out, and is not just forgotten here and there."""
-    values = [row[column] for row in rows if row["word"]]
+    values = [cell for row, cell in zip(rows, cells, strict=True) if row["word"]]
     repeats = any(value and value == below for value, below in pairwise(values))
-    return bool(rows[0][column]) and not repeats and values.count("") >= max(2, len(values) / 2)
+    return bool(cells and cells[0]) and not repeats and values.count("") >= max(2, len(values) / 2)

@@ -9,7 +9,7 @@ from pathlib import Path
 from cards import Card
 from cards.exports import write_csv
 from cards.files import MEGABYTE, decode_text, read_limited
-from cards.spreadsheet import Row, fold, read_table
+from cards.spreadsheet import Row, fold, phrase_notes, read_table, split_items
 from cards.wordlist import LANGUAGES
 from judge.decks import find_card, load_deck
 from judge.errors import BadInputError, note_message, own_errors
@@ -21,7 +21,7 @@ from judge.rulings.export import FORMAT, checked_ruling, faulty, from_export, to
 _MAX_BYTES = 20 * MEGABYTE
 _COLUMNS = {
     "card": ["karta", "kartička", "picture", "obrázok", "card id"],
-    "word": ["slovo", "lemma", "lema"],
+    "word": ["words", "slovo", "slová", "lemma", "lema"],
     "ruling": ["rozhodnutie", "verdict", "verdikt", "accept", "accepted", "uznané", "uznať", "platí"],
     "language": ["jazyk", "lang"],
     "deck": ["balíček", "balík"],
@@ -39,6 +39,7 @@ _FINGERPRINT_MARK = "#"
 class FileRulings:
     rulings: list[Ruling] = field(default_factory=list)
     problems: list[Message] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
 
 def as_json(rulings: Iterable[Ruling]) -> bytes:
@@ -63,10 +64,13 @@ def read_rulings(file: Path, judge: LocalJudge, *, deck: str, language: str | No
         if start == b"{" or file.suffix.lower() == ".json":
             return FileRulings(from_export(_parsed(decode_text(content, file.name), file.name)))
         optional = ["deck", "fingerprint", "version", *(["language"] if language else [])]
-        table = read_table(content, _COLUMNS, optional=optional, name=file.name)
+        table = read_table(content, _COLUMNS, optional=optional, lists=["word"], name=file.name)
     if any(row["version"].isdecimal() and row["version"] != str(FORMAT.version) for row in table.rows):
         raise BadInputError(Message("errors.newer_release"), code="bad_rulings")
-    return _RowReader(judge, deck, language).read(table.rows)
+    found = _RowReader(judge, deck, language).read(table.rows)
+    phrases = phrase_notes(file.name, (row["word"] for row in table.rows if not row["fingerprint"]))
+    found.notes += map(note_message, [*table.notes, *phrases])
+    return found
 
 
 def _parsed(text: str, name: str) -> object:
@@ -110,12 +114,15 @@ class _RowReader:
         if accept is None:
             raise faulty("no_decision", text=row["ruling"][:40])
         language = LANGUAGES.get(fold(row["language"]), row["language"]) or self._language
-        deck, card, word = (row[column] for column in ("deck", "card", "word"))
+        words = split_items(row["word"]) or [row["word"]]
         if row["fingerprint"]:
             fingerprint = row["fingerprint"].removeprefix(_FINGERPRINT_MARK)
-            values = {"fingerprint": fingerprint, "language": language, "lemma": word, "accept": accept}
-            return [checked_ruling({**values, "deck": deck, "card": card})]
-        return rulings_on(self._judge, self._card(deck, card), word, language, accept=accept)
+            values = {**row.cells, "fingerprint": fingerprint, "language": language, "accept": accept}
+            return [checked_ruling(values | {"lemma": word}) for word in words]
+        card = self._card(row["deck"], row["card"])
+        return [
+            each for word in words for each in rulings_on(self._judge, card, word, language, accept=accept)
+        ]
 
     def _card(self, deck_name: str, card: str) -> Card:
         """A row names a deck but never a path: the folder is the one that the user gave."""

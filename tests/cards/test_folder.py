@@ -2,10 +2,12 @@ import random
 import tracemalloc
 import unicodedata
 
+import pillow_heif
 import pytest
 from PIL import Image
 
 from cards import CardsError, folder, folder_deck
+from tests.cards.workbooks import ods
 
 
 def paint(path, colour="red"):
@@ -106,7 +108,9 @@ def test_words_from_slovak_excel(pets):
 
 
 def test_bad_rows_are_noted_and_the_rest_used(pets):
-    deck = with_words(pets, 'card,language,accept,refuse,acept\nkoza,sk,a\npes,de,a\npes,sk,"kosť,dom",dom\n')
+    deck = with_words(
+        pets, 'card,language,accept,refuse,acept\nkoza,sk,a,,b\npes,de,a\npes,sk,"kosť,dom",dom\n'
+    )
     assert (deck.card("pes").accept, deck.card("pes").refuse) == ({"sk": ("kosť",)}, {"sk": ("dom",)})
     for note, cause in zip(deck.notes, ["'acept'", "row 2", "row 3", "'dom' is both"], strict=True):
         assert cause in note
@@ -121,3 +125,40 @@ def test_a_later_version_is_refused_not_misread(pets):
     assert with_words(pets, "card,language,labels,version\npes,en,dog,1\n").card("pes").labels
     with pytest.raises(CardsError, match="update wordjudge"):
         with_words(pets, "card,language,labels,version\npes,en,dog,2\n")
+
+
+@pytest.mark.parametrize("ending", ["HEIC", "hif", "avif"])
+def test_a_photograph_saved_twice_is_one_card(pets, ending):
+    pillow_heif.register_heif_opener()
+    Image.new("RGB", (16, 16)).save(pets / f"PES.{ending}", "AVIF" if ending == "avif" else "HEIF")
+    deck = folder_deck(pets)
+    assert [card.id for card in deck.cards] == ["pes", "žaba"]
+    assert f"'PES.{ending}' is taken for the same photograph as 'pes.JPG'" in deck.notes[0]
+    (pets / "pes.JPG").write_bytes(b"broken")
+    assert [card.id for card in folder_deck(pets).cards] == ["PES", "žaba"]
+
+
+def test_words_in_lists_and_in_several_columns(pets):
+    deck = with_words(
+        pets,
+        "card;language;accept 1;accept 2;;refuse;remark\n"
+        "pes;en;1) dog 2) guide dog;bone / tail;lead;cat mouse rat;sweet\n",
+    )
+    assert deck.card("pes").accept == {"en": ("dog", "guide dog", "bone", "tail", "lead")}
+    for note, named in zip(deck.notes, ["'remark'", "E2", "'cat mouse rat'"], strict=True):
+        assert named in note
+
+
+def test_targets_keep_their_order_and_leave_the_version_alone(pets):
+    version = folder_deck(pets).version
+    deck = with_words(pets, "karta;jazyk;cieľ\npes;en;Dog, hound\npes;sk;pes\n")
+    assert deck.card("pes").targets == {"en": ("dog", "hound"), "sk": ("pes",)}
+    assert deck.version == version
+
+
+def test_words_in_an_ods_unless_a_csv_was_saved_from_it(pets):
+    (pets / "cards.ods").write_bytes(ods(A=[["card", "language", "labels"], ["pes", "en", "dog"]]))
+    assert folder_deck(pets).card("pes").labels == {"en": ("dog",)}
+    deck = with_words(pets, "card,language,labels\npes,en,puppy\n")
+    assert deck.card("pes").labels == {"en": ("puppy",)}
+    assert "'cards.ods'" in deck.notes[0]

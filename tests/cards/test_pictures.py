@@ -1,19 +1,21 @@
 import io
 import random
 import struct
+import threading
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pillow_heif
 import pytest
-from PIL import Image, ImageCms, ImageDraw
+from PIL import Image, ImageCms, ImageDraw, PngImagePlugin
 
-from cards import CardsError, picture_card
+from cards import CardsError, picture_card, pictures
 
 # pytest drops the filters with which cards.pictures silences these.
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin", "ignore:Image size")
 
 pillow_heif.register_heif_opener()
-FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "HEIF"]
+FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "HEIF", "AVIF"]
 RED, BLUE = (220, 30, 30), (30, 30, 220)
 
 
@@ -81,7 +83,7 @@ def test_a_motion_photo_with_data_after_the_picture_is_whole():
     assert seen(saved(red_and_blue(), "JPEG") + b"video").size == (120, 60)
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF"])
 def test_exif_orientation_6_is_turned_upright(format):
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -144,3 +146,42 @@ def test_what_is_no_picture_is_refused(tmp_path):
     ]:
         with pytest.raises(CardsError, match=cause):
             picture_card(source)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_that_lacks_only_its_end_marker_is_whole(options):
+    content = saved(noise(), "JPEG", **options)
+    assert seen(content[:-2]) == seen(content)
+
+
+@pytest.mark.parametrize("options", [{}, {"restart_marker_rows": 1}])
+@pytest.mark.parametrize("share", [0.4, 0.7, 0.9])
+def test_a_jpeg_that_lacks_more_is_not(options, share):
+    content = saved(noise(), "JPEG", **options)
+    with pytest.raises(CardsError, match="cut short"):
+        picture_card(content[: int(len(content) * share)])
+
+
+def test_a_200_megapixel_jpeg_is_a_card():
+    content = saved(Image.new("L", (16320, 12240), 90), "JPEG")
+    image = seen(content)
+    assert (image.size, image.getpixel((9, 9))) == ((448, 336), (90, 90, 90))
+    with pytest.raises(CardsError, match="250 million pixels"):
+        picture_card(content.replace(struct.pack(">HH", 12240, 16320), struct.pack(">HH", 16320, 16320), 1))
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_png_with_megabytes_of_metadata_is_a_card(compressed):
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_itxt("XML:com.adobe.xmp", "<history/>" * 500_000, zip=compressed)
+    assert seen(saved(red_and_blue(), "PNG", pnginfo=metadata)).getpixel((10, 10)) == RED
+
+
+def test_large_pictures_are_decoded_one_after_another(monkeypatch):
+    monkeypatch.setattr(pictures, "LARGE_PIXELS", 100)
+    threads = set()
+    monkeypatch.setattr(pictures, "_eight_bit", lambda image: threads.add(threading.get_ident()) or image)
+    card = picture_card(saved(red_and_blue(), "PNG"))
+    with ThreadPoolExecutor(4) as callers:
+        assert {image.size for image in callers.map(card.image, [60] * 40, timeout=60)} == {(60, 30)}
+    assert len(threads) == 1

@@ -5,7 +5,8 @@ import openpyxl
 import pytest
 
 from cards import CardsError, spreadsheet
-from cards.spreadsheet import read_table
+from cards.spreadsheet import read_table, split_items
+from tests.cards.workbooks import ods, rewritten, xls
 
 COLUMNS = {"pupil": ["žiak"], "word": ["slovo"], "card": ["karta"]}
 CLEAN = "pupil,word\nĽuboš,žaba\nSoňa,šťava\n"
@@ -64,7 +65,7 @@ def test_untidy_files_read_like_the_clean_one(text):
 def test_rows_are_numbered_as_excel_shows_them():
     table = read(b'sep=;\nTitle\n\nword;note;pupil\n"two\nlines";;Eva\n\npes\n')
     assert [(row.number, row["pupil"], row["card"]) for row in table.rows] == [(4, "Eva", ""), (6, "", "")]
-    assert (table.columns, table.other_headers) == (("word", "pupil"), ("note",))
+    assert (tuple(table.columns), table.other_headers) == (("word", "pupil"), ("note",))
 
 
 def test_a_row_split_by_an_unquoted_comma_is_flagged():
@@ -94,7 +95,7 @@ def test_two_fitting_sheets_are_an_ambiguity():
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"\n\n", "no column 'pupil' / 'word'"),
+        (b"\n\n", "no column 'pupil', 'word'"),
         (b"pupil,answer\nEva,pes\n", "no column 'word'"),
         (b"pupil,word,slovo\n", "two columns for 'word'"),
         (b'pupil,word\nEva,"pes\nJan,dom\n', "row 2: a quote"),
@@ -117,3 +118,70 @@ def test_the_row_limit_refuses_and_never_cuts(monkeypatch):
     for content in ((CLEAN + "a,b\n" * 9).encode(), workbook(A=[["pupil", "word"], *ROWS, *ROWS])):
         with pytest.raises(CardsError, match="over 3 rows"):
             read(content)
+
+
+def strict(**sheets):
+    return rewritten(
+        workbook(**sheets),
+        (b"schemas.openxmlformats.org/spreadsheetml/2006/main", b"purl.oclc.org/ooxml/spreadsheetml/main"),
+        (b"schemas.openxmlformats.org/officeDocument/2006/", b"purl.oclc.org/ooxml/officeDocument/"),
+    )
+
+
+@pytest.mark.parametrize("saved", [workbook, strict, ods, xls])
+def test_every_kind_of_workbook_reads_alike(saved):
+    table = read(
+        saved(notes=[["hello"]], A=[["3.A"], ["Žiak", "Slovo", "Karta"], *([*row, 7] for row in ROWS)])
+    )
+    assert [(row.number, *row.cells.values()) for row in table.rows] == [
+        (3, *ROWS[0], "7"),
+        (4, *ROWS[1], "7"),
+    ]
+    assert table.notes == ("class.csv: the table is on one sheet, and these were not read: 'notes'.",)
+
+
+def test_a_workbook_with_a_cell_far_away_is_refused_not_loaded():
+    far = rewritten(strict(A=[["pupil", "word"], ["Eva", "pes"]]), (b'r="B2"', b'r="Z1048576"'))
+    with pytest.raises(CardsError, match="too big"):
+        read(far)
+
+
+def test_a_formula_that_gave_nothing_is_empty_and_excels_line_break_is_one():
+    content = workbook(A=[["pupil", "word"], ["Eva", '=IF(1,"","")'], ["Ján", "pes_x000D_"]])
+    assert pairs(rewritten(content, (b'<c r="B2">', b'<c r="B2" t="str">'))) == [("Eva", ""), ("Ján", "pes")]
+
+
+def test_whatever_is_filled_and_not_used_is_named():
+    table = read(b"Teacher;Mrs Nova\npupil;mark;word;empty;\nEva;1;pes;;late\n;;;;total\n")
+    assert [note.removeprefix("class.csv: ") for note in table.notes] == [
+        "what stands above the header is not used (row 1).",
+        "the column 'mark' is not used.",
+        "what has no heading is not used (E3, E4).",
+    ]
+
+
+def test_of_two_columns_with_one_meaning_an_empty_one_gives_way():
+    assert pairs("pupil,žiak,word\n,Eva,pes\n".encode()) == [("Eva", "pes")]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "cow, ice cream; t-shirt",
+        "cow/ice cream / t-shirt",
+        "1) cow 2) ice cream 3) t-shirt",
+        "1.cow, 2. ice cream,3. t-shirt",
+        "(1) cow (2) ice cream (3) t-shirt",
+        "a) cow b) ice cream c) t-shirt",
+        "• cow • ice cream • t-shirt",
+        "- cow\r\n-ice cream\n* t-shirt",
+        "cow - ice cream + t-shirt",
+    ],
+)
+def test_a_list_in_a_cell_is_split_however_it_is_written(cell):
+    assert split_items(cell) == ["cow", "ice cream", "t-shirt"]
+
+
+@pytest.mark.parametrize("cell", ["St. Bernard", "3D printer", "=1+1", "2.5 litres", "cow(s)"])
+def test_what_is_no_list_stays_whole(cell):
+    assert split_items(cell) == [cell]

@@ -115,3 +115,9 @@ def test_a_drawing_that_escapes_the_count_runs_out_of_time_and_the_next_is_drawn
         with pytest.raises(CardsError, match=r"too slow to use\. '2\.svg'"):
             folder_deck(tmp_path)
     assert centre(svg(BOX)) == RED
+
+
+@pytest.mark.parametrize("font", ["sans-serif", "serif", "monospace", "cursive", "No Such Font"])
+def test_lettering_is_drawn_whichever_font_it_asks_for(font):
+    image = picture_card(svg(f'<text y="8" font-size="9" font-family="{font}">Žľ</text>')).image(100)
+    assert image.convert("L").getextrema()[0] < 50

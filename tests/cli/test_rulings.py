@@ -94,3 +94,13 @@ def test_a_teachers_table_is_read_and_its_bad_rows_are_named(rulings, tmp_path):
     assert status == 2
     assert stored() == [("sk", "syr", False), ("sk", "žaba", True)]
     assert all(part in output for part in ("Row 6:", "Row 7:", "Rows 8 and 9 disagree"))
+
+
+def test_each_word_of_a_row_is_a_ruling_and_what_is_left_is_named(rulings, tmp_path):
+    rows = "card,ruling,who,word 1,word 2\nfarmyard,yes,Eva,hens / cheese,• milk\n"
+    (tmp_path / "table.csv").write_text(rows + "farmyard,no,Eva,sun moon star,\n", "utf-8")
+    status, output = rulings("import", tmp_path / "table.csv", "--lang", "en")
+    assert status == 0
+    assert [lemma for _, lemma, accept in stored() if accept] == ["cheese", "hen", "milk"]
+    assert "'who' is not used" in output
+    assert "one phrase: 'sun moon star'" in output

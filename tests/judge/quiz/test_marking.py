@@ -87,7 +87,7 @@ def test_bad_rows_are_numbered_and_the_rest_marked(marked):
         "Ann,safari,7,zebra",
         "Ann,safari,,zebra",
     ]
-    rows += ["Ann,safari,Z," + "z" * 99, "Ann,safari,Z,zebra,zoo", "Ann,,Z,zebra", "Ann,safari,Z,zebra"]
+    rows += ["Ann,safari,Z," + "z" * 99, "Lee, Ann,safari,Z", "Ann,,Z,zebra", "Ann,safari,Z,zebra"]
     marking = marked("\n".join(rows))
     assert [each.answer.row for each in marking.bad_rows] == [3, 4, 5, 6, 7, 8, 9]
     assert outcomes(marking) == ["valid", *[None] * 7, "valid"]

@@ -1,81 +1,105 @@
-"""Finding a model's files on disk, and fetching them the first time."""
+"""Finding a model's files on disk, and having them fetched if they are not all there and whole."""
 
+import json
 import os
+import re
 from pathlib import Path
 
 from embeddings.errors import ModelError, Notice, Notify
-from embeddings.spec import ModelSpec
+from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 from embeddings.weights import Weights
 
-# Repositories hold the same weights in several formats; one is enough.
-_SMALL_FILES = (".json", ".txt", ".model")
-
-
-def local_folder(spec: ModelSpec) -> Path | None:
-    """The model's folder if its files are all here. Never touches the network."""
-    if spec.is_folder:
-        return Path(spec.name)
-    # Reading the hub's documented cache layout saves importing its client at every start.
-    repository = _hub_cache() / f"models--{spec.name.replace('/', '--')}"
-    revision = spec.revision or "main"
-    reference = repository / "refs" / revision
-    folder = repository / "snapshots" / (reference.read_text().strip() if reference.is_file() else revision)
-    has_weights = any(
-        path.exists() for ending in ("safetensors", "bin") for path in folder.glob(f"*.{ending}")
-    )
-    return folder if has_weights else None
+# The fast path reads these, and a download by another program may have left them out.
+_TOKENIZERS = {DEFAULT_MODEL: "tokenizer.model", MEANING_MODEL: "sentencepiece.bpe.model"}
+_SHARD = re.compile(r"-\d+-of-(\d+)\.")
 
 
 def fetch(spec: ModelSpec, notify: Notify) -> Path:
-    """The model's folder, downloaded with a progress bar if need be."""
-    if folder := local_folder(spec):
+    """The model's folder. If it is complete, that takes a millisecond and never touches the network."""
+    folder = folder_of(spec)
+    faulty = _faulty_files(spec, folder)
+    if not faulty:
         return folder
-    from huggingface_hub import HfApi, hf_hub_download
+    if spec.is_folder:
+        raise ModelError("incomplete_folder", folder=folder, file=faulty[0])
+    from embeddings import hub
 
+    for name in faulty:
+        if (folder / name).exists():
+            notify(Notice("cut_file", model=spec.name, file=name))
+    folder = hub.download(spec, _repository(spec), notify)
+    if faulty := _faulty_files(spec, folder):
+        raise ModelError("published_incomplete", model=spec.name, file=faulty[0])
+    return folder
+
+
+def fetch_text_config(folder: Path, notify: Notify) -> Path | None:
+    """The folder with the configuration that an open_clip model's text tower takes from another repository.
+
+    open_clip would ask the hub for it at every load. Raises `ValueError` if the model's own is unreadable.
+    """
+    own = json.loads((folder / "open_clip_config.json").read_text("utf-8"))
+    name = own.get("model_cfg", {}).get("text_cfg", {}).get("hf_model_name")
+    if not name:
+        return None
+    spec = ModelSpec(name)
+    for place in (Path(name), folder_of(spec)):
+        if (place / "config.json").is_file():
+            return place
+    from embeddings import hub
+
+    return hub.download(spec, _repository(spec), notify, only="config.json")
+
+
+def _faulty_files(spec: ModelSpec, folder: Path) -> list[str]:
+    """The files that are missing or cut off."""
+    home = _weights_folder(folder)
+    prefix = "open_clip_*" if spec.backend == "open_clip" and not spec.is_folder else "*"
+    for ending in ("safetensors", "bin", "pth"):
+        if weights := sorted(path for path in home.glob(f"{prefix}.{ending}") if path.exists()):
+            break
+    else:
+        weights = [home / "model.safetensors"]
+    wanted = set(weights)
+    if shard := _SHARD.search(weights[0].name):
+        digits, count = len(shard[1]), int(shard[1])
+        names = (_SHARD.sub(f"-{n:0{digits}}-of-{shard[1]}.", weights[0].name) for n in range(1, count + 1))
+        wanted.update(home / name for name in names)
+    if spec in _TOKENIZERS:
+        wanted.add(folder / _TOKENIZERS[spec])
+    return sorted(path.relative_to(folder).as_posix() for path in wanted if not _is_whole(path))
+
+
+def _weights_folder(folder: Path) -> Path:
+    """sentence-transformers lists a model's parts, and may keep the network in a subfolder."""
     try:
-        info = HfApi().model_info(spec.name, revision=spec.revision, files_metadata=True, timeout=30)
-        sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
-        wanted = _needed_files(list(sizes), spec)
-        megabytes = sum(sizes[name] for name in wanted) / 1e6
-        code = "downloading" if megabytes else "downloading_unknown_size"
-        notify(Notice(code, model=spec.name, megabytes=round(megabytes)))
-        for name in wanted:
-            hf_hub_download(spec.name, name, revision=spec.revision)
-    except Exception as error:  # The hub raises its own errors, httpx's and OSError.
-        raise ModelError("offline", model=spec.name, cause=type(error).__name__) from error
-    if folder := local_folder(spec):
-        return folder
-    raise ModelError("no_weights", model=spec.name)
+        return folder / str(json.loads((folder / "modules.json").read_text("utf-8"))[0]["path"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return folder  # If the list is there but damaged, the loader says so.
 
 
-def check_files(spec: ModelSpec, folder: Path) -> None:
-    """Catch a cut-off file in a millisecond, instead of in the middle of a game."""
-    for path in folder.glob("*.safetensors"):
+def _is_whole(path: Path) -> bool:
+    if path.suffix == ".safetensors" and path.is_file():
         try:
             Weights(path)
-        except (OSError, ValueError) as error:
-            if spec.is_folder:
-                raise ModelError("incomplete_folder", folder=folder, file=path.name) from error
-            raise damaged(spec, folder, path.name) from error
+        except ValueError:
+            return False
+    return path.is_file()
 
 
-def damaged(spec: ModelSpec, folder: Path, cause: str) -> ModelError:
+def folder_of(spec: ModelSpec) -> Path:
+    """Where the model is, or would be."""
     if spec.is_folder:
-        return ModelError("damaged_folder", folder=folder, cause=cause)
-    return ModelError("damaged", model=spec.name, folder=folder.parent.parent, cause=cause)
+        return Path(spec.name)
+    # Reading the hub's documented cache layout saves importing its client at every start.
+    revision = spec.revision or "main"
+    reference = _repository(spec) / "refs" / revision
+    commit = reference.read_text().strip() if reference.is_file() else revision
+    return _repository(spec) / "snapshots" / commit
 
 
-def _needed_files(names: list[str], spec: ModelSpec) -> list[str]:
-    """Weights come last, so that having them means having everything."""
-    own = [name for name in names if name.startswith("open_clip_") == (spec.backend == "open_clip")]
-    weights = [name for name in own if name.endswith(".safetensors")] or [
-        name for name in own if name.endswith(".bin") and "pytorch_model" in name
-    ]
-    return [name for name in names if name.endswith(_SMALL_FILES)] + weights
-
-
-def _hub_cache() -> Path:
-    if folder := os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE"):
-        return Path(os.path.expandvars(folder)).expanduser()
+def _repository(spec: ModelSpec) -> Path:
+    cache = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
     home = os.environ.get("HF_HOME") or f"{os.environ.get('XDG_CACHE_HOME', '~/.cache')}/huggingface"
-    return Path(os.path.expandvars(home)).expanduser() / "hub"
+    hub = Path(os.path.expandvars(cache or f"{home}/hub")).expanduser()
+    return hub / f"models--{spec.name.replace('/', '--')}"

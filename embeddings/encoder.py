@@ -19,6 +19,8 @@ Box = tuple[float, float, float, float]
 class Encoder(Protocol):
     """Gives one row of length 1 for each input. A row does not depend on the rest of its batch."""
 
+    device: str
+
     def encode_texts(self, texts: Sequence[str]) -> Vectors: ...
 
     def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors: ...

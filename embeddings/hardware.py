@@ -2,24 +2,42 @@
 
 import os
 import types
+import warnings
 from contextlib import nullcontext
 from typing import Any
 
 import torch
 
-from embeddings.errors import ModelError
+from embeddings import faults
+from embeddings.errors import ModelError, Notice, Notify, cause_of
 
 # Private to PyTorch, so they are used only where they exist.
 _ONEDNN = ("_linear_pointwise", "_reorder_linear_weight", "_is_mkldnn_bf16_supported")
 _USUAL_ROWS = 64
 
 
-def best_device() -> str:
+def best_device(notify: Notify) -> str:
+    """A GPU counts only if it can compute: torch also calls one available that it has no kernels for."""
     if chosen := os.environ.get("WORDJUDGE_DEVICE"):
+        with faults.running(chosen):
+            _try_out(chosen)
         return chosen
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+    for device, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)):
+        if backend.is_available():
+            try:
+                _try_out(device)
+            except Exception as error:  # A driver's faults have many classes.
+                notify(Notice("gpu_unusable", device=device, cause=cause_of(error)))
+            else:
+                return device
+    return "cpu"
+
+
+def _try_out(device: str) -> None:
+    # torch warns at length of a card that it does not support.
+    with warnings.catch_warnings(action="ignore"):
+        ones = torch.ones(2, 2, device=device)
+        (ones @ ones).sum().item()
 
 
 def text_precision(device: str) -> Any:

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from embeddings import faults
 from embeddings.batching import TextBatcher
 from embeddings.cache import VectorCache
-from embeddings.download import check_files, damaged, fetch
+from embeddings.download import fetch, fetch_text_config, folder_of
 from embeddings.encoder import Box, Encoder, Vectors
-from embeddings.errors import ModelError, Notice, Notify, cause_of
+from embeddings.errors import ModelError, Notice, Notify
 from embeddings.fast.files import NETWORKS, NetworkFiles
 from embeddings.spec import DEFAULT_MODEL, ModelSpec
 
@@ -34,30 +35,22 @@ def takes_fast_path(spec: ModelSpec) -> bool:
     return spec in NETWORKS and chosen == "fast" and (os.environ.get("WORDJUDGE_DEVICE") or "cpu") == "cpu"
 
 
-def load_encoder(spec: ModelSpec, folder: Path) -> Encoder:
+def load_encoder(spec: ModelSpec, folder: Path, notify: Notify) -> Encoder:
     """The reference back end for this model."""
     # OpenMP's idle threads spin by default, which makes a model many times slower on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-    with _naming_faults(spec, folder):
+    with faults.importing():
+        from embeddings.hardware import best_device
+
         if spec.backend == "open_clip":
             from embeddings.open_clip_backend import OpenClipEncoder
-
-            return OpenClipEncoder(folder)
-        from embeddings.sentence_transformers_backend import SentenceTransformersEncoder
-
-        return SentenceTransformersEncoder(folder)
-
-
-@contextmanager
-def _naming_faults(spec: ModelSpec, folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except ModelError:
-        raise
-    except ImportError as error:
-        raise ModelError("broken_library", cause=cause_of(error)) from error
-    except Exception as error:  # Each loader has its own errors for a bad file.
-        raise damaged(spec, folder, cause_of(error)) from error
+        else:
+            from embeddings.sentence_transformers_backend import SentenceTransformersEncoder
+    device = best_device(notify)
+    with faults.reading(spec, folder):
+        if spec.backend == "open_clip":
+            return OpenClipEncoder(folder, device, fetch_text_config(folder, notify))
+        return SentenceTransformersEncoder(folder, device)
 
 
 class CachedModel:
@@ -78,13 +71,14 @@ class CachedModel:
 
     def check(self) -> Path:
         """Download the model and make its fast networks if need be, and see that its files are whole."""
-        folder = fetch(self.spec, self._notify)
-        check_files(self.spec, folder)
-        if self._fast and self._files is None:
-            files = NetworkFiles(self.spec, folder, self._cache_folder, self._notify)
-            with _naming_faults(self.spec, folder):
+        with faults.reading(self.spec, folder_of(self.spec)):
+            folder = fetch(self.spec, self._notify)
+            if self.spec.backend == "open_clip":
+                fetch_text_config(folder, self._notify)
+            if self._fast and self._files is None:
+                files = NetworkFiles(self.spec, folder, self._cache_folder, self._notify)
                 files.make_all()
-            self._files = files
+                self._files = files
         return folder
 
     def get_ready(self) -> None:
@@ -120,17 +114,15 @@ class CachedModel:
     def _using_encoder(self) -> Iterator[Encoder]:
         with self._running:
             if self._encoder is None:
-                self._folder = self.check()
-                self._encoder = self._load(self._folder)
-            with _naming_faults(self.spec, self._folder):
+                self._encoder = self._load(self.check())
+            with faults.running(self._encoder.device):
                 yield self._encoder
 
     def _load(self, folder: Path) -> Encoder:
         if self._files is None:
             with _loading:
                 self._notify(Notice("loading", model=self.spec.short_name))
-                return load_encoder(self.spec, folder)
-        with _naming_faults(self.spec, folder):
+                return load_encoder(self.spec, folder, self._notify)
+        with faults.importing():
             from embeddings.fast.encoders import MiniLmEncoder, SiglipEncoder
-
-            return (SiglipEncoder if self.spec == DEFAULT_MODEL else MiniLmEncoder)(folder, self._files)
+        return (SiglipEncoder if self.spec == DEFAULT_MODEL else MiniLmEncoder)(folder, self._files)

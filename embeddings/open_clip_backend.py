@@ -1,5 +1,6 @@
 """Models in open_clip's format: a folder with `open_clip_config.json` and weights."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,26 +8,29 @@ import open_clip
 import torch
 from PIL.Image import Image
 
+from embeddings import faults
 from embeddings.encoder import Box, Vectors, unit
-from embeddings.errors import ModelError
-from embeddings.hardware import best_device, use_onednn
+from embeddings.hardware import use_onednn
 from embeddings.regions import encode_regions
 
 
 class OpenClipEncoder:
-    def __init__(self, folder: Path) -> None:
-        # Given no weights, open_clip only logs a warning and goes on with random ones.
-        if not any(path.suffix in (".safetensors", ".bin", ".pth") for path in folder.iterdir()):
-            raise ModelError("folder_without_weights", folder=folder)
+    def __init__(self, folder: Path, device: str, text_config: Path | None) -> None:
+        """`text_config` is the folder that stands in for the repository which the text tower names."""
         name = f"local-dir:{folder}"
-        self._device = best_device()
-        self._model, _, self._prepare_image = open_clip.create_model_and_transforms(name, device=self._device)
-        self._model.eval()
+        changes = {}
+        if text_config:
+            tower = json.loads((folder / "open_clip_config.json").read_text("utf-8"))["model_cfg"]["text_cfg"]
+            changes["text_cfg"] = tower | {"hf_model_name": str(text_config), "hf_model_pretrained": False}
+        self.device = device
+        self._model, _, self._prepare_image = open_clip.create_model_and_transforms(name, **changes)
+        with faults.running(device):
+            self._model.to(device).eval()
         self._tokenize = open_clip.get_tokenizer(name)
         use_onednn(self._model)
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
-        tokens = self._tokenize([text.lower() for text in texts]).to(self._device)
+        tokens = self._tokenize([text.lower() for text in texts]).to(self.device)
         with torch.inference_mode():
             rows = torch.cat([self._model.encode_text(batch) for batch in tokens.split(32)])
         return unit(rows.float().cpu().numpy())
@@ -36,7 +40,7 @@ class OpenClipEncoder:
         return encode_regions(self._encode_images, pooling, image, boxes)
 
     def _encode_images(self, images: Sequence[Image]) -> Vectors:
-        pixels = torch.stack([self._prepare_image(image) for image in images]).to(self._device)
+        pixels = torch.stack([self._prepare_image(image) for image in images]).to(self.device)
         with torch.inference_mode():
             rows = torch.cat([self._model.encode_image(batch) for batch in pixels.split(8)])
         return unit(rows.float().cpu().numpy())

@@ -10,22 +10,24 @@ from PIL.Image import Image
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.util import batch_to_device
 
+from embeddings import faults
 from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
-from embeddings.hardware import best_device, computing_in, text_precision, use_onednn
+from embeddings.hardware import computing_in, text_precision, use_onednn
 from embeddings.regions import encode_regions
 
 
 class SentenceTransformersEncoder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        device = self._device = best_device()
+        self.device = device
         self._folder = folder
         self._model = SentenceTransformer(
-            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": torch.float32}
+            str(folder), device="cpu", local_files_only=True, model_kwargs={"dtype": torch.float32}
         )
-        self._model.eval()
+        with faults.running(device):
+            self._model.to(device).eval()
         use_onednn(self._model)
         # The word model is too small to gain from bfloat16.
         self._text_precision = text_precision(device) if self._model.supports("image") else torch.float32
@@ -40,7 +42,7 @@ class SentenceTransformersEncoder:
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         # A bare string that looks like a path or a URL would be opened as a picture.
         inputs = [{"text": text.lower()} for text in texts]
-        with computing_in(self._text_precision, self._device):
+        with computing_in(self._text_precision, self.device):
             return self._encode(inputs, batch_size=32, processing_kwargs=self._text_options)
 
     def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
@@ -55,7 +57,7 @@ class SentenceTransformersEncoder:
         with torch.inference_mode():
             for start in range(0, len(inputs), batch_size):
                 features = self._model.preprocess(inputs[start : start + batch_size], **options)
-                rows.append(self._model(batch_to_device(features, self._device))["sentence_embedding"])
+                rows.append(self._model(batch_to_device(features, self.device))["sentence_embedding"])
         return unit(torch.cat(rows).float().cpu().numpy())
 
 

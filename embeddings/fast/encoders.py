@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from embeddings import faults
 from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
 from embeddings.fast.files import NetworkFiles
 from embeddings.fast.inputs import CaptionReader, MeaningReader, masks_of, model_weights, patches_of
 from embeddings.fast.runtime import Network
+from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,6 +25,8 @@ _CAPTIONS_AT_ONCE = 8
 
 
 class SiglipEncoder:
+    device = "cpu"
+
     def __init__(self, folder: Path, files: NetworkFiles) -> None:
         self._folder = folder
         self._files = files
@@ -38,18 +42,23 @@ class SiglipEncoder:
 
     @cached_property
     def _captions(self) -> tuple[CaptionReader, Network]:
-        return CaptionReader(self._folder), _load("captions", self._folder, self._files)
+        with faults.reading(DEFAULT_MODEL, self._folder):
+            return CaptionReader(self._folder), _load("captions", self._folder, self._files)
 
     @cached_property
     def _pictures(self) -> Network:
-        return _load("pictures", self._folder, self._files)
+        with faults.reading(DEFAULT_MODEL, self._folder):
+            return _load("pictures", self._folder, self._files)
 
 
 class MiniLmEncoder:
+    device = "cpu"
+
     def __init__(self, folder: Path, files: NetworkFiles) -> None:
         self._folder = folder
-        self._reader = MeaningReader(folder)
-        self._network = _load("meanings", folder, files)
+        with faults.reading(MEANING_MODEL, folder):
+            self._reader = MeaningReader(folder)
+            self._network = _load("meanings", folder, files)
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         tokens, mask = self._reader.read(texts)

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from embeddings import faults
 from embeddings.errors import Notice, Notify, cause_of
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 
@@ -78,9 +79,10 @@ class NetworkFiles:
 
     def _written_out(self, name: str) -> bytes:
         self._tell_once("preparing", model=self._spec.short_name)
-        from embeddings.fast import networks
-
-        return getattr(networks, name)(self._model_folder)  # type: ignore[no-any-return]
+        with faults.importing():
+            from embeddings.fast import networks
+        with faults.reading(self._spec, self._model_folder):
+            return getattr(networks, name)(self._model_folder)  # type: ignore[no-any-return]
 
     def _tell_once(self, code: str, **values: object) -> None:
         if code not in self._told:

@@ -10,4 +10,4 @@ def reference():
     """The default model in sentence-transformers and float32."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDJUDGE_PRECISION", "float32")
-        return load_encoder(DEFAULT_MODEL, fetch(DEFAULT_MODEL, print))
+        return load_encoder(DEFAULT_MODEL, fetch(DEFAULT_MODEL, print), print)

@@ -45,7 +45,7 @@ def folder():
 
 @pytest.fixture(scope="module")
 def encoder(folder):
-    return load_encoder(DEFAULT_MODEL, folder)
+    return load_encoder(DEFAULT_MODEL, folder, print)
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +111,7 @@ def test_vectors_are_those_of_the_model_used_as_its_makers_say(encoder, folder, 
 def test_both_back_ends_agree(encoder, open_clip_folder, farm):
     spec = parse_model(str(open_clip_folder))
     assert spec.backend == "open_clip"
-    other = load_encoder(spec, open_clip_folder)
+    other = load_encoder(spec, open_clip_folder, print)
     assert cosines(other.encode_texts(TEXTS), encoder.encode_texts(TEXTS)).min() > 0.995
     assert cosines(other.encode_regions(farm, BOXES), encoder.encode_regions(farm, BOXES)).min() > 0.99
 
@@ -150,7 +150,7 @@ def test_bfloat16_rounds_words_a_little_and_pictures_not_at_all(folder, farm, mo
     words, pictures = [], []
     for precision in ("float32", "bfloat16"):
         monkeypatch.setenv("WORDJUDGE_PRECISION", precision)
-        encoder = load_encoder(DEFAULT_MODEL, folder)
+        encoder = load_encoder(DEFAULT_MODEL, folder, print)
         words.append(encoder.encode_texts(TEXTS[:1]))
         pictures.append(encoder.encode_regions(farm, BOXES))
     assert 1e-4 < np.linalg.norm(words[0] - words[1]) < 0.03
@@ -159,14 +159,4 @@ def test_bfloat16_rounds_words_a_little_and_pictures_not_at_all(folder, farm, mo
 
 def test_a_text_model_is_refused_for_pictures(farm):
     with pytest.raises(ModelError, match="only_text"):
-        load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print)).encode_regions(farm, BOXES)
-
-
-def test_a_gpu_is_used_if_there_is_one(monkeypatch):
-    import torch
-
-    from embeddings.hardware import best_device
-
-    monkeypatch.delenv("WORDJUDGE_DEVICE", raising=False)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    assert best_device() == "cuda"
+        load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print), print).encode_regions(farm, BOXES)

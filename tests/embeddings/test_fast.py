@@ -52,7 +52,7 @@ def test_captions_are_the_references(siglip, reference):
 
 def test_meanings_are_the_references(tmp_path):
     texts = WORDS + ODD_TEXTS
-    exact = load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print)).encode_texts(texts)
+    exact = load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print), print).encode_texts(texts)
     assert cosines(CachedModel(MEANING_MODEL, tmp_path, print).texts(texts), exact).min() > 0.99999
 
 

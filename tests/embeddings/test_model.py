@@ -16,6 +16,8 @@ from embeddings.spec import DEFAULT_MODEL, ModelSpec, parse_model
 
 
 class Lengths:
+    device = "cpu"
+
     def __init__(self):
         self.batches = []
 
@@ -37,7 +39,7 @@ def folder(tmp_path):
 @pytest.fixture
 def fake(monkeypatch):
     encoder = Lengths()
-    monkeypatch.setattr(embeddings.model, "load_encoder", lambda spec, folder: encoder)
+    monkeypatch.setattr(embeddings.model, "load_encoder", lambda spec, folder, notify: encoder)
     return encoder
 
 

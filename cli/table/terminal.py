@@ -68,7 +68,9 @@ def detect_graphics() -> tuple[Graphics, str]:
 def tune_textual() -> None:
     """Textual reads these when it is imported."""
     # Plain characters carry dead keys and diacritics in any terminal, and no key here needs kitty's codes.
-    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    # On Windows Textual asks for the codes regardless, and would then take Ctrl-C and Esc for text.
+    if sys.platform != "win32":
+        os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
     # These names promise 16 colours, but have long had 256.
     if os.environ.get("TERM") in ("xterm", "screen", "tmux") and "COLORTERM" not in os.environ:
         os.environ.setdefault("TEXTUAL_COLOR_SYSTEM", "256")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from embeddings.encoder import Box, Vectors, scaled
+from embeddings.fast.pieces import UnigramPieces
 from embeddings.weights import Weights
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class MeaningReader:
     _START, _PADDING, _END, _UNKNOWN = range(4)
 
     def __init__(self, folder: Path) -> None:
-        self._pieces = SentencePieceProcessor(model_proto=(folder / "sentencepiece.bpe.model").read_bytes())
+        self._pieces = UnigramPieces(folder / "sentencepiece.bpe.model")
         self._weights = model_weights(folder)
         first_sentence = self._weights["embeddings.token_type_embeddings.weight"][0]
         self._positions = self._weights["embeddings.position_embeddings.weight"] + first_sentence
@@ -59,7 +60,7 @@ class MeaningReader:
         encoded = [self._pieces.encode(text.lower())[: _LONGEST_MEANING - 2] for text in texts]
         numbers = np.full((len(texts), max(map(len, encoded)) + 2), self._PADDING)
         for row, pieces in zip(numbers, encoded, strict=True):
-            tokens = [self._UNKNOWN if piece == self._pieces.unk_id() else piece + 1 for piece in pieces]
+            tokens = [self._UNKNOWN if piece == self._pieces.unknown else piece + 1 for piece in pieces]
             row[: len(tokens) + 2] = [self._START, *tokens, self._END]
         rows = self._weights.rows("embeddings.word_embeddings.weight", numbers.ravel().tolist())
         rows = rows.reshape(*numbers.shape, -1) + self._positions[: numbers.shape[1]]

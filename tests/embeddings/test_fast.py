@@ -1,5 +1,6 @@
 """The fast path: its vectors against the reference back end's, and how its files are made and kept."""
 
+import random
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 import numpy as np
 import pytest
 from PIL import Image
+from sentencepiece import SentencePieceProcessor
 
 from cards import builtin_deck
 from embeddings.download import fetch
@@ -15,6 +17,7 @@ from embeddings.encoder import unit
 from embeddings.errors import ModelError
 from embeddings.fast.encoders import MiniLmEncoder
 from embeddings.fast.files import NetworkFiles
+from embeddings.fast.pieces import UnigramPieces
 from embeddings.model import CachedModel, load_encoder, takes_fast_path
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 
@@ -54,6 +57,31 @@ def test_meanings_are_the_references(tmp_path):
     texts = WORDS + ODD_TEXTS
     exact = load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print), print).encode_texts(texts)
     assert cosines(CachedModel(MEANING_MODEL, tmp_path, print).texts(texts), exact).min() > 0.99999
+
+
+def test_texts_are_cut_into_the_pieces_that_sentencepiece_gives():
+    path = fetch(MEANING_MODEL, print) / "sentencepiece.bpe.model"
+    ours, library = UnigramPieces(path), SentencePieceProcessor(model_file=str(path))
+    chance = random.Random(0)
+    parts = [
+        *WORDS,
+        *ODD_TEXTS[:-1],
+        "<s>",
+        "<unk>",
+        "ᚠᚢ",
+        "ﬁ",
+        " ",
+        "-",
+        "nej",
+        "ovať",
+        "ness",
+        "international",
+    ]
+    for _ in range(500):
+        text = "".join(chance.choices(parts, k=3)).lower()
+        mine, theirs = ours.encode(text), library.encode(text)
+        # `x` + `xx` is as likely as `xx` + `x`, and rounding decides.
+        assert sorted(mine) == sorted(theirs), text
 
 
 @pytest.mark.parametrize("size", [(640, 640), (700, 300), (40, 60)])

@@ -39,6 +39,8 @@ PICTURE_ENDINGS = TWIN_ENDINGS | {
 }
 WORD_FILES = ("cards.csv", "cards.xlsx", "cards.ods", "cards.xls")
 CREDIT_FILE = "credit.txt"
+# Where `deck cut` puts its contact sheets.
+CHECK_FOLDER = "check"
 # File managers and Excel leave these behind, and their owners cannot see them.
 LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__MACOSX|~\$.*|\.~lock\..*", re.IGNORECASE)
 
@@ -67,7 +69,8 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     word_files = [entry for entry in entries if entry.name.lower() in WORD_FILES]
     credit_files = [entry for entry in entries if entry.name.lower() == CREDIT_FILE]
     number_files = [entry for entry in entries if entry.name.lower() == NUMBERS_FILE]
-    own_files = word_files + credit_files + number_files
+    sheets = [entry for entry in entries if entry.name == CHECK_FOLDER]
+    own_files = word_files + credit_files + number_files + sheets
     reasons = {entry: _why_skipped(entry) for entry in entries if entry not in own_files}
     pictures = [entry for entry, reason in reasons.items() if not reason]
     if len(pictures) > MAX_CARDS:

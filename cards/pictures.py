@@ -46,8 +46,11 @@ PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 _one_at_a_time = ThreadPoolExecutor(1, "large-pictures")
 
 
-def read_picture(content: bytes, name: str, side: int) -> Image.Image:
-    """The picture upright, in sRGB, opaque and at most `side` pixels long."""
+def read_picture(content: bytes, name: str, side: int, *, roughly: bool = False) -> Image.Image:
+    """The picture upright, in sRGB, opaque and at most `side` pixels long.
+
+    `roughly` is several times quicker for a large photograph, which may then be up to twice as long.
+    """
     if looks_like_svg(content):
         return _on_backdrop(draw_svg(content, name, side))
     with _opened(content, name) as image:
@@ -55,7 +58,7 @@ def read_picture(content: bytes, name: str, side: int) -> Image.Image:
         is_large = image.width * image.height > LARGE_PIXELS
         if image.format in JPEGS and not image.info.get("progressive"):
             is_large = is_large and side > 1024
-    work = partial(_decoded_without_end if lacks_end else _decoded, content, name, side)
+    work = partial(_decoded_without_end if lacks_end else _decoded, content, name, side, roughly)
     return _one_at_a_time.submit(work).result() if is_large else work()
 
 
@@ -73,10 +76,10 @@ def check_picture(content: bytes, name: str) -> None:
     read_picture(content, name, 32)
 
 
-def _decoded(content: bytes, name: str, side: int) -> Image.Image:
+def _decoded(content: bytes, name: str, side: int, roughly: bool) -> Image.Image:
     with _opened(content, name) as image:
         # A JPEG decodes far faster, and in far less memory, at a fraction of its size.
-        if image.width * image.height > MAX_PIXELS:
+        if roughly or image.width * image.height > MAX_PIXELS:
             scale = side / max(image.size)
             image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
         else:
@@ -86,16 +89,19 @@ def _decoded(content: bytes, name: str, side: int) -> Image.Image:
         with suppress(Exception):  # Damaged EXIF fails in many ways, and viewers then show the pixels.
             ImageOps.exif_transpose(image, in_place=True)
         small = _eight_bit(image)
-        small.thumbnail((side, side), Image.Resampling.LANCZOS)
+        if not roughly:
+            small.thumbnail((side, side), Image.Resampling.LANCZOS)
+        elif max(small.size) >= 2 * side:
+            small = small.reduce(max(small.size) // side)
         seen = _on_backdrop(_in_srgb(small, profile))
     seen.info = {}
     return seen
 
 
-def _decoded_without_end(jpeg: bytes, name: str, side: int) -> Image.Image:
+def _decoded_without_end(jpeg: bytes, name: str, side: int, roughly: bool) -> Image.Image:
     """A decoder that has the whole picture ignores what comes next; one that wants more draws it."""
-    seen = _decoded(jpeg + JPEG_END, name, side)
-    if seen != _decoded(jpeg + bytes(range(1, 255)) * 16 + JPEG_END, name, side):
+    seen = _decoded(jpeg + JPEG_END, name, side, roughly)
+    if seen != _decoded(jpeg + bytes(range(1, 255)) * 16 + JPEG_END, name, side, roughly):
         raise CardsError("picture_damaged", name=name)
     return seen
 

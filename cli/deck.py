@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from cli.cut import cut
 from cli.options import Lang, Model, UiLang, open_deck
 from cli.output import print_note, print_table, printable, progress
 from judge.errors import BadInputError
@@ -65,6 +66,9 @@ def new_deck(
             (f"  wordjudge deck print {deck_argument}{languages}", say("next_print")),
         ]
     )
+
+
+app.command("cut")(cut)
 
 
 @app.command("list")

@@ -1,0 +1,148 @@
+"""Photographs of real cards: which known card each one is, and a folder of the new ones.
+
+This loads OpenCV, so import it only when there is a photograph.
+"""
+
+import io
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from cachetools import LRUCache, cached
+from PIL.Image import Image
+
+from cards import Card, builtin_deck, picture_card
+from cards.deck import digest, number_in
+from cards.files import read_limited, write_whole
+from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
+from cards.photo.cutting import CARD_SIDE, Corners, Photo, contact_sheet, jpeg
+from cards.photo.finding import Array
+from cards.photo.recognising import SIDE, KnownCards, deck_thumbnails, thumbnail
+from judge.errors import BadInputError, own_errors
+from judge.paths import cache_dir
+
+
+@dataclass(frozen=True)
+class Cut:
+    """One card in a photograph. If it is a `known` card, its corners begin at that card's top left."""
+
+    corners: Corners
+    picture: Image
+    known: Card | None
+
+
+def open_photo(source: Path | bytes, name: str) -> Photo:
+    with own_errors():
+        return Photo(read_limited(source, name, MAX_PICTURE_BYTES), name)
+
+
+def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | None = None) -> list[Cut]:
+    """The cards at these places, or else all that can be found."""
+    places = photo.find() if places is None else places
+    if not places:
+        return []
+    pictures = photo.cut(places)
+    cards = {card.fingerprint: card for card in known}
+    others = KnownCards()
+    with own_errors():
+        for card in cards.values():
+            for small in _thumbnails(card) if not card.things else ():
+                others.add(card.fingerprint, small)
+    cuts = []
+    has_built_in = builtin_deck().cards[0].fingerprint in cards
+    matches = (_built_in_cards() + others if has_built_in else others).recognise(pictures)
+    for corners, picture, match in zip(places, pictures, matches, strict=True):
+        turns = match.turns if match else 0
+        standing = picture.rotate(-90 * turns, expand=True)
+        cuts.append(Cut(turned(corners, turns), standing, cards[match.key] if match else None))
+    return cuts
+
+
+def turned(corners: Corners, turns: int) -> Corners:
+    """The corners of the same card, once its picture is given quarter turns clockwise."""
+    first = -turns % 4
+    return (*corners[first:], *corners[:first])
+
+
+@cached(LRUCache(2000), key=lambda card: card.fingerprint, lock=threading.Lock())
+def _thumbnails(card: Card) -> list[Array]:
+    return deck_thumbnails(card.image(SIDE * 3))
+
+
+@cache
+def _built_in_cards() -> KnownCards:
+    """Drawing them all takes seconds, so their thumbnails are kept in the cache folder."""
+    cards = builtin_deck().cards
+    name = digest("".join(card.fingerprint for card in cards).encode())
+    path = cache_dir() / "thumbnails" / f"{SIDE}-{name}.npy"
+    try:
+        thumbnails = np.load(path).reshape(len(cards), SIDE, SIDE, 3)
+    except (OSError, ValueError, EOFError):
+        thumbnails = np.array([thumbnail(card.image(SIDE * 2)) for card in cards])
+        file = io.BytesIO()
+        np.save(file, thumbnails)
+        with suppress(OSError):  # They are drawn again next time.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, file.getvalue())
+    known = KnownCards()
+    for card, small in zip(cards, thumbnails, strict=True):
+        known.add(card.fingerprint, small)
+    return known
+
+
+@dataclass(frozen=True)
+class Filed:
+    """What became of a card in a photograph: its `file`, and the other deck's card that it is, if any."""
+
+    file: Path
+    is_new: bool
+    printed: Card | None = None
+
+
+class CutFolder:
+    """A deck that grows by photographs. No card in it is ever replaced. Any call may raise OSError."""
+
+    def __init__(self, folder: Path, printed: Sequence[Card], note: Callable[[BadInputError], None]) -> None:
+        self._folder = folder
+        self._printed = printed
+        self.files: dict[Card, Path] = {}
+        for file in sorted(folder.iterdir()) if folder.exists() else []:
+            if file.suffix.lower() in PICTURE_ENDINGS and not file.name.startswith("."):
+                try:
+                    with own_errors():
+                        self.files[picture_card(file)] = file
+                except BadInputError as error:
+                    note(error)
+
+    def add(self, photo: Photo, name: str) -> tuple[list[Filed], Path | None]:
+        """File the photograph's new cards, and draw its contact sheet if it has any cards."""
+        cuts = cut_cards(photo, [*builtin_deck().cards, *self._printed, *self.files])
+        if not cuts:
+            return [], None
+        filed = [self._file(cut) for cut in cuts]
+        labels = (each.file.stem for each in filed)
+        sheet = contact_sheet([(label, cut.picture) for label, cut in zip(labels, cuts, strict=True)])
+        return filed, _write(self._folder / CHECK_FOLDER / f"{name}.jpg", jpeg(sheet))
+
+    def _file(self, cut: Cut) -> Filed:
+        if cut.known in self.files:
+            return Filed(self.files[cut.known], is_new=False)
+        content = cut.known.png(CARD_SIDE) if cut.known else jpeg(cut.picture)
+        same = (file for card, file in self.files.items() if card.fingerprint == digest(content))
+        if file := next(same, None):
+            return Filed(file, is_new=False)
+        taken = {number_in(entry.stem) or 0 for entry in self._folder.glob("*")}
+        number = cut.known.number if cut.known and cut.known.number not in taken else max(taken | {0}) + 1
+        file = _write(self._folder / f"{number}.{'png' if cut.known else 'jpg'}", content)
+        self.files[picture_card(file)] = file
+        return Filed(file, is_new=True, printed=cut.known)
+
+
+def _write(path: Path, content: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, content)
+    return path

@@ -1,0 +1,78 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from cards import builtin_deck
+from cards.photo.cutting import Photo, jpeg
+from cards.photo.recognising import KnownCards, thumbnail
+from evaluation.scenes import TABLES, photograph, true_cards
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    """Neighbours in the deck, several of which share a backdrop."""
+    return [card.image(240) for card in builtin_deck().cards[:18]]
+
+
+@pytest.mark.parametrize("border", [True, False])
+@pytest.mark.parametrize("table", TABLES)
+def test_cards_are_found_in_reading_order_and_cut_to_their_true_shape(pictures, table, border):
+    scene = photograph(pictures[:12], 7 + border, table=table, border=border, shape=(63, 88), width=1200)
+    photo = Photo(scene.jpeg, "table.jpg")
+    places = photo.find()
+    assert [truth and truth[0] for truth in true_cards(scene, places)] == list(range(12))
+    shapes = [min(card.size) / max(card.size) for card in photo.cut(places)]
+    # A side may follow the inner or the outer edge of a border of 4 mm.
+    assert all(55 / 88 - 0.02 < shape < 63 / 80 + 0.02 for shape in shapes)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_pawns_and_dice_on_an_empty_table_are_no_cards(table):
+    assert Photo(photograph([], 3, table=table, width=1200).jpeg, "table.jpg").find() == []
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3000, 20), (640, 480)])
+def test_a_blank_picture_of_any_size_has_no_cards(size):
+    assert Photo(jpeg(Image.new("RGB", size)), "black.jpg").find() == []
+
+
+def test_no_table_is_left_on_a_cut_card():
+    card = Image.new("RGB", (100, 100), (20, 60, 220))
+    card.paste("white", (40, 40, 60, 60))
+    photo = Photo(photograph([card], 5, table="wood", border=False, width=1200).jpeg, "one.jpg")
+    (cut,) = photo.cut(photo.find())
+    red, _, blue = np.asarray(cut, dtype=int).transpose(2, 0, 1)
+    rim = np.concatenate([(blue - red)[[0, -1]].ravel(), (blue - red)[:, [0, -1]].ravel()])
+    assert (rim > 20).mean() > 0.8
+
+
+def test_a_photograph_is_read_the_way_up_that_the_phone_was_held(pictures):
+    scene = photograph(pictures[:6], 1, table="wood", width=1200)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    file = io.BytesIO()
+    Image.open(io.BytesIO(scene.jpeg)).rotate(90, expand=True).save(file, "JPEG", exif=exif)
+    places = Photo(file.getvalue(), "phone.jpg").find()
+    assert [truth and truth[0] for truth in true_cards(scene, places)] == list(range(6))
+
+
+def test_touched_corners_are_put_in_order_and_moved_onto_the_card(pictures):
+    scene = photograph(pictures[:6], 1, table="dark cloth", border=True, turned=False, width=1200)
+    photo = Photo(scene.jpeg, "table.jpg")
+    touched = (scene.corners[4] + 0.004)[[2, 0, 3, 1]]
+    assert np.array(photo.fit(touched)) == pytest.approx(scene.corners[4], abs=0.003)
+    assert photo.fit(((0.5, 0.5),) * 4) is None
+
+
+def test_a_card_is_known_again_whichever_way_up_and_no_other_is_taken_for_it(pictures):
+    first = Photo(photograph(pictures[:12], 2, table="wood", turned=False, width=1200).jpeg, "first.jpg")
+    known = KnownCards()
+    for index, card in enumerate(first.cut(first.find())):
+        known.add(str(index), thumbnail(card))
+    scene = photograph(pictures[6:], 4, table="pale cloth", turned=False, width=1200)
+    later = Photo(scene.jpeg, "later.jpg")
+    cards = [card.rotate(90 * place, expand=True) for place, card in enumerate(later.cut(later.find()))]
+    found = [match and (int(match.key), match.turns) for match in known.recognise(cards)]
+    assert found == [(6 + place, place % 4) for place in range(6)] + [None] * 6

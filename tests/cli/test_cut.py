@@ -1,0 +1,69 @@
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+from skimage import data
+from typer.testing import CliRunner
+
+from cli.app import build_app
+from evaluation.scenes import photograph
+from judge.decks import load_deck
+
+NAMES = ("astronaut", "chelsea", "coffee", "rocket", "immunohistochemistry", "camera", "coins", "retina")
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    return [Image.fromarray(getattr(data, name)()).convert("RGB") for name in NAMES]
+
+
+def run(*arguments):
+    return CliRunner().invoke(build_app("deck"), ["deck", *map(str, arguments)])
+
+
+def shoot(path, pictures, seed, **scene):
+    path.write_bytes(photograph(pictures, seed, width=1400, **{"shape": (80, 120)} | scene).jpeg)
+    return path
+
+
+def test_photographs_become_a_deck_in_which_each_card_is_once(tmp_path, pictures):
+    first = shoot(tmp_path / "first.jpg", pictures[:6], 1, table="wood", border=True)
+    second = shoot(tmp_path / "second.jpg", pictures[:2:-1], 2, table="dark cloth", border=True)
+    out = tmp_path / "ours"
+    assert "first.jpg: 6 cards, 6 new" in run("cut", first, "--out", out).output
+    before = load_deck(out).cards
+    assert "second.jpg: 5 cards, 2 new" in run("cut", second, "--out", out).output
+    deck = load_deck(out)
+    assert [card.id for card in deck.cards] == list("12345678")
+    assert deck.cards[:6] == before
+    assert deck.notes == ()
+    assert sorted(sheet.name for sheet in (out / "check").iterdir()) == ["first.jpg", "second.jpg"]
+
+
+def test_a_bad_photograph_is_explained_and_the_others_are_still_cut(tmp_path, pictures):
+    empty = shoot(tmp_path / "empty.jpg", [], 1, table="wood")
+    good = shoot(tmp_path / "good.jpg", pictures[:3], 1, table="wood")
+    result = run("cut", empty, tmp_path / "missing.jpg", good, "--out", tmp_path / "ours")
+    assert result.exit_code == 2
+    assert "more light" in result.output
+    assert "missing.jpg" in result.output
+    assert len(load_deck(tmp_path / "ours").cards) == 3
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler")
+def test_printed_cards_are_recognised_as_the_cards_they_are(tmp_path, pictures):
+    own = tmp_path / "own"
+    own.mkdir()
+    for name, picture in zip(NAMES[:6], pictures, strict=False):
+        picture.save(own / f"{name}.jpg")
+    assert run("print", own, "--out", tmp_path / "own.pdf").exit_code == 0
+    render = ["pdftoppm", "-f", "4", "-l", "4", "-r", "101.6", "-singlefile", "-png", "own.pdf", "page"]
+    subprocess.run(render, cwd=tmp_path, check=True, timeout=60)
+    page = Image.open(tmp_path / "page.png")  # Four pixels to the millimetre, and cards of 60.
+    corners = [(60 + 240 * column, 90 + 240 * row) for row in range(2) for column in range(3)]
+    printed = [page.crop((x, y, x + 240, y + 240)) for x, y in corners]
+    table = shoot(tmp_path / "table.jpg", printed[::-1], 3, table="wood", border=False, shape=(60, 60))
+    output = run("cut", table, "--deck", own, "--out", tmp_path / "again").output
+    for card in load_deck(own).cards:
+        assert f"is the printed card {card.number} ({card.id})" in output

@@ -101,9 +101,8 @@ def _judged(state: State, claim: Claim, event: events.Judged | events.Withdrawn)
         raise IllegalMoveError("already_judged")
     if isinstance(event, events.Withdrawn):
         return replace(claim, withdrawn=True)
-    verdict, settings = event.verdict, state.settings
-    judge_decides = settings.solo or settings.pawns[claim.pawn].computer  # D16
-    if verdict.outcome == "unsure" and judge_decides:
+    verdict = event.verdict
+    if verdict.outcome == "unsure" and state.settings.judge_decides(claim.pawn):
         return replace(claim, verdict=verdict, decision=verdict.probability >= EVEN_ODDS)
     return replace(claim, verdict=verdict)
 

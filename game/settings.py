@@ -96,6 +96,10 @@ class Settings:
         """Whether there is no second person to argue with."""
         return sum(player.computer is None for player in self.players) <= 1
 
+    def judge_decides(self, pawn: int) -> bool:
+        """D16: whether the pawn's unsure words are settled without people."""
+        return self.solo or self.pawns[pawn].computer is not None
+
 
 def _check_range(code: str, value: float | None, low: int, high: int) -> None:
     if value is not None and not low <= value <= high:

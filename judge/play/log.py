@@ -16,13 +16,15 @@ from judge import documents
 from judge.errors import own_errors
 from judge.play.advice import Hint
 
+NoticeKind = Literal["hosts", "unseated", "replaced"]
+
 
 @dataclass(frozen=True)
 class Notice:
     """Who plays or hosts an online game changed, after `event` events. `name` is the person concerned."""
 
     event: int
-    kind: Literal["hosts", "unseated", "replaced"]
+    kind: NoticeKind
     name: str
 
 

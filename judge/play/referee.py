@@ -78,10 +78,23 @@ class Referee:
 
     def remember(self, claim: Claim) -> None:
         """Keep what people have ruled on the claim, unless this game is played without rulings."""
-        if self._settings.use_rulings and claim.verdict and claim.verdict.code not in _NOT_ABOUT_THE_CARD:
-            card = self._deck.card(claim.card)
-            self._judge.remember(card, claim.word, self._settings.language, accept=claim.status == "accepted")
-            self._suggested.pop(claim.card, None)
+        verdict = claim.verdict
+        if not self._settings.use_rulings or verdict is None or verdict.code in _NOT_ABOUT_THE_CARD:
+            return
+        card = self._deck.card(claim.card)
+        language = self._settings.language
+        accept = claim.status == "accepted"
+        decided_by_people = claim.decision is not None and not self._settings.judge_decides(claim.pawn)
+        if claim.overruled or decided_by_people:
+            self._judge.remember(card, claim.word, language, accept=accept)
+        else:  # An overrule was undone.
+            self._judge.forget(card, claim.word, language)
+            # If the verdict came from an earlier ruling, and not from the deck's own words, that is put back.
+            if verdict.source == "human":
+                now = self._judge.judge(Question(card, claim.word, language))
+                if (now.source, now.verdict) != ("human", verdict.outcome):
+                    self._judge.remember(card, claim.word, language, accept=accept)
+        self._suggested.pop(claim.card, None)
 
 
 def _without_vulgar_translation(found: Suggestion, settings: Settings) -> Suggestion:

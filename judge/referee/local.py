@@ -102,6 +102,11 @@ class LocalJudge:
         if self._rulings is not None:
             self._rulings.record(card, tongue.code, lemma, accept=accept)
 
+    def forget(self, card: Card, word: str, language: str) -> None:
+        tongue = get_language(language)
+        if self._rulings is not None:
+            self._rulings.forget(card, tongue.code, plain_word(tongue.read(word), tongue).lemma)
+
     def _sight(self, card: Card) -> Sight:
         with own_errors():
             return self._scorer.sight(card)

@@ -62,6 +62,9 @@ class StoredRulings:
     def record(self, card: Card, language: str, lemma: str, *, accept: bool) -> None:
         self.save([Ruling(card.fingerprint, language, lemma, accept, card.deck, card.id)])
 
+    def forget(self, card: Card, language: str, lemma: str) -> None:
+        self.remove(card.fingerprint, language, lemma)
+
     def save(self, new: Iterable[Ruling]) -> None:
         """All or none; each replaces an earlier ruling on the same picture and lemma."""
         from judge.store import rulings

@@ -27,6 +27,7 @@ games = sa.Table(
     sa.Column("created", sa.Double, nullable=False),
     sa.Column("updated", sa.Double, nullable=False, index=True),
     sa.Column("due", sa.Double, index=True),
+    sa.Column("host_seen", sa.Double),
 )
 events = sa.Table(
     "online_events",
@@ -42,6 +43,15 @@ receipts = sa.Table(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("version", sa.Integer, nullable=False),
+)
+# One row, which every replica keeps fresh for as long as any game's clock runs.
+pulse = sa.Table(
+    "online_pulse",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("alive", sa.Double, nullable=False),
+    sa.Column("outage_start", sa.Double, nullable=False),
+    sa.Column("outage_end", sa.Double, nullable=False),
 )
 
 
@@ -61,6 +71,15 @@ class StoredGame:
     created: float
     updated: float
     due: float | None
+    host_seen: float | None = None
+
+
+@dataclass(frozen=True)
+class Outage:
+    """A time in which no replica was alive."""
+
+    start: float = 0.0
+    end: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -96,10 +115,10 @@ class GameStore:
         values = {name: getattr(after, name) for name in ("version", "status", "updated", "due")}
         if after.room != before.room:
             values["room"] = after.room
-        with self._database.write() as connection:
+        with self._database.write(lock=f"game:{before.id}") as connection:
             if not connection.execute(games.update().where(_unchanged(before)), values).rowcount:
                 raise OvertakenError
-            if before.status == "over":  # A rematch replaces the finished game.
+            if before.status == "over" and after.status != "over":  # A rematch replaces the finished game.
                 connection.execute(events.delete().where(events.c.game == before.id))
                 connection.execute(receipts.delete().where(receipts.c.game == before.id))
             _append(connection, after, new_events)
@@ -135,8 +154,26 @@ class GameStore:
     def reschedule(self, game: StoredGame, due: float | None) -> bool:
         """False if the game or its due time has changed, so that of two replicas one gets True."""
         update = games.update().where(_unchanged(game), games.c.due == game.due).values(due=due)
-        with self._database.write() as connection:
+        with self._database.write(lock=f"game:{game.id}") as connection:
             return bool(connection.execute(update).rowcount)
+
+    def note_host(self, game_id: str, now: float) -> None:
+        """It is no change of the game, and leaves the version alone."""
+        with self._database.write(lock=f"game:{game_id}") as connection:
+            connection.execute(games.update().where(games.c.id == game_id).values(host_seen=now))
+
+    def beat(self, now: float, longest_gap: float) -> Outage:
+        """Say that a replica is alive. Returns the latest outage; one that ends now makes games due."""
+        with self._database.write(lock="games:pulse") as connection:
+            row = connection.execute(pulse.select()).first()
+            alive = row.alive if row else 0.0
+            outage = Outage(row.outage_start, row.outage_end) if row else Outage()
+            if now - alive > longest_gap:
+                outage = Outage(alive, now)
+                connection.execute(games.update().where(games.c.due > now).values(due=now))
+            values = {"alive": max(alive, now), "outage_start": outage.start, "outage_end": outage.end}
+            connection.execute(self._database.upsert(pulse), {"id": 1, **values})
+            return outage
 
     def versions(self, game_ids: Collection[str]) -> dict[str, int]:
         ids, found = list(game_ids), dict[str, int]()
@@ -148,7 +185,7 @@ class GameStore:
         return self._versions(games.c.updated >= moment)
 
     def delete(self, game_id: str) -> None:
-        with self._database.write() as connection:
+        with self._database.write(lock=f"game:{game_id}") as connection:
             connection.execute(games.delete().where(games.c.id == game_id))
 
     def delete_unchanged_since(self, moment: float) -> None:

@@ -19,7 +19,7 @@ from judge.play.online.view import GameState, GameSummary, NewGame, NewSeat, Rev
 from judge.play.online.viewer import Viewer, join_url, state_for, summary
 from judge.play.options import GameOptions
 from judge.play.refusals import forbidden, refused
-from judge.play.setup import make_settings
+from judge.play.setup import make_settings, tidy_name
 from judge.store import tokens
 from judge.store.games import StoredGame
 
@@ -57,7 +57,9 @@ class OnlineGames:
         room = Room(options, tokens.hashed(token), tokens.hashed(invitation)).with_players(names, token)
         viewer = replace(viewer, language=viewer.language_in(room))
         game_id = secrets.token_hex(6)
-        loaded = LoadedGame(StoredGame(game_id, owner, 0, "lobby", write_room(room), now, now, None), room)
+        loaded = LoadedGame(
+            StoredGame(game_id, owner, 0, "lobby", write_room(room), now, now, None, now), room
+        )
         with _worded(viewer.language_in(room)):
             self.repository.add(loaded, deck, start=not lobby, limit=GAMES_PER_OWNER)
         state = self.read(game_id, Caller(token), viewer)
@@ -79,10 +81,11 @@ class OnlineGames:
                 raise forbidden("not_invited")
             token = tokens.seat_token(rights.invitation or loaded.room.invited, request_id)
             if all(seat.holder != tokens.hashed(token) for seat in loaded.room.seats):
-                if loaded.stored.status != "lobby":
-                    raise refused("already_started")
                 check_size(loaded)
-                self.repository.change_room(loaded, loaded.room.with_players(names, token))
+                if loaded.stored.status == "lobby":
+                    self.repository.change_room(loaded, loaded.room.with_players(names, token))
+                else:
+                    self._take_vacant_seat(loaded, names, token)
             return token
 
         token = self._as(caller, game_id, viewer, take_seats)
@@ -101,7 +104,7 @@ class OnlineGames:
         moved, claim_id = self._as(caller, game_id, viewer, make)
         if claim_id:
             self._as(caller, game_id, viewer, give_verdict)
-        if move.type == "remove" and not moved.room.admits(caller):
+        if move.type in ("remove", "unseat") and not moved.room.admits(caller):
             return state_for(self.repository, moved, Rights(), viewer)
         return self.read(game_id, caller, viewer)
 
@@ -125,7 +128,7 @@ class OnlineGames:
         self._as(caller, game_id, Viewer(), delete)
 
     def owner(self, game_id: str, caller: Caller) -> str:
-        return self._as(caller, game_id, Viewer(), lambda loaded, _rights: loaded.stored.owner)
+        return self._as(caller, game_id, Viewer(peek=True), lambda loaded, _rights: loaded.stored.owner)
 
     def link(self, game_id: str, caller: Caller, site: str) -> str:
         def link(_loaded: LoadedGame, rights: Rights) -> str:
@@ -150,9 +153,22 @@ class OnlineGames:
     def expire(self) -> None:
         self.repository.store.delete_unchanged_since(self.repository.clock() - KEPT_SECONDS)
 
+    def _take_vacant_seat(self, loaded: LoadedGame, names: Sequence[str], token: str) -> None:
+        """After the start, one can only play on for somebody who has left, under their name."""
+        vacant = {
+            seat.name.casefold(): place for place, seat in enumerate(loaded.room.seats) if not seat.holder
+        }
+        place = vacant.get(tidy_name(names[0]).casefold()) if len(names) == 1 else None
+        if place is None:
+            raise refused("already_started")
+        name = loaded.room.seats[place].name
+        self.repository.change_people(loaded, loaded.room.with_holder(place, token), "replaced", name)
+
     def _as(self, caller: Caller, game_id: str, viewer: Viewer, work: Callable[[LoadedGame, Rights], T]) -> T:
         def admitted(loaded: LoadedGame) -> T:
             rights = loaded.room.rights(caller, loaded.stored.owner)
+            if rights.host and not viewer.peek:
+                self.repository.note_host(loaded)
             with _worded(viewer.language_in(loaded.room)):
                 return work(loaded, rights)
 

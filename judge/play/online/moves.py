@@ -7,28 +7,33 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from game import Game, State
-from game.events import Claimed
+from game.events import Claimed, Passed
+from judge.play.log import start_of_round
 from judge.play.online.repository import LoadedGame, Repository
 from judge.play.online.room import Caller, Rights, Room, pawn_of
 from judge.play.refusals import forbidden, refused
 from judge.play.session import Session
+from judge.play.view import moment_of
 from judge.store import tokens
 from judge.store.games import OvertakenError, Receipt
 
 MoveType = Literal[
-    "claim", "pass", "hint", "decide", "overrule", "pause", "resume", "close", "start", "remove", "rematch"
-]
+    "claim", "pass", "hint", "decide", "overrule", "pause", "resume", "close", "skip",
+    "start", "remove", "place", "unseat", "take_over", "rematch", "reopen",
+]  # fmt: skip
 
 # The host has this long to dispute before any player may close the round.
 DISPUTE_SECONDS = 15.0
 # Pausing, overruling and joining are free, so without a bound one game could grow for ever.
 MAX_CHANGES_IN_MATCH = 20_000
-_HOST_ONLY = ("decide", "overrule", "pause", "resume", "start", "rematch")
+_HOST_ONLY = ("decide", "overrule", "pause", "resume", "skip", "start", "place", "rematch", "reopen")
+_WHILE_HOST_IS_AWAY = ("decide", "resume")
+_ABOUT_THE_ROOM = ("start", "remove", "place", "unseat", "take_over", "rematch", "reopen")
 
 
 @dataclass(frozen=True)
 class Move:
-    """`id` names the move, so that a retry is applied once. `round` is the round that it was meant for."""
+    """`id` names the move, so that a retry is applied once. `round` and `moment` say what it is for."""
 
     type: MoveType
     id: str | None = None
@@ -39,18 +44,18 @@ class Move:
     claim: int = 0
     accept: bool = False
     player: str = ""
+    moment: str | None = None
+    place: int | None = None
+    private: bool | None = None
 
 
 def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: Move) -> int | None:
     """Store the move, unless it is stored already. For a claim, its id: it may still need its verdict."""
     rights = loaded.room.rights(caller, loaded.stored.owner)
-    if move.type in _HOST_ONLY and not rights.host:
-        raise forbidden("host_only")
-    if not (rights.host or rights.seats):
-        raise forbidden("not_your_seat")
+    _check_rights(move, rights, host_away=repository.host_away_in(loaded) == 0)
     receipt = _receipt(caller, move)
-    needs_session = loaded.room.settings is not None and move.type not in ("start", "remove", "rematch")
-    session = repository.session(loaded, receipt) if needs_session else None
+    in_match = loaded.room.settings is not None and move.type not in _ABOUT_THE_ROOM
+    session = repository.session(loaded, receipt) if in_match else None
     # Looked up after the game was read: a twin stored later than that overtakes this one.
     if receipt and (earlier := repository.store.receipt(loaded.stored.id, receipt.key)):
         if earlier.version > loaded.stored.version:
@@ -60,13 +65,40 @@ def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: 
         claim_id = _claim_made(loaded, earlier)
         if not (session and claim_id and _was_withdrawn(session.game.state, claim_id)):
             return claim_id
+    if move.moment is not None and move.moment != moment(repository, loaded):
+        raise refused("time_up" if session and _ran_out_of_time(session.game, move.pawn) else "stale_move")
     if session is None:
-        _arrange(repository, loaded, rights, move, receipt)
+        _arrange(repository, loaded, caller, move, receipt)
         return None
     check_size(loaded)
     if move.round not in (None, session.game.state.rounds):
         raise refused("stale_move")
     return _play(session, loaded.room, rights, move)
+
+
+def moment(repository: Repository, loaded: LoadedGame) -> str:
+    """Names what the game waits for: which match, which round, which part of it, and whose turn."""
+    if loaded.stored.status != "playing":
+        return f"{loaded.room.match}.{loaded.stored.status}"
+    log = loaded.log or repository.session(loaded).log
+    return f"{loaded.room.match}.{moment_of(log.game.state)}"
+
+
+def _check_rights(move: Move, rights: Rights, *, host_away: bool) -> None:
+    if rights.host:
+        return
+    stands_in = host_away and rights.may_stand_in
+    if move.type in _HOST_ONLY and not (stands_in and move.type in _WHILE_HOST_IS_AWAY):
+        raise forbidden("host_only")
+    if not rights.may_stand_in:
+        raise forbidden("not_your_seat")
+    if move.type == "take_over" and not host_away:
+        raise forbidden("host_is_here")
+
+
+def _ran_out_of_time(game: Game, pawn: int | None) -> bool:
+    passes = (event for event in game.events[start_of_round(game) :] if isinstance(event, Passed))
+    return any(event.pawn == pawn and event.cause in ("time", "silence") for event in passes)
 
 
 def check_size(loaded: LoadedGame) -> None:
@@ -84,7 +116,7 @@ def seconds_until_close(state: State, rights: Rights, now: float) -> float | Non
         return None
     if rights.host:
         return 0.0
-    return max(0.0, state.at + DISPUTE_SECONDS - now) if rights.seats and not state.paused else None
+    return max(0.0, state.at + DISPUTE_SECONDS - now) if rights.may_stand_in and not state.paused else None
 
 
 def _chosen_pawn(game: Game, room: Room, rights: Rights, wanted: int | None) -> int:
@@ -106,7 +138,9 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
         case "pass":
             session.give_up(_chosen_pawn(session.game, room, rights, move.pawn))
         case "hint":
-            session.hint(_chosen_pawn(session.game, room, rights, move.pawn))
+            session.hint(_chosen_pawn(session.game, room, rights, move.pawn), private=bool(move.private))
+        case "skip":
+            session.give_up(-1 if move.pawn is None else move.pawn, "skipped")
         case "decide":
             session.decide(move.claim, accept=move.accept)
         case "overrule":
@@ -124,27 +158,49 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
 
 
 def _arrange(
-    repository: Repository, loaded: LoadedGame, rights: Rights, move: Move, receipt: Receipt | None
+    repository: Repository, loaded: LoadedGame, caller: Caller, move: Move, receipt: Receipt | None
 ) -> None:
-    """The moves that are made outside a match."""
-    room, status = loaded.room, loaded.stored.status
-    if move.type == "rematch":
-        if status != "over":
+    """The moves that are about the people and the matches, and not about the cards."""
+    room = loaded.room
+    rights = room.rights(caller, loaded.stored.owner)
+    status = loaded.stored.status
+    match move.type:
+        case "take_over":
+            if not rights.host:
+                check_size(loaded)
+                name = room.seats[rights.seats[0]].name if rights.seats else ""
+                repository.change_people(loaded, room.hosted_by(caller.token), "hosts", name, receipt)
+        case "rematch" | "reopen" if status != "over":
             raise refused("not_over")
-        repository.deal(loaded, receipt)
-    elif status != "lobby":
-        raise refused("already_started")
-    elif move.type == "start":
-        if not room.seats:
-            raise refused("no_players")
-        repository.deal(loaded, receipt)
-    elif move.type == "remove":
-        place = room.place_of(move.player)
-        if not rights.host and place not in rights.seats:
-            raise forbidden("not_your_seat")
-        repository.change_room(loaded, room.without(place), receipt)
-    else:
-        raise refused("not_started")
+        case "rematch":
+            repository.deal(loaded, receipt)
+        case "reopen":
+            repository.change_room(loaded, room.between_matches(), receipt)
+        case "unseat" if status != "lobby":
+            place = _place_to_free(room, rights, move.player)
+            if room.seats[place].holder:
+                name = room.seats[place].name
+                repository.change_people(loaded, room.with_holder(place, None), "unseated", name, receipt)
+        case _ if status != "lobby":
+            raise refused("already_started")
+        case "start":
+            repository.deal(loaded, receipt)
+        case "remove" | "unseat":
+            repository.change_room(loaded, room.without(_place_to_free(room, rights, move.player)), receipt)
+        case "place":
+            check_size(loaded)
+            repository.change_room(
+                loaded, room.with_seat_at(room.place_of(move.player), move.place or 0), receipt
+            )
+        case _:
+            raise refused("not_started")
+
+
+def _place_to_free(room: Room, rights: Rights, player: str) -> int:
+    place = room.place_of(player)
+    if not rights.host and place not in rights.seats:
+        raise forbidden("not_your_seat")
+    return place
 
 
 def _receipt(caller: Caller, move: Move) -> Receipt | None:
@@ -152,7 +208,11 @@ def _receipt(caller: Caller, move: Move) -> Receipt | None:
         return None
     # Each token has its own ids, so nobody can use up another's.
     key = tokens.hashed(f"{caller.token} {move.id}")
-    return Receipt(key, tokens.hashed(json.dumps(asdict(replace(move, round=None)))))
+    content = asdict(replace(move, round=None, moment=None))
+    for name in ("moment", "place", "private"):  # A receipt of a release without them must still match.
+        if content[name] is None:
+            del content[name]
+    return Receipt(key, tokens.hashed(json.dumps(content)))
 
 
 def _claim_made(loaded: LoadedGame, receipt: Receipt) -> int | None:

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import random
 import re
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from game import Game, Settings
 from game.events import Passed, Withdrawn
-from judge.errors import JudgeUnavailableError, NotFoundError
+from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
 from judge.messages import Message
-from judge.play.log import Entry, Log, read_entries, write_entries
-from judge.play.narration import Line
-from judge.play.online.replay import Replay
+from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries, write_entries
+from judge.play.online.replay import Replay, Told
 from judge.play.online.room import Room, read_room, write_room
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
-from judge.store.games import GameStatus, GameStore, OvertakenError, Receipt, StoredGame
+from judge.store.games import GameStatus, GameStore, Outage, OvertakenError, Receipt, StoredGame
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -30,6 +31,10 @@ T = TypeVar("T")
 
 # A claim with no verdict after this much quiet may have lost its replica, so any other judges it too.
 ORPHAN_SECONDS = 5.0
+HOST_AWAY_SECONDS = 45.0
+BEAT_SECONDS = 0.9
+OUTAGE_SECONDS = 3.0
+_HOST_NOTED_SECONDS = 1.0
 _REPLAYS_IN_MEMORY = 1024
 _ATTEMPTS = 100
 _GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -58,7 +63,10 @@ class Repository:
         self.store, self.clock = store, clock
         self.find_deck, self._judge_for = find_deck, judge_for
         self.on_change = on_change
-        self._replay = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, log: Replay())
+        self._replay = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, match: Replay())
+        self._started = clock()
+        self._beaten: float | None = None
+        self._outage = Outage()
 
     def find(self, game_id: str) -> LoadedGame:
         """Without its events: enough to check a token."""
@@ -90,35 +98,108 @@ class Repository:
         """A session whose moves are stored. `receipt` is kept with the move that the caller makes in it."""
         if loaded.room.settings is None:
             raise refused("not_started")
-        deck = self.deck(loaded)
+        try:
+            deck = self.deck(loaded)
+        except RefusedError:
+            if loaded.stored.due is not None:  # Nothing is due, and no clock runs, until the deck is back.
+                self.store.reschedule(loaded.stored, None)
+            raise
+        just_read = loaded.log is None
         loaded.log = loaded.log or self._read_log(loaded, loaded.room.settings)
-        session = self._session(loaded, loaded.log, deck)
+        session = self._session(loaded, loaded.room, loaded.log, deck)
 
         def store(log: Log, new: Sequence[Entry]) -> None:
             self._store(loaded, loaded.room, log, new, deck, None if all(map(_is_unasked, new)) else receipt)
 
+        session.on_entries = lambda log, new: self._store(loaded, loaded.room, log, new, deck, None)
+        if just_read:
+            self._excuse_lost_time(loaded, session)
         session.on_entries = store
         return session
 
-    def lines(self, loaded: LoadedGame, language: str) -> list[tuple[int, Line]]:
-        """The latest narration of a game that has a session, each line with the version that it brought."""
+    def lines(self, loaded: LoadedGame, language: str) -> list[Told]:
+        """The latest narration of a game that has a session."""
         assert loaded.log
-        told = self._replay(loaded.stored.id, loaded.room.match).lines(loaded.log, language)
-        return [(loaded.room.base + change, line) for change, line in told]
+        return self._replay(loaded.stored.id, loaded.room.match).lines(loaded.log, language)
 
     def change_room(self, loaded: LoadedGame, room: Room, receipt: Receipt | None = None) -> None:
+        """In the lobby, or to go back to it."""
         after = replace(
-            loaded.stored, version=loaded.stored.version + 1, room=write_room(room), updated=self.clock()
+            loaded.stored,
+            version=loaded.stored.version + 1,
+            status="lobby",
+            room=write_room(room),
+            updated=self.clock(),
         )
         self.store.change(loaded.stored, after, [], receipt)
-        loaded.stored, loaded.room = after, room
+        loaded.stored, loaded.room, loaded.log = after, room, None
         self.on_change(after.id)
+
+    def change_people(
+        self, loaded: LoadedGame, room: Room, kind: NoticeKind, name: str, receipt: Receipt | None = None
+    ) -> None:
+        """At any time. During a match, its log tells of it."""
+        if loaded.room.settings is None:
+            self.change_room(loaded, room, receipt)
+            return
+        session = self.session(loaded)
+        notice = Notice(len(session.game.events), kind, name)
+        self._store(loaded, room, session.log.after([notice]), [notice], session.deck, receipt)
 
     def deal(self, loaded: LoadedGame, receipt: Receipt | None = None) -> None:
         """Begin the first match, or the next."""
-        deck = self.deck(replace(loaded, room=replace(loaded.room, settings=None)))
-        room, log = self._next_match(loaded, deck)
+        waiting = replace(loaded, room=loaded.room.between_matches())
+        if not waiting.room.seats:
+            raise refused("no_players")
+        deck = self.deck(waiting)
+        room, log = self._next_match(waiting, deck)
         self._store(loaded, room, log, log.game.events, deck, receipt)
+
+    def note_host(self, loaded: LoadedGame) -> None:
+        """The host has just been heard from."""
+        now = self.clock()
+        matters = loaded.room.has_guests or loaded.stored.status == "lobby"
+        if matters and now - (loaded.stored.host_seen or 0) >= _HOST_NOTED_SECONDS:
+            was_away = self.host_away_in(loaded) == 0
+            with suppress(StoreError):  # A full disk must not keep the host from reading.
+                self.store.note_host(loaded.stored.id, now)
+            loaded.stored = replace(loaded.stored, host_seen=now)
+            if was_away:
+                self.on_change(loaded.stored.id)
+
+    def host_away_in(self, loaded: LoadedGame) -> float:
+        """Seconds until the host counts as away. Nobody could be heard from before this process started."""
+        heard = max(loaded.stored.host_seen or 0, self._started, self._outage.end)
+        return max(0.0, heard + HOST_AWAY_SECONDS - self.clock())
+
+    def expect_beats(self) -> None:
+        """From now on, a running game that is read without a recent beat makes one first."""
+        self._beaten = -math.inf
+
+    def beat(self) -> None:
+        """Call it every `BEAT_SECONDS` while any game is due: a longer silence is taken for an outage."""
+        now = self.clock()
+        if self._beaten is None or now - self._beaten >= BEAT_SECONDS:
+            self._outage = self.store.beat(now, OUTAGE_SECONDS)
+            self._beaten = now
+
+    def _excuse_lost_time(self, loaded: LoadedGame, session: Session) -> None:
+        """Stop the clocks for an outage, and for the time in which the deck was missing."""
+        due = self.due(session)
+        if due is None:
+            return
+        since = session.game.state.at
+        if loaded.stored.due is None:
+            lost = Outage(since, self.clock())
+        else:
+            # The first request after an outage may come before the first beat.
+            if self._beaten is not None and self.clock() - self._beaten > OUTAGE_SECONDS:
+                self.beat()
+            lost = self._outage
+        if lost.end - max(lost.start, since) > OUTAGE_SECONDS:
+            session.excuse(lost.start, lost.end)
+        if loaded.stored.due is None:
+            self.store.reschedule(loaded.stored, due)
 
     def add(self, loaded: LoadedGame, deck: Deck, *, start: bool, limit: int) -> None:
         stored, first = loaded.stored, []
@@ -165,12 +246,15 @@ class Repository:
             status=_status(log),
             room=loaded.stored.room if room is loaded.room else write_room(room),
             updated=self.clock(),
-            due=self.due(self._session(loaded, log, deck)),
+            due=self.due(self._session(loaded, room, log, deck)),
         )
 
-    def _session(self, loaded: LoadedGame, log: Log, deck: Deck) -> Session:
-        judge, language = self._judge_for(loaded.stored.owner), loaded.room.ui_language
-        return Session(log.game, deck, judge, ui_language=language, clock=self.clock, hints=log.hints)
+    def _session(self, loaded: LoadedGame, room: Room, log: Log, deck: Deck) -> Session:
+        judge = self._judge_for(loaded.stored.owner)
+        session = Session(log.game, deck, judge, ui_language=room.ui_language, clock=self.clock)
+        session.log = log
+        session.absent = room.absent_pawns
+        return session
 
     def _read_log(self, loaded: LoadedGame, settings: Settings) -> Log:
         replay, base = self._replay(loaded.stored.id, loaded.room.match), loaded.room.base
@@ -179,7 +263,10 @@ class Repository:
             if base + log.size < loaded.stored.version:
                 new = self.store.events(loaded.stored, base + log.size)
                 replay.log = log = log.after(read_entries(new))
-        # Another request may have read further than this one's row.
+        # Another request may have read further than this one's row, whose room may then be out of date.
+        ahead = (aside for number, aside in log.numbered_asides() if base + number > loaded.stored.version)
+        if any(isinstance(aside, Notice) for aside in ahead):
+            raise OvertakenError
         loaded.stored = replace(loaded.stored, version=base + log.size, status=_status(log))
         return log
 
@@ -190,4 +277,6 @@ def _status(log: Log) -> GameStatus:
 
 def _is_unasked(entry: Entry) -> bool:
     """A session stores what is overdue before it makes a move."""
-    return isinstance(entry, Withdrawn) or (isinstance(entry, Passed) and entry.cause != "choice")
+    return isinstance(entry, Withdrawn) or (
+        isinstance(entry, Passed) and entry.cause not in ("choice", "skipped")
+    )

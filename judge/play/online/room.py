@@ -38,7 +38,7 @@ class Caller:
 
 @dataclass(frozen=True)
 class Seat:
-    """`holder` is the hash of the token that moves for this person."""
+    """`holder` is the hash of the token that moves for this person; empty once they have left the match."""
 
     name: str
     holder: str
@@ -51,12 +51,21 @@ class Rights:
     host: bool = False
     seats: tuple[int, ...] = ()
     invitation: str | None = None
+    first_host: bool = False
+
+    @property
+    def may_stand_in(self) -> bool:
+        """Whether the caller may act for a host who is away. Onlookers may not."""
+        return bool(self.seats) or self.first_host
 
 
 @dataclass(frozen=True)
 class Room:
     """`host` and `invited` are hashes of tokens. `settings` are those of the current match,
-    and `base` is the game's version before that match's first event."""
+    and `base` is the game's version before that match's first event.
+
+    Once somebody has taken over, the `first_host` is still admitted, and the new hosts' join links work
+    beside the first."""
 
     FORMAT: ClassVar = documents.Format()
 
@@ -67,6 +76,8 @@ class Room:
     match: int = 0
     base: int = 0
     settings: Settings | None = None
+    first_host: str = ""
+    also_invited: tuple[str, ...] = ()
 
     @property
     def ui_language(self) -> str:
@@ -87,15 +98,26 @@ class Room:
         seats = tuple(place for place, seat in enumerate(self.seats) if seat.holder == holder)
         if holder == self.host:
             return Rights(True, seats, tokens.join_token(caller.token))
-        if holder == self.invited:
+        if holder in (self.invited, *self.also_invited):
             return Rights(invitation=caller.token)
-        if not seats:
+        if not seats and holder != self.first_host:
             raise unknown_game()
-        return Rights(seats=seats)
+        return Rights(seats=seats, first_host=holder == self.first_host)
+
+    @property
+    def has_guests(self) -> bool:
+        return bool(self.first_host) or any(seat.holder != self.host for seat in self.seats)
+
+    @property
+    def absent_pawns(self) -> set[int]:
+        """Those whose people have all left the match."""
+        left = {seat.name for seat in self.seats if not seat.holder}
+        pawns = self.settings.pawns if self.settings else ()
+        return {index for index, pawn in enumerate(pawns) if left.issuperset(pawn.people)}
 
     def admits(self, caller: Caller) -> bool:
         """False for a token whose last seat was removed."""
-        holders = (self.host, self.invited, *(seat.holder for seat in self.seats))
+        holders = (self.host, self.first_host, *(seat.holder for seat in self.seats))
         return not caller.token or tokens.hashed(caller.token) in holders
 
     def with_players(self, names: Sequence[str], token: str) -> Room:
@@ -115,6 +137,28 @@ class Room:
 
     def without(self, place: int) -> Room:
         return replace(self, seats=self.seats[:place] + self.seats[place + 1 :])
+
+    def with_seat_at(self, place: int, new_place: int) -> Room:
+        others = self.without(place).seats
+        return replace(self, seats=(*others[:new_place], self.seats[place], *others[new_place:]))
+
+    def with_holder(self, place: int, token: str | None) -> Room:
+        """With None, the seat is vacant."""
+        seat = Seat(self.seats[place].name, tokens.hashed(token) if token else "")
+        return replace(self, seats=(*self.seats[:place], seat, *self.seats[place + 1 :]))
+
+    def hosted_by(self, token: str) -> Room:
+        invited = dict.fromkeys((*self.also_invited, tokens.hashed(tokens.join_token(token))))
+        return replace(
+            self,
+            host=tokens.hashed(token),
+            first_host=self.first_host or self.host,
+            also_invited=tuple(invited)[-MAX_PLAYERS:],
+        )
+
+    def between_matches(self) -> Room:
+        """Those who left the last match are not in the next."""
+        return replace(self, settings=None, seats=tuple(seat for seat in self.seats if seat.holder))
 
     def next_settings(self, deck: Deck) -> Settings:
         # A short seed could be found from the cards on the table, and would give away the pile and the die.

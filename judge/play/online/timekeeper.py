@@ -14,8 +14,6 @@ from judge.play.online.repository import ORPHAN_SECONDS, LoadedGame, Repository
 
 # A replica that takes a due game puts it off by this much. If it dies or fails, any other then takes it.
 LEASE_SECONDS = 10.0
-# A game this late had no living replica, and its players do not pay for that time.
-OUTAGE_SECONDS = 30.0
 UNPLAYABLE_SECONDS = 120.0
 # How soon a replica learns of what another one scheduled.
 _LOOK_SECONDS = 1.0
@@ -32,6 +30,7 @@ class Timekeeper:
         self._thread = threading.Thread(target=self._run, name="wordjudge-time", daemon=True)
 
     def start(self) -> None:
+        self._repository.expect_beats()
         self._thread.start()
 
     def wake(self) -> None:
@@ -55,9 +54,6 @@ class Timekeeper:
             check_size(loaded)
             session = repository.session(loaded)
             state = session.game.state
-            untouched = loaded.stored.version == stored.version
-            if untouched and now - (stored.due or now) > OUTAGE_SECONDS and not state.paused:
-                session.recover()
             waiting = [claim for claim in session.game.state.open_claims if claim.status == "judging"]
             quiet = repository.clock() - state.at >= ORPHAN_SECONDS
             for claim in waiting:
@@ -70,7 +66,7 @@ class Timekeeper:
 
         try:
             repository.attempt(game_id, step)
-        except RefusedError:  # Its deck is gone, or it is too long; players are told when they ask.
+        except RefusedError:  # It is too long, or its deck is gone; players are told when they ask.
             repository.store.reschedule(leased, now + UNPLAYABLE_SECONDS)
 
     def _run(self) -> None:
@@ -87,7 +83,10 @@ class Timekeeper:
 
     def _hand_out(self, pool: ThreadPoolExecutor) -> float:
         """Returns the seconds until it should look again."""
-        for game_id, due in self._repository.store.next_due(_THREADS + 1):
+        coming = self._repository.store.next_due(_THREADS + 1)
+        if coming:
+            self._repository.beat()
+        for game_id, due in coming:
             if (wait := due - self._repository.clock()) > 0:
                 return min(wait, _LOOK_SECONDS)
             if game_id not in self._busy and len(self._busy) < _THREADS:

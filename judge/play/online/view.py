@@ -13,12 +13,15 @@ GameStatus = Literal["lobby", "playing", "over"]
 
 @dataclass(frozen=True)
 class SeatView:
-    """Seats have no `pawn` in the lobby. Above four people, two seats share one."""
+    """Seats have no `pawn` in the lobby. Above four people, two seats share one.
+
+    A `vacant` seat's person has left the match, and the join link lets somebody else play on in it."""
 
     name: str
     pawn: int | None
     computer: str | None
     yours: bool
+    vacant: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ class HintView:
 class GameState:
     """`version` goes up with every change, and `match` with every rematch. `silence_left` gives for each
     pawn the seconds until it passes by itself. `hint` is the latest, while it is of use. `things` names
-    what each built-in card on the table shows, for screen readers."""
+    what each built-in card on the table shows, for screen readers. `moment` names what the game waits for;
+    send it back with a move. `host_away` turns true after `host_away_in` seconds with no sign of the host."""
 
     id: str
     version: int
@@ -65,6 +69,9 @@ class GameState:
     hint: HintView | None
     things: dict[str, tuple[str, ...]]
     log: tuple[LogLine, ...]
+    moment: str = ""
+    host_away: bool = False
+    host_away_in: float | None = None
 
 
 @dataclass(frozen=True)

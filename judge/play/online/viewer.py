@@ -6,10 +6,10 @@ from game import State
 from judge.language import get_language
 from judge.messages import message
 from judge.play.advice import Hint, free_cards, hint_text
-from judge.play.online.moves import pawns_of, seconds_until_close
+from judge.play.online.moves import moment, pawns_of, seconds_until_close
 from judge.play.online.repository import LoadedGame, Repository
 from judge.play.online.room import Rights, Room, pawn_of, read_room
-from judge.play.online.view import GameState, GameSummary, HintView, LogLine, SeatView, You
+from judge.play.online.view import GameState, GameSummary, HintView, SeatView, You
 from judge.play.options import OptionsView
 from judge.play.things import named_in
 from judge.play.view import card_number
@@ -18,11 +18,14 @@ from judge.store.games import StoredGame
 
 @dataclass(frozen=True)
 class Viewer:
-    """How a caller wants the state: `since` is the last version that it has, `site` starts a join link."""
+    """How a caller wants the state: `since` is the last version that it has, `site` starts a join link.
+
+    A `peek` is no sign that the host is at the game."""
 
     language: str | None = None
     since: int = 0
     site: str = ""
+    peek: bool = False
 
     def language_in(self, room: Room) -> str:
         return get_language(self.language or room.ui_language).code
@@ -34,15 +37,18 @@ def join_url(site: str, game_id: str, invitation: str) -> str:
 
 
 def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer: Viewer) -> GameState:
-    room, language = loaded.room, viewer.language_in(loaded.room)
-    lobby = GameState(
+    session = repository.session(loaded) if loaded.room.settings else None
+    room = loaded.room
+    language = viewer.language_in(room)
+    host_away_in = None if rights.host else repository.host_away_in(loaded)
+    state = GameState(
         id=loaded.stored.id,
         version=loaded.stored.version,
         status=loaded.stored.status,
-        match=max(1, room.match),
+        match=room.match if session else room.match + 1,
         ui_language=language,
         options=OptionsView(**{f.name: getattr(room.options, f.name) for f in fields(OptionsView)}),
-        credit="",
+        credit=(session.deck if session else repository.deck(loaded)).credit,
         seats=tuple(SeatView(seat.name, None, None, i in rights.seats) for i, seat in enumerate(room.seats)),
         you=You(rights.host, (), None),
         join_url=rights.invitation and join_url(viewer.site, loaded.stored.id, rights.invitation),
@@ -51,29 +57,39 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         hint=None,
         things={},
         log=(),
+        moment=moment(repository, loaded),
+        host_away=host_away_in == 0,
+        host_away_in=host_away_in,
     )
-    if room.settings is None:
-        return replace(lobby, credit=repository.deck(loaded).credit)
-    session = repository.session(loaded)
-    game, version, now = session.game, loaded.stored.version, repository.clock()
-    view, told = session.view(language), repository.lines(loaded, language)
+    if session is None:
+        return state
+    game = session.game
+    now = repository.clock()
+    pawns = pawns_of(room, rights, game)
+    view = session.view(language)
     if view.phase == "review" and not rights.host:
-        view = replace(view, prompt=message(language, "play.prompt_review_guest"))
+        key = "prompt_review_alone" if state.host_away else "prompt_review_guest"
+        view = replace(view, prompt=message(language, f"play.{key}"))
+    vacant = {seat.name for seat in room.seats if not seat.holder}
+    news = [told for told in repository.lines(loaded, language) if room.base + told.number > viewer.since]
     return replace(
-        lobby,
-        version=version,
-        status=loaded.stored.status,
-        credit=session.deck.credit,
+        state,
         seats=tuple(
-            SeatView(player.name, pawn_of(game.settings, player.name), player.computer, i in rights.seats)
-            for i, player in enumerate(game.settings.players)
+            SeatView(
+                each.name,
+                pawn_of(game.settings, each.name),
+                each.computer,
+                i in rights.seats,
+                each.name in vacant,
+            )
+            for i, each in enumerate(game.settings.players)
         ),
-        you=You(rights.host, pawns_of(room, rights, game), seconds_until_close(game.state, rights, now)),
+        you=You(rights.host, pawns, seconds_until_close(game.state, rights, now)),
         silence_left=tuple(_silence_left(game.state, pawn, now) for pawn in range(len(game.settings.pawns))),
-        table=replace(view, version=version),
-        hint=_open_hint(game.state, session.hints, language),
+        table=replace(view, version=state.version),
+        hint=_open_hint(game.state, [h for h in session.hints if not h.private or h.pawn in pawns], language),
         things={card.id: named_in(session.deck.card(card.id).things, language) for card in view.cards},
-        log=tuple(LogLine(at, line.kind, line.text) for at, line in told if at > viewer.since),
+        log=tuple(told.read_by(pawns, room.base) for told in news),
     )
 
 
@@ -84,7 +100,7 @@ def summary(stored: StoredGame) -> GameSummary:
     return GameSummary(stored.id, stored.status, language, deck, names, stored.created, stored.updated)
 
 
-def _open_hint(state: State, hints: tuple[Hint, ...], language: str) -> HintView | None:
+def _open_hint(state: State, hints: list[Hint], language: str) -> HintView | None:
     if not hints or state.round is None or hints[-1].round != state.rounds:
         return None
     hint = hints[-1]

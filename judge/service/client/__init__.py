@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from cards import Card
 from judge.errors import BadInputError, NotFoundError, WordJudgeError, own_errors
 from judge.protocol import Question, Strictness, Suggestion, Verdict
+from judge.rulings.book import Ruling
 from judge.service.client.api import CardOptions, Client, JudgeOptions
 from judge.service.http import limits
 
@@ -49,6 +50,15 @@ class HttpJudge:
     def remember(self, card: Card, word: str, language: str, *, accept: bool) -> None:
         options = _card_options(card)
         self._ask(card, lambda: self._client.add_ruling(card.id, word, language, accept=accept, **options))
+
+    def forget(self, card: Card, word: str, language: str) -> None:
+        # A ruling is removed by its lemma, which the service tells when it is asked about the word.
+        lemma = self.judge(Question(card, word, language)).lemma
+        try:
+            self._client.remove_ruling(Ruling(card.fingerprint, language, lemma, False, card.deck, card.id))
+        except NotFoundError as error:
+            if error.code != "unknown_ruling":
+                raise
 
     def close(self) -> None:
         self._client.close()

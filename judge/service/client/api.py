@@ -13,7 +13,7 @@ from judge.quiz.online.view import FormSummary, NewLink, PupilErased, PupilSumma
 from judge.rulings.book import Ruling
 from judge.rulings.export import to_export
 from judge.service.client.connection import Connection, error_of, path_of
-from judge.service.client.games import GameOptions, RemoteGame
+from judge.service.client.games import GameArguments, RemoteGame
 from judge.service.client.quizzes import QuizOptions, RemoteQuiz
 from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
 
@@ -139,7 +139,8 @@ class Client:
     def import_rulings(self, rulings: Iterable[Ruling]) -> None:
         self._service.send("POST", "/v1/rulings/import", to_export(rulings))
 
-    def create_game(self, **options: Unpack[GameOptions]) -> NewGame:
+    def create_game(self, **options: GameArguments) -> NewGame:
+        """Takes the fields of `POST /v1/games`."""
         return self._service.ask(NewGame, "POST", "/v1/games", options)
 
     def games(self) -> list[GameSummary]:

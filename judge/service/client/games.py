@@ -3,11 +3,12 @@
 import secrets
 import time
 from collections.abc import Iterator
-from typing import Any, Literal, TypedDict, TypeVar
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from judge.errors import JudgeUnavailableError, NotFoundError
 from judge.play.online.view import GameState, NewSeat, Review
-from judge.protocol import Strictness
+from judge.play.options import GameOptions
 from judge.service.client.connection import Connection, path_of, without_none
 
 T = TypeVar("T")
@@ -16,25 +17,12 @@ _RETRY_SECONDS = 1.0
 _RECONNECTIONS = 120
 
 
-class GameOptions(TypedDict, total=False):
-    language: str
-    ui_language: str
-    deck: str
-    players: list[str]
-    lobby: bool
-    computer: Literal["easy", "medium", "hard"] | None
-    solo: bool
-    length: int
-    table_size: int
-    time_limit: float | None
-    silence_limit: float | None
-    letters_out: list[str]
-    letters_in: list[str]
-    narrow_r16: bool
-    exact_spelling: bool
-    strictness: Strictness
-    use_rulings: bool
-    seed: int
+if TYPE_CHECKING:
+    GameArguments = Any
+else:
+    # Made from the options' declaration, which a type checker cannot follow.
+    _KINDS = {option.name: option.type for option in fields(GameOptions)}
+    GameArguments = Unpack[TypedDict("GameArguments", {**_KINDS, "lobby": bool}, total=False)]
 
 
 class RemoteGame:
@@ -50,28 +38,50 @@ class RemoteGame:
         return self._game.ask(GameState, "GET", "", ui_language=ui_language, since=since)
 
     def join(self, *players: str) -> "RemoteGame":
-        """With the join token: take seats in the lobby."""
+        """With the join token: take seats in the lobby, or later a vacant one."""
         seat = self._post(NewSeat, "/seats", {"players": players})
         return RemoteGame(self._game, self.id, seat.token)
 
     def remove(self, player: str) -> GameState:
         return self._move("remove", player=player)
 
+    def unseat(self, player: str) -> GameState:
+        """At any time. During a match the seat stays, vacant."""
+        return self._move("unseat", player=player)
+
+    def place(self, player: str, place: int) -> GameState:
+        return self._move("place", player=player, place=place)
+
+    def take_over(self) -> GameState:
+        """Become the host, while `host_away`."""
+        return self._move("take_over")
+
+    def skip(self, pawn: int, *, moment: str | None = None) -> GameState:
+        return self._move("skip", pawn=pawn, moment=moment)
+
     def start(self) -> GameState:
         return self._move("start")
 
     def claim(
-        self, card: int | str, word: str, *, pawn: int | None = None, round: int | None = None
+        self,
+        card: int | str,
+        word: str,
+        *,
+        pawn: int | None = None,
+        round: int | None = None,
+        moment: str | None = None,
     ) -> GameState:
-        """`card` is a number on the table or an id. With `round`, a late move is refused."""
-        return self._move("claim", card=card, word=word, pawn=pawn, round=round)
+        """`card` is a number on the table or an id. With `round` or `moment`, a late move is refused."""
+        return self._move("claim", card=card, word=word, pawn=pawn, round=round, moment=moment)
 
-    def give_up(self, *, pawn: int | None = None, round: int | None = None) -> GameState:
-        return self._move("pass", pawn=pawn, round=round)
+    def give_up(
+        self, *, pawn: int | None = None, round: int | None = None, moment: str | None = None
+    ) -> GameState:
+        return self._move("pass", pawn=pawn, round=round, moment=moment)
 
-    def hint(self, *, pawn: int | None = None) -> GameState:
-        """The hint is a line of the log."""
-        return self._move("hint", pawn=pawn)
+    def hint(self, *, pawn: int | None = None, private: bool = False) -> GameState:
+        """The hint is a line of the log; if `private`, only for this pawn's seats."""
+        return self._move("hint", pawn=pawn, private=private or None)
 
     def decide(self, claim: int, *, accept: bool) -> GameState:
         return self._move("decide", claim=claim, accept=accept)
@@ -85,11 +95,15 @@ class RemoteGame:
     def resume(self) -> GameState:
         return self._move("resume")
 
-    def close_round(self, *, round: int | None = None) -> GameState:
-        return self._move("close", round=round)
+    def close_round(self, *, round: int | None = None, moment: str | None = None) -> GameState:
+        return self._move("close", round=round, moment=moment)
 
     def rematch(self) -> GameState:
         return self._move("rematch")
+
+    def reopen(self) -> GameState:
+        """After the game: back to the lobby, for the same people and for new ones."""
+        return self._move("reopen")
 
     def review(self, *, ui_language: str | None = None) -> Review:
         return self._game.ask(Review, "GET", "/review", ui_language=ui_language)
@@ -104,6 +118,7 @@ class RemoteGame:
         """The state now and after each change, until the game is deleted. A lost connection is resumed."""
         failures = 0
         connected = False
+        host_away = False
         while True:
             try:
                 for event in self._game.events("/events", ui_language=ui_language, since=since):
@@ -111,9 +126,10 @@ class RemoteGame:
                         return
                     if event.event == "state":
                         state = self._game.read(GameState, event.data)
-                        if state.version > since or not connected:
+                        if state.version > since or state.host_away != host_away or not connected:
                             yield state
                         since = state.version
+                        host_away = state.host_away
                         failures = 0
                         connected = True
             except NotFoundError:
@@ -126,11 +142,11 @@ class RemoteGame:
                     raise
             time.sleep(_RETRY_SECONDS)
 
-    def _move(self, kind: str, **fields: object) -> GameState:
-        return self._post(GameState, "/moves", {"type": kind, **without_none(fields)})
+    def _move(self, kind: str, **values: object) -> GameState:
+        return self._post(GameState, "/moves", {"type": kind, **without_none(values)})
 
-    def _post(self, kind: type[T], path: str, fields: dict[str, Any]) -> T:
-        body = {**fields, "id": secrets.token_urlsafe(16)}
+    def _post(self, kind: type[T], path: str, values: dict[str, Any]) -> T:
+        body = {**values, "id": secrets.token_urlsafe(16)}
         attempts_left = _ATTEMPTS
         while True:
             try:

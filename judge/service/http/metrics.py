@@ -39,6 +39,7 @@ class CountedJudge:
     def __init__(self, judge: Judge, metrics: Metrics) -> None:
         self._judge, self._metrics = judge, metrics
         self.judge_batch, self.suggest, self.remember = judge.judge_batch, judge.suggest, judge.remember
+        self.forget = judge.forget
 
     def judge(self, question: Question) -> Verdict:
         verdict = self._judge.judge(question)

@@ -1,7 +1,9 @@
 """A game as server-sent events."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
@@ -10,12 +12,16 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from judge.errors import NotFoundError, WordJudgeError
 from judge.play.online.view import GameState
+from judge.play.online.viewer import Viewer
 from judge.service.context import TheService
 from judge.service.http.problems import Problem
 from judge.service.http.streams import Follower
 from judge.service.routes.games import GameId, Reader, TheViewer
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
+
+# How often a stream shows that its host is there, or looks whether an absent one is back.
+_PRESENCE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -53,14 +59,17 @@ async def follow_game(
     """A `state` event at once and after each change, with its version as id; `gone` ends the stream."""
     follower = opened.follower
     state = opened.first
+    host_away = state.host_away
     yield ServerSentEvent(retry=1000)
     while not service.streams.closed:
-        if state.version > follower.version:
+        if state.version > follower.version or state.host_away != host_away:
+            host_away = state.host_away
             follower.version = state.version
             # In ASCII, as some clients end a line at U+2028 and its like, which a card's title may hold.
             data = json.dumps(asdict(state), separators=(",", ":"))
             yield ServerSentEvent(event="state", id=str(state.version), raw_data=data)
-        await follower.woken()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(follower.woken(), _patience(state, viewer))
         if service.streams.closed:
             return
         try:
@@ -71,3 +80,10 @@ async def follow_game(
             return
         except (WordJudgeError, Problem):
             continue  # The stream is still behind, so a later poll wakes it again.
+
+
+def _patience(state: GameState, viewer: Viewer) -> float | None:
+    """Seconds until the game is read again though it has not changed."""
+    if state.you.host:
+        return None if viewer.peek else _PRESENCE_SECONDS
+    return max(1.0, state.host_away_in) if state.host_away_in else _PRESENCE_SECONDS

@@ -54,6 +54,7 @@ class JoinRequest(Body):
 class _MoveRequest(Body):
     id: str | None = Field(None, min_length=1, max_length=64, description="A retry is applied once.")
     round: int | None = Field(None, description="`table.round`; in any other round the move is refused.")
+    moment: Name | None = Field(None, description="The state's `moment`; at any other the move is refused.")
 
     def move(self) -> Move:
         return Move(**self.model_dump())
@@ -75,6 +76,16 @@ class PassOrHintMove(_PawnMove):
     model_config = with_example({"type": "pass"})
 
     type: Literal["pass", "hint"]
+    private: bool | None = Field(None, description="For a hint: only this pawn's seats read it.")
+
+
+class SkipMove(_MoveRequest):
+    """The host passes for a pawn."""
+
+    model_config = with_example({"type": "skip", "pawn": 1})
+
+    type: Literal["skip"]
+    pawn: int
 
 
 class VerdictMove(_MoveRequest):
@@ -90,18 +101,29 @@ class VerdictMove(_MoveRequest):
 class RemoveMove(_MoveRequest):
     model_config = with_example({"type": "remove", "player": "Ben"})
 
-    type: Literal["remove"]
+    type: Literal["remove", "unseat"]
     player: Name
+
+
+class PlaceMove(_MoveRequest):
+    """The host moves a seat in the lobby."""
+
+    model_config = with_example({"type": "place", "player": "Ben", "place": 0})
+
+    type: Literal["place"]
+    player: Name
+    place: int = Field(ge=0, lt=MAX_PLAYERS, description="Its new index in `seats`.")
 
 
 class PlainMove(_MoveRequest):
     model_config = with_example({"type": "start"})
 
-    type: Literal["start", "pause", "resume", "close", "rematch"]
+    type: Literal["start", "pause", "resume", "close", "rematch", "reopen", "take_over"]
 
 
 MoveRequest = Annotated[
-    ClaimMove | PassOrHintMove | VerdictMove | RemoveMove | PlainMove, Field(discriminator="type")
+    ClaimMove | PassOrHintMove | VerdictMove | RemoveMove | PlainMove | SkipMove | PlaceMove,
+    Field(discriminator="type"),
 ]
 
 

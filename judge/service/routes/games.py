@@ -43,8 +43,9 @@ async def _viewer(
     service: TheService,
     ui_language: Annotated[str | None, Query(description="By default the game's.", examples=["en"])] = None,
     since: Annotated[int, Query(ge=0, description="Leave out log lines up to this version.")] = 0,
+    peek: Annotated[bool, Query(description="Do not count this as a sign that the host is there.")] = False,
 ) -> Viewer:
-    return Viewer(ui_language, since, site_of(request, service.settings))
+    return Viewer(ui_language, since, site_of(request, service.settings), peek)
 
 
 Sender = Annotated[Caller, Depends(_sender)]
@@ -79,7 +80,7 @@ async def delete_game(service: TheService, caller: Sender, game: GameId) -> None
 async def join_game(
     service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: JoinRequest
 ) -> Response:
-    """Take seats in the lobby, with the join token. The answer's token moves for those seats only."""
+    """With the join token: take seats in the lobby, or later a vacant one. The answer has their token."""
     join = service.games.join
     return _answer(await service.workers.run(join, game, caller, body.players, body.id, viewer), 201)
 

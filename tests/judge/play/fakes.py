@@ -45,6 +45,10 @@ class FakeJudge:
         self._check()
         self.rulings.append((card.id, word, accept))
 
+    def forget(self, card, word, language):
+        self._check()
+        self.rulings.append((card.id, word, None))
+
     def _check(self):
         if self.down:
             raise JudgeUnavailableError("The judge cannot be reached.")

@@ -1,11 +1,14 @@
 """The rules about words, in a game with the real judge."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from cards import builtin_deck
 from judge.language import get_language
+from judge.rulings.book import StoredRulings
+from judge.store import open_database
 from tests.judge.play.fakes import start
 
 CARDS = ("farmyard", "pasture", "picnic", "pond", "forest")
@@ -83,3 +86,33 @@ def test_d13_diacritics_are_restored_unless_spelling_must_be_exact(game):
     assert (claim.word, claim.status) == ("žaba", "accepted")
     assert game("sk", "K")("pasture", "koza").word == "koza"
     assert game("sk", "Ž", exact_spelling=True)("pond", "zaba").status == "slip"
+
+
+def test_d14_undoing_an_overrule_leaves_the_rulings_as_they_were(real_judge, tmp_path):
+    with closing(open_database(f"sqlite:///{tmp_path}/rulings.sqlite3")) as database:
+        book = StoredRulings(database, "home")
+        out = [tile for tile in get_language("en").alphabet if tile != "T"]
+        session = start(5, judge=real_judge.with_rulings(book), letters_out=out)
+
+        def rulings():
+            return [(ruling.lemma, ruling.accept) for ruling in book.all()]
+
+        session.play(0, 1, "trombones")
+        session.overrule()
+        assert rulings() == [("trombone", True)]
+        session.overrule()
+        assert rulings() == []
+
+        session.judge.remember(session.deck.card(session.view().cards[1].id), "tuba", "en", accept=True)
+        session.play(0, 2, "tuba")
+        session.overrule()
+        assert rulings() == [("tuba", False)]
+        session.overrule()
+        assert rulings() == [("tuba", True)]
+
+
+def test_d19_the_judge_is_told_whether_stock_words_count():
+    for allowed in (True, False):
+        session = start(stock_words=allowed)
+        session.play(0, 1, "blue")
+        assert session.judge.questions[0].stock_words is allowed

@@ -34,6 +34,7 @@ class Replicas:
         self.database, self.store = database, GameStore(database)
         self.judge, self.clock, self.deck = fakes.FakeJudge(), fakes.Clock(), builtin_deck()
         self.one, self.other = self.fresh(), self.fresh()
+        self.beating = False
 
     def fresh(self):
         return OnlineGames(Repository(self.store, lambda *_: self.deck, lambda _: self.judge, self.clock))
@@ -54,9 +55,24 @@ class Replicas:
 
     def wait(self, seconds):
         """The other replica attends to what is then due."""
+        for _ in range(int(seconds) if self.beating else 0):
+            self.clock.now += 1
+            seconds -= 1
+            self.other.repository.beat()
         self.clock.now += seconds
         for game_id, _due in self.store.next_due(100):
             Timekeeper(self.other.repository).attend(game_id)
+
+    def restart(self, seconds, *holders):
+        """Every replica dies, and after that long new ones start, to which the holders turn."""
+        self.other.repository.beat()
+        self.clock.now += seconds
+        self.one, self.other = self.fresh(), self.fresh()
+        self.beating = True
+        for games in (self.one, self.other):
+            games.repository.expect_beats()
+        for holder in holders:
+            holder.games = self.one
 
 
 class Screenful:

@@ -261,3 +261,14 @@ def test_a_room_with_an_option_of_a_newer_release_still_opens(replicas):
     stored["novelty"] = stored["options"]["novelty"] = stored["seats"][0]["novelty"] = True
     assert read_room(json.dumps(stored)) == room
     assert refusal(read_room, json.dumps({**stored, "format": 2})) == "database_unavailable"
+
+
+def test_a_private_hint_reaches_only_the_pawn_that_asked(replicas):
+    a, b = replicas.phones()
+    a.move("hint", private=True)
+    state = a.move("hint", private=True)
+    assert state.hint.text == state.log[-1].text
+    assert "“co…”" in state.hint.text
+    for other in (b, a.invited):
+        assert other.state().hint is None
+        assert [line.text for line in other.state().log[-2:]] == ["A takes a hint."] * 2

@@ -92,3 +92,13 @@ def test_a_move_that_came_too_late_is_not_taken_for_done(replicas):
     replicas.clock.now += 11
     assert refusal(a.claim, 1, "word", id="1") == "time_up"
     assert refusal(a.claim, 1, "word", id="1") == "not_your_turn"
+
+
+def test_a_move_that_was_aimed_at_another_moment_is_refused(replicas):
+    screen = replicas.create(players=["A", "B"], seed=seed_for(3), time_limit=10)
+    seen = screen.state().moment
+    assert screen.claim(1, "word", moment=seen).moment == seen
+    replicas.wait(10)
+    assert refusal(screen.claim, 2, "late", pawn=0, moment=seen) == "time_up"
+    assert refusal(screen.move, "pass", moment=seen) == "stale_move"
+    assert screen.move("pass", moment=screen.state().moment).table.phase == "review"

@@ -5,7 +5,7 @@ import pytest
 from judge.errors import JudgeUnavailableError
 from judge.play.online.moves import Move, make_move
 from judge.play.online.repository import ORPHAN_SECONDS
-from judge.play.online.timekeeper import LEASE_SECONDS, OUTAGE_SECONDS, UNPLAYABLE_SECONDS
+from judge.play.online.timekeeper import LEASE_SECONDS
 from tests.judge.play.online.replicas import seed_for
 
 
@@ -64,13 +64,15 @@ def test_the_computer_goes_on_when_the_judge_is_back(replicas):
     assert host.state().table.phase == "review"
 
 
-def test_a_game_without_its_deck_is_seldom_tried_and_goes_on_with_it(replicas):
+def test_a_game_without_its_deck_rests_and_goes_on_with_it_at_no_cost(replicas):
     a, _ = replicas.phones(silence_limit=20)
     whole, replicas.deck = replicas.deck, replace(replicas.deck, cards=())
     replicas.wait(20)
-    assert replicas.store.next_due(10) == [(a.id, replicas.clock() + UNPLAYABLE_SECONDS)]
+    assert replicas.store.next_due(10) == []
+    replicas.wait(500)
     replicas.deck = whole
-    replicas.wait(UNPLAYABLE_SECONDS)
+    assert a.state().silence_left == (20, None)
+    replicas.wait(20)
     assert a.state().table.phase == "answers"
 
 
@@ -90,9 +92,23 @@ def test_a_retry_gets_that_verdict_at_once(replicas):
     assert [claim.status for claim in a.claim(1, "word", id="1").table.claims] == ["accepted"]
 
 
-def test_time_with_no_living_replica_costs_the_players_nothing(replicas):
+@pytest.mark.parametrize("seconds", [4, 25, 600])
+def test_time_with_no_living_replica_costs_the_players_nothing(replicas, seconds):
     a, _ = replicas.phones(time_limit=20)
-    replicas.wait(20 + OUTAGE_SECONDS + 1)
-    assert a.state().table.time_left == 20
-    replicas.wait(20)
+    replicas.wait(8)
+    replicas.restart(seconds, a)
+    assert a.claim(1, "word").table.time_left == 12
+    replicas.wait(11)
+    assert a.state().table.phase == "task"
+    replicas.wait(1)
     assert a.state().table.phase == "answers"
+
+
+def test_an_outage_is_excused_though_nobody_asks_and_a_stored_word_is_still_judged(replicas):
+    a, _ = replicas.phones(time_limit=20)
+    claim_and_die(a, Move("claim", card=1, word="word"))
+    for _ in range(2):
+        replicas.restart(300, a)
+        replicas.wait(ORPHAN_SECONDS + 1)
+    assert a.statuses() == ["accepted"]
+    assert a.state().table.time_left >= 20 - 2 * (ORPHAN_SECONDS + 1)

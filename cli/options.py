@@ -10,10 +10,11 @@ import typer
 from cli.output import print_note
 from judge.errors import BadInputError, note_message
 from judge.messages import Message
-from judge.protocol import Judge, Strictness
+from judge.protocol import Strictness
 
 if TYPE_CHECKING:
     from cards import Deck
+    from judge.play.referee import GameJudge
 
 Lang = Annotated[str, typer.Option("--lang", metavar="sk|en", help="The language of the words.")]
 UiLang = Annotated[
@@ -52,7 +53,7 @@ def open_judge(
     *,
     rulings: bool = True,
     notify: Callable[[str], None] = print_note,
-) -> Judge:
+) -> "GameJudge":
     """The service at `judge_url`, or a judge in this process whose model is known to be here and whole."""
     if judge_url:
         if model and model != os.environ.get("WORDJUDGE_MODEL"):

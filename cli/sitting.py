@@ -23,7 +23,7 @@ from judge.play.session import Session
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.protocol import Judge
+    from judge.play.referee import GameJudge
 
 
 class Sitting:
@@ -32,7 +32,7 @@ class Sitting:
         self._plain, self._model, self._judge_url = plain, model, judge_url
         self._savers: list[Saver] = []
 
-    def judge_for(self, deck: Deck, language: str, *, rulings: bool) -> Judge:
+    def judge_for(self, deck: Deck, language: str, *, rulings: bool) -> GameJudge:
         judge = open_judge(self._judge_url, self._model, rulings=rulings)
         if self._judge_url or self._model or not deck.cards[0].things:
             # Wait for the model, or learn that the service is down, before the clock runs.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from game import Settings, State, events
 from game.claims import Claim
@@ -14,17 +14,24 @@ from judge.language import LANGUAGES, get_language
 from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion
 
 if TYPE_CHECKING:
-    from cards import Deck
+    from cards import Card, Deck
 
 SUGGESTIONS_PER_CARD = 20
 # Overruling these says nothing on whether the word suits the card.
 _NOT_ABOUT_THE_CARD = frozenset({"wrong_letter", "repeated"})
 
 
+class GameJudge(Judge, Protocol):
+    """A judge that can also take a ruling back."""
+
+    def forget(self, card: Card, word: str, language: str) -> None:
+        """Remove the ruling for this card and the word's lemma, if there is one."""
+
+
 class Referee:
     """Any of its calls may be slow, and may raise `WordJudgeError`."""
 
-    def __init__(self, judge: Judge, deck: Deck, settings: Settings) -> None:
+    def __init__(self, judge: GameJudge, deck: Deck, settings: Settings) -> None:
         self._judge, self._deck, self._settings = judge, deck, settings
         self._strictness = cast(Strictness, settings.strictness)
         self._suggested: dict[str, tuple[str, list[Suggestion]]] = {}

@@ -28,7 +28,7 @@ from judge.play.view import TableView, table_view
 if TYPE_CHECKING:
     from cards import Deck
     from game.round import Round
-    from judge.protocol import Judge
+    from judge.play.referee import GameJudge
 
 RETRY_SECONDS = 10.0
 
@@ -49,7 +49,7 @@ class Session:
         self,
         game: Game,
         deck: Deck,
-        judge: Judge,
+        judge: GameJudge,
         *,
         ui_language: str | None = None,
         clock: Callable[[], float] = time.time,
@@ -72,7 +72,7 @@ class Session:
 
     @classmethod
     def start(
-        cls, options: GameOptions, deck: Deck, judge: Judge, *, clock: Callable[[], float] = time.time
+        cls, options: GameOptions, deck: Deck, judge: GameJudge, *, clock: Callable[[], float] = time.time
     ) -> Session:
         """A new game, with its first letter drawn."""
         game = Game.start(make_settings(options, deck), clock())

@@ -25,7 +25,7 @@ from judge.store.games import GameStatus, GameStore, Outage, OvertakenError, Rec
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.protocol import Judge
+    from judge.play.referee import GameJudge
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class Repository:
         self,
         store: GameStore,
         find_deck: Callable[[str, str], Deck],
-        judge_for: Callable[[str], Judge],
+        judge_for: Callable[[str], GameJudge],
         clock: Callable[[], float] = time.time,
         on_change: Callable[[str], None] = lambda game_id: None,
     ) -> None:

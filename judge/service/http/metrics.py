@@ -3,7 +3,8 @@
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.types import Scope
 
-from judge.protocol import Judge, Question, Verdict
+from judge.play.referee import GameJudge
+from judge.protocol import Question, Verdict
 
 _BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60)
 
@@ -36,7 +37,7 @@ class Metrics:
 class CountedJudge:
     """For games, whose verdicts pass through no judging route."""
 
-    def __init__(self, judge: Judge, metrics: Metrics) -> None:
+    def __init__(self, judge: GameJudge, metrics: Metrics) -> None:
         self._judge, self._metrics = judge, metrics
         self.judge_batch, self.suggest, self.remember = judge.judge_batch, judge.suggest, judge.remember
         self.forget = judge.forget

@@ -47,8 +47,11 @@ class Service:
         # Few threads, as a decoded photograph is large; a long queue, as a class loads its cards at once.
         self.painters = Workers(settings.queue * 8, threads=4)
         self.uploaders = Workers(16, threads=2)
+        # For pictures that come with their word: each is in memory while the judge looks at it.
+        self.lookers = Workers(settings.queue, threads=8)
+        self._pools = (self.workers, self.painters, self.uploaders, self.lookers)
         self.metrics = Metrics()
-        self.metrics.queue.set_function(lambda: self.workers.busy + self.painters.busy + self.uploaders.busy)
+        self.metrics.queue.set_function(lambda: sum(pool.busy for pool in self._pools))
         self.warm = threading.Event()
         self.closing = threading.Event()
         self.rulings = lru_cache(maxsize=128)(self._rulings)
@@ -73,9 +76,8 @@ class Service:
         self.closing.set()
         self.streams.close()
         self._timekeeper.close()
-        self.workers.close()
-        self.painters.close()
-        self.uploaders.close()
+        for pool in self._pools:
+            pool.close()
         self.library.close()
 
     def _game_judge(self, owner: str) -> CountedJudge:

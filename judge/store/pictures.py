@@ -32,14 +32,19 @@ def save_picture(
         connection.execute(pictures.delete().where(mine, pictures.c.fingerprint.in_(surplus)))
 
 
-def find_picture(database: Database, owner: str, fingerprint: str) -> tuple[bytes, float] | None:
-    """The file, and when it expires."""
-    query = sa.select(pictures.c.content, pictures.c.expires).where(
-        pictures.c.owner == owner, pictures.c.fingerprint == fingerprint, pictures.c.expires > time.time()
-    )
+def has_picture(database: Database, owner: str, fingerprint: str) -> bool:
+    query = sa.select(pictures.c.size).where(_named(owner, fingerprint), pictures.c.expires > time.time())
     with database.read() as connection:
-        row = connection.execute(query).first()
-    return (bytes(row.content), row.expires) if row else None
+        return connection.scalar(query) is not None
+
+
+def read_picture_file(database: Database, owner: str, fingerprint: str) -> bytes | None:
+    with database.read() as connection:
+        return connection.scalar(sa.select(pictures.c.content).where(_named(owner, fingerprint)))
+
+
+def _named(owner: str, fingerprint: str) -> sa.ColumnElement[bool]:
+    return sa.and_(pictures.c.owner == owner, pictures.c.fingerprint == fingerprint)
 
 
 def delete_expired_pictures(database: Database) -> None:

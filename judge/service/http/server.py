@@ -3,23 +3,33 @@
 import errno
 import socket
 from contextlib import suppress
+from http import HTTPStatus
 
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from judge.errors import BadInputError
-from judge.messages import DEFAULT_LANGUAGE, Message
+from judge.messages import Message
 from judge.service.http import limits
 from judge.service.http.problems import Problem
 
+_LINGER_SECONDS = 10
+
 
 class _Protocol(HttpToolsProtocol):
-    """uvicorn's quick parser would take endless headers, and answers broken HTTP in plain text."""
+    """uvicorn's quick parser would take endless headers, and answers broken HTTP in plain text.
+
+    It also hangs up on a client that is still sending, which then sees a broken pipe and not the answer.
+    """
 
     _head_bytes: int | None = 0
+    _closes = False
+    _refused = False
 
     def data_received(self, data: bytes) -> None:
+        if self._refused:
+            return
         if self._head_bytes is not None:
             self._head_bytes += len(data)
         super().data_received(data)
@@ -28,23 +38,37 @@ class _Protocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
+        lines = sum(len(name) + len(value) + len(b": \r\n") for name, value in self.headers)
+        if len(self.url) + lines > limits.HEADER_BYTES:
+            self._refuse(Problem(431, "headers_too_large"))
+            raise ValueError("The headers are too large.")  # Stops the parser.
         super().on_headers_complete()
+        # A connection that is kept alive reads past the rest of a refused body, so each is, until that ends.
+        self._closes = not self.cycle.keep_alive
+        self.cycle.keep_alive = True
 
     def on_message_complete(self) -> None:
         self._head_bytes = 0
         super().on_message_complete()
+        if self._closes:
+            self.shutdown()
 
     def send_400_response(self, msg: str) -> None:
         self._refuse(Problem(400, "malformed_request", Message("service.not_http")))
 
     def _refuse(self, problem: Problem) -> None:
-        if self.transport.is_closing():
+        if self._refused or self.transport.is_closing():
             return
+        self._refused = True
         response = problem.response()
-        status = f"HTTP/1.1 {problem.status_code} {problem.to_dict(DEFAULT_LANGUAGE)['title']}".encode()
+        status = f"HTTP/1.1 {problem.status_code} {HTTPStatus(problem.status_code).phrase}".encode()
         lines = [status, *map(b": ".join, response.raw_headers), b"connection: close", b"", response.body]
         self.transport.write(b"\r\n".join(lines))
-        self.transport.close()
+        if self.cycle and not self.cycle.response_complete:
+            self.transport.close()  # A request is being answered, and must learn that nobody listens.
+        else:
+            self.transport.write_eof()
+            self.loop.call_later(_LINGER_SECONDS, self.transport.close)
 
 
 class _Server(uvicorn.Server):

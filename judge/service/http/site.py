@@ -11,7 +11,12 @@ from judge.service.http.problems import Problem
 from judge.service.settings import Settings, is_loopback
 
 _HOST = re.compile(r"(?P<name>[A-Za-z0-9._-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(?P<port>:\d{1,5})?")
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "bridge", "tun", "utun", "wg")
+# An adapter's `nice_name` is its short name on Unix, and its driver's description on Windows.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(docker|br-|veth|virbr|vbox|vmnet|bridge|tun|utun|tap|wg|tailscale|zt)"
+    r"|virtual|hyper-v|vmware|vpn|tunnel|zerotier|bluetooth|loopback",
+    re.IGNORECASE,
+)
 
 
 def site_of(request: Request, settings: Settings) -> str:
@@ -31,7 +36,7 @@ def site_of(request: Request, settings: Settings) -> str:
 def network_address() -> str | None:
     """This computer's likeliest address on a home or school network."""
     found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS), ipaddress.ip_address(each.ip))
+        (bool(_VIRTUAL_ADAPTER.search(adapter.nice_name)), ipaddress.ip_address(each.ip))
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str)  # IPv4.

@@ -1,15 +1,16 @@
 """Verdicts and suggestions."""
 
+from tempfile import SpooledTemporaryFile
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel, ValidationError
 
 from cards import CardsError
-from judge.decks import load_picture
 from judge.errors import WordJudgeError
 from judge.protocol import Question, Verdict
 from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
+from judge.service.http import limits
 from judge.service.http.problems import Problem, as_problem, invalid_request, json_response, language_of
 from judge.service.routes import schemas
 
@@ -78,9 +79,12 @@ async def judge_picture(
     service: TheService, owner: Owner, form: Annotated[PictureForm, Form(media_type="multipart/form-data")]
 ) -> Response:
     """One word against a picture that is sent with it and not stored."""
-    card = await service.painters.run(lambda: load_picture(form.picture.file.read()))
-    verdict = await service.workers.run(lambda: service.judge_for(owner).judge(form.question(card)))
-    return json_response(_given(service, verdict))
+
+    def work() -> Verdict:
+        with service.pictures.lent(form.picture.file.read()) as card:
+            return service.judge_for(owner).judge(form.question(card))
+
+    return json_response(_given(service, await service.lookers.run(work)))
 
 
 @router.post(
@@ -95,8 +99,12 @@ async def judge_picture(
 )
 async def upload_picture(request: Request, service: TheService, owner: Owner) -> UploadedPicture:
     """Keep a picture for a day, to be named as `picture` in other requests. The body is the file."""
-    card = await service.painters.run(service.pictures.keep, owner, await request.body())
-    return UploadedPicture(id=card.fingerprint)
+    with SpooledTemporaryFile(limits.BODY_BYTES) as file:
+        async for part in request.stream():
+            file.write(part)
+        file.seek(0)
+        fingerprint = await service.painters.run(lambda: service.pictures.keep(owner, file.read()))
+    return UploadedPicture(id=fingerprint)
 
 
 @router.post("/suggestions")

@@ -1,5 +1,8 @@
+import json
 import socket
 import threading
+import urllib.error
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -158,3 +161,47 @@ def test_quick_words_pass_slow_ones_until_the_queue_is_full(serve, real_judge, m
         finally:
             release.set()
     assert {future.result().status_code for future in slow} == {200}
+
+
+def from_urllib(http, path, body=None, headers=None):
+    """urllib asks for the connection to be closed, and reads nothing until it has sent everything."""
+    request = urllib.request.Request(http.url + path, body, headers or {})
+    try:
+        answer = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60)
+    except urllib.error.HTTPError as error:
+        answer = error
+    with answer:
+        return answer.status, json.load(answer).get("code")
+
+
+@pytest.mark.parametrize(
+    ("path", "chunked", "expected"),
+    [
+        ("/v1/judge", False, (413, "body_too_large")),
+        ("/v1/judge", True, (413, "body_too_large")),
+        ("/v1/rulings/import", False, (413, "body_too_large")),
+    ],
+)
+def test_urllib_can_read_the_refusal_of_a_large_body(http, path, chunked, expected):
+    parts = [b" " * limits.MEGABYTE] * 30
+    assert from_urllib(http, path, iter(parts) if chunked else b"".join(parts)) == expected
+
+
+def test_urllib_can_read_any_early_refusal(serve):
+    assert from_urllib(serve(keys=KEYS), "/v1/pictures", bytes(30 * limits.MEGABYTE)) == (401, "unauthorized")
+
+
+def test_a_connection_that_is_to_close_closes_after_its_body(http):
+    for size, status in ((2, b"422"), (limits.BODY_BYTES + 1, b"413")):
+        with socket.create_connection(("127.0.0.1", http.base_url.port), timeout=30) as connection:
+            head = "POST /v1/judge HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+            head += f"Content-Type: application/json\r\nContent-Length: {size}\r\n\r\n"
+            connection.sendall(head.encode() + b"{}".ljust(size))
+            assert connection.makefile("rb").read().startswith(b"HTTP/1.1 " + status)
+
+
+@pytest.mark.parametrize("size", [limits.HEADER_BYTES + 1, 2 * limits.HEADER_BYTES, 20 * limits.MEGABYTE])
+def test_the_header_limit_holds_however_the_bytes_arrive(http, size):
+    assert from_urllib(http, "/health", headers={"A": "a" * size}) == (431, "headers_too_large")
+    assert from_urllib(http, "/health?" + "a" * size) == (431, "headers_too_large")
+    assert from_urllib(http, "/health", headers={"A": "a" * (limits.HEADER_BYTES - 300)}) == (200, None)

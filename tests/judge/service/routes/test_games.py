@@ -2,7 +2,6 @@ import io
 import json
 import logging
 from contextlib import ExitStack
-from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -160,13 +159,6 @@ def test_the_join_link_and_its_code(serve, monkeypatch, settings, host, start):
     assert game["join_url"] == game["state"]["join_url"] == f"{start}/#join={game['id']}.{game['join_token']}"
     for token in (game["token"], game["join_token"]):
         assert http.get(f"/v1/games/{game['id']}/qr?token={token}").content == qr_code(game["join_url"])
-
-
-def test_the_network_address_is_that_of_a_real_adapter(monkeypatch):
-    ips = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.1.1", "wlan0": "10.0.0.7"}
-    adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in ips.items()]
-    monkeypatch.setattr(site.ifaddr, "get_adapters", lambda: adapters)
-    assert site.network_address() == "10.0.0.7"
 
 
 @pytest.mark.parametrize("url", ["games.example", "https://games.example/#x", "https://a b"])

@@ -1,4 +1,4 @@
-"""What callers send does not stay in memory. bench/classroom.py measures the whole process."""
+"""What callers send does not stay in memory. bench/uploads.py measures the whole process."""
 
 import gc
 import tracemalloc
@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from judge.service.http.limits import MEGABYTE
-from tests.judge.service.conftest import drawing
+from tests.judge.service.conftest import drawing, wait_until
 from tests.judge.service.tables import ServedFake, ok
 
 
@@ -56,8 +56,11 @@ def test_kept_pictures_stay_in_the_database(serve, traced):
     assert traced()[0] - before < 50 * MEGABYTE
 
 
-def test_a_deck_of_many_small_files_waits_on_disk(serve, traced, tmp_path):
+def test_a_deck_of_many_small_files_waits_on_disk(serve, traced, tmp_path, monkeypatch):
+    # Reading a file reserves the most that it may be, which counts here though it is never touched.
+    monkeypatch.setattr("cards.folder.MAX_PICTURE_BYTES", MEGABYTE)
     http = serve(ServedFake())
+    wait_until(http.app.state.service.warm.is_set)
     for number in range(100):
         (tmp_path / f"{number}.png").write_bytes(padded(number, MEGABYTE * 9 // 10))
     files = [("files", path.open("rb")) for path in tmp_path.glob("*.png")]

@@ -6,8 +6,9 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -94,9 +95,7 @@ class Database:
 
     def upsert(self, table: sa.Table) -> sa.Insert:
         """An INSERT that replaces the row with the same primary key. Give it every column."""
-        insert = sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
-        others = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
-        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+        return _upsert(table, sqlite.insert if self.is_sqlite else postgresql.insert)
 
     def check_ready(self) -> None:
         """Raises `StoreError` unless the database answers and can take a write. It waits for no lock."""
@@ -206,6 +205,15 @@ class Database:
 
     def _error(self, fault: str, cause: str = "") -> StoreError:
         return StoreError(Message(f"store.{fault}", database=str(self), cause=cause), code=_CODES.get(fault))
+
+
+@cache  # Building a statement costs more than running it.
+def _upsert(
+    table: sa.Table, insert_into: Callable[[sa.Table], sqlite.Insert | postgresql.Insert]
+) -> sa.Insert:
+    insert = insert_into(table)
+    others = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
 
 
 def _parse(text: str | None) -> sa.URL:

@@ -6,7 +6,7 @@ import pytest
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-_SLOW_FIXTURES = {"real_judge", "postgres_server_url", "browser"}
+_SLOW_FIXTURES = {"real_judge", "postgres_server_url", "chromium"}
 
 
 def pytest_addoption(parser):

@@ -16,3 +16,8 @@ def cache_dir() -> Path:
     """What is safe to delete. It may not exist yet."""
     home = os.environ.get("WORDJUDGE_HOME")
     return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("wordjudge")
+
+
+def compiled_dir() -> Path:
+    """What is made once from the installed dictionaries. Like a model, it serves every `WORDJUDGE_HOME`."""
+    return platformdirs.user_cache_path("wordjudge") / "dictionaries"

@@ -14,7 +14,8 @@ Outcome = Literal["accept", "unsure", "reject"]
 Source = Literal["model", "rule", "human"]
 Strictness = Literal["lenient", "normal", "strict"]
 
-SLIP_CODES = frozenset({"wrong_letter", "unknown_word", "repeated"})
+MISSPELT_CODES = frozenset({"unknown_word", "other_language"})
+SLIP_CODES = MISSPELT_CODES | {"wrong_letter", "repeated"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Verdict:
     source: Source
     strictness: Strictness
     judge: str
+    likely_word: str | None = None
+    """What an unknown word was probably meant as."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -57,7 +60,7 @@ class Verdict:
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Verdict:
         """Fields that a newer judge added are ignored."""
-        return cls(**{field.name: values[field.name] for field in fields(cls)})
+        return cls(**{field.name: values[field.name] for field in fields(cls) if field.name in values})
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,29 @@
 import re
 import tomllib
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from judge.errors import JudgeUnavailableError
+from judge.language.text import fold
+from judge.messages import Message
+
+# Names that are written alike in every language.
+SHARED_NAMES = Path(__file__).with_name("names.txt")
+
+
+def locate(name: str) -> Path:
+    """The path of a dependency's file, named as `package/folder/file`, without importing the package."""
+    package, _, rest = name.partition("/")
+    spec = find_spec(package)
+    if spec is None or not spec.submodule_search_locations:
+        raise JudgeUnavailableError(Message("errors.missing_dictionary", package=package))
+    return Path(spec.submodule_search_locations[0], rest)
+
 
 class LanguageData:
-    """Reads each file when it is first needed. In the lists, `#` starts a comment."""
+    """Reads each file when it is first needed. In the lists, `#` starts a comment and `_` is a space."""
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -29,7 +46,23 @@ class LanguageData:
 
     @cached_property
     def extra_words(self) -> frozenset[str]:
-        return self._words("extra_words")
+        return self._words("extra_words") | self._words("table_words")
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Of people, characters, places and brands; and abbreviations."""
+        return self._words("names") | _words_of(SHARED_NAMES)
+
+    @cached_property
+    def phrases(self) -> dict[str, str]:
+        """The listed phrases, such as `star wars`, by their unaccented text."""
+        return {fold(text): text for text in self.extra_words | self.names if " " in text}
+
+    @cached_property
+    def variants(self) -> dict[str, str]:
+        """Each line of the list holds the spellings of one word; all lead to the first."""
+        groups = (line.split() for line in self._lines("variants"))
+        return {spelling: group[0] for group in groups for spelling in group}
 
     @cached_property
     def not_words(self) -> frozenset[str]:
@@ -50,8 +83,16 @@ class LanguageData:
         return re.compile(f"(?!(?:{innocent})$)(?:{guilty})$")
 
     def _words(self, name: str) -> frozenset[str]:
-        return frozenset(word for line in self._lines(name) for word in line.split())
+        return _words_of(self.folder / f"{name}.txt")
 
     def _lines(self, name: str) -> list[str]:
-        lines = (self.folder / f"{name}.txt").read_text("utf-8").splitlines()
-        return [content for line in lines if (content := line.partition("#")[0].strip())]
+        return _lines_of(self.folder / f"{name}.txt")
+
+
+def _words_of(path: Path) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for line in _lines_of(path) for word in line.split())
+
+
+def _lines_of(path: Path) -> list[str]:
+    lines = path.read_text("utf-8").splitlines()
+    return [content for line in lines if (content := line.partition("#")[0].strip())]

@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.language.data import LanguageData
+from judge.language.data import SHARED_NAMES, LanguageData, locate
 from judge.language.frequency import listed_spellings, zipf
-from judge.language.hunspell import Analysis, Hunspell
+from judge.language.hunspell import Analysis, Hunspell, read_entries
 from judge.language.index import Form
 from judge.language.lemma_list import LemmaList
 from judge.language.text import fold
@@ -19,7 +22,8 @@ class Rules(NamedTuple):
 
     hunspell: list[str]
     """Dictionaries, each as `package/folder/file`."""
-    accented: str
+    names_from: list[str]
+    """Other languages' dictionaries, whose names count here if people write them."""
     word_shape: str
     """A pattern that every word matches, and most abbreviations do not."""
     shortest_name: int
@@ -39,31 +43,35 @@ class Rules(NamedTuple):
     """A pattern for the names that come before an ordinary reading of the same letters."""
     extra_flags: list[list[str]]
     """How an extra word inflects: by the flags of the first pattern that it matches."""
+    name_flags: list[list[str]]
+    """The same for a name."""
+    fleeting_vowel: str
+    """A pattern for a vowel that may fall out before an ending, as in `sveter`, `svetra`."""
+    fleeting_endings: list[str]
+    possessives: list[list[str]]
+    """A possessive's suffix, and then the endings that its base must take to name an owner."""
+    possessive_endings: list[str]
 
 
 class Dictionaries:
-    """Takes seconds to build, and is then only read."""
+    """Takes seconds to build the first time on a computer, and is then only read."""
 
     def __init__(self, data: LanguageData) -> None:
         self._data = data
         self._rules = rules = Rules(**data.settings["spelling"])
         self._word_shape = re.compile(rules.word_shape)
-        self._lemma_list = LemmaList(data.code, rules.accented)
-        self._hunspells = [Hunspell(name) for name in rules.hunspell]
-        for word in sorted(data.extra_words):
-            flags = next((flags for ending, flags in rules.extra_flags if re.search(ending, word)), "")
-            self._hunspells[0].add(f"{word}/{flags}")
+        self._lemma_list = LemmaList(data.code)
+        main, *others = rules.hunspell
+        sources = [Path(__file__), SHARED_NAMES, *sorted(data.folder.glob("*.t*"))]
+        sources += [locate(f"{name}.dic") for name in rules.names_from]
+        self._hunspells = [Hunspell(main, self._own_entries, sources), *map(Hunspell, others)]
         self._own_words: dict[str, set[str]] = defaultdict(set)
-        for word in data.general | data.extra_words | data.lemmas.keys():
-            self._own_words[fold(word)].add(word)
+        for word in {*data.general, *data.extra_words, *data.lemmas, *map(str.capitalize, data.names)}:
+            self._own_words[fold(word.lower())].add(word)
 
     def forms(self, key: str) -> tuple[Form, ...]:
         """Every spelling of an unaccented key, commonest first."""
-        analyses: dict[str, list[Analysis]] = defaultdict(list)
-        for hunspell in self._hunspells:
-            # The first dictionary that has a form analyses it.
-            for found in [found for found in hunspell.analyses(key) if found.form not in analyses]:
-                analyses[found.form].append(found)
+        analyses = self._analyses(key)
         listed = {
             form: lemma.lower()
             for form, lemma in self._lemma_list.entries(key)
@@ -71,7 +79,8 @@ class Dictionaries:
         }
         borrowed = {form for form in analyses if form not in listed and self._is_foreign(analyses[form])}
         spellings = set(filter(self._is_word, {*listed, *analyses} - borrowed))
-        spellings |= self._own_words.get(key, set())
+        own = self._own_words.get(key, set())
+        spellings |= own
 
         ordinary = sorted(filter(str.islower, spellings))
         lemmas = {form: self._lemmas(form, listed.get(form), analyses[form]) for form in ordinary}
@@ -81,12 +90,79 @@ class Dictionaries:
                 if listed.get(name) == text and re.search(self._rules.name_first, text):
                     lemmas[text] = tuple(dict.fromkeys([text, *lemmas[text]]))
             # An obscure surname must not compete with an ordinary word.
-            elif not ordinary or self._zipf(text):
+            elif not ordinary or self._zipf(text) or name in own:
                 lemmas[text] = self._lemmas(text, listed.get(name), [] if name in listed else analyses[name])
+        names = lemmas.keys() - ordinary
+        for text, lemma in self._possessives(key):
+            lemmas[text] = tuple(dict.fromkeys([*lemmas.get(text, ()), lemma]))
 
         texts = {*lemmas, *listed_spellings(self._data.code, key)}
-        forms = (Form(text, self._zipf(text), lemmas.get(text, ())) for text in texts)
+        forms = (Form(text, self._zipf(text), lemmas.get(text, ()), text in names) for text in texts)
         return tuple(sorted(forms, key=lambda form: (-form.zipf, form.text)))
+
+    def _own_entries(self) -> Iterator[str]:
+        """Our words and names as Hunspell entries, so that they inflect."""
+
+        def flags(word: str, patterns: list[list[str]]) -> str:
+            return next((flags for ending, flags in patterns if re.search(ending, word)), "")
+
+        for word in sorted(self._data.extra_words):
+            yield f"{word}/{flags(word, self._rules.extra_flags)}"
+        abroad = {entry.partition("/")[0] for name in self._rules.names_from for entry in read_entries(name)}
+        # `House` is a surname, but whoever types it means the word.
+        names = {name.lower() for name in abroad if name.istitle() and len(name) > 3} - abroad
+        names = {name for name in names if self._zipf(name)} | self._data.names
+        at_home = {fold(entry.partition("/")[0].lower()) for entry in read_entries(self._rules.hunspell[0])}
+        for name in sorted(names):
+            if fold(name) in at_home or (self._lemma_list.entries(name) and name not in self._data.names):
+                continue  # `Strom` must not give the word `strom` a person's endings.
+            yield f"{name.capitalize()}/{flags(name, self._rules.name_flags)}"
+
+    def _analyses(self, key: str) -> dict[str, list[Analysis]]:
+        analyses: dict[str, list[Analysis]] = defaultdict(list)
+        for hunspell in self._hunspells:
+            # The first dictionary that has a form analyses it.
+            for found in [found for found in hunspell.analyses(key) if found.form not in analyses]:
+                if not self._keeps_fleeting_vowel(found):
+                    analyses[found.form].append(found)
+        for found in self._without_fleeting_vowel(key):
+            analyses[found.form].append(found)
+        return analyses
+
+    def _keeps_fleeting_vowel(self, found: Analysis) -> bool:
+        """Whether this is one of the forms that Hunspell invents, such as `svetera`."""
+        if not found.suffix_flag or not found.form.startswith(found.stem):
+            return False
+        shortened = re.sub(self._rules.fleeting_vowel, "", found.stem)
+
+        def attested(base: str) -> int:
+            forms = (base + ending for ending in self._rules.fleeting_endings)
+            return sum((form, found.stem) in self._lemma_list.entries(fold(form)) for form in forms)
+
+        return shortened != found.stem and attested(shortened) > attested(found.stem)
+
+    def _without_fleeting_vowel(self, key: str) -> Iterator[Analysis]:
+        """The right forms in place of those: `pudla` for Hunspell's `pudela`."""
+        for ending in filter(key.endswith, self._rules.fleeting_endings):
+            place = len(key) - len(ending) - 1
+            for found in self._hunspells[0].analyses(f"{key[:place]}e{key[place:]}"):
+                if len(found.stem) == place + 2 and self._keeps_fleeting_vowel(found):
+                    yield found._replace(form=found.form[:place] + found.form[place + 1 :])
+
+    def _possessives(self, key: str) -> Iterator[tuple[str, str]]:
+        """Each form with its lemma. Any person or animal makes a possessive, but dictionaries list few."""
+        for (suffix, *signs), ending in product(self._rules.possessives, self._rules.possessive_endings):
+            if (base := key.removesuffix(fold(suffix + ending))) != key:
+                for owner in sorted(set.intersection(*(self._bases(base, sign) for sign in signs))):
+                    yield owner + suffix + ending, owner + suffix
+
+    def _bases(self, key: str, sign: str) -> set[str]:
+        """The spellings of `key` that make a noun with the ending `sign`. `^` before it asks for a name."""
+        ending = sign.lstrip("^")
+        found = self._hunspells[0].analyses(key + fold(ending))
+        forms = {each.form for each in found if each.suffix_flag not in set(self._rules.stem_first_flags)}
+        wanted = (form for form in forms if form.endswith(ending) and (ending == sign or form.istitle()))
+        return {form.lower().removesuffix(ending) for form in wanted}
 
     def _is_word(self, form: str) -> bool:
         """Dictionaries also hold letters, abbreviations, symbols and quoted foreign words."""
@@ -105,7 +181,7 @@ class Dictionaries:
         text = analyses[0].form.lower()
         # A word that is rare there too, such as `koala`, belongs to every language.
         bar = max(self._zipf(text) + 0.3, _COMMON_ABROAD)
-        return any(zipf(code, text, "small") > bar for code in self._rules.neighbours)
+        return any(zipf(code, text) > bar for code in self._rules.neighbours)
 
     def _lemmas(self, text: str, listed: str | None, analyses: list[Analysis]) -> tuple[str, ...]:
         """The likeliest lemma, and then the other readings that Hunspell allows."""

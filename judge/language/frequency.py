@@ -1,37 +1,33 @@
-"""How common a form is, from wordfreq. Importing this module is slow."""
+"""How common a form is, from wordfreq."""
 
 import math
-from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 
-from wordfreq import get_frequency_dict
-
+from judge.language.data import locate
+from judge.language.index import Index, compiled
 from judge.language.text import fold
 
 
-def zipf(code: str, text: str, wordlist: str = "best") -> float:
+def zipf(code: str, text: str) -> float:
     """The Zipf frequency of one form: 3 is once in a million words, 6 once in a thousand, 0 unlisted."""
-    # wordfreq's own function would tokenise the text first and cache 100,000 answers.
-    frequencies = _frequencies(code, wordlist)
-    share = min(frequencies.get(piece, 0.0) for piece in text.split("-"))
-    # It lists no hyphenated words. One is taken to be ten times rarer than its rarest piece.
-    return round(math.log10(share) + 9 - ("-" in text), 2) if share else 0.0
+    rarest = min(listed_spellings(code, fold(piece)).get(piece, 0.0) for piece in text.split("-"))
+    # wordfreq lists no hyphenated words. One is taken to be ten times rarer than its rarest piece.
+    return round(rarest - ("-" in text), 2) if rarest else 0.0
 
 
-def listed_spellings(code: str, key: str) -> list[str]:
-    """The forms that people write, words or not, that are `key` without their diacritics."""
-    return [key] * (key in _frequencies(code, "best")) + _accented(code).get(key, [])
-
-
-@cache
-def _frequencies(code: str, wordlist: str) -> dict[str, float]:
-    return get_frequency_dict(code, wordlist)
+def listed_spellings(code: str, key: str) -> dict[str, float]:
+    """The Zipf of each form that people write, word or not, that is `key` without its diacritics."""
+    fields = (field.rpartition("|") for field in _frequencies(code).get(key) or ())
+    return {text: float(value) for text, _, value in fields}
 
 
 @cache
-def _accented(code: str) -> dict[str, list[str]]:
-    spellings = defaultdict(list)
-    for text in _frequencies(code, "best"):
-        if (key := fold(text)) != text:
-            spellings[key].append(text)
-    return dict(spellings)
+def _frequencies(code: str) -> Index:
+    def read() -> Iterator[tuple[str, str]]:
+        from wordfreq import get_frequency_dict
+
+        for text, share in get_frequency_dict(code).items():
+            yield fold(text), f"{text}|{math.log10(share) + 9:.2f}"
+
+    return compiled(f"frequencies-{code}", [locate(f"wordfreq/data/small_{code}.msgpack.gz")], read)

@@ -6,16 +6,16 @@ Compounds and chained suffixes are left out: our dictionaries use them only for 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from importlib.util import find_spec
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spylls.hunspell.readers import FileReader, read_aff
 
-from judge.errors import JudgeUnavailableError
+from judge.language.data import locate
+from judge.language.index import compiled
 from judge.language.text import fold
-from judge.messages import Message
 
 
 class Analysis(NamedTuple):
@@ -27,19 +27,20 @@ class Analysis(NamedTuple):
     suffix_flag: str
 
 
-def locate(name: str) -> Path:
-    """The path, without an ending, of a dictionary named as `package/folder/file`."""
-    package, _, rest = name.partition("/")
-    spec = find_spec(package)
-    if spec is None or not spec.submodule_search_locations:
-        raise JudgeUnavailableError(Message("errors.missing_dictionary", package=package))
-    return Path(spec.submodule_search_locations[0], rest)
+def read_entries(name: str) -> Iterator[str]:
+    """The lines of a dictionary named as `package/folder/file`, each `stem/flags`."""
+    rules, _ = read_aff(FileReader(str(locate(f"{name}.aff"))))
+    with locate(f"{name}.dic").open(encoding=rules.SET) as lines:
+        next(lines)
+        yield from filter(None, (line.partition("\t")[0].strip() for line in lines))
 
 
 class Hunspell:
-    def __init__(self, name: str) -> None:
-        path = locate(name)
-        rules, _ = read_aff(FileReader(f"{path}.aff"))
+    def __init__(
+        self, name: str, more: Callable[[], Iterable[str]] = tuple, more_sources: Sequence[Path] = ()
+    ) -> None:
+        """`more` gives further entries, which it reads from `more_sources`."""
+        rules, _ = read_aff(FileReader(str(locate(f"{name}.aff"))))
         self._only_in_compounds = rules.ONLYINCOMPOUND
         self._prefixes = [rule for group in rules.PFX.values() for rule in group]
         # What a suffix adds, then what it strips, both unaccented, and then its flag.
@@ -50,18 +51,11 @@ class Hunspell:
                 by_strip.setdefault(fold(rule.strip), defaultdict(list))[flag].append(rule)
         self._longest_suffix = max(map(len, self._suffixes))
 
-        # Entries stay unparsed: as objects they take five times the time and memory.
-        self._entries: dict[str, str] = {}
-        with path.with_suffix(".dic").open(encoding=rules.SET) as lines:
-            next(lines)
-            for line in lines:
-                if entry := line.partition("\t")[0].strip():
-                    self.add(entry)
+        def keyed() -> Iterator[tuple[str, str]]:
+            for entry in chain(read_entries(name), more()):
+                yield fold(entry.partition("/")[0].lower()), entry
 
-    def add(self, entry: str) -> None:
-        """Take in a line of a dictionary, `stem/flags`."""
-        key = fold(entry.partition("/")[0].lower())
-        self._entries[key] = f"{self._entries[key]}\n{entry}" if key in self._entries else entry
+        self._entries = compiled(Path(name).name, [locate(f"{name}.dic"), *more_sources], keyed)
 
     def analyses(self, key: str) -> Iterator[Analysis]:
         """Every form that is `key` in lower case and without diacritics."""
@@ -88,7 +82,5 @@ class Hunspell:
                             yield Analysis(form, stem, flags, rule.flag), rule.crossproduct
 
     def _stems(self, key: str) -> list[tuple[str, str]]:
-        if key not in self._entries:
-            return []
-        entries = (entry.partition("/") for entry in self._entries[key].split("\n"))
+        entries = (entry.partition("/") for entry in self._entries.get(key) or ())
         return [(stem, flags) for stem, _, flags in entries if self._only_in_compounds not in set(flags)]

@@ -1,24 +1,82 @@
-"""The shipped index of common forms, which answers without loading a dictionary.
+"""Indexes that answer for one word quickly: shipped for common forms, and compiled for the others.
 
-The file is one line of JSON, `{"version", "keys", "ends"}`, and then zlib blocks. `keys` holds each block's
-first key and `ends` where the block ends. A block is sorted lines of `key<TAB>form<TAB>form...`; a form is
-`text,100*zipf,lemma,lemma...`, with `=` for a text equal to the key and for a lemma equal to the text.
+An index is one line of JSON, `{"version", "keys", "ends"}`, and then zlib blocks. `keys` holds each block's
+first key and `ends` where the block ends. A block is sorted lines of `key<TAB>field<TAB>field...`.
+
+In the shipped index a field is a form: `text,100*zipf,lemma,lemma...`, with `=` for a text equal to the key
+and for a lemma equal to the text, and `^` before the number if the form is only a name.
 """
 
 import json
+import os
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgeUnavailableError
 from judge.messages import Message
+from judge.paths import compiled_dir
 
 INDEX_NAME = "forms.idx"
 _VERSION = 1
 _KEYS_IN_A_BLOCK = 192
+
+
+class Index:
+    """The fields of each key. `path` names the content in errors."""
+
+    def __init__(self, content: bytes, path: Path) -> None:
+        self._path = path
+        self._block = lru_cache(maxsize=128)(self._unpacked)
+        head, _, self._blocks = content.partition(b"\n")
+        try:
+            header = json.loads(head)
+        except ValueError as error:
+            raise _damaged(path) from error
+        self._first_keys: list[str] = header["keys"]
+        self._ends: list[int] = [0, *header["ends"]]
+        if header["version"] != _VERSION or self._ends[-1] != len(self._blocks):
+            raise _damaged(path)
+
+    def get(self, key: str) -> list[str] | None:
+        number = bisect_right(self._first_keys, key) - 1
+        if number < 0:
+            return None
+        _, found, rest = self._block(number).partition(f"\n{key}\t")
+        return [field for field in rest.partition("\n")[0].split("\t") if field] if found else None
+
+    def __iter__(self) -> Iterator[str]:
+        for number in range(len(self._first_keys)):
+            yield from (line.partition("\t")[0] for line in self._block(number).split("\n")[1:])
+
+    def _unpacked(self, number: int) -> str:
+        try:
+            return zlib.decompress(self._blocks[self._ends[number] : self._ends[number + 1]]).decode()
+        except zlib.error as error:
+            raise _damaged(self._path) from error
+
+
+def compiled(name: str, sources: Sequence[Path], entries: Callable[[], Iterable[tuple[str, str]]]) -> Index:
+    """An index of the (key, field) pairs that `entries` reads from `sources`, made once for their content."""
+    checksum = 0
+    for source in sources:
+        checksum = zlib.crc32(source.read_bytes(), checksum)
+    path = compiled_dir() / f"{name}-{checksum:08x}.idx"
+    with suppress(OSError, JudgeUnavailableError):  # Missing or cut short: it is made again.
+        return Index(path.read_bytes(), path)
+    fields = defaultdict(list)
+    for key, field in entries():
+        fields[key].append(field)
+    content = _pack(fields, level=1)
+    with suppress(OSError):  # On a full or read-only disk, each process makes its own.
+        _write(path, content)
+    return Index(content, path)
 
 
 class Form(NamedTuple):
@@ -27,69 +85,63 @@ class Form(NamedTuple):
     text: str
     zipf: float
     lemmas: tuple[str, ...]
+    only_a_name: bool = False
 
 
 class FormIndex:
+    """The shipped index of common forms, which answers without a dictionary."""
+
     def __init__(self, path: Path) -> None:
-        self._path = path
         try:
-            head, _, self._blocks = path.read_bytes().partition(b"\n")
-            header = json.loads(head)
-        except (OSError, ValueError) as error:
-            raise self._damaged() from error
-        if header["version"] != _VERSION:
-            raise self._damaged()
-        self._first_keys: list[str] = header["keys"]
-        self._ends: list[int] = [0, *header["ends"]]
+            self._index = Index(path.read_bytes(), path)
+        except OSError as error:
+            raise _damaged(path) from error
 
     def get(self, key: str) -> tuple[Form, ...] | None:
         """Every spelling of an unaccented key, or None if the key is not a common one."""
-        number = bisect_right(self._first_keys, key) - 1
-        if number < 0:
-            return None
-        _, found, rest = self._block(number).partition(f"\n{key}\t")
-        if not found:
-            return None
-        return tuple(_decode(key, field) for field in rest.partition("\n")[0].split("\t") if field)
+        fields = self._index.get(key)
+        return None if fields is None else tuple(_decode(key, field) for field in fields)
 
     def __iter__(self) -> Iterator[str]:
-        for number in range(len(self._first_keys)):
-            yield from (line.partition("\t")[0] for line in self._block(number).split("\n")[1:])
-
-    def _block(self, number: int) -> str:
-        try:
-            return zlib.decompress(self._blocks[self._ends[number] : self._ends[number + 1]]).decode()
-        except zlib.error as error:
-            raise self._damaged() from error
-
-    def _damaged(self) -> JudgeUnavailableError:
-        return JudgeUnavailableError(Message("errors.damaged_word_list", path=self._path))
+        return iter(self._index)
 
 
 def write_index(path: Path, entries: Mapping[str, tuple[Form, ...]]) -> None:
-    keys = sorted(entries)
+    _write(path, _pack({key: [_encode(key, form) for form in entries[key]] for key in entries}, level=9))
+
+
+def _pack(fields: Mapping[str, list[str]], level: int) -> bytes:
+    keys = sorted(fields)
     groups = [keys[start : start + _KEYS_IN_A_BLOCK] for start in range(0, len(keys), _KEYS_IN_A_BLOCK)]
-    blocks = [zlib.compress("".join(_line(key, entries[key]) for key in g).encode(), 9) for g in groups]
+    texts = ("".join(f"\n{key}\t" + "\t".join(fields[key]) for key in group) for group in groups)
+    blocks = [zlib.compress(text.encode(), level) for text in texts]
     header = {
         "version": _VERSION,
         "keys": [group[0] for group in groups],
         "ends": list(accumulate(map(len, blocks))),
     }
-    draft = path.with_suffix(".tmp")
-    draft.write_bytes(json.dumps(header, separators=(",", ":")).encode() + b"\n" + b"".join(blocks))
+    return json.dumps(header, separators=(",", ":")).encode() + b"\n" + b"".join(blocks)
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    draft.write_bytes(content)
     draft.replace(path)
 
 
-def _line(key: str, forms: tuple[Form, ...]) -> str:
-    return f"\n{key}\t" + "\t".join(_encode(key, form) for form in forms)
+def _damaged(path: Path) -> JudgeUnavailableError:
+    return JudgeUnavailableError(Message("errors.damaged_word_list", path=path))
 
 
 def _encode(key: str, form: Form) -> str:
     lemmas = ("=" if lemma == form.text else lemma for lemma in form.lemmas)
-    return ",".join(["=" if form.text == key else form.text, str(round(form.zipf * 100)), *lemmas])
+    number = "^" * form.only_a_name + str(round(form.zipf * 100))
+    return ",".join(["=" if form.text == key else form.text, number, *lemmas])
 
 
 def _decode(key: str, field: str) -> Form:
-    text, zipf, *lemmas = field.split(",")
+    text, number, *written = field.split(",")
     text = key if text == "=" else text
-    return Form(text, int(zipf) / 100, tuple(text if lemma == "=" else lemma for lemma in lemmas))
+    lemmas = tuple(text if lemma == "=" else lemma for lemma in written)
+    return Form(text, int(number.lstrip("^")) / 100, lemmas, number.startswith("^"))

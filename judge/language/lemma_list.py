@@ -1,44 +1,26 @@
 """simplemma's list of forms and their lemmas, searched without diacritics."""
 
-from array import array
-from bisect import bisect_left
-from collections import defaultdict
-from io import StringIO
+from collections.abc import Iterator
 
-from simplemma.strategies.dictionaries import StreamDictionaryFactory
-
+from judge.language.data import locate
+from judge.language.index import compiled
 from judge.language.text import fold
 
 
 class LemmaList:
-    def __init__(self, code: str, accented: str) -> None:
-        # The default factory holds Slovak in 120 MB; this one reads it from 5 MB.
-        self._lemmas = StreamDictionaryFactory().get_dictionary(code)
-        self._letters: dict[str, str] = defaultdict(str)
-        for letter in accented:
-            self._letters[fold(letter)] += letter
-
-        # The forms come sorted. One string and its offsets take a fifth of the memory of a list.
-        forms = StringIO()
-        self._starts = array("I", [0])
-        for form in self._lemmas:
-            self._starts.append(self._starts[-1] + forms.write(form))
-        self._forms = forms.getvalue()
+    def __init__(self, code: str) -> None:
+        self._code = code
+        source = locate(f"simplemma/strategies/dictionaries/data/{code}.plzma")
+        self._index = compiled(f"lemmas-{code}", [source], self._read)
 
     def entries(self, key: str) -> list[tuple[str, str]]:
         """Each form, with its lemma, that is `key` with any diacritics and perhaps a capital first."""
-        starts = [""]
-        for letter in key:
-            choices = letter + self._letters.get(letter, "")
-            if starts == [""]:
-                choices += choices.upper()
-            starts = [start + choice for start in starts for choice in choices if self._opens(start + choice)]
-        return [(form, lemma) for form in starts if (lemma := self._lemmas.get(form))]
+        pairs = (field.partition("|") for field in self._index.get(key) or ())
+        return [(form, lemma) for form, _, lemma in pairs]
 
-    def _opens(self, start: str) -> bool:
-        count = len(self._starts) - 1
-        place = bisect_left(range(count), start, key=self._form)
-        return place < count and self._form(place).startswith(start)
+    def _read(self) -> Iterator[tuple[str, str]]:
+        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-    def _form(self, place: int) -> str:
-        return self._forms[self._starts[place] : self._starts[place + 1]]
+        for form, lemma in DefaultDictionaryFactory(cache_max_size=0).get_dictionary(self._code).items():
+            if form[1:] == form[1:].lower():
+                yield fold(form.lower()), f"{form}|{lemma}"

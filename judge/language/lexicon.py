@@ -41,6 +41,11 @@ class Lexicon:
 
         return zipf(self._data.code, text)
 
+    def is_common(self, text: str) -> bool:
+        """Whether the text is an ordinary word of the shipped index, spelt exactly."""
+        forms = self.index.get(fold(text)) or ()
+        return any(form.text == text and form.lemmas and not form.only_a_name for form in forms)
+
     @cached_property
     def index(self) -> FormIndex:
         return FormIndex(self._data.folder / INDEX_NAME)

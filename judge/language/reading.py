@@ -1,18 +1,20 @@
 """Reading what a player typed: its letter, its spelling and its lemma."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from judge.errors import BadInputError
 from judge.language.data import LanguageData
 from judge.language.index import Form
 from judge.language.lexicon import Lexicon
-from judge.language.text import clean, could_mean, fold, tidy
-from judge.language.typos import correction
+from judge.language.text import clean, could_mean, fold, tidy, with_carons
 from judge.messages import Message
+
+if TYPE_CHECKING:
+    from judge.language.typos import Typos
 
 LANGUAGES = ("sk", "en")
 _MOST_READINGS = 8
@@ -30,6 +32,9 @@ class Word:
     """Every lemma that a single word can have, `lemma` first."""
     general: bool
     """The word that supplies the letter is a function word, a filler, or fits any card."""
+    only_a_name: bool = False
+    joined: bool = False
+    """It is a compound that was typed apart: `bee hive`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +72,7 @@ class Language:
 
     def read(self, typed: str, letter: str | None = None, exact: bool = False) -> Reading:
         """Check the letter and the spelling. Unless `exact`, missing diacritics are restored (D13)."""
-        text = clean(typed)
+        text = self._written_out(typed)
         wanted = None if letter is None else self.tile(letter)
         tokens = text.split()
         head = self._head(tokens)
@@ -84,16 +89,22 @@ class Language:
         if not fitting:
             return Reading(text, (), "wrong_letter", self._first_tile(choices[head][0].text))
         choices[head] = fitting
-        return Reading(text, self._words(choices, head), None, tile)
+        compounds = self._compounds(tokens, choices[:head], fitting, exact)
+        return Reading(text, (*compounds, *self._words(choices, head)), None, tile)
 
     def lemma(self, text: str) -> str:
         """The lemma of any text. A word that is spelt right is taken as it stands, and an unknown one too."""
-        tokens = tidy(text).split()
+        tokens = tidy(with_carons(text, self._data.settings["carons"])).split()
         if not tokens:
             return ""
         choices, head = self._choices(tokens, self._head(tokens), exact=False, guess=True)
         typed = {*tokens, *re.split("[ -]", " ".join(tokens))}
         return self._word([min(forms, key=lambda f: f.text not in typed) for forms in choices], head).lemma
+
+    def repeat_keys(self, *lemmas: str) -> frozenset[str]:
+        """Two words are one (D8) if their lemmas share a key, as `harbour` and `harbor` do."""
+        texts = (text for lemma in lemmas for text in (lemma, *lemma.split()))
+        return frozenset(map(self._one_spelling, texts))
 
     def zipf(self, word: str) -> float:
         """How common a form is, from 0 (unlisted) to about 7. A phrase is as rare as its rarest word."""
@@ -107,25 +118,56 @@ class Language:
             return False
         return any(map(self._data.vulgar.match, pieces))
 
-    def likely_spelling(self, typed: str, letter: str | None = None) -> str | None:
-        """What a misspelt word or phrase was meant to be, if something close fits the letter."""
-        tokens = clean(typed).split()
-        wanted = None if letter is None else self.tile(letter)
-        head = self._head(tokens)
+    def corrections(self, text: str) -> list[str]:
+        """What a word may have been meant as, commonest first; or a phrase with its unknown word mended."""
+        tokens = text.split()
         unknown = [place for place, token in enumerate(tokens) if not self._spellings(token, exact=True)]
-        # Each search for a slip may take a while, and text with many is no typo.
-        if not unknown or sum(not self._spellings(tokens[place], exact=False) for place in unknown) > 2:
-            return None
-        for place in unknown:
+        # Missing diacritics aside, text with many slips is no typo.
+        for place in list(unknown) if len(unknown) > 1 else ():
+            if restored := self._spellings(fold(tokens[place]), exact=False):
+                tokens[place] = restored[0].text
+                unknown.remove(place)
+        if len(tokens) > 1 and len(unknown) != 1:
+            return [] if unknown else [" ".join(tokens)]
+        place = unknown[0] if unknown else 0
+        found = self.typos.near(tokens[place])
+        return [" ".join([*tokens[:place], word, *tokens[place + 1 :]]) for word in found]
 
-            def allowed(text: str, is_head: bool = place == head) -> bool:
-                return not self.is_vulgar(text) and (not is_head or wanted in (None, self._first_tile(text)))
+    @cached_property
+    def typos(self) -> "Typos":
+        from judge.language.typos import Typos
 
-            found = correction(self._lexicon, tokens[place], self._data.settings["sound_alikes"], allowed)
-            if found is None:
-                return None
-            tokens[place] = found
-        return " ".join(tokens) if wanted in (None, self._first_tile(tokens[head])) else None
+        return Typos(self._lexicon, self._data.settings)
+
+    def load_dictionaries(self) -> None:
+        """Get ready for rare words now, so that the first one need not wait."""
+        self._lexicon.dictionaries()
+
+    def _written_out(self, typed: str) -> str:
+        """The clean text, with `l'ad` as `ľad` and `sv. Mikuláš` as `svätý mikuláš`."""
+        *start, last = clean(with_carons(typed, self._data.settings["carons"])).split()
+        return " ".join([*(self._data.settings["abbreviations"].get(token, token) for token in start), last])
+
+    def _one_spelling(self, text: str) -> str:
+        text = re.sub("[ '-]", "", text)
+        text = self._data.variants.get(text, text)
+        for pattern, replacement in self._data.settings["variant_patterns"]:
+            text = re.sub(pattern, replacement, text)
+        return text
+
+    def _compounds(
+        self, tokens: list[str], leading: list[list[Form]], heads: list[Form], exact: bool
+    ) -> list[Word]:
+        """The common words that the text makes without its space or hyphen."""
+        pieces = re.split("[ -]", " ".join(tokens[len(leading) :]))
+        joined = "".join(pieces)
+        if len(pieces) != 2 or self._lexicon.index.get(fold(joined)) is None:
+            return []
+        tiles = {self._first_tile(form.text) for form in heads}
+        forms = [form for form in self._spellings(joined, exact) if self._first_tile(form.text) in tiles]
+        before = [choice[0] for choice in leading]
+        words = (self._word([*before, form], len(before)) for form in forms if not form.only_a_name)
+        return [replace(word, joined=True) for word in words]
 
     def _first_tile(self, word: str) -> str | None:
         starts = (word[:2].upper(), word[:1].upper(), fold(word[:1]).upper())
@@ -152,12 +194,20 @@ class Language:
                 forms = [form for form in forms if form.text in small][:1] or forms
             pieces = [] if forms else [self._spellings(piece, exact) for piece in token.split("-")]
             choices += pieces if pieces and all(pieces) else [forms]
-            if not choices[-1] and (whole := self._spellings("-".join(tokens[head:]), exact)):
-                # `t shirt` is `t-shirt`.
+            if not choices[-1] and (whole := self._as_one(tokens[head:], exact)):
                 return [*choices[:head], whole], head
             if not choices[-1] and guess:
                 choices[-1] = [Form(token, 0.0, (token,))]
         return choices, head
+
+    def _as_one(self, tokens: list[str], exact: bool) -> list[Form]:
+        """A listed phrase with a word that is none by itself, `star wars`; or `t shirt` as `t-shirt`."""
+        typed = " ".join(tokens)
+        phrase = self._data.phrases.get(fold(typed))
+        if phrase and (typed == phrase or (not exact and could_mean(typed, phrase))):
+            return [Form(phrase, 0.0, (phrase,), only_a_name=phrase in self._data.names)]
+        joints = ["-", ""] if len(tokens) == 2 else ["-"]
+        return next(filter(None, (self._spellings(joint.join(tokens), exact) for joint in joints)), [])
 
     def _spellings(self, token: str, exact: bool) -> list[Form]:
         forms = self._lexicon.spellings(token, exact=exact)
@@ -188,6 +238,7 @@ class Language:
             parts=parts,
             lemmas=(lemma,) if rest else first.lemmas,
             general=_among(first, self._data.general),
+            only_a_name=first.only_a_name and not rest,
         )
 
 

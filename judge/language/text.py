@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 from judge.errors import BadInputError
 from judge.messages import Message
@@ -43,6 +44,16 @@ def _kept(character: str) -> str:
     if category[0] in "LN" or category in ("Mn", "Mc") or character in "'-":
         return character
     return "" if category == "Cf" else " "
+
+
+def with_carons(typed: str, carons: Mapping[str, str]) -> str:
+    """`l'ad` as `ľad`: the caron of some letters looks like an apostrophe, and is typed as one."""
+    if not carons or typed.isalpha():
+        return typed
+    text = typed.translate(_LOOK_ALIKES)
+    if text.lstrip().startswith("'"):
+        text = text.strip().strip("'")  # These are quotation marks.
+    return re.sub(r"(\w)['ˇ]", lambda found: carons.get(found[1].lower(), found[0]), text)
 
 
 def fold(text: str) -> str:

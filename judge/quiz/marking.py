@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from cards import Card
 from cards.spreadsheet import fold
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import message
-from judge.protocol import Judge, Question, Verdict
+from judge.protocol import MISSPELT_CODES, SLIP_CODES, Judge, Question, Verdict
 from judge.quiz.answers import Answer, AnswerSet
 from judge.quiz.placing import Marker, Place, Placer
 
@@ -54,8 +53,7 @@ def mark(
     marks = [_placed(placer, answer, marker) for answer in answers.answers]
     asked = [_asked(each) for each in marks]
     verdicts = _judged(judge, marker, list(dict.fromkeys(filter(None, asked))), progress)
-    likely = cache(get_language(marker.language).likely_spelling)
-    earlier: defaultdict[str, _Earlier] = defaultdict(lambda: _Earlier(marker.ui_language))
+    earlier: defaultdict[str, _Earlier] = defaultdict(lambda: _Earlier(marker))
     pupils: dict[str, list[Mark]] = {}
     for index, (each, key) in enumerate(zip(marks, asked, strict=True)):
         verdict = verdicts[key] if key else None
@@ -63,8 +61,8 @@ def mark(
             each = Mark(each.answer, problem=verdict.text(marker.ui_language))
         elif key and verdict and each.place:
             spelling = verdict.word if verdict.word != key[2] else ""
-            if verdict.code == "unknown_word":
-                spelling = likely(key[2], key[1]) or ""
+            if verdict.code in MISSPELT_CODES:
+                spelling = verdict.likely_word or ""
             verdict = earlier[each.place.pupil].checked(replace(verdict, typed=each.answer.word))
             each = replace(each, verdict=verdict, spelling=spelling)
         marks[index] = each
@@ -128,15 +126,17 @@ def _judged(
 class _Earlier:
     """One pupil's words so far. As in the game (R8, D8), only a word that counted is used up."""
 
-    def __init__(self, ui_language: str) -> None:
-        self._ui_language = ui_language
+    def __init__(self, marker: Marker) -> None:
+        self._ui_language = marker.ui_language
+        self._language = get_language(marker.language)
         self._counted: dict[str, str] = {}
         self._waiting: dict[tuple[str, str], str] = {}
 
     def checked(self, verdict: Verdict) -> Verdict:
-        if verdict.code in ("wrong_letter", "unknown_word"):
+        if verdict.code in SLIP_CODES:
             return verdict
-        parts, case = verdict.lemma.split(), (verdict.card, verdict.lemma)
+        parts = sorted(self._language.repeat_keys(verdict.lemma))
+        case = (verdict.card, max(parts, key=len, default=""))
         first = next(filter(None, map(self._counted.get, parts)), None) or self._waiting.get(case)
         if first:
             reason = message(self._ui_language, "quiz.repeated", earlier=first)
@@ -166,5 +166,5 @@ def _notes(marker: Marker, answers: AnswerSet, pupils: dict[str, list[Mark]], ab
         if alike.setdefault(fold(name), name) != name:
             yield message(ui_language, "quiz.note_alike", first=alike[fold(name)], second=name)
     verdicts = [each.verdict for own in pupils.values() for each in own if each.verdict]
-    if len(verdicts) >= 10 and sum(v.code == "unknown_word" for v in verdicts) > len(verdicts) / 2:
+    if len(verdicts) >= 10 and sum(v.code in MISSPELT_CODES for v in verdicts) > len(verdicts) / 2:
         yield message(ui_language, "quiz.note_language")

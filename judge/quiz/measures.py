@@ -18,7 +18,12 @@ MEASURES = (
     "clusters", "mean_cluster_size", "switches",
 )  # fmt: skip
 LINKED_FROM = 0.3
-_OUTCOME_OF_CODE = {"repeated": "repeats", "wrong_letter": "wrong_letters", "unknown_word": "misspellings"}
+_OUTCOME_OF_CODE = {
+    "repeated": "repeats",
+    "wrong_letter": "wrong_letters",
+    "unknown_word": "misspellings",
+    "other_language": "misspellings",
+}
 
 Linked = Callable[[str, str], bool]
 

@@ -1,12 +1,15 @@
 """One question on its way to a verdict: the rules, then people's rulings, then the picture."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import get_args
 
 from judge.errors import BadInputError
 from judge.language import Language, Word, get_language
-from judge.messages import message
+from judge.language.text import fold
+from judge.messages import Message, message
 from judge.protocol import Outcome, Question, RulingBook, Source, Strictness, Verdict
+from judge.referee import spelling
 from judge.referee.reasons import explain
 from judge.scoring.calibration import outcome_of
 from judge.scoring.forms import likely_words, plain_word
@@ -19,23 +22,22 @@ _PREFERENCE = {"reject": 0, "unsure": 1, "accept": 2}
 
 def check_strictness(strictness: str) -> None:
     if strictness not in get_args(Strictness):
-        raise BadInputError(
-            f"There is no strictness {strictness[:20]!r}; use lenient, normal or strict.",
-            code="bad_strictness",
-        )
+        fault = Message("errors.bad_strictness", strictness=strictness[:20])
+        raise BadInputError(fault, code="bad_strictness")
 
 
 @lru_cache(maxsize=32)
-def _read_used(used: tuple[str, ...], language: str) -> list[tuple[str, list[str]]]:
-    """Each used word with its lemmas. One word put to a whole table brings the same list for every card."""
-    return [(text, get_language(language).lemma(text).split()) for text in used]
+def _read_used(used: tuple[str, ...], code: str) -> list[tuple[str, frozenset[str]]]:
+    """Each used word with its keys. One word put to a whole table brings the same list for every card."""
+    language = get_language(code)
+    return [(text, language.repeat_keys(language.lemma(text))) for text in used]
 
 
 class Hearing:
     def __init__(self, question: Question, scorer: Scorer, rulings: RulingBook | None) -> None:
         check_strictness(question.strictness)
         if isinstance(question.used, str) or len(question.used) > MAX_USED_WORDS:
-            raise BadInputError(f"Give the used words as a list of at most {MAX_USED_WORDS}.")
+            raise BadInputError(Message("errors.too_many_used", limit=MAX_USED_WORDS))
         self.language: Language = get_language(question.language)
         self.reading = self.language.read(question.word, question.letter, question.exact_spelling)
         self.likely_words = likely_words(self.reading, self.language)
@@ -47,9 +49,14 @@ class Hearing:
         question, reading = self._question, self.reading
         if reading.words:
             # Of several readings, the one that suits the card best is taken (D13).
-            words = [word for word in reading.words if word in self.likely_words or self._ruled(word)]
+            words = [
+                *self.likely_words,
+                *(w for w in reading.words if w not in self.likely_words and self._ruled(w)),
+            ]
             words.sort(key=lambda word: word.text != reading.text)
-            heard = [(self._ruled(word) or self._weighed(word), word) for word in words]
+            heard = [
+                (self._ruled(word) or self._misread(word) or self._weighed(word), word) for word in words
+            ]
             verdict, word = max(heard, key=lambda pair: self._merit(pair[0]))
             return self._repeated(word) or verdict
         word = plain_word(reading, self.language)
@@ -60,7 +67,45 @@ class Hearing:
         ruled = self._ruled(word) if wanted in (None, reading.letter) else None
         if ruled and ruled.verdict == "accept":
             return self._repeated(word) or ruled
-        return self._refused(word, "unknown_word")
+        likely, _ = self._likely_word()
+        # Where spelling must be exact, `zaba` is a misspelling of `žaba` whatever else it may be.
+        restorable = likely is not None and fold(likely) == fold(reading.text)
+        other = None if restorable else spelling.other_language(reading.text, self.language, None)
+        return (
+            replace(self._foreign(word, other), likely_word=likely) if other else self._unknown(word, likely)
+        )
+
+    def _misread(self, word: Word) -> Verdict | None:
+        """A slip for text that passed the spelling check by accident."""
+        if other := spelling.other_language(self.reading.text, self.language, word):
+            return self._foreign(word, other)
+        if spelling.may_hide_a_typo(word, self.language):
+            likely, suits_the_card = self._likely_word()
+            if likely and suits_the_card and self.language.typos.distance(word.text, likely) < 1:
+                return self._unknown(word, likely)
+        return None
+
+    def _likely_word(self) -> tuple[str | None, bool]:
+        def suits(word: Word) -> float:
+            ruled = self._ruled(word)
+            return (ruled or self._scorer.assess(self._question.card, word, self.language.code)).probability
+
+        return spelling.likely_word(self.reading.text, self.language, self._question.letter, suits)
+
+    def _unknown(self, word: Word, likely: str | None) -> Verdict:
+        verdict = self._refused(word, "unknown_word")
+        offer = f" {message(self._ui, 'spelling.likely_word', word=likely)}" if likely else ""
+        return replace(verdict, reason=verdict.reason + offer, likely_word=likely)
+
+    def _foreign(self, word: Word, other: str) -> Verdict:
+        reason = message(
+            self._ui,
+            "spelling.other_language",
+            word=word.text,
+            its_language=Message(f"spelling.language_{other}"),
+            language=Message(f"spelling.in_{self.language.code}"),
+        )
+        return self._verdict(word, "reject", 0.0, "other_language", reason, "rule")
 
     def _merit(self, verdict: Verdict) -> tuple[bool, int, float]:
         # A ruling on the word as typed stands, or another spelling would undo it.
@@ -72,9 +117,9 @@ class Hearing:
         )
 
     def _repeated(self, word: Word) -> Verdict | None:
-        own = {*word.lemmas, *word.parts}
-        for earlier, lemmas in _read_used(tuple(self._question.used), self.language.code):
-            if not own.isdisjoint(lemmas) or earlier == word.text:
+        own = self.language.repeat_keys(*word.lemmas)
+        for earlier, keys in _read_used(tuple(self._question.used), self.language.code):
+            if not own.isdisjoint(keys) or earlier == word.text:
                 return self._refused(word, "repeated", earlier=earlier)
         return None
 

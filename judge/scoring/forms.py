@@ -1,5 +1,8 @@
 """Which forms of a player's text are weighed against the picture."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from judge.language import Language, Reading, Word
 from judge.language.derivation import base_words
 from judge.scoring.concepts import knowledge
@@ -9,16 +12,39 @@ _EVERYDAY_ZIPF = 4.5
 
 def likely_words(reading: Reading, language: Language) -> list[Word]:
     """Restoring diacritics also finds obscure words that nobody meant; each would cost a run of the model."""
-    if len(reading.words) < 2:
-        return list(reading.words)
+    words = [_with_known_lemma(word, language.code) for word in _whole_or_apart(reading, language.code)]
+    if len(words) < 2:
+        return words
     likely = [
         word
-        for word in reading.words
+        for word in words
         if word.text == reading.text
         or language.zipf(word.text) >= _EVERYDAY_ZIPF
         or all(knowledge().knows(forms[0], language.code) for forms in forms_to_weigh(word, language.code))
     ]
-    return likely or list(reading.words)
+    return likely or words
+
+
+def _whole_or_apart(reading: Reading, language: str) -> Sequence[Word]:
+    """`bee hive` is `beehive` and never its halves; but `black bird` may be any black bird."""
+    joined = [word for word in reading.words if word.joined]
+    apart = [word for word in reading.words if not word.joined]
+    if not joined or any(
+        knowledge().knows(text, language) for word in apart for text in (word.text, word.lemma)
+    ):
+        return apart
+    is_colour = "colour" in knowledge().mentions(apart[0].parts[0], language).relations.values()
+    return reading.words if is_colour else joined
+
+
+def _with_known_lemma(word: Word, language: str) -> Word:
+    """Of a form's readings, one that names something comes first: `pudla` is a poodle's, not a `pudlo`'s."""
+    known = [lemma for lemma in word.lemmas if knowledge().knows(lemma, language)]
+    if not known or known[0] == word.lemma or knowledge().knows(word.text, language):
+        return word
+    return replace(
+        word, lemma=known[0], parts=(known[0],), lemmas=tuple(dict.fromkeys([*known, *word.lemmas]))
+    )
 
 
 def plain_word(reading: Reading, language: Language) -> Word:

@@ -6,8 +6,8 @@ from wordfreq import top_n_list
 
 from judge.errors import JudgeUnavailableError
 from judge.language import LANGUAGES
-from judge.language.data import LanguageData
-from judge.language.hunspell import Hunspell, locate
+from judge.language.data import LanguageData, locate
+from judge.language.hunspell import Hunspell
 from judge.language.text import fold
 
 

@@ -16,7 +16,11 @@ from judge.language.text import fold
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_the_shipped_index_agrees_with_the_dictionaries(code):
     data, lexicon = LanguageData(code), get_language(code)._lexicon
-    listed = {fold(word) for word in [*data.general, *data.extra_words, *data.not_words, *data.lemmas]}
+    listed = {
+        fold(word)
+        for word in [*data.general, *data.extra_words, *data.not_words, *data.lemmas, *data.names]
+        if " " not in word
+    }
     keys = [*random.Random(1).sample(list(lexicon.index), 1000), *sorted(listed)]
     stale = [key for key in keys if lexicon.index.get(key) != lexicon.dictionaries().forms(key)]
     assert stale == [], "run tools/build_forms.py"

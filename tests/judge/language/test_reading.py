@@ -181,24 +181,47 @@ def test_zipf():
 
 
 @pytest.mark.parametrize(
-    ("language", "typed", "letter", "meant"),
-    [
-        (EN, "elefant", None, "elephant"),
-        (EN, "girafe", "G", "giraffe"),
-        (EN, "a hosue", "H", "a house"),
-        (EN, "girafe", "B", None),
-        (EN, "dog", None, None),
-        (EN, "sdfsdflk", None, None),
-        (EN, "fuckk", None, None),
-        (SK, "žába", None, "žaba"),
-        (SK, "bycikel", None, "bicykel"),
-        (SK, "bicikel", "B", "bicykel"),
-        (SK, "riba", "R", "ryba"),
-        (SK, "zaba", "Ž", "žaba"),
-    ],
+    ("language", "word"),
+    each(SK, "Mozart, Edisona, Einsteinovi, Lego, Harry Potter, star wars, NASA, MHD, sv. Mikuláš, e-mail")
+    + each(SK, "svetra, bicyklom, pudlovi, hotela, zubárov, zubárkina, vlkovho, Evinej, otcovými")
+    + each(EN, "Pikachu, NHS, Mt Everest, guinea pig, bee hive"),
 )
-def test_likely_spelling(language, typed, letter, meant):
-    assert language.likely_spelling(typed, letter) == meant
+def test_names_abbreviations_and_derived_forms_are_words(language, word):
+    assert language.read(word).problem is None
+
+
+@pytest.mark.parametrize(
+    ("language", "word"),
+    each(SK, "svetera, bicykelom, pudela, bagerom, kilometerov, knihin, nožnicovho"),
+)
+def test_invented_forms_are_no_words(language, word):
+    assert language.read(word).problem == "unknown_word"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("l'ad", "ľad"), ("T’ava", "ťava"), ("d'atel'", "ďateľ"), ("'plot'", "plot")]
+)
+def test_an_apostrophe_stands_for_a_caron(typed, meant):
+    assert texts(SK, typed, exact=True) == [meant]
+
+
+@pytest.mark.parametrize(
+    ("language", "pair"),
+    each(EN, "harbours=harbor, plough=plow, bee hive=beehive, e-mail=email, theatre=theater, café=cafe")
+    + each(EN, "traveller=traveler, ice-cream=ice creams, encyclopaedia=encyclopedia, doughnuts=donut")
+    + each(SK, "suši=sushi, hot dog=hotdog"),
+)
+def test_d8_two_spellings_are_one_word(language, pair):
+    first, second = (language.repeat_keys(language.lemma(text)) for text in pair.split("="))
+    assert first & second
+
+
+@pytest.mark.parametrize(
+    "pair", ["four=for", "tour=tor", "filler=filer", "prise=prize", "poet=pet", "acre=acer"]
+)
+def test_d8_other_words_stay_apart(pair):
+    first, second = map(EN.repeat_keys, pair.split("="))
+    assert not first & second
 
 
 @settings(derandomize=True, deadline=None)

@@ -56,7 +56,7 @@ def picture_card(source: Path | bytes, name: str | None = None) -> Card:
     fingerprint = digest(content)
     # A file is read again for each drawing, unless it is a pipe, which can be read only once.
     kept = source.absolute() if isinstance(source, Path) and source.is_file() else content
-    card_id = _readable(name or (Path(shown).stem if is_file else shown))
+    card_id = readable(name or (Path(shown).stem if is_file else shown))
     read = partial(_read_unchanged, kept, shown, fingerprint)
     return Card(card_id, "", fingerprint, partial(_draw, read, shown), _read=read)
 
@@ -65,7 +65,7 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     """The pictures directly in a folder. Whatever cannot be a card is left out, with a note."""
     folder = Path(path)
     entries = _entries(folder)
-    name = name or _readable(folder.resolve().name)
+    name = name or readable(folder.resolve().name)
     word_files = [entry for entry in entries if entry.name.lower() in WORD_FILES]
     credit_files = [entry for entry in entries if entry.name.lower() == CREDIT_FILE]
     number_files = [entry for entry in entries if entry.name.lower() == NUMBERS_FILE]
@@ -108,7 +108,7 @@ def word_file(folder: Path) -> Path | None:
 
 def file_names(deck: Deck, folder: Path) -> list[str]:
     """The name of each card's file, in the deck's order."""
-    endings = {_readable(entry.stem): entry.suffix for entry in _entries(folder) if not _why_skipped(entry)}
+    endings = {readable(entry.stem): entry.suffix for entry in _entries(folder) if not _why_skipped(entry)}
     return [card.id + endings.get(card.id, "") for card in deck.cards]
 
 
@@ -148,7 +148,7 @@ def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]
     slow = 0
     owners: dict[str, Path] = {}
     for picture in pictures:
-        twin = owners.get(id_key(_readable(picture.stem)))
+        twin = owners.get(id_key(readable(picture.stem)))
         if twin and picture.suffix.lower() in TWIN_ENDINGS:
             notes.append(Note("twins", skipped=picture.name, kept=twin.name))
             continue
@@ -167,7 +167,7 @@ def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]
     return cards, notes
 
 
-def _readable(name: str) -> str:
+def readable(name: str) -> str:
     """NFC, as macOS stores names decomposed; without control codes or bytes that are no text."""
     text = "".join("_" if unicodedata.category(char) in ("Cc", "Cs") else char for char in name)
     return unicodedata.normalize("NFC", text).strip() or "_"
@@ -177,7 +177,7 @@ def _credit(file: Path) -> str:
     if not file.is_file() or not file.stat().st_size:
         return ""
     text = " ".join(decode_text(read_limited(file, file.name, MEGABYTE), file.name).split())
-    return text and _readable(text)
+    return text and readable(text)
 
 
 def _draw(read: Callable[[], bytes], name: str, side: int) -> Image:

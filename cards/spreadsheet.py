@@ -16,7 +16,6 @@ from cards.files import MEGABYTE, decode_text, read_limited
 
 MAX_BYTES = 20 * MEGABYTE
 MAX_ROWS = 200_000
-MAX_ITEMS_IN_A_CELL = 50
 HEADER_WITHIN_ROWS = 50
 DELIMITERS = ",;\t|"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -152,13 +151,13 @@ class Spreadsheet:
             raise CardsError("endless_cell", name=self.name) from None
 
 
-def split_items(cell: str) -> list[str]:
+def split_items(cell: str, most_splits: int = 0) -> list[str]:
     """The items of a list, however it is punctuated, bulleted or numbered. Spaces never part them.
 
     >>> split_items("1) cow 2) ice cream / calf")
     ['cow', 'ice cream', 'calf']
     """
-    return [item for piece in _BETWEEN_ITEMS.split(cell, 3 * MAX_ITEMS_IN_A_CELL) if (item := piece.strip())]
+    return [item for piece in _BETWEEN_ITEMS.split(cell, most_splits) if (item := piece.strip())]
 
 
 def phrase_notes(name: str, cells: Iterable[str]) -> list[Note]:

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from cards.deck import Card, id_key
@@ -58,6 +60,21 @@ def blank_table(file_names: list[str], language: str, headings: str) -> bytes:
     # The file's ending stops a spreadsheet from making a date of the card 1-2.
     rows = ([name, language, "", "", "", "", "", VERSION] for name in file_names)
     return write_csv([header, *rows], ";" if slovak else ",")
+
+
+def words_table(cards: Iterable[Card]) -> bytes:
+    """The table from which `add_words` gives these cards their words."""
+    rows: list[list[object]] = [list(COLUMNS)]
+    for card in cards:
+        for language in dict.fromkeys(LANGUAGES.values()):
+            lists = [
+                words.get(language, ()) for words in (card.labels, card.accept, card.refuse, card.targets)
+            ]
+            title = card.title.get(language, "")
+            # A row for each word, because an export cuts a long cell short.
+            for words in list(zip_longest(*lists, fillvalue="")) or [("",) * len(lists)] * bool(title):
+                rows.append([card.id, language, title, *words, VERSION])
+    return write_csv(rows)
 
 
 def _check_version(row: Row, name: str) -> None:

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from cards import CardsError, Deck, folder_deck
@@ -20,6 +20,10 @@ _SPECIAL_ON_WINDOWS = re.compile(
 )
 
 
+# The new content of each file that changes; None removes it.
+Changes = Mapping[str, bytes | None]
+
+
 class DeckFiles:
     """The folder lasts until `remove`, or until this object is dropped."""
 
@@ -28,18 +32,38 @@ class DeckFiles:
         self._folder = Path(self._temporary.name) / name
         self._folder.mkdir()
         self._hashes: dict[str, bytes] = {}
-        self.size = 0
         try:
             for file_name, content in files:
-                self._add(_plain_name(file_name), content)
+                self._add(plain_name(file_name), content)
             self.deck = self._read(name)
         except BaseException:
             self.remove()
             raise
-        self.digest = hashlib.sha256(ascii(sorted(self._hashes.items())).encode()).hexdigest()
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
         return ((name, (self._folder / name).read_bytes()) for name in self._hashes)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._hashes)
+
+    @property
+    def size(self) -> int:
+        return sum((self._folder / name).stat().st_size for name in self._hashes)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(ascii(sorted(self._hashes.items())).encode()).hexdigest()
+
+    def change(self, changes: Changes) -> None:
+        """In place, so that the other cards stay readable meanwhile. After an error, `remove` the folder."""
+        for name in changes.keys() & self._hashes.keys():
+            (self._folder / name).unlink()
+            del self._hashes[name]
+        for name, content in changes.items():
+            if content is not None:
+                self._add(name, content)
+        self.deck = self._read(self.deck.name)
 
     def remove(self) -> None:
         self._temporary.cleanup()
@@ -51,7 +75,6 @@ class DeckFiles:
         except FileExistsError:
             raise BadInputError(Message("deck.same_file_name", name=name), code="bad_deck") from None
         self._hashes[name] = hashlib.sha256(content).digest()
-        self.size += len(content)
 
     def _read(self, name: str) -> Deck:
         try:
@@ -62,7 +85,7 @@ class DeckFiles:
             raise BadInputError(note_message(note), code="bad_deck") from error
 
 
-def _plain_name(sent: str) -> str:
+def plain_name(sent: str) -> str:
     """Browsers send a chosen folder's files with their paths; only the last part is used."""
     name = unicodedata.normalize("NFC", sent.replace("\\", "/").rpartition("/")[2])
     unusable = any(unicodedata.category(c) in ("Cc", "Cs") for c in name) or not name.strip(". ")

@@ -13,7 +13,7 @@ from judge.errors import BadInputError, note_message, own_errors
 from judge.language import Language
 from judge.messages import Message
 from judge.quiz.class_list import DETAIL_COLUMNS, NAME_COLUMNS, Person, tell_apart
-from judge.quiz.word_lists import split_by_letter
+from judge.quiz.word_lists import MOST_SPLITS, split_by_letter
 
 COLUMNS = {
     "pupil": NAME_COLUMNS["pupil"],
@@ -156,7 +156,7 @@ def _by_pupil(table: Table, tasks: dict[str, tuple[str, str]]) -> Iterator[Answe
 
 
 def _answers(row: Row, person: Person, card: str, letter: str, cell: str) -> Iterator[Answer]:
-    for word in split_items(cell) or [cell]:
+    for word in split_items(cell, MOST_SPLITS) or [cell]:
         yield Answer(row.number, person.name, card, letter, word, row["form"], "", bool(row.problem), person)
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from cards.spreadsheet import MAX_ITEMS_IN_A_CELL, split_items
+from cards.spreadsheet import split_items
 from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH, Language
 from judge.language.data import LanguageData
 from judge.messages import message
 from judge.scoring.concepts import knowledge
 
+# What is left after so many stays one answer, which is then too long.
+MOST_SPLITS = 100
 _LONGEST_PHRASE = 3
 
 
@@ -25,14 +27,14 @@ class Split:
 
 def split_answers(text: str, language: Language, letter: str | None) -> Split:
     """At punctuation, bullets and numbering; and as `split_by_letter` says."""
-    items = split_items(text)
+    items = split_items(text, MOST_SPLITS)
     words = [word for item in items for word in split_by_letter(item, language, letter)]
     return Split(words, len(words) > len(items))
 
 
 def split_by_letter(text: str, language: Language, letter: str | None) -> list[str]:
     """Split at a space or "and" only where every part starts with the letter. A known phrase stays whole."""
-    if not letter or not 1 < len(text.split()) <= MAX_ITEMS_IN_A_CELL or _is_known(text, language):
+    if not letter or not 1 < len(text.split()) <= MOST_SPLITS or _is_known(text, language):
         return [text]
     conjunctions = message(language.code, "sheets.conjunctions").replace(" ", "|")
     parts = re.split(rf"\s+(?:{conjunctions}|&)\s+", text.strip(), flags=re.IGNORECASE)

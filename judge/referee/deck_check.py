@@ -68,6 +68,14 @@ def check_deck(
     return DeckCheck(cards, [_letter(tile, cards) for tile in bag])
 
 
+def things_seen(judge: LocalJudge, card: Card, language: str) -> tuple[list[str], bool]:
+    """The names of what the judge sees, clearest first, and whether that is more than its best guess."""
+    sight = judge._sight(card)
+    places = sight.clearest(_THINGS_NAMED + sum(map(len, card.labels.values())))
+    names = dict.fromkeys(sight.concepts[place].name(language) for place in places)
+    return list(names), bool(sight.peak[places[0]] >= CLEARLY_SEEN)
+
+
 def is_weak(fitting: int, cards: int) -> bool:
     return fitting * min(DEFAULT_TABLE_SIZE, cards) < LOWEST_TASK * cards
 

@@ -44,6 +44,7 @@ def look_at(card: Card, vectors: VectorSource) -> Sight:
     views = vectors.views(card)
     match = views @ vectors.concept_looks.T
     match = (match - match.mean(axis=1, keepdims=True)) / match.std(axis=1, keepdims=True)
+    match[:, _denied(card)] = match.min(axis=1, keepdims=True)
     loose, sharp = _shares(match, _LOOSE), _shares(match, _SHARP)
     peak = _softmax(match, _PEAK).max(axis=0)
     standing = match.max(axis=0) - match.max()
@@ -83,6 +84,14 @@ def _told(card: Card, concepts: list[Concept]) -> list[int]:
             concepts += found
         told.append(found[0].index)
     return list(dict.fromkeys(told))
+
+
+def _denied(card: Card) -> list[int]:
+    """The concepts that a maker who said what the picture shows has also refused by name: it is no cat."""
+    if not card.labels:
+        return []
+    refused = [(word, code) for code, words in card.refuse.items() for word in words]
+    return [concept.index for word, code in refused for concept in knowledge().named(word, code)]
 
 
 def _softmax(match: Vectors, sharpness: float) -> Vectors:

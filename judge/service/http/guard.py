@@ -82,6 +82,8 @@ class Guard:
             raise unauthorized()
         is_deck = scope["method"] == "PUT" and path.startswith("/v1/decks/")
         limit = limits.DECK_BYTES if is_deck else _LARGE_BODIES.get(path, limits.BODY_BYTES)
+        if scope["method"] == "POST" and path.startswith("/v1/decks/"):
+            limit = limits.PICTURE_BYTES
         length = headers.get(b"content-length", b"")
         if length.isdigit() and (len(length) > 18 or int(length) > limit):
             raise _too_large(limit)

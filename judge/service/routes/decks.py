@@ -3,22 +3,28 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
-from pydantic import BaseModel
-from starlette.datastructures import UploadFile
-from starlette.exceptions import HTTPException
+from pydantic import BaseModel, Field
 
 from cards import Card
-from judge.messages import Message
+from judge.errors import note_message
+from judge.language import get_language
+from judge.referee.deck_check import things_seen
 from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
 from judge.service.context import Owner, Service, TheService
 from judge.service.http import limits
-from judge.service.http.problems import Problem, language_of
-from judge.service.library import OpenDeck
+from judge.service.http.forms import files_sent
+from judge.service.http.problems import language_of
+from judge.service.library.indexing import OpenDeck
+from judge.service.routes.schemas import Body, LanguageCode, Name, with_example
 
 router = APIRouter(prefix="/v1/decks", tags=["decks"])
 
 DeckName = Annotated[str, Path(examples=["default"])]
+OwnDeckName = Annotated[str, Path(examples=["pets"])]
+CardId = Annotated[str, Path(examples=["farmyard"])]
 Side = Annotated[int, Query(ge=16, le=limits.IMAGE_SIDE, description="The longest side, in pixels.")]
+_Words = Annotated[list[Name] | None, Field(max_length=200)]
+_PICTURE = {"image/*": {"schema": {"type": "string", "format": "binary"}}}
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}, "maxItems": limits.DECK_FILES}
 _UPLOAD = {"schema": {"type": "object", "required": ["files"], "properties": {"files": _FILES}}}
 
@@ -31,15 +37,45 @@ class Cards(BaseModel):
     cards: list[CardSummary]
 
 
+class NewName(Body):
+    model_config = with_example({"name": "Our pets"})
+
+    name: Name
+
+
+class CardWords(BaseModel):
+    """What the deck's maker says of a card, by language."""
+
+    id: str
+    title: dict[str, str]
+    labels: dict[str, tuple[str, ...]]
+    accept: dict[str, tuple[str, ...]]
+    refuse: dict[str, tuple[str, ...]]
+    targets: dict[str, tuple[str, ...]]
+
+
+class NewWords(Body):
+    """Each field that is sent replaces the card's words of that kind, in that language."""
+
+    model_config = with_example({"language": "en", "labels": ["dog", "ball"], "refuse": ["cat"]})
+
+    language: LanguageCode
+    title: Name | None = None
+    labels: _Words = None
+    accept: _Words = None
+    refuse: _Words = None
+    targets: _Words = None
+
+
+class CardSight(BaseModel):
+    things: list[str] = Field(description="The clearest first.")
+    clear: bool = Field(description="False if the one thing is only the judge's best guess.")
+
+
 @router.get("")
 async def list_decks(service: TheService, owner: Owner) -> Decks:
     """The decks that come with the service, then the caller's own."""
-    shared = [opened.deck for opened in service.library.shared.values()]
-    uploads = await service.workers.run(service.library.uploads, owner)
-    return Decks(
-        decks=[DeckSummary(deck.name, deck.version, len(deck.cards), uploaded=False) for deck in shared]
-        + [DeckSummary(deck.name, deck.version, deck.cards, uploaded=True) for deck in uploads]
-    )
+    return Decks(decks=await service.workers.run(service.library.summaries, owner))
 
 
 @router.put(
@@ -47,27 +83,19 @@ async def list_decks(service: TheService, owner: Owner) -> Decks:
     status_code=202,
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": _UPLOAD}}},
 )
-async def upload_deck(
-    request: Request, service: TheService, owner: Owner, deck: Annotated[str, Path(examples=["pets"])]
-) -> DeckStatus:
+async def upload_deck(request: Request, service: TheService, owner: Owner, deck: OwnDeckName) -> DeckStatus:
     """Make or replace a deck from the files of a deck's folder. Indexing goes on in the background."""
     service.library.check_name(deck)
-    try:
-        form = await request.form(max_files=limits.DECK_FILES, max_fields=10)
-    except HTTPException as error:
-        if error.detail.startswith("Too many files"):
-            raise Problem(
-                422, "too_many_items", Message("service.too_many_files", limit=limits.DECK_FILES)
-            ) from error
-        raise
-    try:
-        sent = [file for file in form.getlist("files") if isinstance(file, UploadFile)]
-        if not sent:
-            raise Problem(422, "invalid_request", Message("service.no_files"))
-        files = ((file.filename or "", file.file.read()) for file in sent)
+    async with files_sent(request, b"files") as files:
         return _status(request, await service.uploaders.run(service.library.upload, owner, deck, files))
-    finally:
-        await form.close()
+
+
+@router.patch("/{deck}")
+async def rename_deck(
+    request: Request, service: TheService, owner: Owner, deck: OwnDeckName, body: NewName
+) -> DeckStatus:
+    """Games and quizzes know a deck by its name, so unfinished ones wait until it has that name again."""
+    return _status(request, await service.uploaders.run(service.library.rename, owner, deck, body.name))
 
 
 @router.get("/{deck}")
@@ -77,9 +105,7 @@ async def read_deck(request: Request, service: TheService, owner: Owner, deck: D
 
 
 @router.delete("/{deck}", status_code=204, response_class=Response)
-async def delete_deck(
-    service: TheService, owner: Owner, deck: Annotated[str, Path(examples=["pets"])]
-) -> None:
+async def delete_deck(service: TheService, owner: Owner, deck: OwnDeckName) -> None:
     await service.workers.run(service.library.delete, owner, deck)
 
 
@@ -87,6 +113,59 @@ async def delete_deck(
 async def list_cards(service: TheService, owner: Owner, deck: DeckName) -> Cards:
     found = await service.workers.run(service.library.deck, owner, deck)
     return Cards(cards=[CardSummary(card.id, dict(card.title), card.fingerprint) for card in found.cards])
+
+
+@router.post(
+    "/{deck}/cards", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _PICTURE}}
+)
+async def add_card(
+    request: Request,
+    service: TheService,
+    owner: Owner,
+    deck: OwnDeckName,
+    name: Annotated[Name, Query(description="The file's name, which gives the card its id.")] = "picture",
+) -> CardWords:
+    """Add a small copy of the picture in the body, making the deck if need be. Safe to send again."""
+    service.library.check_name(deck)
+    content = await request.body()
+    return _words(await service.uploaders.run(service.library.add_card, owner, deck, name, content))
+
+
+@router.delete("/{deck}/cards/{id}", status_code=204, response_class=Response)
+async def remove_card(service: TheService, owner: Owner, deck: OwnDeckName, id: CardId) -> None:
+    """A deck goes with its last card."""
+    await service.uploaders.run(service.library.remove_card, owner, deck, id)
+
+
+@router.get("/{deck}/cards/{id}/words")
+async def read_words(service: TheService, owner: Owner, deck: DeckName, id: CardId) -> CardWords:
+    found = await service.workers.run(service.library.deck, owner, deck)
+    return _words(found.card(id))
+
+
+@router.patch("/{deck}/cards/{id}/words")
+async def change_words(
+    service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: NewWords
+) -> CardWords:
+    """Correct what the judge sees, or say which words always or never count."""
+    language = get_language(body.language).code
+    words = body.model_dump(exclude={"language"}, exclude_none=True)
+    return _words(await service.uploaders.run(service.library.reword_card, owner, deck, id, language, words))
+
+
+@router.get("/{deck}/cards/{id}/sight")
+async def read_sight(
+    service: TheService,
+    owner: Owner,
+    deck: DeckName,
+    id: CardId,
+    language: Annotated[Name, Query(description="`sk` or `en`.", examples=["en"])],
+) -> CardSight:
+    """What the judge sees on the card. It waits until the judge has looked at it."""
+    code = get_language(language).code
+    found = await service.workers.run(service.library.deck, owner, deck)
+    things, clear = await service.workers.run(things_seen, service.judge, found.card(id), code)
+    return CardSight(things=things, clear=clear)
 
 
 @router.get(
@@ -97,7 +176,7 @@ async def read_image(
     service: TheService,
     owner: Owner,
     deck: DeckName,
-    id: Annotated[str, Path(examples=["farmyard"])],
+    id: CardId,
     size: Side = 448,
 ) -> Response:
     """The card as the judge sees it. It is always a PNG, whatever was uploaded."""
@@ -113,8 +192,14 @@ async def image_response(request: Request, service: Service, card: Card, size: i
     return Response(png, headers=headers, media_type="image/png")
 
 
+def _words(card: Card) -> CardWords:
+    return CardWords.model_validate(card, from_attributes=True)
+
+
 def _status(request: Request, opened: OpenDeck) -> DeckStatus:
-    deck, indexing = opened.deck, opened.indexing
+    deck = opened.deck
+    indexing = opened.indexing
+    language = language_of(request.headers)
     return DeckStatus(
         name=deck.name,
         version=deck.version,
@@ -122,7 +207,7 @@ def _status(request: Request, opened: OpenDeck) -> DeckStatus:
         uploaded=opened.files is not None,
         state=indexing.state,
         indexed=indexing.done,
-        error=indexing.error.text(language_of(request.headers)) if indexing.error else None,
-        notes=list(deck.notes),
+        error=indexing.error.text(language) if indexing.error else None,
+        notes=[note_message(note).text(language) for note in deck.notes],
         credit=deck.credit,
     )

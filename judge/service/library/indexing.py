@@ -1,0 +1,61 @@
+"""A deck that the service has open, and the judge's first look at its cards."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cards import Card, Deck
+from judge.decks.uploaded import DeckFiles
+from judge.service.http.problems import Problem, as_problem
+
+Prepare = Callable[[Sequence[Card]], object]
+_STEP = 16
+
+
+class Indexing:
+    """The judge looks at a deck in the background, a few cards at a time, so that no word waits for it."""
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.state: Literal["indexing", "ready", "failed"] = "indexing"
+        self.done = 0
+        self.total = len(cards)
+        self.error: Problem | None = None
+        self._cards = cards
+        self._stopped = False
+
+    def start(self, prepare: Prepare, turn: threading.Semaphore) -> None:
+        threading.Thread(target=self._run, args=(prepare, turn), daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def _run(self, prepare: Prepare, turn: threading.Semaphore) -> None:
+        try:
+            while self.done < self.total:
+                step = self._cards[self.done : self.done + _STEP]
+                with turn:
+                    if self._stopped:
+                        return
+                    prepare(step)
+                self.done += len(step)
+            self.state = "ready"
+        except Exception as error:
+            if not self._stopped:
+                self.error = as_problem(error)
+                self.state = "failed"
+
+
+@dataclass(frozen=True)
+class OpenDeck:
+    """`digest` changes with the deck's files. Only an uploaded deck has `files`."""
+
+    deck: Deck
+    indexing: Indexing
+    digest: str = ""
+    files: DeckFiles | None = None
+
+    def close(self) -> None:
+        self.indexing.stop()
+        if self.files:
+            self.files.remove()

@@ -8,8 +8,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from cards import Card, Deck
-from judge.errors import WordJudgeError
+from cards import Card, Deck, UnknownCardError
+from judge.decks import find_card
+from judge.errors import NotFoundError, WordJudgeError
+from judge.messages import Message
 from judge.play.online.games import OnlineGames
 from judge.play.online.repository import Repository
 from judge.play.online.timekeeper import Timekeeper
@@ -130,12 +132,25 @@ class CardFinder:
         if picture is None:
             if named.deck not in self._decks:
                 self._decks[named.deck] = self._service.library.deck(self._owner, named.deck)
-            return self._decks[named.deck].card(named.card)
+            return card_in(self._decks[named.deck], named.card)
         if picture.id not in self._pictures:
             self._pictures[picture.id] = self._service.pictures.card(self._owner, picture.id)
         words = {kind: getattr(picture, kind) for kind in ("labels", "accept", "refuse")}
         deck = named.deck if "deck" in named.model_fields_set else ""
-        return replace(self._pictures[picture.id], id=named.card, deck=deck, **words)
+        return replace(self._pictures[picture.id], id=str(named.card), deck=deck, **words)
+
+
+def card_in(deck: Deck, named: int | str) -> Card:
+    """A number is the one printed on the card. A text is its id, or if no card has that id, its number."""
+    if isinstance(named, str):
+        try:
+            return deck.card(named)
+        except UnknownCardError:
+            return find_card(deck, named)
+    for card in deck.cards:
+        if card.number == named:
+            return card
+    raise NotFoundError(Message("service.unknown_number", deck=deck.name, number=named), code="unknown_card")
 
 
 async def service_of(request: Request) -> Service:

@@ -42,7 +42,7 @@ _FAULTS: dict[int | str | None, str] = {
     "53100": "full",
     "55P03": "busy",
 }
-_CODES = {"damaged": "database_damaged", "too_new": "database_too_new"}
+_ERROR_CODES = {"damaged": "database_damaged", "too_new": "database_too_new"}
 
 
 class Database:
@@ -204,7 +204,9 @@ class Database:
         return self._error(fault, cause=str(error).strip().partition("\n")[0])
 
     def _error(self, fault: str, cause: str = "") -> StoreError:
-        return StoreError(Message(f"store.{fault}", database=str(self), cause=cause), code=_CODES.get(fault))
+        return StoreError(
+            Message(f"store.{fault}", database=str(self), cause=cause), code=_ERROR_CODES.get(fault)
+        )
 
 
 @cache  # Building a statement costs more than running it.

@@ -4,11 +4,12 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
+from msgspec import to_builtins
 
 from judge.errors import NotFoundError, WordJudgeError
 from judge.play.online.view import GameState
@@ -66,7 +67,7 @@ async def follow_game(
             host_away = state.host_away
             follower.version = state.version
             # In ASCII, as some clients end a line at U+2028 and its like, which a card's title may hold.
-            data = json.dumps(asdict(state), separators=(",", ":"))
+            data = json.dumps(to_builtins(state), separators=(",", ":"))
             yield ServerSentEvent(event="state", id=str(state.version), raw_data=data)
         with suppress(TimeoutError):
             await asyncio.wait_for(follower.woken(), _patience(state, viewer))

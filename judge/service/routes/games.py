@@ -1,11 +1,11 @@
 """Games: creating, joining, moving and following. A game's own tokens need no API key."""
 
 import io
-from dataclasses import asdict
 from typing import Annotated, Any
 
 import segno
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from msgspec import to_builtins
 
 from judge.play.online.room import Caller
 from judge.play.online.view import GameState, NewGame, NewSeat, Review
@@ -129,4 +129,4 @@ def qr_code(link: str) -> bytes:
 
 
 def _answer(content: Any, status: int = 200) -> Response:
-    return Response(to_json(asdict(content)), status, _PRIVATE, "application/json")
+    return Response(to_json(to_builtins(content)), status, _PRIVATE, "application/json")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from cards import CardsError
 from judge.errors import WordJudgeError
 from judge.protocol import Question, Verdict
-from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
+from judge.service.context import CardFinder, Owner, Service, TheService, card_in, owner_of, service_of
 from judge.service.http import limits
 from judge.service.http.problems import Problem, as_problem, invalid_request, json_response, language_of
 from judge.service.routes import schemas
@@ -62,7 +62,7 @@ async def judge_table(service: TheService, owner: Owner, body: schemas.TableRequ
         deck = service.library.deck(owner, body.deck)
         verdicts = []
         for answer in service.judge_for(owner).judge_batch(
-            [body.question(deck.card(id)) for id in body.cards]
+            [body.question(card_in(deck, card)) for card in body.cards]
         ):
             if not isinstance(answer, Verdict):
                 raise answer

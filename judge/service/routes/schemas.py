@@ -2,13 +2,15 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StrictInt
 
 from cards import Card
+from cards.deck import MAX_NUMBER
 from judge.protocol import Question, Strictness, Suggestion, Verdict
 from judge.service.http import limits
 
 Name = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
+CardName = Name | Annotated[StrictInt, Field(ge=1, le=MAX_NUMBER)]
 Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{8,64}$")]
 # The judge checks these itself, so that its errors are the same here as in process.
 Word = Annotated[str, Field(description="As typed; up to 80 characters.", examples=["cow"])]
@@ -39,7 +41,7 @@ class PictureReference(Body):
 
 
 class CardRequest(Body):
-    card: Name = Field(description="A card's id; with `picture`, any name for it.")
+    card: CardName = Field(description="A card's id or printed number; with `picture`, any name for it.")
     deck: Name = "default"
     picture: PictureReference | None = None
 
@@ -88,7 +90,7 @@ class BatchRequest(Body):
 class TableRequest(WordRequest):
     model_config = with_example({"cards": [_CARD], "word": "cow", "language": "en"})
 
-    cards: list[Name] = Field(min_length=1, max_length=limits.BATCH_ITEMS)
+    cards: list[CardName] = Field(min_length=1, max_length=limits.BATCH_ITEMS)
     deck: Name = "default"
 
 

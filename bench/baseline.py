@@ -5,12 +5,12 @@
 
 import sys
 from pathlib import Path
-from typing import Any
 
 import torch
 from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
+from bench.server import serve
 from embeddings.download import fetch
 from embeddings.spec import DEFAULT_MODEL
 
@@ -34,25 +34,11 @@ class Baseline:
         return float(torch.cosine_similarity(vector, self._cards[card], dim=0))
 
 
-def serve(baseline: Baseline, port: int) -> None:
-    import uvicorn
-    from fastapi import FastAPI
-
-    app = FastAPI()
-    app.get("/health")(lambda: {})
-
-    @app.post("/v1/judge")
-    def judge(body: dict[str, Any]) -> dict[str, float]:
-        return {"probability": baseline.score(body["card"], body["word"])}
-
-    uvicorn.run(app, port=port, log_level="warning", timeout_keep_alive=120)
-
-
 def main(mode: str, folder: str, *rest: str) -> None:
     pictures = sorted(Path(folder).glob("*.png"))
     baseline = Baseline(pictures[:1] if mode == "verdict" else pictures)
     if mode == "serve":
-        serve(baseline, int(rest[0]))
+        serve(baseline.score, int(rest[0]))
     for word in rest if mode != "serve" else ():
         baseline.score(pictures[0].stem, word)
     print("ready", flush=True)

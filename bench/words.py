@@ -50,6 +50,19 @@ class Words:
         return cls(given, spelt, rare)
 
     @property
+    def for_warming(self) -> list[Played]:
+        """These load both languages' dictionaries and both models; none of them is timed."""
+        return [*self.common[:50], *self.rare[:10], ("synagógový", "sk"), ("zeugma", "en")]
+
+    @property
+    def timed_rare(self) -> list[Played]:
+        return self.rare[10:138]
+
+    def rarest(self, code: str) -> list[str]:
+        """The least frequent come first: they need the full dictionaries as well as the models."""
+        return sorted((word for word, each in self.rare if each == code), key=get_language(code).zipf)
+
+    @property
     def share_without_model(self) -> float:
         rare = set(self.rare)
         return sum(played not in rare for played in self.given) / len(self.given)

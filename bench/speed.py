@@ -18,6 +18,7 @@ from bench.processes import BASELINE, WORDJUDGE, Load, empty_home, peak_megabyte
 from bench.words import Played, Words
 from cards import Card, builtin_deck
 from judge import LocalJudge, Question
+from judge.language import LANGUAGES, get_language
 
 TABLE = builtin_deck().cards[:12]
 # What the benchmark makes once and keeps.
@@ -163,6 +164,8 @@ def main() -> None:
     if arguments.avx2:
         start_again_with_avx2_only()
     LocalJudge(notify=print).check()
+    for code in LANGUAGES:
+        get_language(code).load_dictionaries()
     if not (BUILD / "cow.npy").exists():
         subprocess.run([*PEER, "export", BUILD], check=True)
     words = Words.read(arguments.pairs)

@@ -11,6 +11,7 @@ from judge.errors import BadInputError, WordJudgeError, own_errors
 from judge.language import get_language
 from judge.protocol import Question, RulingBook, Strictness, Suggestion, Verdict
 from judge.referee.hearing import Hearing, check_strictness
+from judge.referee.readiness import Readiness
 from judge.referee.suggestions import suggest
 from judge.scoring.forms import plain_word
 from judge.scoring.kinship import meanings
@@ -31,8 +32,10 @@ class LocalJudge:
         rulings: RulingBook | None = None,
         notify: Callable[[str], None] | None = None,
     ) -> None:
+        notify = notify or (lambda _: None)
         with own_errors():
-            self._scorer = Scorer(model, notify or (lambda _: None))
+            self._scorer = Scorer(model, notify)
+        self._readiness = Readiness(self._scorer.vectors, notify)
         self._rulings = rulings
 
     @property
@@ -47,9 +50,13 @@ class LocalJudge:
         return view
 
     def check(self) -> None:
-        """Download the models if need be. Raises `JudgeUnavailableError` if one is missing or damaged."""
+        """Download and prepare the models if need be. Raises `JudgeUnavailableError` if that fails."""
         with own_errors():
-            self._scorer.vectors.check()
+            self._readiness.set_up()
+
+    def get_ready(self, language: str) -> None:
+        """Start loading in the background what a rare word needs, and return at once."""
+        self._readiness.begin(get_language(language).code)
 
     def prepare(self, cards: Sequence[Card], progress: Callable[[int, int], None] | None = None) -> None:
         """Look at the pictures now, so that no verdict has to wait for it."""

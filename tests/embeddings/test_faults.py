@@ -99,4 +99,8 @@ def test_a_fault_is_worded_in_both_languages(monkeypatch):
 def test_the_catalogue_has_every_code_and_no_other():
     source = "".join(path.read_text("utf-8") for path in Path(embeddings.__file__).parent.rglob("*.py"))
     raised = set(re.findall(r'(?:ModelError|Notice|_naming|_tell_once)\(\s*"(\w+)"', source))
-    assert raised <= messages_of("en", "model").keys() <= set(re.findall(r'"(\w+)"', source))
+    assert (
+        raised
+        <= messages_of("en", "model").keys() - {"preparing_dictionaries"}
+        <= set(re.findall(r'"(\w+)"', source))
+    )

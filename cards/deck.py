@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cards.errors import CardsError, Note, UnknownCardError
+from cards.errors import CardsError, UnknownCardError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -83,7 +83,8 @@ class Deck:
     name: str
     cards: tuple[Card, ...] = field(repr=False)
     credit: str = ""
-    notes: tuple[Note, ...] = ()
+    # Each is a `Note`, which to the public is a string and no more.
+    notes: tuple[str, ...] = ()
     # The ids of printed cards whose pictures have left the folder, by number.
     gone: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
 

@@ -14,7 +14,7 @@ WordJudgeError                  500
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from judge.messages import Message
 
@@ -124,9 +124,8 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
     return error
 
 
-def note_message(note: "Note") -> Message:
-    """A note of `cards`, to be worded in its reader's language. A value may be a note too."""
-    inner = {
-        name: note_message(value) for name, value in note.values.items() if isinstance(value, type(note))
-    }
+def note_message(text: str) -> Message:
+    """A `Note` of `cards`, to be worded in its reader's language. A value may be a note too."""
+    note = cast("Note", text)
+    inner = {name: note_message(each) for name, each in note.values.items() if isinstance(each, type(note))}
     return Message(f"cards.{note.code}", **note.values | inner)

@@ -31,15 +31,18 @@ export function randomId() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
 }
 
-/** One attempt. Gives the Response, or throws an ApiError. */
+/** One attempt. `body` is a file, or data to send as JSON. Gives the Response, or throws an ApiError. */
 export async function send(path, { method, token, body, query, signal } = {}) {
   const headers = { "Accept-Language": language() };
   if (token) headers.Authorization = `Bearer ${token}`;
-  if (body) headers["Content-Type"] = "application/json";
+  if (body && !(body instanceof Blob)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
   let response;
   try {
     method ??= body ? "POST" : "GET";
-    response = await fetch(apiUrl(path, query), { method, headers, body: body && JSON.stringify(body), signal });
+    response = await fetch(apiUrl(path, query), { method, headers, body, signal });
   } catch {
     throw unreachable();
   }

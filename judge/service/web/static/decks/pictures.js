@@ -1,0 +1,98 @@
+// Choosing pictures, sending them to a deck, and showing its cards. Other screens use these too.
+
+import { backOff, send } from "../lib/api.js";
+import { h, set } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import { apiKey } from "../lib/key.js";
+
+const ATTEMPTS = 6;
+const ATTEMPT_MS = 180_000;
+const MOST_MEGABYTES = 50;
+// Phones and cameras put a JPEG of the same photograph beside these.
+const TWIN_ENDING = /\.(heic|heif|hif|avif)$/i;
+
+export const deckPath = (deck, ...parts) => ["decks", ...[deck, ...parts].map(encodeURIComponent)].join("/");
+
+/** A request with the host's key that is safe to repeat, so it is sent again while the fault may pass. */
+export async function ask(path, { signal, ...options } = {}) {
+  for (let attempt = 1; ; attempt++) {
+    signal?.throwIfAborted();
+    try {
+      return await send(path, { ...options, token: apiKey(), signal: AbortSignal.timeout(ATTEMPT_MS) });
+    } catch (error) {
+      if (!error.passing || attempt === ATTEMPTS) throw error;
+      await backOff(attempt, error);
+    }
+  }
+}
+
+export const askJson = async (path, options) => (await ask(path, options)).json();
+
+/** A button that opens the device's pictures, in a box on which files can be dropped. */
+export function picturePicker(label, onFiles) {
+  const take = (files) => files.length > 0 && onFiles([...files]);
+  const onchange = () => {
+    take(input.files);
+    input.value = "";
+  };
+  const input = h("input", { type: "file", multiple: true, accept: "image/*,.heic,.heif,.hif,.avif", onchange });
+  const hover = (over) => (event) => {
+    event.preventDefault();
+    set(box, { "data-over": over });
+    if (event.type === "drop") take(event.dataTransfer.files);
+  };
+  const button = h("label.button.primary.big", {}, icon("plus"), label, input);
+  const events = { ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) };
+  const box = h("div.picker", events, button, h("small", {}, t("picker_help")));
+  return box;
+}
+
+/** Sends the files one by one. `onProblem` gets a sentence, and the file if trying it again may help. */
+export async function addPictures(deck, files, { signal, onCard, onProblem, onProgress }) {
+  const stem = (file) => file.name.replace(/\.\w+$/, "").toLowerCase();
+  let outage;
+  for (const [done, file] of files.entries()) {
+    if (signal?.aborted) return;
+    onProgress?.(done, files.length);
+    const twin = TWIN_ENDING.test(file.name) && files.find((other) => stem(other) === stem(file) && !TWIN_ENDING.test(other.name));
+    if (twin) onProblem?.(t("picture_twin", { name: file.name, twin: twin.name }));
+    else if (file.size > MOST_MEGABYTES * 2 ** 20) onProblem?.(t("picture_too_large", { name: file.name, most: MOST_MEGABYTES }));
+    else if (outage) onProblem?.(outage, file);
+    else {
+      try {
+        const card = await askJson(deckPath(deck, "cards"), { body: file, query: { name: file.name }, signal });
+        onCard?.(card, file);
+      } catch (error) {
+        if (error.passing) outage = error.message;
+        if (!signal?.aborted) onProblem?.(error.message, outage && file);
+      }
+    }
+  }
+  onProgress?.(files.length, files.length);
+}
+
+/** Resolves once the element is on the screen, so that a large deck asks only for what is looked at. */
+export function whenInSight(element) {
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(element);
+  });
+}
+
+/** Fetched, because an <img> cannot send the key. The owl stands in for a card that is gone. */
+export function cardPicture(deck, id, size = 320) {
+  const image = h("img.card-picture", { alt: "", src: "web/owl.svg", "data-waiting": true });
+  const show = (blob) => {
+    set(image, { src: URL.createObjectURL(blob), "data-waiting": false, onload: () => URL.revokeObjectURL(image.src) });
+  };
+  whenInSight(image)
+    .then(() => ask(deckPath(deck, "cards", id, "image"), { query: { size } }))
+    .then((response) => response.blob())
+    .then(show, () => {});
+  return image;
+}

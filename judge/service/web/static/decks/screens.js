@@ -1,0 +1,12 @@
+// The screens of own pictures and of rulings, by fragment.
+
+import { addMessages } from "../lib/i18n.js";
+import en from "../messages/decks.en.js";
+import sk from "../messages/decks.sk.js";
+import { showDeck } from "./deck.js";
+import { showDecks } from "./list.js";
+import { showRulings } from "./rulings.js";
+
+addMessages({ en, sk });
+
+export const deckScreens = { decks: showDecks, deck: showDeck, rulings: showRulings };

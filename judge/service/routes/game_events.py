@@ -60,6 +60,8 @@ async def follow_game(
     """A `state` event at once and after each change, with its version as id; `gone` ends the stream."""
     follower = opened.follower
     state = opened.first
+    # Somebody is at this table, whichever replica opened it.
+    service.judge.get_ready(state.options.language)
     host_away = state.host_away
     yield ServerSentEvent(retry=1000)
     while not service.streams.closed:

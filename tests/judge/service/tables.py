@@ -16,6 +16,9 @@ class ServedFake(FakeJudge):
     def prepare(self, cards, progress=None):
         pass
 
+    def get_ready(self, language):
+        self.ready_for = language
+
 
 def bearer(token):
     return {"Authorization": f"Bearer {token}"} if token else {}

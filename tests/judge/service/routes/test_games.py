@@ -31,6 +31,15 @@ def phones(http, **options):
     return game, guest
 
 
+def test_a_followed_game_gets_the_judge_ready_for_its_language(serve):
+    judge = ServedFake()
+    http = serve(judge)
+    game = create(http, players=["A", "B"], language="sk")
+    with following(http, game, game["token"]) as states:
+        next(states)
+    assert judge.ready_for == "sk"
+
+
 def test_a_guest_needs_no_key_and_errors_have_their_status(http):
     game, guest = phones(http)
     host = game["token"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.output import print_note
+from cli.output import print_note, spoken
 from judge.errors import BadInputError, note_message
 from judge.messages import Message
 from judge.protocol import Strictness
@@ -60,7 +60,7 @@ def open_judge(
             raise BadInputError(Message("errors.model_and_service"))
         from judge.service.client import HttpJudge
 
-        return HttpJudge(judge_url, os.environ.get("WORDJUDGE_API_KEY"))
+        return HttpJudge(judge_url, os.environ.get("WORDJUDGE_API_KEY"), ui_language=spoken())
     from judge.referee.local import LocalJudge
     from judge.rulings.book import household_rulings
 

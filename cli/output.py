@@ -20,6 +20,11 @@ def speak(language: str) -> None:
     _readers_language = language
 
 
+def spoken() -> str:
+    """The language of whoever runs the command."""
+    return _readers_language
+
+
 def worded(said: str | Message | WordJudgeError) -> str:
     """In the language of whoever runs the command."""
     if isinstance(said, MessageText):

@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from cli.options import Model
-from cli.output import print_note
+from cli.output import print_note, worded
+from judge.errors import note_message
+from judge.messages import Message
 from judge.service.http import limits
 
 Host = Annotated[
@@ -70,9 +72,10 @@ def serve(
         app = create_app(settings, database, judge)
         for opened in app.state.service.library.shared.values():
             for note in opened.deck.notes:
-                print_note(f"{opened.deck.name}: {note}")
-        print_note(f"Serving at {url_of(listener)} (Ctrl-C stops it).")
-        print_note(f"Play in a browser: {play_link(settings.public_url or url_of(listener), shown_key)}")
+                print_note(f"{opened.deck.name}: {worded(note_message(note))}")
+        print_note(Message("service.serving", url=url_of(listener)))
+        link = play_link(settings.public_url or url_of(listener), shown_key)
+        print_note(Message("service.play_at", link=link))
         make_server(app).run([listener])
 
 
@@ -87,9 +90,9 @@ def _keys(address: str) -> tuple[dict[str, str], str]:
         return keys, next(iter(keys)) if len(keys) == 1 and sys.stderr.isatty() else ""
     is_new = not key_file().exists()
     key = kept_key()
-    print_note(f"Other computers can reach this address, so callers need the API key kept in {key_file()}.")
+    print_note(Message("service.key_needed", file=key_file()))
     # Not repeated into logs at every start.
     shown = key if is_new or sys.stderr.isatty() else ""
     if shown:
-        print_note(f"API key: {key}")
+        print_note(Message("service.key", key=key))
     return {key: HOUSEHOLD}, shown

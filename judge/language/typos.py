@@ -55,7 +55,7 @@ class Typos:
         """The nearest keys of `vocabulary`, whose values are their `letters`."""
         key = letters(typed)
         found = process.extract(
-            key, vocabulary, scorer=OSA.distance, score_cutoff=1 + len(key) // 3, limit=5 * _MOST_SIMILAR
+            key, vocabulary, scorer=OSA.distance, score_cutoff=1 + len(key) // 2, limit=5 * _MOST_SIMILAR
         )
         words = sorted((word for _, _, word in found), key=lambda word: self.distance(typed, word))
         return words[:_MOST_SIMILAR]

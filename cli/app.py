@@ -17,6 +17,7 @@ from judge.errors import BadInputError, WordJudgeError
 COMMANDS = {
     "Playing": {
         "play": "play:play",
+        "referee": "referee:referee",
         "daily": "daily:daily",
         "games": "replay:games",
         "replay": "replay:replay",

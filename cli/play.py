@@ -32,10 +32,10 @@ GameNumber = Annotated[
 ]
 
 
-def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
+def with_game_flags(command: Callable[..., None], without: tuple[str, ...] = ()) -> Callable[..., None]:
     """Give a command the flags of a game's options, in place of its `**flags`. `game_options` reads them."""
     *own, _flags = inspect.signature(command).parameters.values()
-    options = [option for option in dataclasses.fields(GameOptions) if option.name in _FLAGS]
+    options = [option for option in dataclasses.fields(GameOptions) if option.name in _FLAGS.keys() - without]
     parameters = [*own, *(_parameter(option, _FLAGS[option.name]) for option in options)]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -53,8 +53,12 @@ class Sitting:
             self._model, self._judge_url = saved.model, saved.judge_url
         try:
             deck = open_deck(deck_name or settings.deck or DEFAULT_DECK)
+            if settings.referee:
+                from judge.play.real_cards import PhotographedCards, RealDeck
+
+                deck = RealDeck.of(deck, PhotographedCards.of_household())
             with own_errors():
-                for card in settings.cards:
+                for card in filter(None, (*settings.cards, *saved.game.state.table)):
                     deck.card(card)
         except BadInputError as error:
             cause = message(language, "solo.deck_unusable", number=saved.number, cause=error.message)
@@ -82,7 +86,8 @@ class Sitting:
     def _play(self, session: Session) -> None:
         terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
         try:
-            if terminal and not self._plain and os.environ.get("TERM") != "dumb":
+            is_plain = self._plain or session.game.settings.referee
+            if terminal and not is_plain and os.environ.get("TERM") != "dumb":
                 from cli.table import run_table
 
                 run_table(session, None if isinstance(session.game, Challenge) else self._rematch)

@@ -34,6 +34,8 @@ def shuffled(items: Sequence[T], seed: int, *purpose: object) -> tuple[T, ...]:
 
 def start(settings: Settings, at: float) -> Started:
     """R4, D6: the letter nearest the start of the alphabet begins, and those who tie draw again."""
+    if settings.referee:  # People have settled that, and name the one who begins first.
+        return Started((), (), 0, at=at)
     tiles, seed = settings.tiles, settings.seed
     rivals = list(range(len(settings.pawns)))
     draws: list[tuple[tuple[int, str], ...]] = []

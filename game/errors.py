@@ -22,6 +22,9 @@ Obstacle = Literal[
     "not_judged",
     "not_unsure",
     "claim_void",
+    "bad_table",
+    "empty_table",
+    "round_begun",
 ]
 
 

@@ -41,9 +41,21 @@ class Started(Event):
 
 
 @dataclass(frozen=True)
+class Laid(Event):
+    """At a real table, between rounds: the cards that now lie face up, in the order of their numbers."""
+
+    cards: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Rolled(Event):
     letter: str
     roll: Roll
+
+
+@dataclass(frozen=True)
+class TakenBack(Event):
+    """At a real table: the letter, the roll or the cards were given wrongly, and nobody has moved yet."""
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ class Game:
         return game if game.state.winners else game._rolled(at)
 
     def _rolled(self, at: float) -> Game:
-        return self.after(chance.roll(self.state, at))
+        """At a real table the game waits instead, in the phase "setup", for people to do so."""
+        return self if self.settings.referee else self.after(chance.roll(self.state, at))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON."""
@@ -72,6 +73,6 @@ class Game:
             game = cls.replay(settings, *events)
         except IllegalMoveError:
             raise SavedGameError("damaged") from None
-        if game.state.phase == "setup":
+        if game.state.phase == "setup" and not (settings.referee and game.state.turn):
             raise SavedGameError("damaged")
         return game

@@ -27,6 +27,7 @@ class Round:
     """`order` lists the pawns clockwise from the one who rolled.
 
     `earlier` holds the claims accepted in this turn before this roll, under the narrow reading of R16.
+    A task that is `eased` asks for one card fewer, and is still worth the whole roll (D20).
     """
 
     letter: str
@@ -35,6 +36,7 @@ class Round:
     cards: frozenset[str]
     earlier: tuple[Claim, ...] = ()
     moves: tuple[Claim | Pass, ...] = ()
+    eased: bool = False
 
     @property
     def shared(self) -> bool:
@@ -52,7 +54,7 @@ class Round:
         """How many cards the pawn is after: R14, R6 or R12."""
         if self.roll == "special":
             return SHARED_GOAL
-        return self.roll if pawn == self.order[0] else 1
+        return self.roll - self.eased if pawn == self.order[0] else 1
 
     def tries(self, pawn: int) -> int:
         """D10: the refusal that puts the pawn out."""
@@ -172,6 +174,9 @@ class Tally:
 
     def squares(self, pawn: int) -> int:
         """R10, R12, R15: how far the pawn moves if the round closes as it stands."""
-        if self._round.shared:
+        round_ = self._round
+        if round_.roll == "special":
             return self.named[pawn] if self.stage == "review" else 0
-        return self.named[pawn] if self.named[pawn] == self._round.goal(pawn) else 0
+        if self.named[pawn] < round_.goal(pawn):
+            return 0
+        return round_.roll if pawn == round_.order[0] else 1

@@ -6,6 +6,7 @@ from game import events
 from game.claims import Claim, Pass
 from game.errors import IllegalMoveError
 from game.round import Round
+from game.settings import MAX_TABLE_SIZE
 from game.state import State
 
 # Slips are free, so without a bound one round could grow for ever.
@@ -19,6 +20,8 @@ def apply(state: State, event: events.Event) -> State:
         raise IllegalMoveError("game_over")
     if isinstance(event, events.Started):
         return _start(state, event)
+    if isinstance(event, events.Laid):
+        return _lay(state, event)
     if isinstance(event, events.Rolled):
         return _begin_round(state, event)
     if state.round is None:
@@ -41,6 +44,10 @@ def _play(state: State, round_: Round, event: events.Event) -> State:
             return replace(state, round=round_.with_changed(_ruled_by_people(round_, event)))
         case events.Paused() | events.Resumed():
             return replace(state, paused=isinstance(event, events.Paused))
+        case events.TakenBack() if state.settings.referee:
+            if round_.moves:
+                raise IllegalMoveError("round_begun")
+            return replace(state, round=None, paused=False)
         case events.Closed():
             return _close(state, round_)
     raise IllegalMoveError("out_of_order")
@@ -64,15 +71,28 @@ def _start(state: State, event: events.Started) -> State:
     )
 
 
+def _lay(state: State, event: events.Laid) -> State:
+    if state.round or not state.turn or not state.settings.referee:
+        raise IllegalMoveError("out_of_order")
+    if not 1 <= len(set(event.cards)) == len(event.cards) <= MAX_TABLE_SIZE:
+        raise IllegalMoveError("bad_table")
+    return replace(state, table=event.cards, pile=(), at=max(state.at, event.at))
+
+
 def _begin_round(state: State, event: events.Rolled) -> State:
-    if state.round or event.letter not in ((state.letter,) if state.letter else state.bag):
+    # People's own bag may hold any letter.
+    is_drawn = state.settings.referee or event.letter in ((state.letter,) if state.letter else state.bag)
+    if state.round or not is_drawn:
         raise IllegalMoveError("out_of_order")
     pawns = len(state.squares)
     order = tuple((state.active + step) % pawns for step in range(pawns))
     cards = frozenset(card for card in state.table if card is not None)
+    if not cards and state.settings.referee:
+        raise IllegalMoveError("empty_table")
+    eased = "fewer_cards" in state.settings.pawns[state.active].handicaps
     return replace(
         state,
-        round=Round(event.letter, event.roll, order, cards, earlier=state.carried),
+        round=Round(event.letter, event.roll, order, cards, earlier=state.carried, eased=eased),
         rounds=state.rounds + 1,
         letter=event.letter,
         bag=tuple(tile for tile in state.bag if tile != event.letter),
@@ -148,7 +168,12 @@ def _close(state: State, round_: Round) -> State:
 
 
 def _refill(state: State) -> State:
-    """R17. The pile cannot run short, for every card that left the table lies under it."""
+    """R17. The pile cannot run short, for every card that left the table lies under it.
+
+    A real table is filled by its people.
+    """
+    if state.settings.referee:
+        return state
     pile = iter(state.pile)
     table = tuple(next(pile) if card is None else card for card in state.table)
     return replace(state, table=table, pile=tuple(pile))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, get_args
 
 from game.errors import SettingsError
 
@@ -15,6 +16,10 @@ MAX_LENGTH = 1000
 MAX_NAME_LENGTH = 40
 MAX_SECONDS = 3600
 
+# D20. Only "fewer_cards" concerns these rules; the others are for the referee.
+Handicap = Literal["lenient", "fewer_cards", "spelling", "no_letter"]
+HANDICAPS: tuple[Handicap, ...] = get_args(Handicap)
+
 
 @dataclass(frozen=True)
 class Player:
@@ -22,12 +27,14 @@ class Player:
 
     name: str
     computer: str | None = None
+    handicaps: tuple[Handicap, ...] = ()
 
 
 @dataclass(frozen=True)
 class Pawn:
     people: tuple[str, ...]
     computer: str | None
+    handicaps: tuple[Handicap, ...] = ()
 
     @property
     def name(self) -> str:
@@ -38,6 +45,7 @@ class Pawn:
 class Settings:
     """`players` sit clockwise and `tiles` are in alphabetical order.
 
+    In a `referee` game people deal, draw and roll at a real table, so it has no `cards` of its own.
     `silence_limit` is how long an online seat may stay silent (D17). The language and the fields from
     `deck` on mean nothing to the rules; they are kept so that a resumed game is refereed as it began.
     """
@@ -59,10 +67,11 @@ class Settings:
     use_rulings: bool = True
     stock_words: bool = True
     show_titles: bool = False
+    referee: bool = False
 
     def __post_init__(self) -> None:
         self._check_players()
-        if len(self.cards) < MIN_CARDS:
+        if len(self.cards) < MIN_CARDS and not self.referee:
             raise SettingsError("few_cards", least=MIN_CARDS, cards=len(self.cards))
         if not self.tiles:
             raise SettingsError("empty_bag")
@@ -89,7 +98,7 @@ class Settings:
         """R2, D3: above four players, neighbours pair up, and an odd one plays alone."""
         size = 1 if len(self.players) <= MAX_PAWNS else 2
         teams = [self.players[i : i + size] for i in range(0, len(self.players), size)]
-        return tuple(Pawn(tuple(player.name for player in team), team[0].computer) for team in teams)
+        return tuple(map(_pawn_of, teams))
 
     @property
     def solo(self) -> bool:
@@ -99,6 +108,12 @@ class Settings:
     def judge_decides(self, pawn: int) -> bool:
         """D16: whether the pawn's unsure words are settled without people."""
         return self.solo or self.pawns[pawn].computer is not None
+
+
+def _pawn_of(team: tuple[Player, ...]) -> Pawn:
+    """A pair has the handicaps of both."""
+    handicaps = tuple(each for each in HANDICAPS if any(each in player.handicaps for player in team))
+    return Pawn(tuple(player.name for player in team), team[0].computer, handicaps)
 
 
 def _check_range(code: str, value: float | None, low: int, high: int) -> None:

@@ -10,7 +10,7 @@ from judge.language import LANGUAGES
 from judge.messages import message
 from judge.play.view import PawnView
 
-VERBS = ("pass", "hint", "yes", "no", "overrule", "cards", "look", "pause", "help", "quit")
+VERBS = ("pass", "hint", "yes", "no", "overrule", "cards", "look", "pause", "back", "help", "quit")
 
 _NUMBER = r"#?\[?(?P<number>[0-9]{1,6})\]?"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?![0-9])[\s.,:)-]*(?P<text>.*)")

@@ -7,6 +7,7 @@ from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
 from judge.errors import TakenOverError, WordJudgeError
 from judge.messages import message
+from judge.play.dictation import number_and_word
 from judge.play.session import Session
 from judge.play.view import TableView
 
@@ -15,7 +16,10 @@ def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
     """Play until the game or the input ends. `show_pictures` opens the table in a browser and says where."""
     screen = Screen(session)
     try:
-        screen.say("welcome", seed=session.game.settings.seed)
+        if session.game.settings.referee:
+            screen.write(*message(session.ui_language, "referee.welcome").splitlines())
+        else:
+            screen.say("welcome", seed=session.game.settings.seed)
         _Dialogue(session, screen, Keyboard(), show_pictures).run()
     except EOFError:
         screen.say("goodbye")
@@ -42,7 +46,11 @@ class _Dialogue:
             computer_moves = _waits_for_computer(view) and not computer_failed
             computer_failed = False
             try:
-                if computer_moves:
+                if view.phase == "setup":
+                    from cli.plain.laying import Laying  # Only a real table pays for its imports.
+
+                    Laying(self._session, self._screen, self._keyboard).run()
+                elif computer_moves:
                     self._session.move_computer(view.to_move[0])
                 else:
                     self._take_a_line(view)
@@ -65,12 +73,20 @@ class _Dialogue:
             line = self._keyboard.read(self._patience(view))
             if line is not None:
                 self._screen.line_entered()
-                self._act(parse(line), view)
+                self._act(self._command(line), view)
                 return
             if self._keyboard.interactive:
                 self._session.tick()
             else:
                 self._session.expire()
+
+    def _command(self, line: str) -> Command:
+        command = parse(line)
+        speaker, colon, said = line.rpartition(":")
+        spoken = number_and_word(said, self._session.game.settings.language)
+        if command.verb == "unclear" and spoken:
+            return Command("claim", speaker.strip() if colon else None, *spoken)
+        return command
 
     def _patience(self, view: TableView) -> float | None:
         """A pipe has no pace to race against, so there the computer moves by turns and a seed repeats."""
@@ -100,6 +116,8 @@ class _Dialogue:
                 session.pause()
                 screen.say("paused")
                 return
+            case "back":
+                session.take_back()
             case "help":
                 screen.say("help")
             case "quit":

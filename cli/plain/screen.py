@@ -41,7 +41,7 @@ class Screen:
         for line in self._narrator.news():
             self.write(*(["", line.text] if line.kind == "round" else [line.text]))
         view = self._session.view()
-        if view.round != self._round_shown:
+        if view.round != self._round_shown and view.phase != "setup":
             self._round_shown = view.round
             self.table(view)
         if view.phase == "review" and view.round != self._round_reviewed:
@@ -56,7 +56,7 @@ class Screen:
 
     def _card(self, card: CardView) -> str:
         line = f"{card.number:>3}. {card.title}"
-        if card.id != card.title:
+        if card.id != card.title and not self._session.game.settings.referee:
             line += f" ({card.id})"
         things = named_in(self._session.deck.card(card.id).things, self._session.ui_language)
         return f"{line}: {', '.join(things)}" if things else line

@@ -22,6 +22,7 @@ from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
 from cards.photo.cutting import CARD_SIDE, Corners, Photo, contact_sheet, jpeg
 from cards.photo.finding import Array
 from cards.photo.recognising import SIDE, KnownCards, deck_thumbnails, thumbnail
+from cards.pictures import read_picture
 from judge.errors import BadInputError, own_errors
 from judge.paths import cache_dir
 
@@ -58,11 +59,18 @@ def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | N
     for corners, picture, match in zip(places, pictures, matches, strict=True):
         turns = match.turns if match else 0
         standing = picture.rotate(-90 * turns, expand=True)
-        cuts.append(Cut(turned(corners, turns), standing, cards[match.key] if match else None))
+        cuts.append(Cut(_turned(corners, turns), standing, cards[match.key] if match else None))
     return cuts
 
 
-def turned(corners: Corners, turns: int) -> Corners:
+def card_file(content: bytes, turns: int) -> bytes:
+    """A card's picture as it is kept: small, turned clockwise, and without the camera's notes."""
+    with own_errors():
+        picture = read_picture(read_limited(content, "card", MAX_PICTURE_BYTES), "card", CARD_SIDE)
+    return jpeg(picture.rotate(-90 * turns, expand=True))
+
+
+def _turned(corners: Corners, turns: int) -> Corners:
     """The corners of the same card, once its picture is given quarter turns clockwise."""
     first = -turns % 4
     return (*corners[first:], *corners[:first])
@@ -124,9 +132,8 @@ class CutFolder:
         if not cuts:
             return [], None
         filed = [self._file(cut) for cut in cuts]
-        labels = (each.file.stem for each in filed)
-        sheet = contact_sheet([(label, cut.picture) for label, cut in zip(labels, cuts, strict=True)])
-        return filed, _write(self._folder / CHECK_FOLDER / f"{name}.jpg", jpeg(sheet))
+        labelled = [(each.file.stem, cut.picture) for each, cut in zip(filed, cuts, strict=True)]
+        return filed, write_sheet(self._folder / CHECK_FOLDER / f"{name}.jpg", labelled)
 
     def _file(self, cut: Cut) -> Filed:
         if cut.known in self.files:
@@ -140,6 +147,11 @@ class CutFolder:
         file = _write(self._folder / f"{number}.{'png' if cut.known else 'jpg'}", content)
         self.files[picture_card(file)] = file
         return Filed(file, is_new=True, printed=cut.known)
+
+
+def write_sheet(path: Path, cards: Sequence[tuple[str, Image]]) -> Path:
+    """A contact sheet of labelled cards. Raises OSError."""
+    return _write(path, jpeg(contact_sheet(cards)))
 
 
 def _write(path: Path, content: bytes) -> Path:

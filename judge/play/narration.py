@@ -13,7 +13,7 @@ from judge.messages import message
 from judge.play.advice import Hint, hint_text
 from judge.play.log import rewound
 from judge.play.pairs import about_people
-from judge.play.view import card_number, result
+from judge.play.view import card_number, handicap_notes, result
 
 Kind = Status | Literal["round", "info", "move", "hint", "result"]
 
@@ -85,6 +85,10 @@ class _Step:
         old, new = self.before.round, self.after.round
         if isinstance(event, events.Started):
             yield from self._opening(event)
+        elif isinstance(event, events.Laid):
+            yield "info", message(self.language, "referee.laid", count=len(event.cards))
+        elif isinstance(event, events.TakenBack):
+            yield "info", message(self.language, "referee.taken_back")
         elif isinstance(event, events.Rolled):
             key = "rolled_special" if event.roll == "special" else "rolled"
             turn, active = self.after.turn, self.after.active
@@ -101,6 +105,8 @@ class _Step:
             yield "info", self.say("drew_again" if again else "drew", letters=letters)
         if len(pawns) > 1:
             yield "info", self.say("begins", event.first)
+        for note in handicap_notes(pawns, self.language):
+            yield "info", note
 
     def _move(self, event: events.Event, old: Round, new: Round) -> Iterator[tuple[Kind, str]]:
         match event:
@@ -138,7 +144,10 @@ class _Step:
                 yield "info", self.say("out", pawn)
         roller = new.order[0]
         if old.tally.stage == "task" and new.tally.stage != "task" and not new.tally.squares(roller):
-            yield "info", self.say("task_failed", roller, named=new.tally.named[roller], goal=new.roll)
+            yield (
+                "info",
+                self.say("task_failed", roller, named=new.tally.named[roller], goal=new.goal(roller)),
+            )
         if old.tally.stage == "shared" and new.tally.stage == "review":
             yield "info", self.say("shared_over")
         for pawn in new.order:

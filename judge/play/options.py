@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field
 from typing import Any, ClassVar, TypeVar
 
-from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE, MAX_PLAYERS, MAX_SECONDS
+from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE, MAX_PLAYERS, MAX_SECONDS, Handicap
 from judge.protocol import Strictness
 
 T = TypeVar("T")
@@ -49,8 +49,8 @@ class About:
 
 def option(default: T, description: str, flag: Flag | None = None, **more: Any) -> T:
     metadata = {"about": About(description, flag, **more)}
-    if isinstance(default, list):
-        return field(default_factory=list, metadata=metadata)  # type: ignore[return-value]
+    if isinstance(default, list | dict):
+        return field(default_factory=type(default), metadata=metadata)
     return field(default=default, metadata=metadata)
 
 
@@ -65,6 +65,17 @@ def _names(text: str) -> list[str]:
 
 def _letters(text: str) -> list[str]:
     return re.findall(r"[^,;\s]+", text)
+
+
+def _handicaps(text: str) -> dict[str, list[str]]:
+    """As in `Ema:no-letter,fewer-cards,Ben:lenient`. What comes before any name is the first player's."""
+    given: dict[str, list[str]] = {}
+    name = ""
+    for part in _names(text):
+        named, colon, handicaps = part.rpartition(":")
+        name = named.strip() if colon else name
+        given.setdefault(name, []).extend(re.findall(r"[^+\s]+", handicaps.lower().replace("-", "_")))
+    return given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +127,19 @@ class OptionsView:
         True, "Allow words that fit most cards of any deck, such as 'blue' or 'air'.", Flag("--stock-words")
     )
     show_titles: bool = option(False, "Show the cards' titles during play.", Flag("--show-titles"))
+    handicaps: dict[str, list[Handicap]] = option(
+        {},
+        "Each player's handicaps, by name. An empty name stands for the first player.",
+        Flag(
+            "--handicaps",
+            "NAME:KIND,KIND",
+            "lenient, fewer-cards, spelling or no-letter, as in Ema:no-letter,lenient,Ben:spelling.",
+            "Players",
+            _handicaps,
+        ),
+        limits={"max_length": MAX_PLAYERS},
+    )
+    referee: bool = option(False, "People play at a real table, and give the cards, the letter and the roll.")
 
 
 @dataclass(frozen=True, kw_only=True)

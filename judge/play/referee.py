@@ -11,12 +11,13 @@ from game import Settings, State, events
 from game.claims import Claim
 from game.round import Round
 from judge.language import LANGUAGES, get_language
-from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion
+from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion, Verdict
 
 if TYPE_CHECKING:
     from cards import Card, Deck
 
 SUGGESTIONS_PER_CARD = 20
+_SPELLINGS_TRIED = 3
 # Overruling these says nothing on whether the word suits the card.
 _NOT_ABOUT_THE_CARD = frozenset({"wrong_letter", "repeated"})
 
@@ -37,21 +38,23 @@ class Referee:
         self._suggested: dict[str, tuple[str, list[Suggestion]]] = {}
 
     def verdict(self, round_: Round, claim: Claim, ui_language: str) -> events.Verdict:
-        verdict = self._judge.judge(
-            Question(
-                card=self._deck.card(claim.card),
-                word=claim.typed,
-                language=self._settings.language,
-                letter=round_.letter,
-                # A later claim may already be accepted, but this one came first (D18).
-                used=tuple(earlier.word for earlier in round_.tally.used if earlier.id < claim.id),
-                strictness=self._strictness,
-                ui_language=ui_language,
-                exact_spelling=self._settings.exact_spelling,
-                use_rulings=self._settings.use_rulings,
-                stock_words=self._settings.stock_words,
-            )
+        handicaps = self._settings.pawns[claim.pawn].handicaps
+        question = Question(
+            card=self._deck.card(claim.card),
+            word=claim.typed,
+            language=self._settings.language,
+            letter=None if "no_letter" in handicaps else round_.letter,
+            # A later claim may already be accepted, but this one came first (D18).
+            used=tuple(earlier.word for earlier in round_.tally.used if earlier.id < claim.id),
+            strictness="lenient" if "lenient" in handicaps else self._strictness,
+            ui_language=ui_language,
+            exact_spelling=self._settings.exact_spelling and "spelling" not in handicaps,
+            use_rulings=self._settings.use_rulings,
+            stock_words=self._settings.stock_words,
         )
+        verdict = self._judge.judge(question)
+        if "spelling" in handicaps and verdict.code == "unknown_word":
+            verdict = self._as_meant(question) or verdict
         return events.Verdict(
             outcome="slip" if verdict.code in SLIP_CODES else verdict.verdict,
             word=verdict.word,
@@ -62,6 +65,17 @@ class Referee:
             source=verdict.source,
             judge=verdict.judge,
         )
+
+    def _as_meant(self, question: Question) -> Verdict | None:
+        """D20: the verdict on the likeliest spelling that suits the card, or else on the likeliest of all."""
+        language = get_language(question.language)
+        meant = [
+            word
+            for word in language.corrections(question.word)
+            if question.letter in (None, language.letter_of(word)) and not language.is_vulgar(word)
+        ]
+        verdicts = [self._judge.judge(replace(question, word=word)) for word in meant[:_SPELLINGS_TRIED]]
+        return max(verdicts, key=lambda verdict: verdict.verdict == "accept", default=None)
 
     def suggest(self, card: str, letter: str) -> list[Suggestion]:
         """Each card's latest answer is kept, as the computer, the hints and the review all ask for it."""

@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from game import Game, IllegalMoveError, events
+from game import Game, IllegalMoveError, chance, events
 from judge.errors import BadInputError, RefusedError, WordJudgeError, own_errors
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import Message
 from judge.play import advice
 from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
+from judge.play.dictation import number_and_word
 from judge.play.log import Entry, Log
 from judge.play.options import GameOptions
 from judge.play.referee import Referee
@@ -90,8 +91,30 @@ class Session:
         language = ui_language or self.ui_language
         return table_view(self.game, self.deck, language, self.clock(), len(self.hints))
 
-    def claim(self, pawn: int, card: int | str, word: str) -> int:
-        """Name a card, given by its number on the table or its id. It is held until `judge_claim(result)`."""
+    def lay(self, cards: Sequence[str]) -> None:
+        """At a real table, between rounds: these cards lie face up."""
+        with self._moving():
+            self._append(events.Laid(tuple(cards), at=self.clock()))
+
+    def roll(self, letter: str | None = None, roll: events.Roll | None = None) -> None:
+        """At a real table: begin a round. What people have not drawn or rolled is left to chance."""
+        with self._moving():
+            if self.game.state.phase != "setup":
+                raise refused("out_of_order")
+            drawn = chance.roll(self.game.state, self.clock())
+            tile = drawn.letter if letter is None else get_language(self.game.settings.language).tile(letter)
+            self._append(replace(drawn, letter=tile, roll=roll or drawn.roll))
+
+    def take_back(self) -> None:
+        """At a real table: go back to the cards and the roll, unless somebody has moved."""
+        with self._moving():
+            self._append(events.TakenBack(at=self.clock()))
+
+    def claim(self, pawn: int, card: int | str | None, word: str) -> int:
+        """Name a card, given by its number on the table or its id. It is held until `judge_claim(result)`.
+
+        With no card, the word begins with its number, as in "three fox".
+        """
         try:
             typed = clean(word)
         except BadInputError as error:
@@ -101,6 +124,7 @@ class Session:
             if self._runs_out_of_time(pawn):
                 raise refused("time_up")
             table = self.game.state.table
+            card, typed = self._card_and_word(card, typed)
             card_id = card if isinstance(card, str) else dict(enumerate(table, 1)).get(card)
             self._append(events.Claimed(pawn, card_id or "", typed, at=self.clock()))
             return self.game.state.claims
@@ -119,7 +143,7 @@ class Session:
             raise
         self._append_if_legal(events.Judged(claim_id, verdict, at=self.clock()))
 
-    def play(self, pawn: int, card: int | str, word: str) -> None:
+    def play(self, pawn: int, card: int | str | None, word: str) -> None:
         """Slow: `claim`, then `judge_claim`."""
         self.judge_claim(self.claim(pawn, card, word))
 
@@ -242,6 +266,24 @@ class Session:
             state = self.game.state
             if state.round and not state.paused and state.at < end:
                 self._append(events.Paused(at=max(start, state.at)), events.Resumed(at=end))
+
+    def _card_and_word(self, card: int | str | None, typed: str) -> tuple[int | str, str]:
+        state = self.game.state
+        spoken = number_and_word(typed, state.settings.language)
+        if card is None:
+            if spoken is None:
+                raise BadInputError(Message("referee.which_card"), code="which_card")
+            return spoken
+        # People touch card 3 and still say "three fox". But for the letter T, "three bears" is a phrase.
+        if (
+            spoken
+            and state.settings.referee
+            and card in (spoken[0], dict(enumerate(state.table, 1)).get(spoken[0]))
+        ):
+            letter_of = get_language(state.settings.language).letter_of
+            if letter_of(spoken[1]) == state.letter or letter_of(typed) != state.letter:
+                return spoken
+        return card, typed
 
     def _make_computer_move(self, seen: Game, pawn: int, choice: tuple[str, str] | None) -> int | None:
         with self._lock:

@@ -5,6 +5,7 @@ Names, titles, words and reasons come from users; a screen must show them as tex
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from game import Game, State
 from game.claims import Claim, Status
 from game.events import Roll
 from game.round import Round
+from game.settings import Handicap, Pawn
 from game.state import Phase
 from judge.messages import message
 from judge.play.daily import Challenge
@@ -36,6 +38,7 @@ class PawnView:
     tries_left: int
     may_move: bool
     passed: bool
+    handicaps: tuple[Handicap, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ class ClaimView:
 @dataclass(frozen=True)
 class TableView:
     """`version` counts events. `prompt` says who should do what. `unsure` is the id of a claim that people
-    must decide. In the phase "review" they may overrule, and must close the round."""
+    must decide. In the phase "review" they may overrule, and must close the round. In "setup",
+    a real table's people lay the cards and roll; a `letter` is then one that is still in hand."""
 
     version: int
     language: str
@@ -109,7 +113,7 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         round=state.rounds,
         length=game.settings.length,
         active=state.active,
-        letter=round_.letter if round_ else None,
+        letter=state.letter if state.phase != "over" else None,
         roll=round_.roll if round_ else None,
         pawns=tuple(_pawn(state, index) for index in range(len(state.squares))),
         cards=tuple(_card(state, deck, card, language) for card in state.table if card is not None),
@@ -121,7 +125,7 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         paused=state.paused,
         winners=state.winners,
         overrules=state.overrules,
-        prompt=_prompt(state, round_, language) if round_ else result(game, language, hints),
+        prompt=result(game, language, hints) if state.winners else _prompt(state, language),
         hints=hints,
     )
 
@@ -143,7 +147,7 @@ def card_number(state: State, card: str) -> int:
 
 
 def result(game: Game, language: str, hints: int = 0) -> str:
-    """Who won, and whether people overruled the judge (D16) or took hints on the way."""
+    """Who won, and whether people overruled the judge (D16), took hints or had handicaps (D20)."""
     state, pawns = game.state, game.settings.pawns
     names = ", ".join(pawns[winner].name for winner in state.winners)
     key = "finished_alone" if len(pawns) == 1 else "won" if len(state.winners) == 1 else "won_together"
@@ -156,7 +160,18 @@ def result(game: Game, language: str, hints: int = 0) -> str:
         text += " " + message(language, "play.with_hints", count=hints)
     if state.overrules:
         text += " " + message(language, "play.with_overrules", count=state.overrules)
-    return text
+    return " ".join([text, *handicap_notes(pawns, language)])
+
+
+def handicap_notes(pawns: Sequence[Pawn], language: str) -> list[str]:
+    def listed(pawn: Pawn) -> str:
+        return ", ".join(message(language, f"referee.handicap_{each}") for each in pawn.handicaps)
+
+    return [
+        message(language, "referee.with_handicap", name=pawn.name, handicaps=listed(pawn))
+        for pawn in pawns
+        if pawn.handicaps
+    ]
 
 
 def _unsure(state: State) -> Claim | None:
@@ -176,6 +191,7 @@ def _pawn(state: State, index: int) -> PawnView:
         tries_left=round_.tries(index) - round_.tally.refusals[index] if round_ else 0,
         may_move=index in state.to_move,
         passed=round_ is not None and index in round_.tally.passed,
+        handicaps=pawn.handicaps,
     )
 
 
@@ -211,7 +227,12 @@ def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
     )
 
 
-def _prompt(state: State, round_: Round, language: str) -> str:
+def _prompt(state: State, language: str) -> str:
+    round_ = state.round
+    if round_ is None:
+        key = "referee.prompt_roll" if any(state.table) else "referee.prompt_cards"
+        return message(language, key, names=state.settings.pawns[state.active].name)
+
     def say(key: str, **values: object) -> str:
         return message(language, f"play.prompt_{key}", letter=round_.letter, **values)
 
@@ -226,5 +247,9 @@ def _prompt(state: State, round_: Round, language: str) -> str:
     if all(pawns[pawn].computer for pawn in state.to_move):
         return say("computer", names=names)
     count = round_.goal(first) - round_.tally.named[first]
+    unbound = ", ".join(pawns[pawn].name for pawn in state.to_move if "no_letter" in pawns[pawn].handicaps)
+    if unbound and not round_.shared:
+        return message(language, f"referee.prompt_{state.phase}_no_letter", names=names, count=count)
     key = f"play.prompt_{state.phase}"
-    return about_people(pawns[first].people, language, key, names=names, count=count, letter=round_.letter)
+    text = about_people(pawns[first].people, language, key, names=names, count=count, letter=round_.letter)
+    return f"{text} {message(language, 'referee.any_letter', names=unbound)}" if unbound else text

@@ -13,7 +13,17 @@ from judge.service.http import openapi
 from judge.service.http.cors import Cors
 from judge.service.http.guard import Guard
 from judge.service.http.problems import answer_errors_with_problems
-from judge.service.routes import decks, game_events, games, judging, operations, papers, quizzes, rulings
+from judge.service.routes import (
+    decks,
+    game_events,
+    games,
+    judging,
+    operations,
+    papers,
+    photos,
+    quizzes,
+    rulings,
+)
 from judge.service.settings import Settings
 from judge.service.web import pages
 from judge.store.database import Database
@@ -29,6 +39,7 @@ ROUTERS = [
     papers.router,
     quizzes.router,
     decks.router,
+    photos.router,
     rulings.router,
     operations.router,
     pages.router,

@@ -93,12 +93,12 @@ class Receipt:
 
 class GameStore:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
 
     def add(self, game: StoredGame, first_events: Sequence[str], *, limit: int) -> bool:
         """At the owner's limit, their oldest finished game makes room. False if there is none."""
         owned = games.c.owner == game.owner
-        with self._database.write(lock=f"games:{game.owner}") as connection:
+        with self.database.write(lock=f"games:{game.owner}") as connection:
             if connection.execute(sa.select(sa.func.count()).where(owned)).scalar_one() >= limit:
                 finished = sa.and_(owned, games.c.status == "over")
                 oldest = sa.select(games.c.id).where(finished).order_by(games.c.updated).limit(1)
@@ -115,7 +115,7 @@ class GameStore:
         values = {name: getattr(after, name) for name in ("version", "status", "updated", "due")}
         if after.room != before.room:
             values["room"] = after.room
-        with self._database.write(lock=f"game:{before.id}") as connection:
+        with self.database.write(lock=f"game:{before.id}") as connection:
             if not connection.execute(games.update().where(_unchanged(before)), values).rowcount:
                 raise OvertakenError
             if before.status == "over" and after.status != "over":  # A rematch replaces the finished game.
@@ -124,7 +124,7 @@ class GameStore:
             _append(connection, after, new_events)
             if receipt:
                 row = {**asdict(receipt), "game": after.id, "version": after.version}
-                connection.execute(self._database.upsert(receipts), row)
+                connection.execute(self.database.upsert(receipts), row)
 
     def find(self, game_id: str) -> StoredGame | None:
         rows = self._rows(games.select().where(games.c.id == game_id))
@@ -154,17 +154,17 @@ class GameStore:
     def reschedule(self, game: StoredGame, due: float | None) -> bool:
         """False if the game or its due time has changed, so that of two replicas one gets True."""
         update = games.update().where(_unchanged(game), games.c.due == game.due).values(due=due)
-        with self._database.write(lock=f"game:{game.id}") as connection:
+        with self.database.write(lock=f"game:{game.id}") as connection:
             return bool(connection.execute(update).rowcount)
 
     def note_host(self, game_id: str, now: float) -> None:
         """It is no change of the game, and leaves the version alone."""
-        with self._database.write(lock=f"game:{game_id}") as connection:
+        with self.database.write(lock=f"game:{game_id}") as connection:
             connection.execute(games.update().where(games.c.id == game_id).values(host_seen=now))
 
     def beat(self, now: float, longest_gap: float) -> Outage:
         """Say that a replica is alive. Returns the latest outage; one that ends now makes games due."""
-        with self._database.write(lock="games:pulse") as connection:
+        with self.database.write(lock="games:pulse") as connection:
             row = connection.execute(pulse.select()).first()
             alive = row.alive if row else 0.0
             outage = Outage(row.outage_start, row.outage_end) if row else Outage()
@@ -172,7 +172,7 @@ class GameStore:
                 outage = Outage(alive, now)
                 connection.execute(games.update().where(games.c.due > now).values(due=now))
             values = {"alive": max(alive, now), "outage_start": outage.start, "outage_end": outage.end}
-            connection.execute(self._database.upsert(pulse), {"id": 1, **values})
+            connection.execute(self.database.upsert(pulse), {"id": 1, **values})
             return outage
 
     def versions(self, game_ids: Collection[str]) -> dict[str, int]:
@@ -185,11 +185,11 @@ class GameStore:
         return self._versions(games.c.updated >= moment)
 
     def delete(self, game_id: str) -> None:
-        with self._database.write(lock=f"game:{game_id}") as connection:
+        with self.database.write(lock=f"game:{game_id}") as connection:
             connection.execute(games.delete().where(games.c.id == game_id))
 
     def delete_unchanged_since(self, moment: float) -> None:
-        with self._database.write(lock="games:expiry") as connection:
+        with self.database.write(lock="games:expiry") as connection:
             connection.execute(games.delete().where(games.c.updated < moment))
 
     def _versions(self, condition: sa.ColumnElement[bool]) -> dict[str, int]:
@@ -197,7 +197,7 @@ class GameStore:
         return {row.id: row.version for row in rows}
 
     def _rows(self, query: sa.Executable) -> Sequence[Any]:
-        with self._database.read() as connection:
+        with self.database.read() as connection:
             return connection.execute(query).all()
 
 

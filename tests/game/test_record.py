@@ -94,7 +94,9 @@ def test_a_seed_means_the_same_game_for_ever():
 
 def test_a_game_stored_in_format_1_still_opens():
     game = Game.from_dict(json.loads(SAVED.read_text(encoding="utf-8")))
-    assert {type(event) for event in game.events} == set(events.Event.__subclasses__())
+    real = Game.from_dict(json.loads(Path(__file__).with_name("format-1-real-table.json").read_text()))
+    assert (real.state.phase, real.state.squares, real.state.table) == ("setup", (2, 0), ("farmyard", None))
+    assert {type(event) for event in (*game.events, *real.events)} == set(events.Event.__subclasses__())
     assert (game.state.positions, game.state.winners, game.state.overrules) == ((3, 1, 1), (0,), 2)
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from game.events import Laid
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import Message, message
@@ -40,7 +41,8 @@ class OnlineGames:
 
     def create(self, owner: str, options: GameOptions, viewer: Viewer, *, lobby: bool) -> NewGame:
         deck = self.repository.find_deck(owner, options.deck)
-        make_settings(options, deck)  # Bad options are refused now, and not when the lobby is full.
+        # Bad options are refused now, and not when the lobby is full. Handicaps may be for those to come.
+        make_settings(replace(options, handicaps={}) if lobby else options, deck)
         language = get_language(options.language)
         ui_language = get_language(options.ui_language or language.code).code
         names = options.players or ([] if lobby else [message(ui_language, "play.default_player")])
@@ -49,6 +51,7 @@ class OnlineGames:
             language=language.code,
             ui_language=ui_language,
             players=(),
+            handicaps={name or "".join(names[:1]): each for name, each in options.handicaps.items()},
             letters_out=[language.tile(letter) for letter in options.letters_out],
             letters_in=[language.tile(letter) for letter in options.letters_in],
         )
@@ -142,7 +145,12 @@ class OnlineGames:
         """Only a card that this game was dealt from, whatever else its owner has."""
 
         def card(loaded: LoadedGame, _rights: Rights) -> Card:
-            if loaded.room.settings is None or card_id not in loaded.room.settings.cards:
+            settings = loaded.room.settings
+            dealt = settings.cards if settings else ()
+            if settings and settings.referee:
+                events = self.repository.session(loaded).game.events
+                dealt = tuple(card for event in events if isinstance(event, Laid) for card in event.cards)
+            if card_id not in dealt:
                 raise NotFoundError(
                     Message("play.error_unknown_card", card=card_id[:80]), code="unknown_card"
                 )

@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from game import Game, State
-from game.events import Claimed, Passed
+from game.events import Claimed, Passed, Roll
+from game.settings import Handicap
 from judge.play.log import start_of_round
 from judge.play.online.repository import LoadedGame, Repository
 from judge.play.online.room import Caller, Rights, Room, pawn_of
+from judge.play.real_cards import RealDeck
 from judge.play.refusals import forbidden, refused
 from judge.play.session import Session
 from judge.play.view import moment_of
@@ -19,16 +21,20 @@ from judge.store.games import OvertakenError, Receipt
 
 MoveType = Literal[
     "claim", "pass", "hint", "decide", "overrule", "pause", "resume", "close", "skip",
-    "start", "remove", "place", "unseat", "take_over", "rematch", "reopen",
+    "lay", "roll", "take_back",
+    "start", "remove", "place", "unseat", "take_over", "rematch", "reopen", "handicap",
 ]  # fmt: skip
 
 # The host has this long to dispute before any player may close the round.
 DISPUTE_SECONDS = 15.0
 # Pausing, overruling and joining are free, so without a bound one game could grow for ever.
 MAX_CHANGES_IN_MATCH = 20_000
-_HOST_ONLY = ("decide", "overrule", "pause", "resume", "skip", "start", "place", "rematch", "reopen")
+_HOST_ONLY = (
+    "decide", "overrule", "pause", "resume", "skip", "start", "place", "rematch", "reopen",
+    "handicap", "lay", "roll", "take_back",
+)  # fmt: skip
 _WHILE_HOST_IS_AWAY = ("decide", "resume")
-_ABOUT_THE_ROOM = ("start", "remove", "place", "unseat", "take_over", "rematch", "reopen")
+_ABOUT_THE_ROOM = ("start", "remove", "place", "unseat", "take_over", "rematch", "reopen", "handicap")
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Move:
     id: str | None = None
     round: int | None = None
     pawn: int | None = None
-    card: int | str = ""
+    card: int | str | None = ""
     word: str = ""
     claim: int = 0
     accept: bool = False
@@ -47,6 +53,10 @@ class Move:
     moment: str | None = None
     place: int | None = None
     private: bool | None = None
+    cards: list[str] | None = None
+    letter: str | None = None
+    roll: Roll | None = None
+    handicaps: list[Handicap] | None = None
 
 
 def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: Move) -> int | None:
@@ -149,6 +159,14 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
             session.pause()
         case "resume":
             session.resume()
+        case "lay":
+            if not isinstance(session.deck, RealDeck):
+                raise refused("out_of_order")
+            session.lay(session.deck.to_lay(move.cards or []))
+        case "roll":
+            session.roll(move.letter, move.roll)
+        case "take_back":
+            session.take_back()
         case "close":
             state = session.game.state
             if state.phase == "review" and seconds_until_close(state, rights, session.clock()) != 0:
@@ -192,6 +210,9 @@ def _arrange(
             repository.change_room(
                 loaded, room.with_seat_at(room.place_of(move.player), move.place or 0), receipt
             )
+        case "handicap":
+            check_size(loaded)
+            repository.change_room(loaded, room.with_handicaps(move.player, move.handicaps or []), receipt)
         case _:
             raise refused("not_started")
 
@@ -209,7 +230,8 @@ def _receipt(caller: Caller, move: Move) -> Receipt | None:
     # Each token has its own ids, so nobody can use up another's.
     key = tokens.hashed(f"{caller.token} {move.id}")
     content = asdict(replace(move, round=None, moment=None))
-    for name in ("moment", "place", "private"):  # A receipt of a release without them must still match.
+    # A receipt of a release without these must still match.
+    for name in ("moment", "place", "private", "cards", "letter", "roll", "handicaps"):
         if content[name] is None:
             del content[name]
     return Receipt(key, tokens.hashed(json.dumps(content)))

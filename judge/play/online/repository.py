@@ -19,6 +19,7 @@ from judge.messages import Message
 from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries, write_entries
 from judge.play.online.replay import Replay, Told
 from judge.play.online.room import Room, read_room, write_room
+from judge.play.real_cards import PhotographedCards, RealDeck
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
 from judge.store.games import GameStatus, GameStore, Outage, OvertakenError, Receipt, StoredGame
@@ -92,6 +93,8 @@ class Repository:
         dealt = loaded.room.settings
         if dealt and not {card.id for card in deck.cards}.issuperset(dealt.cards):
             raise refused("deck_changed")
+        if loaded.room.options.referee:
+            return RealDeck.of(deck, PhotographedCards(self.store.database, loaded.stored.owner))
         return deck
 
     def session(self, loaded: LoadedGame, receipt: Receipt | None = None) -> Session:
@@ -106,6 +109,8 @@ class Repository:
             raise
         just_read = loaded.log is None
         loaded.log = loaded.log or self._read_log(loaded, loaded.room.settings)
+        if isinstance(deck, RealDeck) and not deck.has(loaded.log.game.state.table):
+            raise refused("deck_changed")
         session = self._session(loaded, loaded.room, loaded.log, deck)
 
         def store(log: Log, new: Sequence[Entry]) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
 from game import Settings
-from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS
+from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS, Handicap
 from judge import documents
 from judge.errors import BadInputError, StoreError
 from judge.messages import Message
@@ -142,6 +142,24 @@ class Room:
         others = self.without(place).seats
         return replace(self, seats=(*others[:new_place], self.seats[place], *others[new_place:]))
 
+    @property
+    def handicaps(self) -> dict[str, list[Handicap]]:
+        """Of those who are seated. The options may also name people who have left, or never came."""
+        given = {tidy_name(name).casefold(): each for name, each in self.options.handicaps.items()}
+        return {seat.name: each for seat in self.seats if (each := given.get(seat.name.casefold()))}
+
+    def with_handicaps(self, name: str, handicaps: list[Handicap]) -> Room:
+        seat = self.seats[self.place_of(name)]
+        others = {
+            each: given
+            for each, given in self.options.handicaps.items()
+            if tidy_name(each).casefold() != seat.name.casefold()
+        }
+        chosen = others | ({seat.name: handicaps} if handicaps else {})
+        return replace(
+            self, options=replace(self.options, handicaps=dict(list(chosen.items())[-MAX_PLAYERS:]))
+        )
+
     def with_holder(self, place: int, token: str | None) -> Room:
         """With None, the seat is vacant."""
         seat = Seat(self.seats[place].name, tokens.hashed(token) if token else "")
@@ -164,7 +182,9 @@ class Room:
         # A short seed could be found from the cards on the table, and would give away the pile and the die.
         seed = secrets.randbits(128) if self.options.seed is None else self.options.seed + self.match
         players = [seat.name for seat in self.seats]
-        return make_settings(replace(self.options, players=players, seed=seed), deck)
+        return make_settings(
+            replace(self.options, players=players, seed=seed, handicaps=self.handicaps), deck
+        )
 
 
 def write_room(room: Room) -> str:

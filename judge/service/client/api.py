@@ -15,7 +15,7 @@ from judge.rulings.export import to_export
 from judge.service.client.connection import Connection, error_of, path_of
 from judge.service.client.games import GameArguments, RemoteGame
 from judge.service.client.quizzes import QuizOptions, RemoteQuiz
-from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
+from judge.service.client.records import CardSummary, CutPhoto, DeckStatus, DeckSummary
 
 
 class CardOptions(TypedDict, total=False):
@@ -96,6 +96,24 @@ class Client:
         """The id to pass as `picture={"id": ...}`."""
         response = self._service.request("POST", "/v1/pictures", "application/octet-stream", content=content)
         return self._service.read(str, response.content, "id")
+
+    def cut_photo(self, content: bytes, *, deck: str = "default") -> CutPhoto:
+        """The cards in a photograph of a table. Those of `deck`, or kept earlier, have ids."""
+        response = self._service.request(
+            "POST", "/v1/photos", "application/octet-stream", content=content, params={"deck": deck}
+        )
+        return self._service.read(CutPhoto, response.content)
+
+    def keep_card(self, content: bytes, *, turns: int = 0) -> str:
+        """Keep the picture of a new card, given quarter turns clockwise. Returns its id."""
+        response = self._service.request(
+            "POST", "/v1/photos/cards", "application/octet-stream", content=content, params={"turns": turns}
+        )
+        return self._service.read(str, response.content, "id")
+
+    def forget_cards(self) -> None:
+        """Delete the pictures of all photographed cards."""
+        self._service.send("DELETE", "/v1/photos/cards")
 
     def decks(self) -> list[DeckSummary]:
         return self._service.ask_for("decks", list[DeckSummary], "GET", "/v1/decks")

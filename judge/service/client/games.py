@@ -2,10 +2,12 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
+from game.events import Roll
+from game.settings import Handicap
 from judge.errors import JudgeUnavailableError, NotFoundError
 from judge.play.online.view import GameState, NewSeat, Review
 from judge.play.options import GameOptions
@@ -61,6 +63,22 @@ class RemoteGame:
 
     def start(self) -> GameState:
         return self._move("start")
+
+    def set_handicaps(self, player: str, handicaps: Sequence[Handicap]) -> GameState:
+        """In the lobby."""
+        return self._move("handicap", player=player, handicaps=list(handicaps))
+
+    def lay(self, cards: Sequence[str]) -> GameState:
+        """At a real table: the ids of the cards that lie face up."""
+        return self._move("lay", cards=list(cards))
+
+    def roll(self, letter: str | None = None, roll: Roll | None = None) -> GameState:
+        """At a real table: begin a round. The service draws whatever is left out."""
+        return self._move("roll", letter=letter, roll=roll)
+
+    def take_back(self) -> GameState:
+        """At a real table: undo `roll`, unless somebody has moved."""
+        return self._move("take_back")
 
     def claim(
         self,

@@ -32,3 +32,27 @@ class CardSummary:
     id: str
     title: dict[str, str]
     fingerprint: str
+
+
+@dataclass(frozen=True)
+class FoundCard:
+    """`corners` run clockwise from its top left, in fractions of the photograph. `image` is a JPEG in base64.
+
+    `id` is that of a known card, and null for a new one."""
+
+    corners: list[tuple[float, float]]
+    image: str
+    id: str | None
+
+
+@dataclass(frozen=True)
+class CutPhoto:
+    """`cards` are in reading order. `preview` is a small upright copy of the photograph, a JPEG in base64."""
+
+    cards: list[FoundCard]
+    preview: str
+
+
+@dataclass(frozen=True)
+class KeptCard:
+    id: str

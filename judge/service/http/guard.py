@@ -24,6 +24,8 @@ _PROBES = ("/health", "/ready")
 _FORM_OVERHEAD = 64 * 1024
 _LARGE_BODIES = {
     "/v1/pictures": limits.PICTURE_BYTES,
+    "/v1/photos": limits.PICTURE_BYTES,
+    "/v1/photos/cards": limits.PICTURE_BYTES,
     "/v1/judge/picture": limits.PICTURE_BYTES + _FORM_OVERHEAD,
     "/v1/rulings/import": limits.RULINGS_BYTES,
 }

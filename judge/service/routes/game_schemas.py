@@ -6,23 +6,30 @@ from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import BaseModel, Field, StrictInt, create_model
 
-from game.settings import MAX_PLAYERS
+from game.events import Roll
+from game.settings import HANDICAPS, MAX_PLAYERS, MAX_TABLE_SIZE, Handicap
 from judge.play.online.moves import Move
 from judge.play.online.view import GameSummary
 from judge.play.options import LOBBY_SILENCE_SECONDS, GameOptions, about
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
 Players = Annotated[list[Name], Field(max_length=MAX_PLAYERS)]
+Handicaps = Annotated[list[Handicap], Field(max_length=len(HANDICAPS))]
 
 # In a request, text has a limit.
-_REQUEST_TYPES: dict[object, object] = {str: Name, list[str]: list[Name], Sequence[str]: list[Name]}
+_REQUEST_TYPES: dict[object, object] = {
+    str: Name,
+    list[str]: list[Name],
+    Sequence[str]: list[Name],
+    dict[str, list[Handicap]]: dict[Annotated[str, Field(max_length=200)], Handicaps],
+}
 
 
 def _request_field(option: dataclasses.Field[Any]) -> tuple[Any, Any]:
     told = about(option)
     kind: Any = Literal[told.choices] | None if told.choices else _REQUEST_TYPES.get(option.type, option.type)
-    if get_origin(kind) is list:
-        return kind, Field(default_factory=list, description=told.description, **told.limits)
+    if get_origin(kind) in (list, dict):
+        return kind, Field(default_factory=get_origin(kind), description=told.description, **told.limits)
     return kind, Field(option.default, description=told.description, **told.limits)
 
 
@@ -68,7 +75,10 @@ class ClaimMove(_PawnMove):
     model_config = with_example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e", "round": 1})
 
     type: Literal["claim"]
-    card: StrictInt | Name = Field(description="Its number on the table, or its id as a string.")
+    card: StrictInt | Name | None = Field(
+        None,
+        description="Its number on the table, or its id as a string. Without it, `word` is like `three fox`.",
+    )
     word: Word
 
 
@@ -115,14 +125,54 @@ class PlaceMove(_MoveRequest):
     place: int = Field(ge=0, lt=MAX_PLAYERS, description="Its new index in `seats`.")
 
 
+class HandicapMove(_MoveRequest):
+    """The host sets a player's handicaps in the lobby."""
+
+    model_config = with_example({"type": "handicap", "player": "Ben", "handicaps": ["no_letter"]})
+
+    type: Literal["handicap"]
+    player: Name
+    handicaps: Handicaps
+
+
+class LayMove(_MoveRequest):
+    """At a real table, between rounds: the cards that lie face up."""
+
+    model_config = with_example({"type": "lay", "cards": ["farmyard", "castle"]})
+
+    type: Literal["lay"]
+    cards: list[Name] = Field(
+        max_length=MAX_TABLE_SIZE, description="Ids from the deck or from `/v1/photos`."
+    )
+
+
+class RollMove(_MoveRequest):
+    """At a real table: begin a round. The service draws whatever is left out."""
+
+    model_config = with_example({"type": "roll", "letter": "K", "roll": 3})
+
+    type: Literal["roll"]
+    letter: Name | None = None
+    roll: Roll | None = None
+
+
 class PlainMove(_MoveRequest):
     model_config = with_example({"type": "start"})
 
-    type: Literal["start", "pause", "resume", "close", "rematch", "reopen", "take_over"]
+    type: Literal["start", "pause", "resume", "close", "rematch", "reopen", "take_over", "take_back"]
 
 
 MoveRequest = Annotated[
-    ClaimMove | PassOrHintMove | VerdictMove | RemoveMove | PlainMove | SkipMove | PlaceMove,
+    ClaimMove
+    | PassOrHintMove
+    | VerdictMove
+    | RemoveMove
+    | PlainMove
+    | SkipMove
+    | PlaceMove
+    | HandicapMove
+    | LayMove
+    | RollMove,
     Field(discriminator="type"),
 ]
 

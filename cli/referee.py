@@ -1,0 +1,48 @@
+"""`wordjudge referee`."""
+
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from cli.options import JudgeUrl, Model, UiLang, open_deck
+from cli.output import print_note
+from cli.play import WordsLang, game_options, with_game_flags
+from judge.messages import Message
+
+
+@partial(with_game_flags, without=("computer", "solo", "table_size"))
+def referee(
+    lang: WordsLang = None,
+    ui_lang: UiLang = None,
+    deck: Annotated[
+        str, typer.Option(help="The deck that your cards were printed or cut from, if any.")
+    ] = "default",
+    forget_cards: Annotated[
+        bool, typer.Option("--forget-cards", help="Delete the pictures of all photographed cards, and stop.")
+    ] = False,
+    judge_url: JudgeUrl = None,
+    model: Model = None,
+    **flags: Any,
+) -> None:
+    """Referee a game at a real table, with your own cards. Go on with one by `play --resume`."""
+    from cli.sitting import Sitting
+    from cli.system_language import chosen_language
+    from judge.decks import deck_source
+    from judge.play.real_cards import PhotographedCards, RealDeck
+    from judge.play.session import Session
+    from judge.play.setup import make_settings
+
+    photographed = PhotographedCards.of_household()
+    if forget_cards:
+        print_note(Message("referee.forgotten", count=photographed.forget()))
+        return
+    language = chosen_language(lang)
+    options = game_options(
+        flags, language=language, ui_language=ui_lang, deck=deck_source(deck), referee=True
+    )
+    cards = RealDeck.of(open_deck(deck), photographed)
+    make_settings(options, cards)  # Refuse bad options before anything slow.
+    sitting = Sitting(plain=True, model=model, judge_url=judge_url)
+    judge = sitting.judge_for(cards, language, rulings=options.use_rulings)
+    sitting.begin(Session.start(options, cards, judge))

@@ -1,0 +1,88 @@
+"""Photographs of a real table: finding the cards in one, and keeping them for games."""
+
+import base64
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from judge.errors import BadInputError
+from judge.messages import Message
+from judge.play.real_cards import PhotographedCards, RealDeck
+from judge.service.client.records import CutPhoto, FoundCard, KeptCard
+from judge.service.context import Owner, Service, TheService
+
+router = APIRouter(prefix="/v1/photos", tags=["photos"])
+
+_PREVIEW_SIDE = 1200
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_BODY = {"requestBody": {"required": True, "content": _FILE}}
+_FRACTION = r"(0(\.[0-9]{1,20})?|1)"
+
+Touched = Annotated[
+    str | None,
+    Query(
+        pattern=f"^({_FRACTION},){{7}}{_FRACTION}$",
+        description="Cut only the card with these four corners: x,y,x,y,… from 0 to 1, in any order.",
+    ),
+]
+
+
+@router.post("", openapi_extra=_BODY)
+async def cut_photo(
+    request: Request,
+    service: TheService,
+    owner: Owner,
+    deck: Annotated[str, Query(description="The deck whose cards are to be recognised.")] = "default",
+    corners: Touched = None,
+) -> CutPhoto:
+    """Find, straighten and recognise the cards in a photograph. The body is the file, which is not kept."""
+    return await service.uploaders.run(_cut, service, owner, deck, await request.body(), corners)
+
+
+@router.post("/cards", status_code=201, openapi_extra=_BODY)
+async def keep_card(
+    request: Request,
+    service: TheService,
+    owner: Owner,
+    turns: Annotated[int, Query(ge=0, le=3, description="Quarter turns clockwise to stand it up.")] = 0,
+) -> KeptCard:
+    """Keep a new card, whose picture is the body, for real tables. Answers once the judge has looked."""
+    return await service.uploaders.run(_keep, service, owner, await request.body(), turns)
+
+
+@router.delete("/cards", status_code=204, response_class=Response)
+async def forget_cards(service: TheService, owner: Owner) -> None:
+    """Delete the pictures of all the caller's photographed cards."""
+    await service.workers.run(PhotographedCards(service.database, owner).forget)
+
+
+def _cut(service: Service, owner: str, deck: str, content: bytes, corners: str | None) -> CutPhoto:
+    from cards.photo.cutting import jpeg
+    from judge.decks.photographs import cut_cards, open_photo
+
+    known = RealDeck.of(service.library.deck(owner, deck), PhotographedCards(service.database, owner)).known()
+    photo = open_photo(content, "photo")
+    places = None
+    if corners:
+        numbers = [float(each) for each in corners.split(",")]
+        place = photo.fit(tuple(zip(numbers[::2], numbers[1::2], strict=True)))
+        if place is None:
+            raise BadInputError(Message("referee.bad_corners"), code="bad_corners")
+        places = [place]
+    cards = [
+        FoundCard(list(cut.corners), _text(jpeg(cut.picture)), cut.known.id if cut.known else None)
+        for cut in cut_cards(photo, known, places)
+    ]
+    return CutPhoto(cards, _text(jpeg(photo.preview(_PREVIEW_SIDE))))
+
+
+def _keep(service: Service, owner: str, content: bytes, turns: int) -> KeptCard:
+    from judge.decks.photographs import card_file
+
+    card = PhotographedCards(service.database, owner).keep(card_file(content, turns))
+    service.judge.prepare([card])
+    return KeptCard(card.id)
+
+
+def _text(file: bytes) -> str:
+    return base64.b64encode(file).decode()

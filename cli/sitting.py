@@ -20,6 +20,7 @@ from judge.play.daily import Challenge, result_to_paste
 from judge.play.saved import Archive, Listed, SavedGame
 from judge.play.saver import Saver
 from judge.play.session import Session
+from judge.referee.local import LocalJudge
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -85,6 +86,8 @@ class Sitting:
 
     def _play(self, session: Session) -> None:
         terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+        if terminal and isinstance(session.judge, LocalJudge):  # A script minds memory more than a wait.
+            session.judge.get_ready(session.game.settings.language)
         try:
             is_plain = self._plain or session.game.settings.referee
             if terminal and not is_plain and os.environ.get("TERM") != "dumb":

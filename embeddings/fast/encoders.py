@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # More captions at once no longer fit the processor's cache, and take longer each.
 _CAPTIONS_AT_ONCE = 8
+# In tokens. A longer text reaches positions that the rounded network takes for padding.
+_LONGEST_ROUNDED = 10
 
 
 class SiglipEncoder:
@@ -33,9 +35,17 @@ class SiglipEncoder:
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         reader, network = self._captions
-        starts = range(0, len(texts), _CAPTIONS_AT_ONCE)
-        batches = (reader.read(texts[start : start + _CAPTIONS_AT_ONCE]) for start in starts)
-        return unit(np.concatenate([network.run(tokens=batch)[0][:, 0] for batch in batches]))
+        vectors: dict[str, Vectors] = {}
+        if long := [text for text in texts if reader.length(text) > _LONGEST_ROUNDED]:
+            # So seldom needed that it is not kept in memory.
+            with faults.reading(DEFAULT_MODEL, self._folder):
+                exact = _load("long_captions", self._folder, self._files)
+            vectors.update((text, exact.run(tokens=reader.read([text]))[0][0]) for text in long)
+        short = [text for text in texts if text not in vectors]
+        for start in range(0, len(short), _CAPTIONS_AT_ONCE):
+            batch = short[start : start + _CAPTIONS_AT_ONCE]
+            vectors.update(zip(batch, network.run(tokens=reader.read(batch))[0], strict=True))
+        return unit(np.stack([vectors[text] for text in texts]))
 
     def encode_regions(self, image: Image, boxes: Sequence[Box]) -> Vectors:
         return unit(self._pictures.run(patches=patches_of(image), boxes=masks_of(boxes))[0][0])

@@ -7,9 +7,9 @@ from embeddings import faults
 from embeddings.errors import Notice, Notify, cause_of
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 
-FORMAT = 1
+FORMAT = 2
 # Each is a function of `networks`.
-NETWORKS = {DEFAULT_MODEL: ("captions", "pictures"), MEANING_MODEL: ("meanings",)}
+NETWORKS = {DEFAULT_MODEL: ("captions", "long_captions", "pictures"), MEANING_MODEL: ("meanings",)}
 _LONGEST_WAIT = 120
 
 

@@ -86,10 +86,13 @@ class Graph:
 
     def rounded_linear(self, rounded: tuple[str, str], usual: Vectors, layer: str) -> str:
         """`linear` in whole numbers. The usual part is multiplied now, so rounding touches only the rest."""
+        return self.with_usual(self.rounded_product(rounded, layer), usual, layer)
+
+    def rounded_product(self, rounded: tuple[str, str], layer: str) -> str:
         as_bytes, step = rounded
         matrix = self.weights[f"{layer}.weight"]
         matrix_step: NDArray[np.float32] = np.abs(matrix).max(axis=1) / _LARGEST_WEIGHT
-        product = self.apply(
+        return self.apply(
             "MatMulIntegerToFloat",
             as_bytes,
             self.constant(np.round(matrix.T / matrix_step), np.int8),
@@ -97,11 +100,11 @@ class Graph:
             self.constant(matrix_step),
             self.constant(128, np.uint8),
         )
-        return self.apply("Add", product, self.constant(self.computed(usual, layer)))
 
-    def computed(self, rows: Vectors, layer: str) -> Vectors:
-        """What a linear layer makes of fixed rows."""
-        return rows @ self.weights[f"{layer}.weight"].T + self.weights[f"{layer}.bias"]
+    def with_usual(self, difference: str, usual: Vectors, layer: str) -> str:
+        """Adds what the linear layer makes of its usual input."""
+        output = usual @ self.weights[f"{layer}.weight"].T + self.weights[f"{layer}.bias"]
+        return self.apply("Add", difference, self.constant(output))
 
     def finish(self, *outputs: str) -> bytes:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(np.float32))

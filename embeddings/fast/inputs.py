@@ -35,6 +35,10 @@ class CaptionReader:
         self._weights = model_weights(folder)
         self._positions = self._weights["text_model.embeddings.position_embedding.weight"]
 
+    def length(self, text: str) -> int:
+        """In tokens."""
+        return len(self._pieces.encode(text.lower()))
+
     def read(self, texts: Sequence[str]) -> Vectors:
         numbers = np.full((len(texts), CAPTION_LENGTH), self._pieces.pad_id())
         for row, text in zip(numbers, texts, strict=True):

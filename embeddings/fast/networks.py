@@ -3,9 +3,12 @@
 Raise `files.FORMAT` with any change here or in `graph`.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from embeddings.encoder import Vectors
 from embeddings.fast.graph import Graph
@@ -16,20 +19,42 @@ _LAYERS = range(12)
 _WIDTH = 768
 _SIGLIP_EPSILON = 1e-6
 _BERT_EPSILON = 1e-12
-# The text tower's first layer copies a text into some of its positions. These others then hold nearly the
-# same whatever the text, so they are not computed: their usual keys and values stand in for them.
-_IDLE = [0, 1, 2, 3, 4, 5, 7, 9, 10, 11, 15, 20, 22]
-# Any varied short texts would do: only the mean of what they cause is kept.
+# The text tower's first layer copies a text into some of its positions. These others then hold little that
+# the rest do not, so they are not computed: their keys and values are estimated from the rest.
+_IDLE = [0, 1, 2, 3, 4, 5, 7, 9, 10, 11, 15, 20, 22, 31, 32, 37, 38, 41, 42, 43, 44, 52, 59, 62]
+_RIDGE = 1e-3
+# Any varied short texts would do: only the mean and covariance of what they cause are kept.
 _SAMPLE_WORDS = {
     "a picture of {}": """barn, anchor, sorrow, juggling, velvet, a harbour at night, thermostat, purple,
         grandmother, marzipan, slippery, archipelago, tax, wheelbarrow, ferret, democracy, steam engine,
-        whisper, goalkeeper, lichen, sunburnt, xylophonist, oath, pickled herring""",
+        whisper, goalkeeper, lichen, sunburnt, xylophonist, oath, pickled herring, phantasmagoria, ombudsman,
+        hullabaloo, bric-a-brac, ne'er-do-well, kohlrabi, jack-in-the-box, susurration""",
     "na obrázku je {}": """komín, závisť, čučoriedka, plávať, drevený, železničná stanica, kováč, hmla,
         svadba, lopúch, ponorka, rozprávkový, chvost, bryndza, spravodlivosť, vŕtačka, jazvec, tichý,
-        námestie, gombík""",
+        námestie, gombík, ľahostajnosť, štvorlístok, poľnohospodárstvo, zmrzlinárka, dážďovka, ošúchaný,
+        krasokorčuľovanie, šťavnatý, veľkonočný korbáč, hvezdáreň, rušňovodič, mäsožravý""",
     "{}": "a simple drawing of a kite, a photo of two dogs running on a beach, lantern, stará lipa",
 }
 _SAMPLE = [form.format(word.strip()) for form, words in _SAMPLE_WORDS.items() for word in words.split(",")]
+
+
+@dataclass(frozen=True)
+class _Usual:
+    """What the text tower's linear layers are given, over the sample."""
+
+    means: dict[str, Vectors]
+    """Positions × width."""
+    covariances: dict[str, NDArray[np.float64]]
+    """Positions × positions, for the layers that make queries."""
+
+    def estimator(self, layer: str, held: list[int]) -> NDArray[np.float64]:
+        """By least squares: how every position differs from its mean, given how those `held` do."""
+        covariance = self.covariances[layer]
+        among_held = covariance[np.ix_(held, held)]
+        ridge = _RIDGE * among_held.diagonal().mean() * np.eye(len(held))
+        estimator = covariance[:, held] @ np.linalg.inv(among_held + ridge)
+        estimator[held] = np.eye(len(held))
+        return estimator
 
 
 def captions(folder: Path) -> bytes:
@@ -43,8 +68,14 @@ def captions(folder: Path) -> bytes:
         wanted = held[-1:] if number == _LAYERS[-1] else [each for each in held if each not in _IDLE]
         state = _rounded_layer(graph, state, f"text_model.encoder.layers.{number}", usual, held, wanted)
         held = wanted
-    state = graph.norm(state, "text_model.final_layer_norm", _SIGLIP_EPSILON)
-    return graph.finish(graph.linear(state, "text_model.head"))
+    return graph.finish(_text_vector(graph, state))
+
+
+def long_captions(folder: Path) -> bytes:
+    """`captions` in float32, for a text that is longer than those which its shortcuts were fitted on."""
+    graph = Graph(model_weights(folder), borrowing=True)
+    state, _ = _exact_text_tower(graph)
+    return graph.finish(_text_vector(graph, state))
 
 
 def pictures(folder: Path) -> bytes:
@@ -68,8 +99,10 @@ def meanings(folder: Path) -> bytes:
     mask = graph.input("mask", [None, None], np.int32)
     state = graph.norm(graph.input("tokens", [None, None, None]), "embeddings.LayerNorm", _BERT_EPSILON)
     for layer in (f"encoder.layer.{number}" for number in _LAYERS):
-        parts = [graph.linear(state, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
-        change = graph.linear(graph.attention(*parts, mask), f"{layer}.attention.output.dense")
+        queries, keys, values = (
+            graph.linear(state, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")
+        )
+        change = graph.linear(graph.attention(queries, keys, values, mask), f"{layer}.attention.output.dense")
         state = graph.apply("Add", state, change)
         state = graph.norm(state, f"{layer}.attention.output.LayerNorm", _BERT_EPSILON)
         hidden = graph.apply("Gelu", graph.linear(state, f"{layer}.intermediate.dense"))
@@ -94,26 +127,42 @@ def _exact_layer(graph: Graph, state: str, layer: str) -> tuple[str, dict[str, s
     return graph.apply("Add", state, graph.linear(hidden, f"{layer}.mlp.fc2")), given
 
 
-def _usual_inputs(folder: Path) -> dict[str, Vectors]:
-    """For each linear layer of the text tower, the mean of its input at each position."""
-    graph = Graph(model_weights(folder), borrowing=True)
+def _exact_text_tower(graph: Graph) -> tuple[str, dict[str, str]]:
+    """Its last layer's output, and what each of its linear layers is given."""
     state = graph.input("tokens", [None, CAPTION_LENGTH, _WIDTH])
     given: dict[str, str] = {}
     for number in _LAYERS:
         state, more = _exact_layer(graph, state, f"text_model.encoder.layers.{number}")
         given |= more
-    means = [graph.apply("ReduceMean", value, graph.integers(0), keepdims=0) for value in given.values()]
-    network = Network(graph.finish(*means), graph.weights)
-    batches = np.split(CaptionReader(folder).read(_SAMPLE), len(_SAMPLE) // 4)
-    usual = {layer: np.float32(0) for layer in given}
-    for batch in batches:
-        for layer, mean in zip(given, network.run(tokens=batch), strict=True):
-            usual[layer] = usual[layer] + mean / len(batches)
-    return usual  # type: ignore[return-value]
+    return state, given
+
+
+def _text_vector(graph: Graph, state: str) -> str:
+    last = graph.apply("Gather", state, graph.constant(-1, np.int64), axis=1)
+    return graph.linear(graph.norm(last, "text_model.final_layer_norm", _SIGLIP_EPSILON), "text_model.head")
+
+
+def _usual_inputs(folder: Path) -> _Usual:
+    graph = Graph(model_weights(folder), borrowing=True)
+    _, given = _exact_text_tower(graph)
+    network = Network(graph.finish(*given.values()), graph.weights)
+    sums: dict[str, Any] = dict.fromkeys(given, 0)
+    products: dict[str, Any] = {layer: 0 for layer in given if layer.endswith("q_proj")}
+    for tokens in CaptionReader(folder).read(_SAMPLE):
+        for layer, (rows,) in zip(given, network.run(tokens=tokens[None]), strict=True):
+            exact = rows.astype(np.float64)
+            sums[layer] += exact
+            if layer in products:
+                products[layer] += exact @ exact.T
+    means = {layer: total / len(_SAMPLE) for layer, total in sums.items()}
+    return _Usual(
+        {layer: mean.astype(np.float32) for layer, mean in means.items()},
+        {layer: total / len(_SAMPLE) - means[layer] @ means[layer].T for layer, total in products.items()},
+    )
 
 
 def _rounded_layer(
-    graph: Graph, state: str, layer: str, usual: dict[str, Vectors], held: list[int], wanted: list[int]
+    graph: Graph, state: str, layer: str, usual: _Usual, held: list[int], wanted: list[int]
 ) -> str:
     """`_exact_layer` in whole numbers. `state` has the positions `held`, and the result those `wanted`."""
 
@@ -122,18 +171,17 @@ def _rounded_layer(
         return value if wanted == held else graph.apply("Gather", value, graph.integers(*rows), axis=1)
 
     def linear(value: str, part: str) -> str:
-        mean = usual[f"{layer}.{part}"][wanted]
+        mean = usual.means[f"{layer}.{part}"][wanted]
         return graph.rounded_linear(graph.rounded(value, mean), mean, f"{layer}.{part}")
 
     def for_all_positions(part: str) -> str:
-        computed = graph.rounded_linear(rounded, usual_normed[held], f"{layer}.{part}")
-        if len(held) == CAPTION_LENGTH:
-            return computed
-        idle = graph.constant(graph.computed(usual_normed[_IDLE], f"{layer}.{part}")[None])
-        texts = graph.apply("Concat", graph.apply("Shape", state, end=1), graph.integers(1, 1), axis=0)
-        return graph.apply("Concat", computed, graph.apply("Expand", idle, texts), axis=1)
+        difference = graph.rounded_product(rounded, f"{layer}.{part}")
+        if len(held) < CAPTION_LENGTH:
+            estimator = graph.constant(usual.estimator(f"{layer}.self_attn.q_proj", held))
+            difference = graph.apply("MatMul", estimator, difference)
+        return graph.with_usual(difference, usual_normed, f"{layer}.{part}")
 
-    usual_normed = usual[f"{layer}.self_attn.q_proj"]
+    usual_normed = usual.means[f"{layer}.self_attn.q_proj"]
     rounded = graph.rounded(graph.norm(state, f"{layer}.layer_norm1", _SIGLIP_EPSILON), usual_normed[held])
     asking = (narrowed(rounded[0]), narrowed(rounded[1]))
     queries = graph.rounded_linear(asking, usual_normed[wanted], f"{layer}.self_attn.q_proj")

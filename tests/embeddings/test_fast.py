@@ -53,6 +53,12 @@ def test_captions_are_the_references(siglip, reference):
     assert cosines(siglip.texts(ODD_TEXTS), reference.encode_texts(ODD_TEXTS)).min() > 0.99
 
 
+def test_a_caption_of_any_length_is_the_references(siglip, reference):
+    longest = "a picture of an old red barn by the river in the rain at night with two cows"
+    texts = [" ".join(longest.split()[:length]) for length in range(8, 18)]
+    assert cosines(siglip.texts(texts), reference.encode_texts(texts)).min() > 0.995
+
+
 def test_meanings_are_the_references(tmp_path):
     texts = WORDS + ODD_TEXTS
     exact = load_encoder(MEANING_MODEL, fetch(MEANING_MODEL, print), print).encode_texts(texts)

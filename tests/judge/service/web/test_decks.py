@@ -1,0 +1,143 @@
+import io
+
+from playwright.sync_api import expect
+
+from cards import builtin_deck
+from judge.decks.names import give_name
+from judge.store import HOUSEHOLD
+from tests.judge.service.conftest import drawing, wait_until
+from tests.judge.service.web.visitor import PHONE
+
+SCENES = ["safari", "farmyard", "birthday", "castle", "pond", "bakery"]
+
+
+def file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def photo(scene):
+    builtin_deck().card(scene).image().save(content := io.BytesIO(), "JPEG")
+    return file(f"{scene}.jpg", content.getvalue())
+
+
+def look(visitor, path):
+    visitor.page.screenshot(path=path)
+    visitor.check_screen()
+
+
+def test_a_host_uploads_pictures_corrects_the_judge_names_the_deck_and_plays(serve, visit, tmp_path):
+    http = serve(keys={"secret": HOUSEHOLD})
+    http.headers["Authorization"] = "Bearer secret"
+    host = visit(f"{http.url}/#key=secret")
+    host.page.get_by_role("link", name="Your own pictures").click()
+    expect(host("h1")).to_have_text("Your own pictures")
+    look(host, tmp_path / "decks.png")
+    strays = [
+        file("notes.txt", b"no picture"),
+        file("safari.HEIC", b"twin"),
+        photo("pond") | {"name": "copy.jpg"},
+    ]
+    host("input[type=file]").set_input_files([*map(photo, SCENES[:5]), *strays])
+    expect(host("main")).to_contain_text("add 1 more")
+    expect(host(".upload li")).to_contain_text(["'notes.txt' is not a picture", "safari.HEIC", "copy.jpg"])
+    host("input[type=file]").set_input_files([photo(SCENES[5])])
+
+    safari = host('[data-card="safari"]')
+    expect(safari).to_contain_text("giraffe")
+    safari.click()
+    host.button("Not there: giraffe").click()
+    host.field("What else is there?").fill("Violin")
+    look(host, tmp_path / "correcting.png")
+    host.button("Save").click()
+    expect(safari).to_contain_text("violin")
+    expect(safari).not_to_contain_text("giraffe")
+
+    host.button("Name the deck").click()
+    host.field("Name").fill("a/b")
+    host.button("Save").click()
+    expect(host("dialog .problem")).to_contain_text("letters, digits")
+    host.field("Name").fill("Náš výlet")
+    host.button("Save").click()
+    expect(host("h1")).to_have_text("Náš výlet")
+    expect(host('[data-state="looking"]')).to_have_count(0)
+    look(host, tmp_path / "deck.png")
+    question = {"deck": "Náš výlet", "card": "safari", "word": "husle", "language": "sk"}
+    assert http.post("/v1/judge", json=question).json()["verdict"] == "accept"
+
+    host('a[href="#new=computer"]').click()
+    host("form .primary").click()
+    expect(host(".card")).to_have_count(6)
+    assert set(host(".card").evaluate_all("cards => cards.map(card => card.dataset.card)")) == set(SCENES)
+
+
+def test_an_upload_on_a_phone_outlasts_a_lost_answer_and_a_change_of_language(serve, visit, tmp_path):
+    http = serve()
+    host = visit(f"{http.url}/#decks=", locale="sk-SK", device=PHONE)
+    held = []
+
+    def lose_the_first_answer(route):
+        if not held:
+            route.fetch()
+        held.append(route)
+        if len(held) == 1:
+            route.abort()
+
+    host.page.route("**/cards?name=*", lose_the_first_answer, times=2)
+    host("input[type=file]").set_input_files(
+        [file("image.jpg", drawing(colour)) for colour in ("red", "blue")]
+    )
+    expect(host(".upload")).to_contain_text("Odosielam obrázok 1 z 2")
+    look(host, tmp_path / "sending.png")
+    host.button("EN, English").click()
+    expect(host(".upload")).to_contain_text("Sending picture 1 of 2")
+    wait_until(lambda: host.page.wait_for_timeout(20) or len(held) == 2, 60)
+    held[1].continue_()
+    expect(host(".upload progress")).to_have_count(0)
+    expect(host(".deck-cards li")).to_have_count(2)
+    expect(host('[data-state="looking"]')).to_have_count(0)
+    look(host, tmp_path / "phone.png")
+
+    host('[data-card="image"]').click()
+    host.button("Remove the picture").dblclick()
+    expect(host(".deck-cards li")).to_have_count(2)
+    look(host, tmp_path / "removing.png")
+    host.button("Remove").click()
+    expect(host(".deck-cards li")).to_have_count(1)
+    host.button("Delete the deck").click()
+    host.button("Delete for good").click()
+    expect(host(".deck-rows li")).to_have_count(1)
+
+
+def test_a_deck_named_in_the_terminal_can_be_seen_and_not_changed(serve, visit, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
+    (tmp_path / "trip").mkdir()
+    (tmp_path / "trip" / "safari.jpg").write_bytes(photo("safari")["buffer"])
+    give_name(tmp_path / "trip", "trip")
+    host = visit(f"{serve().url}/#decks=")
+    host.page.get_by_role("link", name="trip").click()
+    expect(host('[data-card="safari"]')).to_contain_text("giraffe")
+    expect(host("main button:visible, main input")).to_have_count(0)
+
+
+def test_rulings_are_listed_found_removed_and_put_back(serve, visit, tmp_path):
+    http = serve()
+    for word, language, accept in (("violin", "en", True), ("žaba", "sk", False), ("drum", "en", True)):
+        http.post(
+            "/v1/rulings", json={"card": "farmyard", "word": word, "language": language, "accept": accept}
+        )
+
+    def lemmas():
+        return {ruling["lemma"] for ruling in http.get("/v1/rulings").json()["rulings"]}
+
+    host = visit(http.url, device=PHONE)
+    host.page.get_by_role("link", name="Your rulings").click()
+    expect(host(".rulings li")).to_have_count(3)
+    host.button("Remove: drum").dblclick()
+    expect(host.button("Put back: drum")).to_be_visible()
+    assert lemmas() == {"violin", "žaba"}
+    look(host, tmp_path / "rulings.png")
+    host.button("Put back: drum").click()
+    expect(host.button("Put back: drum")).to_be_hidden()
+    assert lemmas() == {"violin", "žaba", "drum"}
+    host.field("Find a word, card or deck").fill("ZABA")
+    expect(host(".rulings .ruled")).to_have_text(["does not count"])

@@ -94,6 +94,7 @@ def test_an_upload_on_a_phone_outlasts_a_lost_answer_and_a_change_of_language(se
     held[1].continue_()
     expect(host(".upload progress")).to_have_count(0)
     expect(host(".deck-cards li")).to_have_count(2)
+    expect(host(".upload")).to_be_empty()
     expect(host('[data-state="looking"]')).to_have_count(0)
     look(host, tmp_path / "phone.png")
 

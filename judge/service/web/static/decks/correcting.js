@@ -2,9 +2,10 @@
 
 import { call } from "../lib/api.js";
 import { openDialog } from "../lib/dialog.js";
-import { fill, h } from "../lib/dom.js";
-import { actionForm, field, iconButton } from "../lib/forms.js";
+import { fill, h, set } from "../lib/dom.js";
+import { actionForm, field } from "../lib/forms.js";
 import { language, t } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
 import { apiKey } from "../lib/key.js";
 import { askJson, cardPicture, deckPath } from "./pictures.js";
 
@@ -34,18 +35,19 @@ export async function correctCard(deck, id, sight, { onChanged, onRemoved }) {
 function wordsForm(sight, words, save) {
   const code = language();
   const things = new Set(sight.things);
-  const chips = h("ul.chips", { "aria-label": t("card_things") });
   const input = (kind) => h("input", { value: words[kind]?.[code]?.join(", "), autocomplete: "off", autocapitalize: "none" });
   const [more, accept, refuse] = [null, "accept", "refuse"].map(input);
+  // A thing is crossed out in its place, so that a second tap undoes the first and hits no other.
   const chip = (thing) => {
-    const drop = () => {
-      things.delete(thing);
-      draw();
-      more.focus();
+    const onclick = () => {
+      if (!things.delete(thing)) things.add(thing);
+      set(button, { "aria-pressed": !things.has(thing) });
     };
-    return h("li", {}, thing, iconButton("cross", t("card_not_there", { thing }), drop));
+    const state = { "aria-label": t("card_not_there", { thing }), "aria-pressed": false };
+    const button = h("button", { type: "button", ...state, onclick }, thing, icon("cross"));
+    return h("li", {}, button);
   };
-  const draw = () => fill(chips, [...things].map(chip));
+  const chips = h("ul.chips", {}, sight.things.map(chip));
   const submit = () => {
     const added = wordsIn(more);
     const labels = [...new Set([...things, ...added])];
@@ -58,12 +60,11 @@ function wordsForm(sight, words, save) {
     const others = Object.keys(words.labels).filter((other) => other !== code);
     return save([{ ...own, labels }, ...others.map((other) => ({ language: other, labels: [] }))]);
   };
-  draw();
   const always = [field(t("card_accept"), accept), field(t("card_refuse"), refuse, t("card_words_help"))];
   return actionForm(
     t("save_change"),
     submit,
-    h("div.field", {}, h("strong", {}, t(sight.clear ? "card_things" : "card_guess")), chips),
+    h("div.field", {}, h("strong", {}, t(sight.clear ? "card_things" : "card_guess")), chips, h("small", {}, t("card_cross_out"))),
     field(t("card_more"), more, t("card_more_help")),
     h("details", { open: Boolean(accept.value || refuse.value) }, h("summary", {}, t("card_words")), h("div.stack", {}, always)),
   );

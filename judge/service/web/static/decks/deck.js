@@ -22,6 +22,7 @@ const MODES = ["computer", "screen", "phones"];
 export async function showDeck(value, signal) {
   const name = decodeURIComponent(value);
   const upload = uploadTo(name);
+  const wasBusy = upload.busy;
   const { decks } = await callWithKey("decks", signal);
   const listed = decks.find((deck) => deck.name === name);
   if (!listed && !upload.total) return go("decks=", { replace: true });
@@ -29,6 +30,7 @@ export async function showDeck(value, signal) {
     ? await Promise.all([askJson(deckPath(name)), askJson(deckPath(name, "cards"))])
     : [{ notes: [] }, { cards: [] }];
   signal.throwIfAborted();
+  if (!wasBusy && !upload.busy) upload.cards.clear();
   for (const { id } of cards) upload.cards.add(id);
   const editable = listed?.uploaded ?? true;
   const grid = h("ul.deck-cards");
@@ -52,6 +54,10 @@ export async function showDeck(value, signal) {
     fill(next, !upload.busy && playing(name, tiles.size));
     set(tools, { hidden: !editable || upload.busy || !tiles.size });
   };
+  const add = (files) => {
+    upload.add(files);
+    progress.scrollIntoView({ block: "center" });
+  };
   fill(tools, toolButton("deck_rename", () => rename(name)), toolButton("deck_delete", () => remove(name)));
   upload.addEventListener("change", draw, { signal });
   draw();
@@ -61,12 +67,12 @@ export async function showDeck(value, signal) {
       {},
       h("a", { href: "#decks=" }, t("decks_back")),
       h("div.deck-head", {}, h("h1", {}, deckTitle(name)), tools),
-      h("p", {}, t(editable ? "deck_correct_help" : "deck_fixed_help")),
       progress,
-      notes.length > 0 && h("ul.advice.stack", {}, notes.map((note) => h("li", {}, note))),
-      grid,
-      editable && picturePicker(t("deck_add"), (files) => upload.add(files)),
       next,
+      notes.length > 0 && h("ul.advice.stack", {}, notes.map((note) => h("li", {}, note))),
+      h("p", {}, t(editable ? "deck_correct_help" : "deck_fixed_help")),
+      grid,
+      editable && picturePicker(t("deck_add"), add),
     ),
   );
 }

@@ -55,7 +55,7 @@ function row(ruling, stamp) {
   const bin = button("ruling_remove", "bin", forget);
   const undo = set(button("ruling_restore", "undo", restore), { hidden: true });
   const verdict = h("span.ruled", { "data-accept": accept }, icon(accept ? "check" : "cross"), t(accept ? "ruling_accept" : "ruling_reject"));
-  const where = h("small", {}, [card, deckTitle(deck), language.toUpperCase()].filter(Boolean).join(" · "));
+  const where = h("small", {}, [card, deck !== "default" && deck, language.toUpperCase()].filter(Boolean).join(" · "));
   const words = h("div", {}, h("strong", { lang: language }, lemma), verdict, where, problem);
   const item = h("li.row", {}, cardPicture(deck || "default", card, 160), words, h("div.ruling-tools", {}, bin, undo));
   return item;

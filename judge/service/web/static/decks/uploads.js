@@ -28,8 +28,10 @@ class Upload extends EventTarget {
     const before = this.total;
     this.total += files.length;
     this.#changed();
+    // A screen may list a card before the answer to its upload arrives.
+    let known;
     const onCard = ({ id }, file) => {
-      if (this.cards.has(id)) this.problems.add(t("picture_again", { name: file.name }));
+      if (known.has(id)) this.problems.add(t("picture_again", { name: file.name }));
       this.cards.add(id);
     };
     const onProblem = (text, file) => {
@@ -37,6 +39,7 @@ class Upload extends EventTarget {
       if (file) this.unsent.push(file);
     };
     const onProgress = (done) => {
+      known = new Set(this.cards);
       this.done = before + done;
       this.#changed();
     };

@@ -32,6 +32,7 @@ export default {
   card_title: "What is in the picture?",
   card_things: "The judge sees",
   card_guess: "The judge’s best guess",
+  card_cross_out: "Cross out what is not there.",
   card_not_there: "Not there: {thing}",
   card_more: "What else is there?",
   card_more_help: "In English, with commas between: dog, ball",

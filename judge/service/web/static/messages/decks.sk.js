@@ -32,6 +32,7 @@ export default {
   card_title: "Čo je na obrázku?",
   card_things: "Rozhodca vidí",
   card_guess: "Rozhodca len háda",
+  card_cross_out: "Prečiarknite, čo tam nie je.",
   card_not_there: "Nie je tam: {thing}",
   card_more: "Čo tam ešte je?",
   card_more_help: "Po slovensky, oddelené čiarkami: pes, lopta",

@@ -22,7 +22,8 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\xad": None, "\xa0": " "})
 _NAMED_AT_MOST = 12
 _BETWEEN_ITEMS = re.compile(
-    r"""[,;|/\t\r\n•◦▪‣●·]
+    r"""[,;|\t\r\n•◦▪‣●·]
+    | (?<=\s)/ | /(?=\s) | (?<=\w\w)/(?=\w\w)   # a slash, but not that of n/a
     | (?<!\S) [-–—*+] (?=\s)                    # a dash as a bullet, or between two items
     | (?<![^\s,;]) [-–*] (?=[^\W\d])            # the same with no space after it
     | (?<![^\s,;]) \(? (?: \d{1,2} (?:\.\)?|\)) | [a-z]\) ) (?!\d)   # 1.  2)  (3)  a)

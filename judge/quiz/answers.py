@@ -1,6 +1,7 @@
 """Reading a class's answers as a teacher keeps them: a row for each task, or a column for each card."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -36,9 +37,12 @@ _TASK_HEADING = re.compile(
 )
 # What form services add to an export, and what teachers write beside the answers.
 _NO_TASK = re.compile(
-    r"(timestamp|date|time|(start|completion|lastmodified)time|submi|casovapeciatka|datum|cas(zac|dok|posl|$))"
-    r"|(total|celkov|celkom|spolu|score|skore|points|body|feedback|spatnavazba|quizfeedback|grade|znamka)"
-    r"|(notes?|comments?|poznamk.|komentar|username)$|.*(score|skore|feedback|spatnavazba)$"
+    r"""timestamp | date | time | (start|completion|last\ modified)\ time | submi.* | username
+    | časová\ pečiatka | dátum | čas | čas\ (začatia|dokončenia|poslednej).*
+    | (total|celkové|celkový|celkom|spolu)\b.* | score | skóre | points | body | grade | známka
+    | notes? | comments? | poznámk[ay] | komentár | (quiz\ )?feedback
+    | (points|body|feedback|spätná\ väzba)\ [-–].* | .*\[(score|skóre|feedback|spätná\ väzba)\]""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 
 
@@ -168,11 +172,11 @@ def _task_columns(file: Spreadsheet) -> dict[str, tuple[str, str]]:
         return {}
     if not table.columns.keys().isdisjoint(("card", "word", "letter", "task")):
         return {}
-    headings = {fold(heading): heading for heading in table.other_headers if len(heading) <= 200}
-    matches = (
-        _TASK_HEADING.fullmatch(heading) for key, heading in headings.items() if not _NO_TASK.match(key)
-    )
-    tasks = {match[0]: (match["card"], match["letter"] or "") for match in matches if match}
+    tasks = {}
+    for heading in {fold(heading): heading for heading in table.other_headers}.values():
+        text = unicodedata.normalize("NFKC", heading[:200])
+        if not _NO_TASK.fullmatch(text) and (match := _TASK_HEADING.fullmatch(text)):
+            tasks[heading] = (match["card"], match["letter"] or "")
     return {heading: task for heading, task in tasks.items() if task[1]} or tasks
 
 

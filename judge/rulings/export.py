@@ -27,6 +27,8 @@ def to_export(rulings: Iterable[Ruling]) -> documents.Data:
 
 
 def from_export(document: object) -> list[Ruling]:
+    if isinstance(document, dict) and document.get("version") in ("1", "1.0", 1.0):
+        document = document | {"version": 1}  # As other programs pass it on.
     rulings = []
     for number, values in enumerate(documents.read(document, _Export).rulings, 1):
         try:

@@ -182,6 +182,8 @@ def test_a_list_in_a_cell_is_split_however_it_is_written(cell):
     assert split_items(cell) == ["cow", "ice cream", "t-shirt"]
 
 
-@pytest.mark.parametrize("cell", ["St. Bernard", "3D printer", "=1+1", "2.5 litres", "cow(s)"])
+@pytest.mark.parametrize(
+    "cell", ["St. Bernard", "3D printer", "=1+1", "2.5 litres", "cow(s)", "n/a", "<b>cow</b>"]
+)
 def test_what_is_no_list_stays_whole(cell):
     assert split_items(cell) == [cell]

@@ -104,3 +104,9 @@ def test_each_word_of_a_row_is_a_ruling_and_what_is_left_is_named(rulings, tmp_p
     assert [lemma for _, lemma, accept in stored() if accept] == ["cheese", "hen", "milk"]
     assert "'who' is not used" in output
     assert "one phrase: 'sun moon star'" in output
+
+
+@pytest.mark.parametrize("version", ["1.0", '"1"'])
+def test_an_export_that_another_program_passed_on_is_read(rulings, tmp_path, version):
+    (tmp_path / "old.json").write_text(FIRST_EXPORT.replace('"version": 1', f'"version": {version}'), "utf-8")
+    assert rulings("import", tmp_path / "old.json") == (0, "Imported 1 ruling.\n")

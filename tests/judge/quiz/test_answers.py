@@ -33,6 +33,7 @@ def pupils(rows, header):
         "ID,Start time,Email,Name,Your name,1. zoo – C\n1,9:01,anonymous,,Ann Lee,cat/camel\n"
         "2,9:02,anonymous,,Bob Ray,cub",
         "Meno;Priezvisko;zoo C;zoo C;Pozn.\nAnn;Lee;cat;camel;x\nBob;Ray;cub;;",
+        "Name,zoo （C）,Points - zoo (C),Total points\nAnn Lee,cat;camel,2,2\nBob Ray,cub,1,1",
         "Name,zoo [C] word 1,zoo [C] word 2\nAnn Lee,cat,camel\nBob Ray,cub,",
     ],
 )

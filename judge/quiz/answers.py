@@ -115,7 +115,7 @@ def _read_file(file: Spreadsheet, found: AnswerSet) -> list[Answer]:
     except CardsError as error:
         if error.note.code != "no_column" or not (tasks := _task_columns(file)):
             raise
-        columns = _BY_PUPIL | {heading: [] for heading in tasks}
+        columns: dict[str, list[str]] = _BY_PUPIL | {heading: [] for heading in tasks}
         table = file.table(columns, optional=optional, one_of=NAME_COLUMNS, lists=tasks)
         found.notes += map(note_message, table.notes)
         return list(_by_pupil(table, tasks))

@@ -38,9 +38,9 @@ def problem(response):
 
 
 @contextmanager
-def running(judge, database_url, **settings):
+def running(judge, database_url, port=0, **settings):
     """A real server on loopback; yields an HTTP client with its `url` and `app`."""
-    with listen("127.0.0.1", 0) as listener, closing(open_database(database_url)) as database:
+    with listen("127.0.0.1", port) as listener, closing(open_database(database_url)) as database:
         url, app = url_of(listener), create_app(Settings(**settings), database, judge)
         server = make_server(app)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -1,11 +1,11 @@
 // Which screen an address shows.
 
 import { showHome } from "./game/home.js";
-import { showInvitation } from "./game/join.js";
-import { showGame } from "./game/room.js";
+import { showGame, showInvitation } from "./game/room.js";
 import { showSetup } from "./game/setup.js";
 import { followKeyboard } from "./lib/frame.js";
 import { addMessages } from "./lib/i18n.js";
+import { retryPictures } from "./lib/pictures.js";
 import { startRouter } from "./lib/router.js";
 import en from "./messages/game.en.js";
 import sk from "./messages/game.sk.js";
@@ -13,6 +13,7 @@ import { quizScreens } from "./quiz/screens.js";
 
 addMessages({ en, sk });
 followKeyboard();
+retryPictures();
 startRouter(showHome, {
   ...quizScreens,
   new: showSetup,

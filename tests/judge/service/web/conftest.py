@@ -8,7 +8,12 @@ from tests.judge.service.web.visitor import PATIENCE_MS, Visitor
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 # Under a name of its own the service is no secure context, just as when a phone reaches it over Wi-Fi.
-ARGUMENTS = ["--no-proxy-server", "--disable-gpu", "--host-resolver-rules=MAP games.test 127.0.0.1"]
+ARGUMENTS = [
+    "--disable-background-networking",
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP games.test 127.0.0.1",
+]
 
 
 # Not for the whole session: Playwright's event loop would get in the way of other tests' own.

@@ -102,6 +102,7 @@ def test_two_devices_play_a_whole_game_and_another(visit, http, language):
         expect(player(".credit")).to_contain_text("OpenMoji")
     guest.check_screen()
     host.button(say["again"]).click()
+    host.button(say["start"]).click()
     expect(guest(".scores b")).to_have_text(["0", "0"])
 
 
@@ -159,6 +160,7 @@ def test_the_keyboard_alone_plays_the_computer_in_another_language_than_the_page
     expect(anna("#announcer")).to_contain_text(f"“{word}”: accepted")
 
     tab_to(anna.button("Hint"))
+    expect(anna.button("Hint")).to_be_enabled()
     keys.press("Enter")
     expect(anna(".hint")).to_contain_text("look at card " + anna(".card[data-hinted] .number").inner_text())
     expect(anna(".entry input")).to_be_focused()

@@ -4,6 +4,7 @@ import { openDialog } from "../lib/dialog.js";
 import { h, redraw, set, watchSize } from "../lib/dom.js";
 import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { aboutPawn } from "./pieces.js";
 
 const GAP = 14;
 const MARKS = { taken: "check", held: "dots" };
@@ -14,10 +15,13 @@ export function describe(card, state) {
 }
 
 export function zoom(game, card) {
-  openDialog(`${card.number} · ${card.title}`, h("img.zoomed", { src: game.imageUrl(card.id, 1024), alt: describe(card, game.state) }));
+  const { table, options } = game.state;
+  // A title is a word that counts for its card, so it waits for the end of the round.
+  const title = options.show_titles || table.phase === "review" ? `${card.number} · ${card.title}` : t("card_number", card);
+  openDialog(title, h("img.zoomed", { src: game.imageUrl(card.id, 1024), alt: describe(card, game.state) }));
 }
 
-export function cards(play, afterPick) {
+export function cards(play, onPick) {
   const grid = h("div.cards", { role: "group", "aria-label": t("cards_label"), onkeydown });
   const element = h("div.felt", {}, grid);
   let buttons = new Map();
@@ -26,8 +30,7 @@ export function cards(play, afterPick) {
   function make(card, place) {
     const onclick = () => {
       if (play.game.state.table.phase === "review" || play.card(card.number).taken_by !== null) return zoom(play.game, card);
-      play.pick(card.number);
-      afterPick();
+      onPick(card.number);
     };
     const onfocus = () => rove([...grid.children].indexOf(button));
     const button = h(
@@ -35,6 +38,7 @@ export function cards(play, afterPick) {
       { "data-card": card.id, "--place": place, onclick, onfocus },
       h("span.number", {}, card.number),
       h("img", { src: play.game.imageUrl(card.id), alt: describe(card, play.game.state), draggable: "false" }),
+      play.game.state.options.show_titles && h("span.title", { "aria-hidden": true }, card.title),
       h("span.ribbon"),
     );
     return button;
@@ -87,7 +91,7 @@ export function cards(play, afterPick) {
         set(button, { "data-state": state, "data-pawn": pawn?.index, "aria-pressed": card.number === play.picked });
         set(button, { "data-hinted": card.number === hint?.card_number });
         const word = () => h("span", { lang: table.language }, card.word);
-        redraw(button.lastChild, [state, card.word], () => state && [icon(MARKS[state]), h("span.unseen", {}, t(state, pawn)), word()]);
+        redraw(button.lastChild, [state, card.word], () => state && [icon(MARKS[state]), h("span.unseen", {}, aboutPawn(state, pawn)), word()]);
       });
     },
   };

@@ -2,15 +2,17 @@
 
 import { every, h, isTouch, redraw, set } from "../lib/dom.js";
 import { announce } from "../lib/frame.js";
-import { t } from "../lib/i18n.js";
+import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { entry } from "./entry.js";
 import { BUZZERS } from "./floor.js";
 import { missedWords } from "./missed.js";
+import { absences, showPeople } from "./people.js";
+import { aboutPawn } from "./pieces.js";
 import { verdict } from "./verdicts.js";
 
-// A key pressed twice must not pass for the next player too, or close a round that nobody has seen.
-const SETTLE_MS = 400;
+// A word that is on its way for longer than this is shown as waiting.
+const SLOW_MS = 700;
 
 export function dock(play) {
   const { game, floor } = play;
@@ -20,20 +22,36 @@ export function dock(play) {
   const notice = h("p.problem", { role: "alert" });
   const [latest, hint, buzzers] = [h("div.latest"), h("p.hint"), h("div.buzzers")];
   const dispute = h("div.dispute", { role: "group", "aria-labelledby": "prompt", tabindex: -1 });
-  const askHint = action("button.button", () => play.move("hint", { pawn: floor.speaker }).then(backToWord), icon("bulb"), h("span", {}, t("hint")));
-  const pass = action("button.button", giveUp);
-  const next = action("button.button.primary.big.next", () => play.move("close"));
-  const resume = action("button.button.primary.big", () => play.move("resume"), icon("play"), t("unpause"));
+  const waiting = h("p.unanswered", { role: "status" });
+  const missing = absences(game);
+  const askHint = game.aims.button("button.button", "hint", hintMove, fromExtras, icon("bulb"), h("span", {}, t("hint")));
+  const pass = game.aims.button("button.button", "pass", passMoves, fromExtras);
+  const next = play.button("button.button.primary.big.next", "next", () => secondsUntilNext() === 0 && { type: "close" });
+  const resume = play.button("button.button.primary.big", "resume", () => ({ type: "resume" }), icon("play"), t("unpause"));
+  const chase = h("button.chase", { onclick: () => showPeople(game) }, t("chase"));
   const extras = h("div.extras", {}, askHint, pass);
-  const parts = [latest, prompt, dispute, review.element, hint, notice, buzzers, word.element, extras, next, resume];
+  const parts = [missing.element, latest, prompt, dispute, review.element, hint, waiting, notice, buzzers, word.element, extras, next, resume, chase];
   const element = h("section.dock", { "aria-label": t("dock") }, parts);
-  let moment, settledAt, openQuestion;
+  let openQuestion, sendingSince;
 
-  async function giveUp() {
-    const pawns = floor.speaker === null ? floor.able : [floor.speaker];
-    word.clear();
-    for (const pawn of pawns) if (floor.able.includes(pawn)) await play.move("pass", { pawn });
+  function hintMove() {
+    return floor.speaker !== null && { type: "hint", pawn: floor.speaker, private: true };
+  }
+
+  /** Without a buzzer, a pass in a race says that nobody at this screen finds any more. */
+  function passMoves() {
+    return (floor.speaker === null ? floor.able : [floor.speaker]).map((pawn) => ({ type: "pass", pawn }));
+  }
+
+  async function fromExtras({ type, ...fields }) {
+    if (type === "pass") word.clear();
+    await play.move(type, fields);
     backToWord();
+  }
+
+  function secondsUntilNext() {
+    const { close_in } = game.state.you;
+    return close_in === null ? null : Math.ceil(game.remaining(close_in));
   }
 
   function backToWord() {
@@ -43,7 +61,7 @@ export function dock(play) {
   function buzz(pawn) {
     if (!floor.buzz(pawn)) return;
     play.tell("");
-    announce(t("speaks", game.state.table.pawns[pawn]));
+    announce(aboutPawn("speaks", game.state.table.pawns[pawn]));
     if (!isTouch() || play.picked !== null) word.focus();
   }
 
@@ -53,33 +71,35 @@ export function dock(play) {
     return h("button.buzzer", { ...state, "data-pawn": index, "data-key": index, onclick: () => buzz(index) }, h("span", {}, name), key);
   }
 
-  function question(claim, { table, you }) {
-    const answer = (accept) => () => play.move("decide", { claim: claim.id, accept });
-    const yes = action("button.button.yes", answer(true), icon("check"), t("counts"));
-    const no = action("button.button.no", answer(false), icon("cross"), t("does_not_count"));
+  function question(claim, { table }) {
+    const answer = (accept) => () => ({ type: "decide", claim: claim.id, accept });
+    const yes = play.button("button.button.yes", "yes", answer(true), icon("check"), t("counts"));
+    const no = play.button("button.button.no", "no", answer(false), icon("cross"), t("does_not_count"));
     return [
       h("img", { src: game.imageUrl(claim.card), alt: play.card(claim.card_number).title }),
       h("div", {}, h("strong", { lang: table.language }, claim.word), h("small", {}, claim.reason)),
-      you.host ? h("div.answers", {}, yes, no) : h("p.answers.waiting", {}, t("host_decides")),
+      game.mayDecide ? h("div.answers", {}, yes, no) : h("p.answers.waiting", {}, t("host_decides")),
     ];
   }
 
   /** The part that changes by itself as time passes. */
   function tick() {
-    const { table, you } = game.state;
-    const settling = performance.now() < settledAt;
-    const wait = you.close_in === null ? null : Math.ceil(game.remaining(you.close_in));
+    const { table } = game.state;
+    const wait = secondsUntilNext();
     const onward = t(table.pawns.some((pawn) => pawn.square >= table.length) ? "finish" : "next_round");
-    set(pass, { "aria-disabled": settling || !floor.able.length });
-    set(next, { hidden: wait === null || table.paused, "aria-disabled": settling || wait > 0 });
+    const unheard = game.unanswered.filter(({ card }) => !table.claims.some((claim) => claim.card === card && claim.status === "judging"));
+    sendingSince = unheard.length ? (sendingSince ?? performance.now()) : null;
+    const slow = performance.now() - sendingSince > SLOW_MS ? unheard : [];
+    redraw(waiting, slow, () => slow.length > 0 && [icon("dots"), slow.map((claim) => t("word_waits", claim)).join(" ")]);
+    next.hidden = wait === null || table.paused;
     redraw(next, [wait, onward], () => (wait > 0 ? t("host_goes_on", { count: wait }) : [onward, icon("arrow")]));
   }
 
-  function keepFocus({ table, you }, isNewRound) {
+  function keepFocus({ table }, isNewRound) {
     const active = document.activeElement;
-    if (document.querySelector("dialog")) return;
+    if (document.querySelector("dialog") || word.isLate) return;
     const isLost = active === document.body || !active.offsetParent || active === prompt || active.matches("h1");
-    const isNewQuestion = you.host && table.unsure !== null && table.unsure !== openQuestion;
+    const isNewQuestion = game.mayDecide && table.unsure !== null && table.unsure !== openQuestion;
     openQuestion = table.unsure;
     if (isNewQuestion && (isLost || !active.value)) return dispute.focus({ preventScroll: true });
     if (!isLost && !isNewRound) return;
@@ -93,6 +113,11 @@ export function dock(play) {
   return {
     element,
     buzz,
+    restore: word.restore,
+    pick(number) {
+      word.pick(number);
+      if (!word.element.hidden) word.focus();
+    },
     focusWord: () => word.element.hidden || word.focus(),
     clear() {
       word.clear();
@@ -100,8 +125,7 @@ export function dock(play) {
     },
     update(state, isNewRound) {
       const { table, you } = state;
-      const now = `${table.round} ${table.phase} ${table.phase === "shared" || floor.able}`;
-      if (moment !== now) [moment, settledAt] = [now, performance.now() + SETTLE_MS];
+      word.catchUp(state);
       const unsure = table.claims.find((claim) => claim.id === table.unsure);
       const mayType = you.pawns.length > 0 && table.phase !== "review" && !table.paused && (!unsure || floor.able.length > 0);
       const last = unsure || table.phase === "review" ? null : table.claims.at(-1);
@@ -109,17 +133,20 @@ export function dock(play) {
 
       redraw(prompt, promptFor(state), () => promptFor(state));
       redraw(notice, play.notice, () => play.notice);
-      redraw(latest, last, () => last && verdict(play, last));
+      redraw(latest, last, () => last && verdict(play, last, "latest"));
       redraw(hint, hintText, () => hintText && [icon("bulb"), hintText]);
-      redraw(dispute, unsure?.id, () => unsure && question(unsure, state));
+      redraw(dispute, [unsure?.id, game.mayDecide], () => unsure && question(unsure, state));
       redraw(buzzers, [floor.racers, floor.speaker, mayType], () => mayType && floor.racers.map(buzzer));
       const passLabel = t(floor.racers.length && floor.speaker === null ? "pass_all" : "pass");
       redraw(pass, passLabel, () => passLabel);
-      set(askHint, { "aria-label": t("hint"), "aria-disabled": floor.speaker === null });
-      word.element.hidden = extras.hidden = !mayType;
-      resume.hidden = !(table.paused && you.host);
+      set(askHint, { "aria-label": t("hint") });
+      extras.hidden = !mayType;
+      word.element.hidden = !mayType && !word.isLate;
+      resume.hidden = !(table.paused && game.mayDecide);
+      chase.hidden = !you.host || table.paused || floor.able.length > 0 || table.to_move.every((pawn) => table.pawns[pawn].computer);
+      missing.update(state);
       set(element, { "data-ready": floor.able.length > 0, "data-picked": play.picked !== null });
-      word.update(state, isNewRound);
+      word.update(state);
       review.update(state);
       tick();
       keepFocus(state, isNewRound);
@@ -130,18 +157,9 @@ export function dock(play) {
 function promptFor({ table, you }) {
   if (table.paused) return t("paused_about");
   if (!you.host && !you.pawns.length) return `${t("watching")} ${table.phase === "review" ? "" : table.prompt}`;
-  if (table.phase === "shared" && table.unsure === null && table.to_move.length > 1) return t("race", table);
-  return table.prompt;
-}
-
-/** Never `disabled`, which would drop the keyboard's focus. Ignores presses while its work is under way. */
-function action(selector, work, ...children) {
-  let busy = false;
-  const onclick = async () => {
-    if (busy || button.getAttribute("aria-disabled") === "true") return;
-    busy = true;
-    await work().finally(() => (busy = false));
-  };
-  const button = h(selector, { onclick }, children);
-  return button;
+  if (table.phase !== "shared" || table.unsure !== null || !table.to_move.length) return table.prompt;
+  const isDone = (pawn) => pawn.passed || pawn.tries_left === 0;
+  const racing = table.pawns.filter((pawn) => !isDone(pawn));
+  if (you.pawns.length && you.pawns.every((index) => isDone(table.pawns[index]))) return t("race_done", { names: listOf(racing.map((pawn) => pawn.name)) });
+  return table.to_move.length > 1 ? t("race", table) : table.prompt;
 }

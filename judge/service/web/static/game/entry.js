@@ -1,15 +1,19 @@
 // Typing a word for the picked card. "3 fox" picks the card too.
 
-import { h, isTouch, redraw, set } from "../lib/dom.js";
+import { randomId } from "../lib/api.js";
+import { every, h, isTouch, redraw, set } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { zoom } from "./cards.js";
+import { Draft } from "./draft.js";
 
 const WORD_LENGTH = 80;
 const NUMBERED = /^\s*(\d+)[\s.:,]*(.*)$/;
+const TOO_LATE = ["time_up", "stale_move", "round_over", "game_over"];
 
 export function entry(play) {
   const { game, floor } = play;
+  const draft = new Draft(game, floor);
   const input = h("input", {
     lang: game.state.table.language,
     "aria-label": t("word"),
@@ -27,15 +31,21 @@ export function entry(play) {
   // A press must not take the focus: the keyboard would close, and the button slide from under the finger.
   const onmousedown = (event) => event.target === input || event.preventDefault();
   const element = h("form.entry", { onsubmit, onmousedown }, preview, input, send);
-  // The pawns whose word is on its way; the service may not have heard of it yet.
-  const sending = new Set();
-  let typist = null;
+  // The running task, and when its time ends.
+  let timed = null;
 
   const typedWord = () => (input.value.match(NUMBERED)?.[2] ?? input.value).trim();
+  // The service may not have heard of that word yet.
+  const isSending = (pawn) => game.unanswered.some((claim) => claim.pawn === pawn);
 
   function oninput() {
     const number = Number(input.value.match(NUMBERED)?.[1]);
-    play.pick(number ? (play.card(number)?.taken_by === null ? number : null) : play.picked);
+    pick(number ? (play.card(number)?.taken_by === null ? number : null) : play.picked);
+  }
+
+  function pick(number) {
+    draft.note(input.value, number);
+    play.pick(number);
   }
 
   function obstacle() {
@@ -44,52 +54,93 @@ export function entry(play) {
     return typedWord() ? "" : t("type_first");
   }
 
-  async function onsubmit(event) {
+  function onsubmit(event) {
     event.preventDefault();
-    const [pawn, number, word, round] = [floor.speaker, play.picked, typedWord(), game.state.table.round];
-    if (sending.has(pawn)) return;
+    if (draft.isLate) return dropLateWord();
+    if (isSending(floor.speaker)) return;
     if (obstacle()) return play.tell(obstacle());
-    const isRace = floor.racers.length > 0;
-    sending.add(pawn);
+    const claim = { id: randomId(), moment: game.state.moment, pawn: floor.speaker, card: play.card(play.picked).id, word: typedWord() };
+    const mayCorrect = !floor.racers.length;
     clear();
     // The keyboard hides the cards.
     if (isTouch()) input.blur();
-    const arrived = await play.move("claim", { pawn, card: play.card(number).id, word });
-    sending.delete(pawn);
-    const { table } = game.state;
-    const slipped = table.claims.findLast((claim) => claim.pawn === pawn)?.status === "slip";
-    if ((slipped || !arrived) && !isRace && !input.value && table.round === round) {
-      input.value = word;
-      play.picked ??= number;
+    deliver(claim, mayCorrect);
+  }
+
+  async function deliver(claim, mayCorrect) {
+    const answer = game.claim(claim).then(() => null, (error) => error);
+    play.tell("");
+    const error = await answer;
+    if (play.signal.aborted) return;
+    const { table, moment } = game.state;
+    const slipped = table.claims.findLast((each) => each.pawn === claim.pawn)?.status === "slip";
+    if ((slipped || error) && mayCorrect && !input.value && moment === claim.moment && !TOO_LATE.includes(error?.code)) {
+      input.value = claim.word;
+      play.picked ??= table.cards.find((card) => card.id === claim.card).number;
+      draft.note(input.value, play.picked);
       if (document.activeElement === input) input.select();
     }
-    play.draw();
+    if (error) play.tell(TOO_LATE.includes(error.code) ? `${t("word_not_counted", claim)} ${error.message}` : error.message);
+    else play.draw();
+  }
+
+  function dropLateWord() {
+    const word = typedWord();
+    clear();
+    if (word) play.tell(t("word_too_late", { word }));
+    else play.draw();
   }
 
   function clear() {
     input.value = "";
     play.picked = null;
+    draft.drop();
     floor.release();
   }
 
+  /** What was typed or sent before a reload. */
+  function restore() {
+    const kept = draft.restore();
+    if (kept) {
+      input.value = kept.text;
+      if (!draft.isLate) play.picked = kept.picked;
+      if (!draft.isLate && kept.pawn !== null) floor.buzz(kept.pawn);
+    }
+    for (const claim of game.unanswered) deliver(claim, true);
+    play.draw();
+  }
+
+  every(100, play.signal, () => draft.isLate && !draft.isBeingTyped && dropLateWord());
   return {
     element,
     clear,
+    pick,
+    restore,
+    /** Somebody is still typing for a turn that is over, and their keys must not land anywhere else. */
+    get isLate() {
+      return draft.isLate;
+    },
     focus() {
       // A card that was picked by hand replaces a number typed earlier.
       if (NUMBERED.test(input.value) && Number.parseInt(input.value) !== play.picked && document.activeElement !== input) input.value = typedWord();
       input.focus({ preventScroll: true });
     },
-    update({ table, you }, isNewRound) {
-      // One player's leftovers are not the next one's word.
-      const lostFloor = you.pawns.length > 1 && typist !== null && floor.speaker !== typist;
-      if (isNewRound || lostFloor) input.value = "";
-      typist = floor.speaker;
+    /** Before anything is drawn from the new state. */
+    catchUp({ table, moment }) {
+      if (timed && timed.aim.moment !== moment && performance.now() > timed.until - 1000 && table.claims.length === timed.claims) draft.timedOut(timed.aim);
+      const isTimed = table.clock_running && floor.speaker !== null;
+      timed = isTimed && { aim: draft.aimNow(), until: performance.now() + 1000 * game.remaining(table.time_left), claims: table.claims.length };
+      if (!draft.isLate && draft.lostFloor) {
+        input.value = "";
+        draft.drop();
+      }
+    },
+    update({ table }) {
       const card = play.card(play.picked);
       const waitsForBuzzer = floor.racers.length > 0 && floor.speaker === null;
       const placeholder = waitsForBuzzer ? t("buzz_first") : t(card ? "word_with" : "pick_card", table);
-      set(input, { placeholder, readonly: waitsForBuzzer });
-      set(send, { "aria-disabled": floor.speaker === null || sending.has(floor.speaker) });
+      set(input, { placeholder, readonly: waitsForBuzzer && !draft.isLate });
+      set(send, { "aria-disabled": floor.speaker === null || isSending(floor.speaker) });
       set(preview, { hidden: !card, "aria-label": card && t("zoom", card) });
       redraw(preview, card?.id, () => card && [h("img", { src: game.imageUrl(card.id), alt: "" }), icon("zoom")]);
     },

@@ -7,7 +7,17 @@ import { t } from "../lib/i18n.js";
 import { BUZZERS } from "./floor.js";
 import { die, pawnPiece, tile } from "./pieces.js";
 
-export const helpButton = () => iconButton("question", t("help"), () => openDialog(t("help"), rulesInShort(), !isTouch() && keys()));
+export const helpButton = (game) => iconButton("question", t("help"), () => showHelp(game));
+
+/** Where nobody plays on another screen, the clock stands while the help is read. */
+function showHelp(game) {
+  const dialog = openDialog(t("help"), rulesInShort(), !isTouch() && keys());
+  if (game?.state.status !== "playing" || !game.isOnlyScreen || game.state.table.paused) return;
+  const paused = game.move("pause", { moment: null });
+  // If either fails, the table shows how the clock stands, and has its own button for it.
+  paused.catch(() => {});
+  dialog.addEventListener("close", () => paused.then(() => game.move("resume", { moment: null })).catch(() => {}));
+}
 
 export function rulesInShort() {
   const steps = {

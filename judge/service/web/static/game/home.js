@@ -1,26 +1,21 @@
 // The first screen: what the game is, three ways to play, and games to go back to.
 
-import { call, send } from "../lib/api.js";
-import { confirmFirst } from "../lib/dialog.js";
+import { send } from "../lib/api.js";
 import { h, set } from "../lib/dom.js";
-import { iconButton } from "../lib/forms.js";
 import { drawBar, showScreen } from "../lib/frame.js";
-import { language, listOf, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { apiKey, callWithKey } from "../lib/key.js";
-import { go } from "../lib/router.js";
 import { helpButton } from "./help.js";
 import { die, tile } from "./pieces.js";
-import { forgetSeat, savedSeats } from "./seats.js";
+import { unfinished, unfinishedSeats } from "./unfinished.js";
 
 const MODES = { computer: "robot", screen: "screen", phones: "phones" };
 const EXAMPLE_CARDS = ["farmyard", "birthday", "castle"];
-const GAMES_SHOWN = 3;
 
 export async function showHome(_value, signal) {
-  const unfinished = savedSeats().filter((seat) => seat.names && seat.status !== "over");
   // A guest has no key, and must still find the way back to a game.
-  if (!unfinished.length) await callWithKey("decks", signal);
+  if (!unfinishedSeats().length) await callWithKey("decks", signal);
   signal.throwIfAborted();
   drawBar(helpButton());
   const pitch = h("div.pitch", {}, h("h1", {}, t("home_title")), h("p", {}, t("home_pitch")));
@@ -29,7 +24,7 @@ export async function showHome(_value, signal) {
       "div.home",
       {},
       h("section.hero", {}, pitch, example()),
-      unfinished.length > 0 && resumable(unfinished.slice(0, GAMES_SHOWN)),
+      unfinished(signal),
       h("nav.modes", { "aria-label": t("home_modes") }, Object.entries(MODES).map(mode)),
       h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
       h("p.credit", {}, t("home_credit")),
@@ -57,27 +52,4 @@ function picture(card) {
     .then((blob) => set(image, { src: URL.createObjectURL(blob), onload: () => URL.revokeObjectURL(image.src) }))
     .catch(() => {}); // The owl stays.
   return image;
-}
-
-function resumable(seats) {
-  const dates = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" });
-  const row = (seat) => {
-    const names = listOf(seat.names) || t("lobby_title");
-    const ask = () => confirmFirst(names, t(`discard_${seat.role}`), t("discard"), () => discard(seat));
-    return h(
-      "li.row",
-      {},
-      h("span", {}, h("strong", {}, names), h("small", {}, dates.format(seat.at))),
-      h("a.button", { href: `#${seat.role}=${seat.id}`, "aria-label": `${t("resume")}: ${names}` }, t("resume")),
-      iconButton("bin", `${t("discard")}: ${names}`, ask),
-    );
-  };
-  return h("section.resumable", {}, h("h2", {}, t("home_unfinished")), h("ul", {}, seats.map(row)));
-}
-
-async function discard({ role, id, token }) {
-  // If this fails, the game expires by itself.
-  if (role === "host") await call(`games/${id}`, { method: "DELETE", token }).catch(() => {});
-  forgetSeat(role, id);
-  go("", { replace: true });
 }

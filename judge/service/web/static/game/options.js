@@ -1,6 +1,6 @@
 // The house rules that most games leave alone.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { choice, field, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 
@@ -12,8 +12,8 @@ export const DEFAULT_OPTIONS = {
   exact_spelling: false,
   narrow_r16: false,
   use_rulings: true,
-  letters_out: "",
-  letters_in: "",
+  stock_words: false,
+  show_titles: false,
   seed: "",
 };
 
@@ -21,32 +21,36 @@ export const DEFAULT_OPTIONS = {
 export function moreOptions(chosen, keep, mode, ...others) {
   const pick = (name, values, label) => choice(t(name), values.map((value) => [value, label(value)]), chosen[name], keep(name));
   const seconds = (count) => (count ? `${count} s` : t("no_limit"));
-  const text = (name, store, attributes) => {
+  const text = (name, value, store, attributes) => {
     const oninput = ({ target }) => store(target.value);
-    return field(t(name), h("input", { value: chosen[name], autocomplete: "off", oninput, ...attributes }), t(`${name}_help`));
+    return field(t(name), h("input", { value, autocomplete: "off", oninput, ...attributes }), t(`${name}_help`));
   };
-  const letters = (name) => text(name, keep(name), { autocapitalize: "characters", maxlength: 100 });
+  const letters = h("div.stack");
+  const lettersField = (name) => text(name, chosen[lettersKey(name, chosen)], keep(lettersKey(name, chosen)), { autocapitalize: "characters", maxlength: 100 });
+  const drawLetters = () => fill(letters, ["letters_out", "letters_in"].map(lettersField));
   const options = [
     others,
     pick("time_limit", [null, 30, 60, 120], seconds),
     mode === "phones" && pick("silence_limit", [null, 45, 90, 180], seconds),
     pick("strictness", ["lenient", "normal", "strict"], (level) => t(`strictness_${level}`)),
     pick("table_size", [6, 9, 12, 16, 20], String),
-    letters("letters_out"),
-    letters("letters_in"),
-    ["exact_spelling", "narrow_r16", "use_rulings"].map((name) => toggle(t(name), chosen[name], keep(name))),
+    drawLetters(),
+    ["exact_spelling", "narrow_r16", "use_rulings", "stock_words", "show_titles"].map((name) => toggle(t(name), chosen[name], keep(name))),
     // Not remembered, or every later game would be the same one.
-    text("seed", (value) => (chosen.seed = value), { inputmode: "numeric", pattern: "\\d{0,15}" }),
+    text("seed", chosen.seed, (value) => (chosen.seed = value), { inputmode: "numeric", pattern: "\\d{0,15}" }),
   ];
-  return h("details", {}, h("summary", {}, t("more_options")), h("div.stack", {}, options));
+  return { element: h("details", {}, h("summary", {}, t("more_options")), h("div.stack", {}, options)), drawLetters };
 }
+
+/** Each language has its own bag. */
+const lettersKey = (name, { language }) => `${name}_${language}`;
 
 export function optionsForApi(chosen, mode) {
   return {
     ...Object.fromEntries(Object.keys(DEFAULT_OPTIONS).map((name) => [name, chosen[name]])),
     silence_limit: mode === "phones" ? chosen.silence_limit : null,
-    letters_out: lettersIn(chosen.letters_out, chosen.language),
-    letters_in: lettersIn(chosen.letters_in, chosen.language),
+    letters_out: lettersIn(chosen[lettersKey("letters_out", chosen)] ?? "", chosen.language),
+    letters_in: lettersIn(chosen[lettersKey("letters_in", chosen)] ?? "", chosen.language),
     seed: chosen.seed ? Number(chosen.seed) : null,
   };
 }

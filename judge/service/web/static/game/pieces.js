@@ -17,6 +17,9 @@ export function pawnPiece({ index, name, computer }) {
 /** The pawn that a seat will get: above four players, neighbours pair up. */
 export const pawnOfSeat = (place, seats) => (seats > MOST_PAWNS ? Math.floor(place / 2) : place);
 
+/** A message about a pawn, whose verb is plural if two people share it. */
+export const aboutPawn = (key, { name, people }) => t(key, { name, count: people.length });
+
 export const tile = (letter) => h("span.tile", { role: "img", "aria-label": t("letter", { letter }) }, letter);
 
 export function die(roll) {

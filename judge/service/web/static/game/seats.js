@@ -14,6 +14,19 @@ export function saveSeat(role, id, details) {
   remember("seats", [seat, ...others(role, id)].slice(0, KEPT));
 }
 
+/** The same, for a seat that is known, and without moving it. */
+export function updateSeat(role, id, details) {
+  remember("seats", savedSeats().map((seat) => (seat.role === role && seat.id === id ? { ...seat, ...details } : seat)));
+}
+
+/** What tells one game from another in a list. */
+export function glance({ status, seats, options, table, you }) {
+  const names = table ? table.pawns.map((pawn) => pawn.name) : seats.map((seat) => seat.name);
+  const own = seats.filter((seat) => seat.yours).map((seat) => seat.name);
+  const { language, deck, length } = options;
+  return { status, names, own, hosts: you.host, language, deck, length, squares: table?.pawns.map((pawn) => pawn.square) };
+}
+
 export const forgetSeat = (role, id) => remember("seats", others(role, id));
 
 const others = (role, id) => savedSeats().filter((seat) => seat.role !== role || seat.id !== id);

@@ -34,18 +34,23 @@ export async function showSetup(mode, signal) {
   const levels = LEVELS.map((level) => [level, t(`level_${level}`)]);
   const lengths = Object.entries(LENGTHS).map(([count, key]) => [+count, [t(key), h("small", {}, t("squares", { count: +count }))]]);
   const extra = choice(t("extra_computer"), [[null, t("extra_none")], ...levels], chosen.extra, keep("extra"));
+  const more = moreOptions(chosen, keep, mode, mode !== "computer" && extra);
+  const keepLanguage = (code) => {
+    keep("language")(code);
+    more.drawLetters();
+  };
   const form = actionForm(
     t(mode === "phones" ? "invite" : "start"),
     () => create(mode, chosen),
     mode === "screen" ? players(chosen, keep("names")) : ownName(mode, chosen, keep("names")),
     mode === "computer" && choice(t("level"), [...levels, [null, t("level_solo")]], chosen.level, keep("level")),
-    choice(t("word_language"), Object.entries(LANGUAGES), chosen.language, keep("language")),
+    choice(t("word_language"), Object.entries(LANGUAGES), chosen.language, keepLanguage),
     choice(t("length"), lengths, chosen.length, keep("length")),
     decks.length > 1 && deckField(decks, chosen.deck, keep("deck")),
-    moreOptions(chosen, keep, mode, mode !== "computer" && extra),
+    more.element,
   );
   drawBar(helpButton());
-  showScreen(h("section.sheet.narrow.stack", {}, h("h1", {}, t(`mode_${mode}`)), form));
+  showScreen(h("section.sheet.narrow.stack.setup", {}, h("h1", {}, t(`mode_${mode}`)), form));
 }
 
 async function create(mode, chosen) {
@@ -67,7 +72,7 @@ async function create(mode, chosen) {
     lobby: mode === "phones",
   };
   const { id, token } = await call("games", { token: apiKey(), body });
-  saveSeat("host", id, { token });
+  saveSeat("host", id, { token, invites: body.lobby });
   go(`host=${id}`, { replace: true });
 }
 

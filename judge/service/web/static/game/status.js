@@ -4,7 +4,7 @@ import { every, h, redraw, set } from "../lib/dom.js";
 import { announce } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
-import { die, tile } from "./pieces.js";
+import { aboutPawn, die, tile } from "./pieces.js";
 
 const HURRY_SECONDS = 10;
 const SILENCE_WARNING_SECONDS = 20;
@@ -12,7 +12,7 @@ const SILENCE_WARNING_SECONDS = 20;
 export function status(play) {
   const [thrown, turn] = [h("div.thrown"), h("div.turn")];
   const time = h("span", { role: "timer" });
-  const pause = h("button.round", { onclick: () => play.move(play.game.state.table.paused ? "resume" : "pause") });
+  const pause = play.button("button.round", "pause", () => ({ type: play.game.state.table.paused ? "resume" : "pause" }));
   const clock = h("div.clock", {}, time, pause);
 
   function tick() {
@@ -64,9 +64,9 @@ function pawnInView(table, you, speaker) {
 function headline(table, you, pawn) {
   if (table.paused) return t("paused");
   if (table.phase === "review") return t("round_over");
-  if (table.phase === "shared") return pawn && you.pawns.length > 1 ? t("speaks", pawn) : t("everybody");
+  if (table.phase === "shared") return pawn && you.pawns.length > 1 ? aboutPawn("speaks", pawn) : t("everybody");
   const isYou = you.pawns.length === 1 && you.pawns[0] === pawn.index;
-  return t(`${isYou ? "your" : "their"}_${table.phase}`, pawn);
+  return aboutPawn(`${isYou ? "your" : "their"}_${table.phase}`, pawn);
 }
 
 function progress({ named, goal, tries_left }) {

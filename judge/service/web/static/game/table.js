@@ -11,11 +11,13 @@ import { track } from "./track.js";
 import { verdicts } from "./verdicts.js";
 
 const HIDDEN_CARD_PIXELS = 60;
+const NOTICE_READ_MS = 4000;
 
 /** What the parts share: the game, the picked card's number, the floor, and why the last move failed. */
 class Play {
   picked = null;
   notice = "";
+  noticeAt = 0;
 
   constructor(game, signal, draw) {
     Object.assign(this, { game, signal, draw, floor: new Floor(game, draw) });
@@ -33,7 +35,13 @@ class Play {
 
   tell(notice) {
     this.notice = notice;
+    this.noticeAt = performance.now();
     this.draw();
+  }
+
+  /** A button for the moves that `moves()` gives; see `Aims`. */
+  button(selector, place, moves, ...children) {
+    return this.game.aims.button(selector, place, moves, ({ type, ...fields }) => this.move(type, fields), children);
   }
 
   /** Whether the service took the move. */
@@ -50,10 +58,10 @@ class Play {
 }
 
 export function table(game, signal) {
-  let round, phase, prompt;
+  let round, phase, prompt, news;
   const play = new Play(game, signal, () => signal.aborted || update(game.state));
   const parts = { status: status(play), track: track(play), dock: dock(play), verdicts: verdicts(play) };
-  parts.cards = cards(play, () => parts.dock.focusWord());
+  parts.cards = cards(play, parts.dock.pick);
   const head = h("div.head", {}, parts.status.element, parts.track.element);
   const element = h(
     "div.table",
@@ -69,7 +77,8 @@ export function table(game, signal) {
   function update(state) {
     const isNewRound = round !== state.table.round;
     round = state.table.round;
-    if (isNewRound) Object.assign(play, { picked: null, notice: "" });
+    if (isNewRound) play.picked = null;
+    if (isNewRound && performance.now() - play.noticeAt > NOTICE_READ_MS) play.notice = "";
     if (play.card(play.picked)?.taken_by != null) play.picked = null;
     set(element, { "data-phase": state.table.phase, "data-paused": state.table.paused });
     for (const part of Object.values(parts)) part.update(state, isNewRound);
@@ -78,9 +87,20 @@ export function table(game, signal) {
       const verdictsAt = parts.verdicts.element.offsetTop - head.offsetHeight;
       element.scrollTo(0, state.table.phase === "review" ? verdictsAt : 0);
     }
+    const latest = state.table.claims.at(-1);
+    const newest = `${latest?.id} ${latest?.status} ${state.table.unsure} ${state.host_away}`;
+    if (news !== newest) showNews();
+    news = newest;
+    game.aims.refresh();
     const awaitsJudge = state.table.claims.some((claim) => claim.status === "judging");
     if (prompt !== state.table.prompt && !awaitsJudge) announce((prompt = state.table.prompt));
     phase = state.table.phase;
+  }
+
+  /** Wherever people have scrolled to, a new verdict or question comes into view. */
+  function showNews() {
+    parts.verdicts.element.scrollTo(0, 0);
+    parts.dock.element.querySelector(".dispute:not(:empty), .absence")?.scrollIntoView({ block: "nearest" });
   }
 
   function onKey(event) {
@@ -108,5 +128,7 @@ export function table(game, signal) {
   element.addEventListener("scroll", markHiddenCards);
   for (const box of [element, head, parts.dock.element]) watchSize(box, signal, measure);
   document.addEventListener("keydown", onKey, { signal });
+  // Once the table is on the page and drawn.
+  queueMicrotask(parts.dock.restore);
   return { element, update };
 }

@@ -1,6 +1,6 @@
 // What the judge said in this round and why, newest first, and the story of the whole game.
 
-import { h, redraw } from "../lib/dom.js";
+import { h, redraw, set } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 
@@ -21,7 +21,7 @@ export function verdicts(play) {
     element,
     update({ table }) {
       const claims = [...table.claims].reverse();
-      redraw(list, claims, () => (claims.length ? claims.map((claim) => h("li", {}, verdict(play, claim))) : invitation(table)));
+      redraw(list, claims, () => (claims.length ? claims.map((claim, place) => h("li", {}, verdict(play, claim, `verdict ${place}`))) : invitation(table)));
       const happened = game.linesOfRound.filter(({ kind }) => kind === "move" || kind === "info").slice(-table.pawns.length);
       redraw(moves, happened, () => happened.map(({ text }) => h("li", {}, text)));
       drawStory();
@@ -29,12 +29,12 @@ export function verdicts(play) {
   };
 }
 
-export function verdict(play, claim) {
+export function verdict(play, claim, place) {
   const { table, you } = play.game.state;
   const accept = claim.status !== "accepted";
   const mayOverrule = you.host && ["accepted", "refused", "slip"].includes(claim.status);
-  const onclick = () => play.move("overrule", { claim: claim.id, accept });
   const label = t(accept ? "overrule_accept" : "overrule_refuse");
+  const overrule = () => play.button("button.button.small", place, () => ({ type: "overrule", claim: claim.id, accept }), label);
   const outcome = t(`status_${claim.status}`) + (claim.overruled ? ` (${t("overruled")})` : "");
   return h(
     "div.verdict",
@@ -46,7 +46,7 @@ export function verdict(play, claim) {
       h("p", {}, h("strong", { lang: table.language }, claim.word), " ", h("span.who", {}, table.pawns[claim.pawn].name)),
       h("p.reason", {}, h("b", {}, outcome), claim.reason && ` · ${claim.reason}`),
     ),
-    mayOverrule && h("button.button.small", { "data-key": claim.id, "aria-label": `${label}: ${claim.word}`, onclick }, label),
+    mayOverrule && set(overrule(), { "data-key": claim.id, "aria-label": `${label}: ${claim.word}` }),
   );
 }
 

@@ -1,9 +1,9 @@
 // The end of the game.
 
 import { h } from "../lib/dom.js";
-import { actionForm } from "../lib/forms.js";
 import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { absences, reportingMoves } from "./people.js";
 import { pawnPiece } from "./pieces.js";
 
 const CONFETTI = 40;
@@ -19,19 +19,26 @@ export function winner(game) {
       h("strong", {}, pawn.name),
       h("span", {}, t("squares", { count: Math.min(pawn.square, table.length) })),
     );
+  const { problem, send } = reportingMoves(game);
+  const missing = absences(game);
+  // A game that people joined by its link goes back to the lobby, where latecomers can join too.
+  const again = () => ({ type: game.isOnlyScreen && !game.kept.invites ? "rematch" : "reopen" });
+  const names = listOf(winners.map((pawn) => pawn.name));
   const element = h(
     "section.sheet.narrow.centred.winner",
     {},
     h("div.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, scrap)),
     h("div.podium", {}, winners.map((pawn) => h("div", {}, icon("crown"), pawnPiece(pawn)))),
-    h("h1", {}, t(winners.length > 1 ? "win_shared" : "win", { names: listOf(winners.map((pawn) => pawn.name)) })),
+    h("h1", {}, t(winners.length > 1 ? "win_shared" : "win", { names, count: winners[0].people.length })),
     h("p", {}, [t("turns_played", { count: table.turn }), ...footnotes(table)].join(" ")),
     h("ol.standings", {}, ranking.map(standing)),
-    you.host ? actionForm(t("play_again"), () => game.move("rematch")) : h("p.waiting", {}, t("host_may_rematch")),
+    missing.element,
+    problem,
+    you.host ? game.aims.button("button.button.primary.big.again", "again", again, send, t("play_again")) : h("p.waiting", {}, t("host_may_rematch")),
     you.host && h("a.button", { href: "#" }, t("other_game")),
     h("p.credit", {}, credit),
   );
-  return { element, update() {} };
+  return { element, update: missing.update };
 }
 
 function footnotes({ hints, overrules }) {

@@ -47,5 +47,5 @@ export function actionForm(label, action, ...children) {
       set(button, { "aria-disabled": false });
     }
   };
-  return h("form.stack", { onsubmit }, children, problem, button);
+  return h("form.stack", { onsubmit }, children, h("div.submit.stack", {}, problem, button));
 }

@@ -6,9 +6,11 @@ import { showConnection } from "./frame.js";
 // The service says something every 15 seconds.
 const SILENCE_MS = 35_000;
 
-/** Calls `onEvent(name, data)` until `signal` aborts, and `onGone()` if the service refuses for good.
- * `query()` is asked anew for each connection, to say where to resume. */
-export async function follow(path, { token, query = () => ({}), signal, onEvent, onGone }) {
+const isRefusal = (error) => error.status >= 400 && error.status < 500 && !error.passing;
+
+/** Calls `onEvent(name, data)` until `signal` aborts, and `onGone()` if the service refuses for good, as `isGone`
+ * tells from the error; `onError` hears of any other. `query()` is asked anew for each connection, to say where to resume. */
+export async function follow(path, { token, query = () => ({}), signal, onEvent, onGone, isGone = isRefusal, onError = () => {} }) {
   signal.addEventListener("abort", () => showConnection(true));
   let failures = 0;
   while (!signal.aborted) {
@@ -31,7 +33,8 @@ export async function follow(path, { token, query = () => ({}), signal, onEvent,
         if (data) onEvent(block.match(/^event: ?(.*)$/m)?.[1], JSON.parse(data[1]));
       }
     } catch (error) {
-      if (error.status >= 400 && error.status < 500 && !error.passing) return onGone();
+      if (isGone(error)) return onGone();
+      onError(error);
       if (error.status === undefined) reportError(error);
       failure = error;
     } finally {
@@ -42,7 +45,7 @@ export async function follow(path, { token, query = () => ({}), signal, onEvent,
     if (document.hidden) {
       await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     } else {
-      showConnection(failures === 0);
+      showConnection(failures === 0 || (failure && isRefusal(failure)));
       await backOff(failures++, failure);
     }
   }

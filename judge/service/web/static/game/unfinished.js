@@ -1,0 +1,69 @@
+// The games that this browser can go back to.
+
+import { call } from "../lib/api.js";
+import { confirmFirst } from "../lib/dialog.js";
+import { every, h, redraw } from "../lib/dom.js";
+import { iconButton } from "../lib/forms.js";
+import { LANGUAGES, language, listOf, t } from "../lib/i18n.js";
+import { go } from "../lib/router.js";
+import { isGone } from "./connection.js";
+import { forgetSeat, glance, savedSeats, updateSeat } from "./seats.js";
+
+const GAMES_SHOWN = 3;
+const REFRESH_MS = 5000;
+// For so long, a guest's finished game stays in the list, as its host may open the lobby again.
+const REMATCH_MS = 6 * 60 * 60 * 1000;
+
+export function unfinishedSeats() {
+  const mayGoOn = ({ status, role, at }) => status !== "over" || (role === "seat" && Date.now() - at < REMATCH_MS);
+  return savedSeats().filter((seat) => seat.names && mayGoOn(seat)).slice(0, GAMES_SHOWN);
+}
+
+export function unfinished(signal) {
+  const list = h("ul");
+  const element = h("section.resumable", {}, h("h2", {}, t("home_unfinished")), list);
+  const draw = () => {
+    const seats = unfinishedSeats();
+    element.hidden = !seats.length;
+    redraw(list, seats, () => seats.map(row));
+  };
+  const refresh = () => document.hidden || Promise.all(unfinishedSeats().map(lookAt)).then(draw);
+  every(REFRESH_MS, signal, refresh);
+  refresh();
+  draw();
+  return element;
+}
+
+/** With `peek`, as a host on this screen is not at the game. */
+async function lookAt({ role, id, token }) {
+  try {
+    updateSeat(role, id, glance(await call(`games/${id}`, { token, query: { peek: true, since: Number.MAX_SAFE_INTEGER } })));
+  } catch (error) {
+    if (isGone(error)) forgetSeat(role, id);
+  }
+}
+
+function row(seat) {
+  const names = listOf(seat.names) || t("lobby_title");
+  const when = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" }).format(seat.at);
+  const deck = seat.deck === "default" ? t("deck_default") : seat.deck;
+  const score = seat.squares && t("score", { squares: seat.squares.join(" : "), length: seat.length });
+  const progress = { lobby: t("in_lobby"), playing: score, over: t("awaits_rematch") }[seat.status];
+  const ask = () => confirmFirst(names, t(`discard_${seat.hosts === false ? "seat" : seat.hosts ? "host" : seat.role}`), t("discard"), () => discard(seat));
+  const line = (...parts) => h("small", {}, parts.filter(Boolean).join(" · "));
+  return h(
+    "li.row",
+    {},
+    h("span", {}, h("strong", {}, names), line(LANGUAGES[seat.language], deck), line(progress, when)),
+    h("a.button", { href: `#${seat.role}=${seat.id}`, "data-key": seat.id, "aria-label": `${t("resume")}: ${names}` }, t("resume")),
+    iconButton("bin", `${t("discard")}: ${names}`, ask),
+  );
+}
+
+async function discard({ role, id, token, hosts = role === "host", own = [] }) {
+  // If this fails, the game expires by itself, and the host can free the seat.
+  if (hosts) await call(`games/${id}`, { method: "DELETE", token }).catch(() => {});
+  else for (const player of own) await call(`games/${id}/moves`, { token, body: { type: "unseat", player } }).catch(() => {});
+  forgetSeat(role, id);
+  go("", { replace: true });
+}

@@ -1,5 +1,6 @@
 // Which screen an address shows.
 
+import { deckScreens } from "./decks/screens.js";
 import { showHome } from "./game/home.js";
 import { showGame, showInvitation } from "./game/room.js";
 import { showSetup } from "./game/setup.js";
@@ -15,6 +16,7 @@ addMessages({ en, sk });
 followKeyboard();
 retryPictures();
 startRouter(showHome, {
+  ...deckScreens,
   ...quizScreens,
   new: showSetup,
   join: showInvitation,

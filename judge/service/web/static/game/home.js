@@ -26,7 +26,13 @@ export async function showHome(_value, signal) {
       h("section.hero", {}, pitch, example()),
       unfinished(signal),
       h("nav.modes", { "aria-label": t("home_modes") }, Object.entries(MODES).map(mode)),
-      h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
+      h(
+        "div.ways",
+        {},
+        h("a.button.quiz-way", { href: "#decks=" }, icon("plus"), t("decks_way")),
+        h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
+        h("a", { href: "#rulings=" }, t("rulings_way")),
+      ),
       h("p.credit", {}, t("home_credit")),
     ),
   );

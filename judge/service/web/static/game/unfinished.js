@@ -45,11 +45,11 @@ async function lookAt({ role, id, token }) {
 
 function row(seat) {
   const names = listOf(seat.names) || t("lobby_title");
-  const when = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" }).format(seat.at);
+  const when = new Intl.DateTimeFormat(language(), { month: "short", day: "numeric", hour: "numeric", minute: "numeric" }).format(seat.at);
   const deck = seat.deck === "default" ? t("deck_default") : seat.deck;
   const score = seat.squares && t("score", { squares: seat.squares.join(" : "), length: seat.length });
   const progress = { lobby: t("in_lobby"), playing: score, over: t("awaits_rematch") }[seat.status];
-  const ask = () => confirmFirst(names, t(`discard_${seat.hosts === false ? "seat" : seat.hosts ? "host" : seat.role}`), t("discard"), () => discard(seat));
+  const ask = () => confirmFirst(names, t(isHost(seat) ? "discard_host" : "discard_seat"), t("discard"), () => discard(seat));
   const line = (...parts) => h("small", {}, parts.filter(Boolean).join(" · "));
   return h(
     "li.row",
@@ -60,9 +60,12 @@ function row(seat) {
   );
 }
 
-async function discard({ role, id, token, hosts = role === "host", own = [] }) {
+const isHost = ({ hosts, role }) => hosts ?? role === "host";
+
+async function discard(seat) {
+  const { role, id, token, own = [] } = seat;
   // If this fails, the game expires by itself, and the host can free the seat.
-  if (hosts) await call(`games/${id}`, { method: "DELETE", token }).catch(() => {});
+  if (isHost(seat)) await call(`games/${id}`, { method: "DELETE", token }).catch(() => {});
   else for (const player of own) await call(`games/${id}/moves`, { token, body: { type: "unseat", player } }).catch(() => {});
   forgetSeat(role, id);
   go("", { replace: true });

@@ -27,15 +27,17 @@ def stats(lang: OnlyLang = None, ui_lang: UiLang = None, player: Player = None, 
     """Show personal bests and the vocabulary used so far."""
     from cli.system_language import chosen_language
     from judge.language.text import fold
+    from judge.play.online.results import games_of
     from judge.play.saved import Archive
     from judge.play.stats import gather
+    from judge.store import HOUSEHOLD, open_database
 
     ui_language = chosen_language(ui_lang, lang)
 
     def say(key: str, **values: object) -> str:
         return message(ui_language, f"solo.{key}", **values)
 
-    found = gather(Archive().games(), player)
+    found = gather([] if Archive().is_new else games_of(open_database(), HOUSEHOLD), player)
     found = {code: found[code] for code in sorted(found) if not lang or code == chosen_language(lang)}
     lines = []
     for code, counted in found.items():

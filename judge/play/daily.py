@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import reduce
@@ -95,14 +95,15 @@ def result_rows(challenge: Challenge, hints: Sequence[Hint]) -> list[str]:
 def result_to_paste(challenge: Challenge, hints: Sequence[Hint], language: str) -> list[str]:
     """It gives away no card, letter or word."""
     state = challenge.state
-    title = message(
-        language,
-        "play.daily_paste",
-        day=challenge.day.isoformat(),
-        words=challenge.settings.language.upper(),
-        squares=state.squares[0],
-        length=SQUARES,
-    )
     aids = {"hints": len(hints), "overrules": state.overrules}
+    title = result_title(challenge.day, challenge.settings.language, state.squares[0], aids, language)
+    return [title, *result_rows(challenge, hints)]
+
+
+def result_title(day: date, words: str, squares: int, aids: Mapping[str, int], language: str) -> str:
+    """`words` is the challenge's language, and `aids` counts its `hints` and `overrules`."""
+    title = message(
+        language, "play.daily_paste", day=day, words=words.upper(), squares=squares, length=SQUARES
+    )
     notes = [message(language, f"play.daily_{aid}", count=count) for aid, count in aids.items() if count]
-    return [", ".join([title, *notes]), *result_rows(challenge, hints)]
+    return ", ".join([title, *notes])

@@ -87,13 +87,20 @@ class Archive:
                 self._store = SavedGames(open_database(), HOUSEHOLD)
             return self._store
 
+    @property
+    def is_new(self) -> bool:
+        """Whether there is no database yet, so that reading it would only make one."""
+        with suppress(OSError):  # Opening it will say what is wrong.
+            return not database_url() and not default_file().exists()
+        return False
+
     def games(self) -> list[Listed]:
         """The one played last comes first."""
-        if not database_url():
-            with suppress(OSError):  # Opening it will say what is wrong.
-                if not default_file().exists():
-                    return []
-        return [Listed(row.number, row.name, row.played, _summary(row.summary)) for row in self.store.rows()]
+        if self.is_new:
+            return []
+        return [
+            Listed(row.number, row.name, row.played, read_summary(row.summary)) for row in self.store.rows()
+        ]
 
     def load(self, number: int) -> SavedGame:
         """A game that `games` has listed. Raises `BadInputError` if it is damaged or from a newer release."""
@@ -124,7 +131,7 @@ def _saved_game(number: int, heading: Heading, texts: list[str]) -> SavedGame:
     )
 
 
-def _summary(text: str) -> Summary | None:
+def read_summary(text: str) -> Summary | None:
     try:
         return documents.read(json.loads(text), Summary)
     except (BadInputError, ValueError):

@@ -81,5 +81,10 @@ def gather(games: Iterable[Listed], player: str | None = None) -> dict[str, Stat
     return stats
 
 
+def name_key(name: str) -> str:
+    """What the spellings of one player's name share."""
+    return fold(tidy(name))
+
+
 def _seats(seat: Score, player: str | None) -> bool:
-    return player is None or fold(tidy(player)) in (fold(tidy(name)) for name in seat.people)
+    return player is None or name_key(player) in map(name_key, seat.people)

@@ -11,7 +11,7 @@ from game.settings import DEFAULT_TABLE_SIZE
 from judge.documents import Format
 from judge.language import get_language
 from judge.play.advice import Hint
-from judge.play.daily import Challenge
+from judge.play.daily import Challenge, result_rows
 from judge.play.log import closed_rounds
 
 
@@ -28,7 +28,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Summary:
-    """`day` is a daily challenge's date. A `standard` game has the built-in deck and the default rules.
+    """`day` is a daily challenge's date, and `rows` are its `result_rows`.
+    A `standard` game has the built-in deck and the default rules.
 
     Summaries are stored, so give new fields a default and never rename one.
     """
@@ -45,6 +46,7 @@ class Summary:
     overrules: int
     seats: Sequence[Score]
     deck: str = ""
+    rows: Sequence[str] = ()
 
     @property
     def unaided(self) -> bool:
@@ -64,6 +66,7 @@ def summarise(game: Game, hints: Sequence[Hint]) -> Summary:
         hints=len(hints),
         overrules=state.overrules,
         deck=settings.deck,
+        rows=result_rows(game, hints) if isinstance(game, Challenge) else (),
         seats=[
             Score(
                 pawn.people,

@@ -23,6 +23,7 @@ from judge.service.routes import (
     photos,
     quizzes,
     rulings,
+    solo,
 )
 from judge.service.settings import Settings
 from judge.service.web import pages
@@ -41,6 +42,7 @@ ROUTERS = [
     decks.router,
     photos.router,
     rulings.router,
+    solo.router,
     operations.router,
     pages.router,
 ]

@@ -26,6 +26,7 @@ from judge.service.library import Library
 from judge.service.pictures import Pictures
 from judge.service.routes.schemas import CardRequest
 from judge.service.settings import Settings
+from judge.store import results
 from judge.store.database import Database
 from judge.store.games import GameStore
 from judge.store.pictures import delete_expired_pictures
@@ -106,6 +107,7 @@ class Service:
             try:
                 delete_expired_pictures(self.database)
                 self.games.expire()
+                results.delete_surplus(self.database)
                 self.library.drop_stale_copies()
             except WordJudgeError as error:
                 log.error("%s", error)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
+from judge.store import results
 from judge.store.database import Database
 from judge.store.schema import metadata
 
@@ -96,9 +97,14 @@ class GameStore:
         self.database = database
 
     def add(self, game: StoredGame, first_events: Sequence[str], *, limit: int) -> bool:
-        """At the owner's limit, their oldest finished game makes room. False if there is none."""
+        """At the owner's limit, their oldest finished game makes room. False if there is none.
+
+        Raises `OvertakenError` if its id is taken.
+        """
         owned = games.c.owner == game.owner
         with self.database.write(lock=f"games:{game.owner}") as connection:
+            if connection.scalar(sa.select(games.c.id).where(games.c.id == game.id)):
+                raise OvertakenError
             if connection.execute(sa.select(sa.func.count()).where(owned)).scalar_one() >= limit:
                 finished = sa.and_(owned, games.c.status == "over")
                 oldest = sa.select(games.c.id).where(finished).order_by(games.c.updated).limit(1)
@@ -109,7 +115,12 @@ class GameStore:
         return True
 
     def change(
-        self, before: StoredGame, after: StoredGame, new_events: Sequence[str], receipt: Receipt | None
+        self,
+        before: StoredGame,
+        after: StoredGame,
+        new_events: Sequence[str],
+        receipt: Receipt | None,
+        result: results.Result | None = None,
     ) -> None:
         """All or nothing. Raises `OvertakenError`."""
         values = {name: getattr(after, name) for name in ("version", "status", "updated", "due")}
@@ -122,6 +133,8 @@ class GameStore:
                 connection.execute(events.delete().where(events.c.game == before.id))
                 connection.execute(receipts.delete().where(receipts.c.game == before.id))
             _append(connection, after, new_events)
+            if result:
+                results.keep(self.database, connection, result)
             if receipt:
                 row = {**asdict(receipt), "game": after.id, "version": after.version}
                 connection.execute(self.database.upsert(receipts), row)

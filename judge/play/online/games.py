@@ -25,7 +25,8 @@ from judge.store import tokens
 from judge.store.games import StoredGame
 
 if TYPE_CHECKING:
-    from cards import Card
+    from cards import Card, Deck
+    from judge.play.view import CardView
 
 T = TypeVar("T")
 
@@ -157,6 +158,18 @@ class OnlineGames:
             return self.repository.deck(loaded).card(card_id)
 
         return self._as(caller, game_id, Viewer(), card)
+
+    def table(self, game_id: str, caller: Caller) -> tuple[Deck, Sequence[CardView]]:
+        """The cards that lie on the table, and their deck."""
+
+        def table(loaded: LoadedGame, _rights: Rights) -> tuple[Deck, Sequence[CardView]]:
+            session = self.repository.session(loaded)
+            cards = session.view(loaded.room.ui_language).cards
+            if not cards:  # Real cards that are still to be laid out.
+                raise refused("not_started")
+            return session.deck, cards
+
+        return self._as(caller, game_id, Viewer(), table)
 
     def expire(self) -> None:
         self.repository.store.delete_unchanged_since(self.repository.clock() - KEPT_SECONDS)

@@ -188,6 +188,8 @@ def _arrange(
                 check_size(loaded)
                 name = room.seats[rights.seats[0]].name if rights.seats else ""
                 repository.change_people(loaded, room.hosted_by(caller.token), "hosts", name, receipt)
+        case "rematch" | "reopen" if room.day:
+            raise refused("daily_done" if status == "over" else "not_over")
         case "rematch" | "reopen" if status != "over":
             raise refused("not_over")
         case "rematch":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import random
 import re
@@ -14,15 +15,19 @@ from typing import TYPE_CHECKING, TypeVar
 
 from game import Game, Settings
 from game.events import Passed, Withdrawn
+from judge import documents
 from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
 from judge.messages import Message
+from judge.play.daily import Challenge
 from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries, write_entries
 from judge.play.online.replay import Replay, Told
 from judge.play.online.room import Room, read_room, write_room
 from judge.play.real_cards import PhotographedCards, RealDeck
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
+from judge.play.summary import summarise
 from judge.store.games import GameStatus, GameStore, Outage, OvertakenError, Receipt, StoredGame
+from judge.store.results import Result
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -224,11 +229,14 @@ class Repository:
         return min(moments, default=None)
 
     def _next_match(self, loaded: LoadedGame, deck: Deck) -> tuple[Room, Log]:
-        settings = loaded.room.next_settings(deck)
-        room = replace(
-            loaded.room, match=loaded.room.match + 1, base=loaded.stored.version, settings=settings
+        room = loaded.room
+        if room.day:
+            game = Challenge.of(room.day, room.options.language, room.seats[0].name, deck, self.clock())
+        else:
+            game = Game.start(room.next_settings(deck), self.clock())
+        return replace(room, match=room.match + 1, base=loaded.stored.version, settings=game.settings), Log(
+            game
         )
-        return room, Log(Game.start(settings, self.clock()))
 
     def _store(
         self,
@@ -240,7 +248,11 @@ class Repository:
         receipt: Receipt | None,
     ) -> None:
         after = self._stored(loaded, room, log, deck)
-        self.store.change(loaded.stored, after, write_entries(new), receipt)
+        result = None
+        if after.status == "over" and loaded.stored.status != "over":
+            summary = json.dumps(documents.write(summarise(log.game, log.hints)))
+            result = Result(after.owner, after.id, room.match, after.updated, summary)
+        self.store.change(loaded.stored, after, write_entries(new), receipt, result)
         loaded.stored, loaded.room, loaded.log = after, room, log
         self.on_change(after.id)
 
@@ -264,7 +276,7 @@ class Repository:
     def _read_log(self, loaded: LoadedGame, settings: Settings) -> Log:
         replay, base = self._replay(loaded.stored.id, loaded.room.match), loaded.room.base
         with replay.lock:
-            log = replay.log or Log(Game.replay(settings))
+            log = replay.log or Log((Challenge if loaded.room.day else Game).replay(settings))
             if base + log.size < loaded.stored.version:
                 new = self.store.events(loaded.stored, base + log.size)
                 replay.log = log = log.after(read_entries(new))

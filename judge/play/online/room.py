@@ -7,6 +7,7 @@ import secrets
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import TYPE_CHECKING, ClassVar
 
 from game import Settings
@@ -78,6 +79,7 @@ class Room:
     settings: Settings | None = None
     first_host: str = ""
     also_invited: tuple[str, ...] = ()
+    day: date | None = None  # A daily challenge's.
 
     @property
     def ui_language(self) -> str:
@@ -121,7 +123,7 @@ class Room:
         return not caller.token or tokens.hashed(caller.token) in holders
 
     def with_players(self, names: Sequence[str], token: str) -> Room:
-        seats = (*self.seats, *(Seat(_checked_name(name), tokens.hashed(token)) for name in names))
+        seats = (*self.seats, *(Seat(checked_name(name), tokens.hashed(token)) for name in names))
         if len({seat.name.casefold() for seat in seats}) < len(seats):
             raise refused("name_taken")
         if len(seats) > self.most_people:
@@ -202,7 +204,7 @@ def pawn_of(settings: Settings, name: str) -> int:
     return next(index for index, pawn in enumerate(settings.pawns) if name in pawn.people)
 
 
-def _checked_name(given: str) -> str:
+def checked_name(given: str) -> str:
     name = tidy_name(given)
     visible = name.replace(_EMOJI_JOINER, "").strip()
     # Not isprintable(), which refuses every emoji newer than this Python.

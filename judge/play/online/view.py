@@ -72,6 +72,7 @@ class GameState:
     moment: str = ""
     host_away: bool = False
     host_away_in: float | None = None
+    day: str | None = None
 
 
 @dataclass(frozen=True)
@@ -111,3 +112,74 @@ class Review:
     round: int
     missed: tuple[MissedWord, ...]
     text: str
+
+
+@dataclass(frozen=True)
+class DailyState:
+    """One player's challenge of one day. `game` is its id, while the game is kept.
+
+    Once it is finished, `squares` of `length` is the score, and `result` a text to share that gives no card
+    or word away. `streak` counts the player's days in a row until today.
+    """
+
+    day: str
+    language: str
+    player: str
+    status: Literal["open", "playing", "finished"]
+    game: str | None
+    length: int
+    squares: int | None
+    result: str | None
+    streak: int
+
+
+@dataclass(frozen=True)
+class Rival:
+    """The finished games of one person against the computer at that level."""
+
+    level: str
+    played: int
+    won: int
+
+
+@dataclass(frozen=True)
+class Best:
+    """The fewest turns in which a track was won, against that `level` of the computer or, if null, alone."""
+
+    level: str | None
+    length: int
+    turns: int
+
+
+@dataclass(frozen=True)
+class DailyStatistics:
+    """`average` and `best` are squares, of `length`. A best needs a day with no hint and no overrule."""
+
+    played: int
+    average: float
+    length: int
+    best: int | None
+    best_day: str | None
+    streak: int
+    longest_streak: int
+
+
+@dataclass(frozen=True)
+class LanguageStatistics:
+    """`words` says how often each lemma has taken a card, the most used first."""
+
+    language: str
+    games: int
+    finished: int
+    rivals: list[Rival]
+    bests: list[Best]
+    daily: DailyStatistics | None
+    words: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """`players` names everybody who has played, also when only one of them is counted."""
+
+    players: list[str]
+    languages: list[LanguageStatistics]

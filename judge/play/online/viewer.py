@@ -60,6 +60,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         moment=moment(repository, loaded),
         host_away=host_away_in == 0,
         host_away_in=host_away_in,
+        day=room.day.isoformat() if room.day else None,
     )
     if session is None:
         return state

@@ -1,13 +1,14 @@
 """The API as typed Python calls, with cards and decks named as the service knows them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from judge import documents
 from judge.errors import BadInputError, WordJudgeError
 from judge.messages import Message
-from judge.play.online.view import GameSummary, NewGame
+from judge.play.online.view import DailyState, GameSummary, NewGame, Statistics
 from judge.protocol import Strictness, Suggestion, Verdict
 from judge.quiz.online.view import FormSummary, NewLink, PupilErased, PupilSummary, QuizInfo
 from judge.rulings.book import Ruling
@@ -46,7 +47,7 @@ class Client:
     def __init__(self, url: str, api_key: str | None = None, *, ui_language: str | None = None) -> None:
         self._service = Connection(url, api_key, ui_language)
 
-    def judge(self, card: str, word: str, language: str, **options: Unpack[JudgeOptions]) -> Verdict:
+    def judge(self, card: str | int, word: str, language: str, **options: Unpack[JudgeOptions]) -> Verdict:
         body = {"card": card, "word": word, "language": language, **options}
         return self._service.ask(Verdict, "POST", "/v1/judge", body)
 
@@ -62,7 +63,7 @@ class Client:
 
     def judge_table(
         self,
-        cards: Sequence[str],
+        cards: Sequence[str | int],
         word: str,
         language: str,
         *,
@@ -74,7 +75,7 @@ class Client:
 
     def suggest(
         self,
-        card: str,
+        card: str | int,
         language: str,
         *,
         letter: str | None = None,
@@ -145,7 +146,7 @@ class Client:
         return self._service.ask_for("rulings", list[Ruling], "GET", "/v1/rulings")
 
     def add_ruling(
-        self, card: str, word: str, language: str, *, accept: bool, **options: Unpack[CardOptions]
+        self, card: str | int, word: str, language: str, *, accept: bool, **options: Unpack[CardOptions]
     ) -> list[Ruling]:
         body = {"card": card, "word": word, "language": language, "accept": accept, **options}
         return self._service.ask_for("rulings", list[Ruling], "POST", "/v1/rulings", body)
@@ -167,6 +168,24 @@ class Client:
     def game(self, game_id: str, token: str | None = None) -> RemoteGame:
         """Play as that token's holder; with none, as a host without a seat."""
         return RemoteGame(self._service, game_id, token)
+
+    def daily(
+        self, player: str, language: str = "en", *, day: date | None = None, ui_language: str | None = None
+    ) -> DailyState:
+        """How far the player is with a day's challenge, by default today's."""
+        query = {"player": player, "language": language, "day": day, "ui_language": ui_language}
+        return self._service.ask(DailyState, "GET", "/v1/daily", **query)
+
+    def begin_daily(
+        self, player: str, language: str = "en", *, day: date | None = None, ui_language: str | None = None
+    ) -> NewGame:
+        """Begin it, or go on with it. Play it with `game(new.id, new.token)`; an earlier token ends."""
+        body = {"player": player, "language": language, "day": day and str(day), "ui_language": ui_language}
+        return self._service.ask(NewGame, "POST", "/v1/daily", body)
+
+    def stats(self, player: str | None = None) -> Statistics:
+        """For one player, or for everybody who has played with this key."""
+        return self._service.ask(Statistics, "GET", "/v1/stats", player=player)
 
     def create_quiz(self, **options: Unpack[QuizOptions]) -> NewLink:
         return self._service.ask(NewLink, "POST", "/v1/quizzes", options)

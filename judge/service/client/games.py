@@ -129,6 +129,10 @@ class RemoteGame:
     def image(self, card: str, *, size: int = 448) -> bytes:
         return self._game.send("GET", path_of("cards", card, "image"), size=size).content
 
+    def table_image(self, *, width: int = 1200) -> bytes:
+        """The cards on the table as one PNG, each under its number."""
+        return self._game.send("GET", "/image", width=width).content
+
     def delete(self) -> None:
         self._game.send("DELETE", "")
 

@@ -27,11 +27,15 @@ class DeckStatus(DeckSummary):
 
 @dataclass(frozen=True)
 class CardSummary:
-    """`title` is by language, and may be empty. `fingerprint` is a hash of the picture."""
+    """`title` is by language, and may be empty. `fingerprint` is a hash of the picture.
+
+    `number` is what is printed on the card.
+    """
 
     id: str
     title: dict[str, str]
     fingerprint: str
+    number: int = 0
 
 
 @dataclass(frozen=True)

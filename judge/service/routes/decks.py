@@ -112,7 +112,9 @@ async def delete_deck(service: TheService, owner: Owner, deck: OwnDeckName) -> N
 @router.get("/{deck}/cards")
 async def list_cards(service: TheService, owner: Owner, deck: DeckName) -> Cards:
     found = await service.workers.run(service.library.deck, owner, deck)
-    return Cards(cards=[CardSummary(card.id, dict(card.title), card.fingerprint) for card in found.cards])
+    return Cards(
+        cards=[CardSummary(card.id, dict(card.title), card.fingerprint, card.number) for card in found.cards]
+    )
 
 
 @router.post(

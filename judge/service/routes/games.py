@@ -7,10 +7,12 @@ import segno
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from msgspec import to_builtins
 
+from cards.overview import Place, card_side, overview
 from judge.play.online.room import Caller
 from judge.play.online.view import GameState, NewGame, NewSeat, Review
 from judge.play.online.viewer import Viewer
 from judge.service.context import Owner, TheService, bearer_token, owner_of
+from judge.service.http import limits
 from judge.service.http.problems import to_json
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
@@ -120,6 +122,27 @@ async def read_game_image(
     """A card of this game, for those who have no API key."""
     card = await service.painters.run(service.games.card, game, caller, id)
     return await image_response(request, service, card, size)
+
+
+@router.get("/{game}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+async def read_table_image(
+    service: TheService,
+    caller: Reader,
+    game: GameId,
+    width: Annotated[int, Query(ge=300, le=limits.TABLE_IMAGE_WIDTH, description="In pixels.")] = 1200,
+) -> Response:
+    """The cards on the table in one picture, each under its number. Those that are taken are faint."""
+    deck, cards = await service.workers.run(service.games.table, game, caller)
+
+    def draw() -> bytes:
+        side = min(card_side(len(cards), width), limits.IMAGE_SIDE)
+        places = [
+            Place(card.number, service.pictures.png(deck.card(card.id), side), card.taken_by is not None)
+            for card in cards
+        ]
+        return overview(places, width, deck.credit)
+
+    return Response(await service.painters.run(draw), headers=_PRIVATE, media_type="image/png")
 
 
 def qr_code(link: str) -> bytes:

@@ -1,0 +1,155 @@
+"""The daily challenge and statistics, through the typed client."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
+
+import pytest
+
+from cards import builtin_deck
+from judge import documents
+from judge.errors import BadInputError, NotFoundError
+from judge.play.daily import ROLLS, Challenge
+from judge.play.summary import Score, Summary
+from judge.service.client import Client
+from judge.store import HOUSEHOLD, results
+from judge.store.saved_games import SavedGames
+from tests.judge.service.conftest import problem
+from tests.judge.service.tables import ServedFake, ok
+
+DAY = date(2026, 3, 1)
+
+
+@pytest.fixture
+def client(serve):
+    http = serve(ServedFake())
+    with Client(http.url) as client:
+        client.http = http
+        yield client
+
+
+def finish(client, new, rounds_met=99):
+    """Meets that many tasks, and gives up the others."""
+    game = client.game(new.id, new.token)
+    state = game.state()
+    while state.status == "playing":
+        table = state.table
+        free = [card for card in table.cards if card.taken_by is None]
+        if not table.to_move:
+            state = game.close_round()
+        elif table.round > rounds_met:
+            state = game.give_up()
+        else:
+            state = game.claim(free[0].number, f"{table.letter}good{'a' * len(table.claims)}")
+    return state
+
+
+def code_of(call, *arguments, **options):
+    with pytest.raises(BadInputError) as caught:
+        call(*arguments, **options)
+    return caught.value.code
+
+
+@pytest.mark.parametrize("language", ["en", "sk"])
+def test_the_challenge_is_the_terminals(client, language):
+    state = client.begin_daily("Anna", language, day=DAY).state
+    dealt = Challenge.of(DAY, language, "Anna", builtin_deck())
+    assert [card.id for card in state.table.cards] == list(dealt.state.table)
+    assert (state.day, state.table.letter, state.table.roll) == ("2026-03-01", dealt.settings.tiles[0], 2)
+    assert (state.options.use_rulings, state.options.stock_words) == (False, dealt.settings.stock_words)
+
+
+def test_one_attempt_whose_result_outlives_its_game(serve, database_url):
+    with (
+        Client(serve(ServedFake(), database_url).url) as one,
+        Client(serve(ServedFake(), database_url).url) as other,
+    ):
+        assert one.daily("Žofia").status == "open"
+        new = one.begin_daily("Žofia")
+        assert (other.daily(" zofia ").status, other.daily("Žofia").game) == ("playing", new.id)
+        assert finish(other, new, rounds_met=2).table.turn == len(ROLLS)
+        game = one.game(new.id, new.token)
+        assert code_of(game.rematch) == code_of(one.begin_daily, "ŽOFIA") == "daily_done"
+        game.delete()
+        assert code_of(one.begin_daily, "Žofia") == "daily_done"
+
+        done = one.daily("Žofia", ui_language="sk")
+        assert (done.status, done.game, done.squares, done.length, done.streak) == (
+            "finished",
+            None,
+            5,
+            17,
+            1,
+        )
+        assert done.result.splitlines()[1:] == ["🟩🟩", "🟩🟩🟩", "⬜⬜⬜", "⬜⬜⬜⬜", "⬜⬜⬜⬜⬜"]
+        others = [one.daily("Ben"), one.daily("Žofia", "sk"), one.daily("Žofia", day=DAY)]
+        assert [each.status for each in others] == ["open"] * 3
+
+
+def test_beginning_again_goes_on_under_a_new_token(client):
+    first = client.begin_daily("Anna")
+    before = client.game(first.id, first.token).give_up()
+    second = client.begin_daily("anna")
+    assert (second.id, second.state.table.phase, second.state.version) == (first.id, "review", before.version)
+    with pytest.raises(NotFoundError):
+        client.game(first.id, first.token).state()
+    assert finish(client, second).table.pawns[0].name == "Anna"
+
+
+def test_a_double_tap_begins_one_game_with_one_token(serve, database_url):
+    http = serve(ServedFake(), database_url)
+    body = {"player": "Anna", "id": "one device's own secret"}
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(lambda _: ok(http.post("/v1/daily", json=body)), range(6)))
+    assert len({(each["id"], each["token"]) for each in answers}) == 1
+    assert len(ok(http.get("/v1/games"))["games"]) == 1
+
+
+def test_bad_requests(client):
+    assert code_of(client.begin_daily, "Anna", day=date.today() + timedelta(2)) == "future_day"
+    assert code_of(client.daily, "Anna", "de") == "unknown_language"
+    assert code_of(client.begin_daily, "Anna", ui_language="de") == "unknown_language"
+    assert code_of(client.begin_daily, " ") == "bad_name"
+    assert problem(client.http.get("/v1/daily?player=Anna&day=1.3.2026")) == (422, "invalid_request")
+    assert client.games() == []
+
+
+def test_statistics_count_every_finished_match_for_its_own_key(serve):
+    url = serve(ServedFake(), keys={"a": "ann", "b": "bob"}).url
+    with Client(url, "a") as client, Client(url, "b") as stranger:
+        new = client.create_game(players=["Anna"], solo=True, length=5, seed=1)
+        turns = [finish(client, new).table.turn]
+        client.game(new.id, new.token).rematch()
+        turns.append(finish(client, new).table.turn)
+        finish(client, client.begin_daily("Ben"), rounds_met=1)
+        client.create_game(players=["Cyril"])
+
+        everybody = client.stats()
+        assert (everybody.players, everybody.languages[0].finished) == (["Anna", "Ben"], 3)
+        [anna] = client.stats("ANNA").languages
+        assert [(best.level, best.length, best.turns) for best in anna.bests] == [(None, 5, min(turns))]
+        assert (anna.finished, anna.daily) == (2, None)
+        [ben] = client.stats("Ben").languages
+        assert (ben.daily.played, ben.daily.best, ben.daily.streak, sum(ben.words.values())) == (1, 2, 1, 2)
+        assert (stranger.stats().players, stranger.stats().languages) == ([], [])
+        assert stranger.daily("Ben").status == "open"
+
+
+def test_the_households_include_the_terminals_games(client):
+    summary = Summary("sk", "2026-03-01", 17, True, 5, True, 0, 0, [Score(["Eva"], None, 9, True, ["pes"])])
+    saved = SavedGames(client.http.app.state.service.database, HOUSEHOLD)
+    saved.add("daily 2026-03-01 sk", "{}", ["{}"], json.dumps(documents.write(summary)))
+    assert client.stats().languages[0].words == {"pes": 1}
+    assert client.daily("Eva", "sk", day=DAY).squares == 9
+    assert code_of(client.begin_daily, "Eva", "sk", day=DAY) == "daily_done"
+
+
+def test_each_owners_oldest_results_go(database, monkeypatch):
+    with database.write() as connection:
+        for owner, played in [("ann", 1), ("ann", 3), ("ann", 2), ("bob", 0)]:
+            results.keep(database, connection, results.Result(owner, "game", played, played, "{}"))
+    with monkeypatch.context() as patch:
+        patch.setattr(results, "RESULTS_PER_OWNER", 2)
+        results.delete_surplus(database)
+    kept = [[result.played for result in results.results_of(database, owner)] for owner in ("ann", "bob")]
+    assert kept == [[3, 2], [0]]

@@ -11,6 +11,7 @@ import { startRouter } from "./lib/router.js";
 import en from "./messages/game.en.js";
 import sk from "./messages/game.sk.js";
 import { quizScreens } from "./quiz/screens.js";
+import { soloScreens } from "./solo/screens.js";
 
 addMessages({ en, sk });
 followKeyboard();
@@ -18,6 +19,7 @@ retryPictures();
 startRouter(showHome, {
   ...deckScreens,
   ...quizScreens,
+  ...soloScreens,
   new: showSetup,
   join: showInvitation,
   host: (id, signal) => showGame("host", id, signal),

@@ -29,8 +29,10 @@ export async function showHome(_value, signal) {
       h(
         "div.ways",
         {},
+        h("a.button.quiz-way", { href: "#daily=" }, icon("crown"), t("daily_title")),
         h("a.button.quiz-way", { href: "#decks=" }, icon("plus"), t("decks_way")),
         h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
+        h("a", { href: "#stats=" }, t("stats_title")),
         h("a", { href: "#rulings=" }, t("rulings_way")),
       ),
       h("p.credit", {}, t("home_credit")),

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { announce, drawBar, showMessage, showScreen } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { go } from "../lib/router.js";
+import { challengeOver } from "../solo/daily.js";
 import { Connection, isGone, lacksDeck } from "./connection.js";
 import { helpButton } from "./help.js";
 import { joining } from "./join.js";
@@ -15,7 +16,7 @@ import { table } from "./table.js";
 import { winner } from "./winner.js";
 
 // Each is `(game, signal) => {element, update, first}`.
-const SCREENS = { joining, lobby, playing: table, over: winner };
+const SCREENS = { joining, lobby, playing: table, over: winner, challengeOver };
 const LINES_SPOKEN = 6;
 
 export async function showGame(role, id, signal) {
@@ -68,12 +69,17 @@ function showWait(game, error) {
   showMessage(title, [text, ...words].join(" "), h("a.button", { href: "#" }, t("home")));
 }
 
+function screenName({ state, isOnlooker }) {
+  if (state.status === "lobby" && isOnlooker) return "joining";
+  return state.status === "over" && state.day ? "challengeOver" : state.status;
+}
+
 export function runGame(game, onGone, onState = () => {}) {
   let stage, screen, visit;
   game.signal.addEventListener("abort", () => visit.abort());
   game.onChange = (news) => {
     const { status, match, you } = game.state;
-    const name = status === "lobby" && game.isOnlooker ? "joining" : status;
+    const name = screenName(game);
     for (const line of news.slice(-LINES_SPOKEN)) announce(line.text);
     if (stage !== `${name} ${match} ${you.host}`) {
       stage = `${name} ${match} ${you.host}`;

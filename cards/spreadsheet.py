@@ -199,9 +199,8 @@ class _Header:
         self._meanings |= {_key(column): column for column in columns}
 
     def meaning(self, heading: str) -> str | None:
-        key = _key(heading)
-        unnumbered = self._meanings.get(key.strip("0123456789"))
-        return self._meanings.get(key) or (unnumbered if unnumbered in self.lists else None)
+        unnumbered = self._meanings.get(_stem(heading))
+        return self._meanings.get(_key(heading)) or (unnumbered if unnumbered in self.lists else None)
 
     def score(self, row: Sequence[str]) -> tuple[int, int]:
         found = set(filter(None, map(self.meaning, row)))
@@ -255,7 +254,8 @@ class _Header:
             if not (column := self.meaning(heading)):
                 continue
             rival = next((place for place in places if places[place] == column), None)
-            if rival is not None and column not in self.lists:
+            # Word 2 continues Word, but Answer beside Word may be something else.
+            if rival is not None and not (column in self.lists and _stem(top[rival]) == _stem(heading)):
                 filled = [any(row[place] for row in body if place < len(row)) for place in (rival, index)]
                 if all(filled) or not body:
                     raise CardsError(
@@ -295,6 +295,10 @@ class _Header:
 def _key(heading: str) -> str:
     """A heading of punctuation alone, such as #, is itself."""
     return fold(heading[:200]) or heading
+
+
+def _stem(heading: str) -> str:
+    return _key(heading).strip("0123456789")
 
 
 def _address(number: int, index: int) -> str:

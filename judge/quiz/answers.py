@@ -10,10 +10,18 @@ from pathlib import Path
 
 from cards import CardsError
 from cards.spreadsheet import Row, Spreadsheet, Table, fold, named, split_items
-from judge.errors import BadInputError, note_message, own_errors
+from judge.errors import BadInputError, own_errors
 from judge.language import Language
 from judge.messages import Message
-from judge.quiz.class_list import DETAIL_COLUMNS, NAME_COLUMNS, Person, tell_apart
+from judge.quiz.class_list import (
+    DETAIL_COLUMNS,
+    NAME_COLUMNS,
+    NUMBER_COLUMNS,
+    Person,
+    filled_columns,
+    table_notes,
+    tell_apart,
+)
 from judge.quiz.word_lists import MOST_SPLITS, split_by_letter
 
 COLUMNS = {
@@ -117,9 +125,8 @@ def _read_file(file: Spreadsheet, found: AnswerSet) -> list[Answer]:
             raise
         columns: dict[str, list[str]] = _BY_PUPIL | {heading: [] for heading in tasks}
         table = file.table(columns, optional=optional, one_of=NAME_COLUMNS, lists=tasks)
-        found.notes += map(note_message, table.notes)
+        found.notes += table_notes(table)
         return list(_by_pupil(table, tasks))
-    found.notes += map(note_message, table.notes)
     return list(_by_task(table, found))
 
 
@@ -135,12 +142,11 @@ def _by_task(table: Table, found: AnswerSet) -> Iterator[Answer]:
             people[index] = people[index - 1]
         for column in carried:
             values[column][index] = values[column][index] or values[column][index - 1]
+    unused = [] if all(row["task"].isdecimal() for row in rows if row["task"]) else ["task"]
     if not _numbers_are_pupils(table, people, values["card"]):
         people = [replace(person, number="") for person in people]
-        heading = table.columns.get("number") or table.columns["row number"]
-        found.notes.append(
-            Message("cards.columns_unused", name=table.name, columns=named([heading]), count=1)
-        )
+        unused += filled_columns(table, NUMBER_COLUMNS)[:1]
+    found.notes += table_notes(table, unused)
     for row, person, card, letter in zip(rows, people, values["card"], values["letter"], strict=True):
         if row["word"] or person.name or row.problem:
             yield from _answers(row, person, card, letter, row["word"])
@@ -199,7 +205,11 @@ def _numbers_are_pupils(table: Table, people: Sequence[Person], cards: Sequence[
     in_sequence = len(numbers) == len(names) and all(below == above + 1 for above, below in pairwise(numbers))
     several_cards = any(len(set(listed)) > 1 for listed in repeated)
     mostly_repeated = len(repeated) == len(own_cards) > 1
-    return "number" in table.columns and not several_cards and not (in_sequence and mostly_repeated)
+    return (
+        filled_columns(table, NUMBER_COLUMNS) != ["row number"]
+        and not several_cards
+        and not (in_sequence and mostly_repeated)
+    )
 
 
 def _is_written_once(rows: Sequence[Row], cells: Sequence[str]) -> bool:

@@ -5,11 +5,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 from cards import CardsError
-from cards.spreadsheet import Spreadsheet, fold, named
+from cards.spreadsheet import Spreadsheet, Table, fold, named
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
 from judge.quiz.pupils import pupil_name
@@ -22,14 +22,18 @@ NAME_COLUMNS = {
     "first name": ["given name", "forename", "first", "krstné meno"],
     "surname": ["last name", "family name", "last", "priezvisko", "priezvisko žiaka"],
 }  # fmt: skip
-# In the order in which they are tried for telling namesakes apart.
 DETAIL_COLUMNS = {
-    "class": ["group", "year", "trieda", "skupina", "ročník"],
-    "number": ["no", "nr", "id", "pupil number", "student number", "pupil id", "student id", "číslo", "č",
-               "číslo žiaka", "katalógové číslo"],
+    "class": ["trieda"],
+    "group": ["skupina"],
+    "year": ["ročník"],
+    "number": ["no", "nr", "pupil number", "student number", "číslo", "č", "číslo žiaka", "katalógové číslo"],
+    "id": ["pupil id", "student id", "id žiaka"],
     "row number": ["#", "row", "por", "por. č.", "p. č.", "poradie", "poradové číslo"],
     "email": ["mail", "email address", "e-mailová adresa"],
-}  # fmt: skip
+}
+# Of each kind, the first that is filled in is used.
+GROUP_COLUMNS = ("class", "group", "year")
+NUMBER_COLUMNS = ("number", "id", "row number")
 _FILE_NAME = re.compile(r"[/\\]|\.([a-z]{2,7}|[A-Z]{3,4})$")
 _NUMBER = re.compile(r"#?(\d+)[.)]?")
 _CLASS = re.compile(r"(\d{1,2}|[IVX]+\.)\.? ?[A-Za-z]")
@@ -57,8 +61,10 @@ class Person:
             name += last
         if not set(first) <= set(name[: len(name) - (name == last) * len(last)]):
             name = first + name
-        number = cells["number"] or cells["row number"]
-        return cls(" ".join(name), cells["class"], number.rstrip("."), cells["email"])
+        group, number = (
+            next(filter(None, map(cells.get, kind)), "") for kind in (GROUP_COLUMNS, NUMBER_COLUMNS)
+        )
+        return cls(" ".join(name), group, number.rstrip("."), cells["email"])
 
     @property
     def details(self) -> tuple[str, str, str]:
@@ -99,7 +105,7 @@ def read_class_list(source: Path | bytes, name: str | None = None) -> ClassList:
             people, notes = _without_header(file)
         else:
             people = [Person.in_row(row.cells) for row in table.rows]
-            notes = list(map(note_message, table.notes))
+            notes = table_notes(table)
             if split := next((row for row in table.rows if row.problem), None):
                 raise _bad("split_row", name=file.name, row=split.number)
             if rows := [str(row.number) for row, who in zip(table.rows, people, strict=True) if not who.name]:
@@ -107,6 +113,18 @@ def read_class_list(source: Path | bytes, name: str | None = None) -> ClassList:
     if not any(person.name for person in people):
         raise _bad("no_pupils", name=file.name)
     return _listed([person for person in people if person.name], notes)
+
+
+def table_notes(table: Table, unused: Iterable[str] = ()) -> list[Message]:
+    """The reader's notes, and one on the `unused` columns and on details that another column overrides."""
+    kinds = (filled_columns(table, kind) for kind in (GROUP_COLUMNS, NUMBER_COLUMNS))
+    headings = [table.columns[column] for column in chain(unused, *(filled[1:] for filled in kinds))]
+    own = Message("cards.columns_unused", name=table.name, columns=named(headings), count=len(headings))
+    return [*map(note_message, table.notes), *([own] if headings else [])]
+
+
+def filled_columns(table: Table, columns: Iterable[str]) -> list[str]:
+    return [column for column in columns if any(row[column] for row in table.rows)]
 
 
 def tell_apart(people: Iterable[Person]) -> tuple[dict[Person, str], list[Message]]:

@@ -76,6 +76,12 @@ def test_details_tell_namesakes_apart_and_never_split_one_pupil(header, rows, na
     assert pupils(rows, header) == names
 
 
+def test_a_detail_that_another_overrides_is_named():
+    found = read("Por.;ID;Ročník;Trieda;Úloha;Meno;Karta;Slovo\n1;17;4;4.B;prvá;Ema;zoo;lev")
+    assert found.answers[0].person.details == ("4.B", "17", "")
+    assert "'Úloha', 'Ročník', 'Por.' are not used" in str(found.notes[0])
+
+
 def test_namesakes_in_two_files_are_told_apart():
     found = read(*(f"name,class,card,word\nEma,{group},zoo,cat" for group in ("4.A", "4.B")))
     assert [(each.pupil, each.person.group) for each in found.answers] == [
@@ -89,6 +95,7 @@ def test_namesakes_in_two_files_are_told_apart():
     [
         ("name,class,card,word\nEma,4.A,a,x\nEma,4.B,a,x\nEma,,a,x", "does not say which"),
         ("name,zoo (C)\nEma,cat\nJán,cub\nema,cow", "rows 2 and 4 are both"),
+        ("name,card,word,answer\nEma,zoo,cat,kat", "two columns for 'word'"),
         ("name,card,wrod\nEma,zoo,cat", "no column 'word'"),
         ("name,class\nEma,4.B", "no column 'card', 'word'"),
         ("card,word\nzoo,cat", "no column 'pupil'"),

@@ -1,24 +1,25 @@
 """Vectors on disk, by model and content."""
 
 import hashlib
-import logging
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 
 from embeddings.encoder import Vectors
+from embeddings.errors import Notice, Notify, cause_of
 
 _FORMAT = 1
-_log = logging.getLogger(__name__)
 
 
 class VectorCache:
     """Losing it only costs time, so a damaged file starts afresh and an unwritable one is done without."""
 
-    def __init__(self, folder: Path, model_key: str) -> None:
+    def __init__(self, folder: Path, model_key: str, notify: Notify = print) -> None:
+        self._notify = notify
+        self._told_unusable = False
         digest = hashlib.sha256(model_key.encode()).hexdigest()[:16]
         self._path = folder / f"vectors-{_FORMAT}-{digest}.sqlite"
 
@@ -52,10 +53,13 @@ class VectorCache:
         try:
             yield
         except (sqlite3.OperationalError, OSError) as error:
-            _log.warning("The vector cache %s cannot be used (%s); going on without it.", self._path, error)
+            if not self._told_unusable:
+                self._told_unusable = True
+                self._notify(Notice("cache_unusable", path=self._path, cause=cause_of(error)))
         except sqlite3.DatabaseError:
-            _log.warning("The vector cache %s was damaged and starts afresh.", self._path)
-            self._path.unlink(missing_ok=True)
+            self._notify(Notice("cache_damaged", path=self._path))
+            with suppress(OSError):
+                self._path.unlink()
 
 
 def _digest(key: str) -> bytes:

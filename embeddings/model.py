@@ -61,7 +61,7 @@ class CachedModel:
         self._notify = notify
         self._fast = takes_fast_path(spec)
         self._cache_folder = cache_folder
-        self._cache = VectorCache(cache_folder, spec.key)
+        self._cache = VectorCache(cache_folder, spec.key, notify)
         # The back ends give the same vectors for a picture, but only nearly the same for a text.
         self._text_key = ("fast text:{}" if self._fast else "text:{}").format
         self._files: NetworkFiles | None = None

@@ -78,6 +78,14 @@ def test_a_damaged_cache_starts_afresh(folder, fake):
     assert len(fake.batches) == 2
 
 
+def test_a_cache_that_cannot_be_written_is_said_so_once(folder, fake):
+    (folder.parent / "cache").touch()
+    notices = []
+    model = CachedModel(parse_model(str(folder)), folder.parent / "cache", notices.append)
+    assert [model.texts([text])[0, 0] for text in ("a", "bb")] == [1, 2]
+    assert [notice.code for notice in notices] == ["loading", "cache_unusable"]
+
+
 def test_half_a_model_is_refused_by_name(folder):
     weights = folder / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-50])

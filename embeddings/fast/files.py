@@ -1,6 +1,8 @@
 """Making each network once, and keeping it beside the model that it is made from."""
 
+import errno
 import os
+import shutil
 from pathlib import Path
 
 from embeddings import faults
@@ -11,6 +13,7 @@ FORMAT = 2
 # Each is a function of `networks`.
 NETWORKS = {DEFAULT_MODEL: ("captions", "long_captions", "pictures"), MEANING_MODEL: ("meanings",)}
 _LONGEST_WAIT = 120
+_LARGEST_FILE = 120_000_000
 
 
 class NetworkFiles:
@@ -39,9 +42,8 @@ class NetworkFiles:
         return self._make(name, damaged) or self._written_out(name)
 
     def _kept(self, name: str) -> Path | None:
-        return next((path for path in self._paths(name) if os.access(path, os.R_OK)), None) or self._make(
-            name
-        )
+        readable = [path for path in self._paths(name) if os.access(path, os.R_OK)]
+        return readable[0] if readable else self._make(name)
 
     def _paths(self, name: str) -> list[Path]:
         return [folder / f"{name}-{FORMAT}-{self._model_folder.name[:12]}.onnx" for folder in self._folders]
@@ -62,6 +64,9 @@ class NetworkFiles:
         from filelock import FileLock
 
         path.parent.mkdir(parents=True, exist_ok=True)
+        # Found out only after the work, a full disk would cost it at every start.
+        if shutil.disk_usage(path.parent).free < _LARGEST_FILE:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         lock = FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT)
         partial = path.with_suffix(".partial")
         # The system frees the lock of a process that dies, and the next one overwrites what it left.

@@ -200,3 +200,11 @@ def test_a_cache_that_cannot_be_written_is_said_so(snapshot):
     shutil.rmtree(spare)
     spare.touch()
     assert told_when_used(snapshot) == ["kept_elsewhere", "not_kept", "preparing"]
+
+
+def test_a_full_disk_does_not_delay_the_start(snapshot, monkeypatch):
+    full = shutil.disk_usage(snapshot)._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
+    notices = []
+    NetworkFiles(MEANING_MODEL, snapshot, snapshot.parents[2] / "spare", notices.append).make_all()
+    assert [notice.code for notice in notices] == ["kept_elsewhere", "not_kept"]

@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play install dev test test-quick lint forms vectors bench bench-growth
+.PHONY: play install dev test test-quick lint knowledge forms vectors bench bench-growth
 
 play: install
 	@$(BIN)/wordjudge play $(ARGS)
@@ -24,12 +24,15 @@ lint: dev node_modules
 	$(BIN)/lint-imports
 	npx eslint .
 
-# Shipped data. Run both after changing the deck, the knowledge table or a language's word lists.
+# Shipped data. Run all three after changing the deck, the knowledge table or a language's word lists.
+knowledge: dev
+	$(BIN)/python -m tools.build_knowledge
+
 forms: dev
 	$(BIN)/python -m tools.build_forms
 
 vectors: dev
-	$(BIN)/python -m tools.build_vectors
+	$(BIN)/python -m tools.build_vectors $(ARGS)
 
 # PAIRS is a folder of pair files, as `wordjudge eval` reads them.
 PAIRS ?= pairs

@@ -12,6 +12,8 @@ _MOST_CONCEPTS = 8
 _RELATION_WORTH = {"is": 1.0, "name": 0.7, "part": 0.7, "kind": 0.65, "action": 0.65, "colour": 0.6}
 _OTHER_WORTH = 0.55
 _WORTH_OF_A_ZIPF = 0.05
+# Fair to play, but not words to teach: Alice, couch potato, NHL.
+_NEVER_OFFERED = ("phrase", "famous", "term")
 
 
 def suggest(
@@ -30,7 +32,7 @@ def suggest(
     for place in sight.clearest(_MOST_CONCEPTS):
         concept = sight.concepts[place]
         for word, relation in concept.words(language.code).items():
-            if tile is None or language.letter_of(word) == tile:
+            if relation not in _NEVER_OFFERED and (tile is None or language.letter_of(word) == tile):
                 worth = _RELATION_WORTH.get(relation, _OTHER_WORTH) * float(sight.peak[place])
                 if worth > offers.get(word, (0, None))[0]:
                     offers[word] = (worth, concept)

@@ -68,7 +68,7 @@ class Scorer:
     def version(self) -> str:
         spec = self.vectors.spec
         coefficients = calibration_path(spec.key).read_bytes() + NEAR_MISSES.read_bytes()
-        content = spec.key.encode() + coefficients + knowledge().text.encode()
+        content = spec.key.encode() + coefficients + knowledge().digest.encode()
         version = f"{Path(spec.name).name}/{_METHOD}.{hashlib.sha256(content).hexdigest()[:8]}"
         return version if self.is_calibrated else f"{version}/uncalibrated"
 

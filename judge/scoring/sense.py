@@ -76,17 +76,13 @@ class Senses:
             words, meanings = self._english
             nearest = [words[row] for row in np.argsort(-likeness(meanings, meaning))[:_NEAREST_ENGLISH]]
             look = unit(look + unit(self._vectors.looks(nearest, "en").sum(axis=0)))
-        translated: dict[int, float] = {}
-        for rank, translation in enumerate(mentions.translations[:TRANSLATIONS_USED]):
-            for index in knowledge().mentions(translation, "sk" if language == "en" else "en").relations:
-                translated.setdefault(index, 1 / (1 + rank))
         named = [index for index, relation in mentions.relations.items() if relation in NAMING]
         to_concepts = self._vectors.likeness_to_concepts(look)
         return Sense(
             text=text,
             language=language,
             relations=mentions.relations,
-            translated=translated,
+            translated=mentions.translated,
             named=named,
             look=look,
             meaning=meaning,

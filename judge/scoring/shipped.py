@@ -1,7 +1,7 @@
 """Vectors that come with the package, so that a common word on a built-in card needs no model."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -39,8 +39,21 @@ def save_table(name: str, model: str, keys: Sequence[str], vectors: Vectors) -> 
     flat = vectors.reshape(-1, vectors.shape[-1]).astype(np.float64)
     centre = ((flat.max(axis=0) + flat.min(axis=0)) / 2).round(6)
     step = (np.abs(flat - centre).max(axis=0) / 127).round(8) + 1e-8
-    FOLDER.mkdir(exist_ok=True)
-    np.save(FOLDER / f"{name}.npy", np.round((vectors - centre) / step).astype(np.int8))
     index = {"format": _FORMAT, "model": model, "centre": centre.tolist(), "step": step.round(8).tolist()}
-    text = json.dumps(index | {"keys": list(keys)}, ensure_ascii=False, separators=(",", ":"))
+    _write(name, index | {"keys": list(keys)}, np.round((vectors - centre) / step))
+
+
+def update_table(name: str, keys: Sequence[str], encode: Callable[[list[str]], Vectors]) -> None:
+    """Make a table hold just these keys. Those that it has keep their bytes; only the others are encoded."""
+    index = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
+    rows = dict(zip(index["keys"], np.load(FOLDER / f"{name}.npy"), strict=True))
+    if missing := [key for key in keys if key not in rows]:
+        steps = np.round((encode(missing) - index["centre"]) / index["step"])
+        rows.update(zip(missing, steps.clip(-127, 127), strict=True))
+    _write(name, index | {"keys": list(keys)}, np.stack([rows[key] for key in keys]))
+
+
+def _write(name: str, index: dict[str, object], steps: Vectors) -> None:
+    np.save(FOLDER / f"{name}.npy", steps.astype(np.int8))
+    text = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
     (FOLDER / f"{name}.json").write_text(text + "\n", "utf-8")

@@ -1,27 +1,29 @@
 import random
-import re
-from collections import Counter
 
 import pytest
 
 from cards import builtin_deck
+from judge.language import LANGUAGES, get_language
 from judge.language.derivation import base_words
-from judge.scoring.concepts import FOLDER, RELATIONS, Knowledge, knowledge
+from judge.scoring.concepts import COMPILED, FOLDER, Knowledge, knowledge
+from tools.build_knowledge import TableError, compile_table
 
-WORDS = r"([\w'-]+( [\w'-]+)*(/[\w'-]+( [\w'-]+)*)*)?"
+BAT = "languages: en=sk\n\nbat=netopier | a bat | netopiera\n"
 
 
-def test_every_block_is_well_formed():
+def table_of(folder, **files):
+    for name, text in files.items():
+        (folder / f"{name}.txt").write_text(text, "utf-8")
+    return Knowledge(compile_table(folder))
+
+
+def test_the_compiled_table_is_up_to_date():
+    assert compile_table(FOLDER) == COMPILED.read_bytes(), "run `make knowledge`"
+
+
+def test_every_concept_is_named_in_every_language():
     for concept in knowledge().concepts:
-        assert concept.name("sk") and concept.as_seen("en") and concept.as_seen("sk")
-        for relation, entry in concept.entries():
-            assert relation in RELATIONS, concept.block
-            assert re.fullmatch(f"{WORDS}={WORDS}", entry) and entry == entry.lower(), entry
-
-
-def test_no_concept_is_there_twice():
-    names = Counter(concept.name("en") for concept in knowledge().concepts)
-    assert [name for name, count in names.items() if count > 1] == []
+        assert concept.names.keys() == concept.seen.keys() == set(LANGUAGES), concept
 
 
 def test_every_built_in_thing_is_a_concept():
@@ -29,26 +31,60 @@ def test_every_built_in_thing_is_a_concept():
     assert [thing for thing in things if not knowledge().named(thing, "en")] == []
 
 
-@pytest.mark.parametrize("language", ["sk", "en"])
-def test_searching_the_text_finds_what_parsing_it_does(language):
-    table = Knowledge(FOLDER)  # A new one scans for its first words, then builds its index.
+def test_every_built_in_theme_and_detail_is_a_concepts_own_name():
+    names = {name for card in builtin_deck().cards for name in (*card.themes, *card.details)}
+    assert names - {concept.name("en") for concept in knowledge().concepts} == set()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_table_holds_no_rude_word(language):
+    texts = [*knowledge().vocabulary(language), *(each.as_seen(language) for each in knowledge().concepts)]
+    assert list(filter(get_language(language).is_vulgar, texts)) == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_index_of_words_agrees_with_the_concepts(language):
+    table = knowledge()
     for word in random.Random(0).sample(table.vocabulary(language), 150):
         parsed = {c.index: c.words(language)[word] for c in table.concepts if word in c.words(language)}
         assert table.mentions(word, language).relations == parsed
 
 
 def test_translations_keep_their_sense(tmp_path):
-    (tmp_path / "table").mkdir()
-    (tmp_path / "glossary.txt").write_text("#\nbrave=odvážny\n", "utf-8")
-    blocks = (
-        "#\n\nbat=netopier | a bat | netopiera\n\nbaseball=bejzbal | baseball | bejzbal\nwith: bat=pálka\n"
-    )
-    (tmp_path / "table" / "a.txt").write_text(blocks, "utf-8")
-    table = Knowledge(tmp_path / "table")
+    blocks = BAT + "\nbaseball=bejzbal | baseball | bejzbal\nwith: bat=pálka\n"
+    table = table_of(tmp_path, a=blocks, glossary="languages: en=sk\nbrave=odvážny\n")
     assert [concept.translation("bat", "sk") for concept in table.concepts] == ["netopier", "pálka"]
     assert table.mentions("odvážny", "sk").translations == ("brave",)
+    assert table.translations("bat", "en", into="sk") == ("netopier", "pálka")
     assert table.mentions("odvážny", "sk").relations == {}
     assert not table.knows("a bat", "en") and not table.knows("with", "en")
+
+
+def test_a_third_language_comes_in_files_of_its_own_or_as_a_column(tmp_path):
+    own_file = "languages: en=de\n\nbat=fledermaus | a bat | eine Fledermaus\npart: wing=flügel\n"
+    column = "languages: en=sk=de\n\nowl=sova=eule | an owl | sovu | eine Eule\n"
+    table = table_of(tmp_path, a=BAT, b=own_file, c=column)
+    bat, owl = table.concepts
+    assert (bat.as_seen("sk"), bat.as_seen("de")) == ("netopiera", "eine Fledermaus")
+    assert table.mentions("flügel", "de").relations == {bat.index: "part"}
+    assert owl.translation("eule", "sk", source="de") == "sova"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("bat=netopier | a bat | netopiera\n", "line 1: start the file"),
+        (BAT + "parts: wing=krídlo\n", "line 4: 'parts' is no relation"),
+        (BAT + "part: wing\n", "line 4: 'wing' is not of the form en=sk"),
+        (BAT + "famous: Batman=Batman\n", "line 4: .* lower-case"),
+        (BAT + "\npart: wing=krídlo\n", "line 5: a relation must follow its head"),
+        (BAT + "\nowl=sova | an owl\n", "line 5: a head needs"),
+        (BAT + "\nbat=pálka | a bat | pálku\n", "line 5: 'bat' is already a concept"),
+    ],
+)
+def test_a_fault_in_a_topic_file_is_named_with_its_line(tmp_path, text, complaint):
+    with pytest.raises(TableError, match=f"topic.txt, {complaint}"):
+        table_of(tmp_path, topic=text)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import get_args
 
 from judge.errors import BadInputError
-from judge.language import Language, Word, get_language
+from judge.language import LANGUAGES, Language, Word, get_language
 from judge.language.text import fold
 from judge.messages import Message, message
-from judge.protocol import Outcome, Question, RulingBook, Source, Strictness, Verdict
+from judge.protocol import MISSPELT_CODES, Outcome, Question, RulingBook, Source, Strictness, Verdict
 from judge.referee import spelling
 from judge.referee.reasons import explain
 from judge.scoring.calibration import outcome_of
@@ -46,6 +46,26 @@ class Hearing:
         self._ui = get_language(question.ui_language or question.language).code
 
     def verdict(self) -> Verdict:
+        verdict = self._heard()
+        return self._for_vulgar(verdict) if self._is_vulgar(verdict) else verdict
+
+    def _is_vulgar(self, verdict: Verdict) -> bool:
+        # Text that is no word of the game's language may be a rude word of another.
+        codes = LANGUAGES if verdict.code in MISSPELT_CODES else [self.language.code]
+        return any(get_language(code).is_vulgar(verdict.word) for code in codes)
+
+    def _for_vulgar(self, verdict: Verdict) -> Verdict:
+        """Only a person can allow a vulgar word, and no reason repeats it."""
+        if verdict.source == "human" and verdict.verdict == "accept":
+            return replace(verdict, reason=message(self._ui, "verdict.vulgar_allowed"))
+        reason = message(self._ui, "verdict.vulgar")
+        if verdict.source != "model" and verdict.code != "too_general":
+            return replace(verdict, reason=reason, likely_word=None)
+        return replace(
+            verdict, verdict="reject", probability=0.0, code="vulgar", reason=reason, source="rule"
+        )
+
+    def _heard(self) -> Verdict:
         question, reading = self._question, self.reading
         if reading.words:
             # Of several readings, the one that suits the card best is taken (D13).

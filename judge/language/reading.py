@@ -54,6 +54,7 @@ class Language:
         self._lexicon = Lexicon(self._data)
         self.alphabet: tuple[str, ...] = tuple(self._data.settings["alphabet"].split())
         self.default_out: frozenset[str] = frozenset(self._data.settings["default_out"].split())
+        self.translated_into: str = self._data.settings["translated_into"]
 
     def tile(self, text: str) -> str:
         """The tile that covers a letter (D5)."""

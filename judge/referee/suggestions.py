@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cards import Card
-from judge.language import LANGUAGES, Language
+from judge.language import Language
 from judge.protocol import Suggestion, Verdict
 from judge.scoring.concepts import Concept
 from judge.scoring.sight import Sight
@@ -25,7 +25,6 @@ def suggest(
     ask: Callable[[str], Verdict],
 ) -> list[Suggestion]:
     tile = None if letter is None else language.tile(letter)
-    other = next(code for code in LANGUAGES if code != language.code)
     offers: dict[str, tuple[float, Concept | None]] = {}
     for word in card.accept.get(language.code, ()):
         offers[word.lower()] = (_OTHER_WORTH, None)
@@ -41,11 +40,19 @@ def suggest(
     for word in sorted(offers, key=lambda word: -offers[word][0] - _WORTH_OF_A_ZIPF * language.zipf(word)):
         if len(found) >= limit:
             break
-        if language.is_vulgar(word) or (verdict := ask(word)).verdict != "accept":
+        _, source = offers[word]
+        if language.is_vulgar(word) or (source and _is_a_name(word, source, language)):
             continue
-        source = offers[word][1]
-        translation = (source and source.translation(word, other, language.code)) or ""
+        if (verdict := ask(word)).verdict != "accept":
+            continue
+        translation = (source and source.translation(word, language.translated_into, language.code)) or ""
         found.setdefault(
             verdict.lemma, Suggestion(word, verdict.probability, language.zipf(word), translation)
         )
     return list(found.values())
+
+
+def _is_a_name(word: str, source: Concept, language: Language) -> bool:
+    """A person's, place's or brand's name is no word to learn, unless it is what the picture shows."""
+    readings = language.read(word, exact=True).words
+    return word != source.name(language.code) and all(reading.only_a_name for reading in readings)

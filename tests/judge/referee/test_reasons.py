@@ -43,7 +43,13 @@ def test_a_person_can_allow_a_vulgar_word(ask):
 
 @pytest.mark.parametrize(
     ("card", "language", "letter", "name"),
-    [("kitchen-mouse", "en", "J", "jerry"), ("beehive", "sk", "M", "maja"), ("ducks", "en", "D", "donald")],
+    [
+        ("kitchen-mouse", "en", "J", "jerry"),
+        ("beehive", "sk", "M", "maja"),
+        ("ducks", "en", "D", "donald"),
+        ("safari", "sk", "K", "keňa"),
+        ("antarctic", "en", "P", "pingu"),
+    ],
 )
 def test_a_name_is_not_suggested(real_judge, card, language, letter, name):
     found = real_judge.suggest(DECK.card(card), language, letter=letter, limit=100)

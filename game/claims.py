@@ -28,8 +28,13 @@ class Claim:
 
     @property
     def lemma(self) -> str:
-        """What R8 compares (D8). A word that the dictionary lacks stands for itself."""
+        """A word that the dictionary lacks stands for itself."""
         return ((self.verdict and self.verdict.lemma) or self.word).casefold()
+
+    @property
+    def repeat_key(self) -> str:
+        """What R8 compares (D8)."""
+        return (self.verdict and self.verdict.repeat_key) or self.lemma
 
     @property
     def status(self) -> Status:

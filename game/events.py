@@ -12,7 +12,10 @@ PassCause = Literal["choice", "time", "silence", "skipped", "absent"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """A referee's answer. A slip is a wrong letter, an unknown word or a repeat (D10)."""
+    """A referee's answer. A slip is a wrong letter, an unknown word or a repeat (D10).
+
+    `likely_word` is what a misspelt word was probably meant to be. `repeat_key` is given if it is not the
+    lemma, and is the same for all spellings of one word."""
 
     outcome: Literal["accept", "unsure", "reject", "slip"]
     word: str
@@ -22,6 +25,8 @@ class Verdict:
     reason: str = ""
     source: str = ""
     judge: str = ""
+    likely_word: str | None = None
+    repeat_key: str | None = None
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,9 @@ class Tally:
         if claim.card in self.held:
             return "card_held"
         counts = claim.status not in ("judging", "slip") and not claim.may_repeat
-        return "repeated" if counts and any(claim.lemma == used.lemma for used in self.used) else None
+        return (
+            "repeated" if counts and any(claim.repeat_key == used.repeat_key for used in self.used) else None
+        )
 
     def _awaits_verdict(self, pawn: int) -> bool:
         return any(claim.pawn == pawn for claim in self.held.values())

@@ -79,6 +79,19 @@ class _Dialogue:
                 self._session.tick()
             else:
                 self._session.expire()
+        if self._keyboard.interactive and self._session.ran_out_of_time:
+            self._hand_over()
+
+    def _hand_over(self) -> None:
+        """The terminal may hold a half-typed line, which must not become the next player's only try."""
+        view = self._session.view()
+        person = _next_person(view)
+        if person is not None:
+            self._screen.news()
+            self._screen.write(
+                message(self._session.ui_language, "table.hand_over", name=view.pawns[person].name)
+            )
+            self._keyboard.read(None)
 
     def _command(self, line: str) -> Command:
         command = parse(line)

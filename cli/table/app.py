@@ -120,7 +120,7 @@ class TableApp(App[None], inherit_bindings=False):
         self._catch_up()
 
     def on_input_changed(self) -> None:
-        self.controls.keep_floor()
+        self.controls.note_typing(self.entry.value)
         for card in self.controls.view.cards:
             if self.board.panel == "zoom" and card.number == self.entry.card:
                 self.board.zoom.number = card.number
@@ -146,6 +146,7 @@ class TableApp(App[None], inherit_bindings=False):
             self.action_go_back()
             return
         with self._move():
+            controls.refuse_late_line()
             command = parse(self.entry.value)
             if self.board.panel == "winner" and command.verb not in ("quit", "help"):
                 self._play_again()
@@ -187,12 +188,12 @@ class TableApp(App[None], inherit_bindings=False):
                 self.exit()
 
     def _play_again(self) -> None:
-        if self._rematch and self.controls.settled():
+        if self._rematch and self.controls.is_seen():
             self.controls = Controls(self._rematch())
             self.browser.session = self.controls.session
             self.board.follow(self.controls)
             self.entry.clear()
-        elif self.controls.settled():
+        elif self.controls.is_seen():
             self.exit()
 
     def action_go_back(self) -> None:

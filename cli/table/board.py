@@ -20,6 +20,8 @@ from cli.table.spread import CardFace, Spread
 
 FOOT_ROWS = 3
 MIN_FEED_ROWS = 4
+# In fewer rows, coloured blocks are no picture.
+MIN_BLOCK_ROWS = 7
 
 Panel = Literal["cards", "zoom", "help", "winner"]
 
@@ -79,7 +81,7 @@ class Board(Widget):
         clocks = int(self._played), int(view.time_left or 0)
         choices = self.panel, self.zoom.number, self._entry.card, controls.chosen, len(controls.in_wait)
         game = view.version, view.hints, tuple(self._squares)
-        state = game, width, self._header_rows, choices, clocks, prompt
+        state = game, width, self._header_rows, self.spread.picture_rows, choices, clocks, prompt
         if state == self._drawn:
             return
         self._drawn = state
@@ -103,10 +105,13 @@ class Board(Widget):
                 self._labels["page"].show(help_page(say))
             elif self.panel == "winner":
                 self._labels["page"].show(winners_page(session, view, say))
+        # A title is a word that counts for its card, so it waits for the review, unless there is no picture.
+        titles = session.game.settings.show_titles or view.phase == "review"
+        too_coarse = self._graphics.method == "blocks" and self.spread.picture_rows < MIN_BLOCK_ROWS
         for face in self.spread.faces:
-            face.show(view, session.deck, self._entry.card)
+            face.show(view, session.deck, self._entry.card, title=titles or too_coarse)
         if self.panel == "zoom":
-            self.zoom.show(view, session.deck, None, fade=False)
+            self.zoom.show(view, session.deck, None, title=titles, fade=False)
 
     def escapes(self) -> str:
         """What the terminal needs, beyond the text just drawn, to show the pictures."""

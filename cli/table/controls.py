@@ -17,8 +17,10 @@ from judge.play.view import ClaimView, TableView
 BUZZERS = ("f2", "f4", "f7", "f9")
 FLOOR_SECONDS = 10.0
 MAX_IN_WAIT = 5
-# A key pressed twice must not pass for the next player too, or close a round that nobody has seen.
-SETTLE_SECONDS = 0.5
+# A key that comes this soon after a change was aimed at what was there before.
+REACTION_SECONDS = 0.5
+# Keys that follow one another this closely are one line, whatever has happened on the table meanwhile.
+TYPING_SECONDS = 1.5
 
 
 class Controls:
@@ -36,7 +38,10 @@ class Controls:
         self.chosen: int | None = None
         self.notice = ""
         self.in_wait: list[Command] = []
-        self._floor_until = self._settled_at = 0.0
+        self._floor_until = 0.0
+        self._seen_at = 0.0
+        self._typing_until = 0.0
+        self._line_is_late = False
         self._awaited: dict[int, str] = {}
 
     @property
@@ -83,16 +88,37 @@ class Controls:
             self.floor = None
         if self.chosen is not None and self.disputed is None:
             self.resume()
+        if view.unsure != before.unsure:
+            self._let_it_be_seen()
         if (view.round, view.phase, on_turn(view)) != (before.round, before.phase, on_turn(before)):
-            self._settled_at = session.clock() + SETTLE_SECONDS
+            self._let_it_be_seen()
             self._awaited.clear()
             self.in_wait.clear()
             self.floor = None
+            if session.ran_out_of_time:
+                self._typing_until = max(self._typing_until, self._seen_at)
+            self._line_is_late = True
+        if self._line_is_late and session.clock() >= self._typing_until:
+            self._line_is_late = False
             return ""
         line = self._line_to_correct()
         if self.in_wait and self.speaker is not None and view.unsure is None and not view.paused:
             self._claim(self.in_wait.pop(0))
         return line
+
+    def note_typing(self, line: str) -> None:
+        """A line belongs to the turn in which it was begun."""
+        self.keep_floor()
+        self._typing_until = self.session.clock() + TYPING_SECONDS if line else 0.0
+
+    def refuse_late_line(self) -> None:
+        """On Enter."""
+        self._typing_until = 0.0
+        if self._line_is_late:
+            raise WordJudgeError(self.say("line_too_late"))
+
+    def _let_it_be_seen(self) -> None:
+        self._seen_at = self.session.clock() + REACTION_SECONDS
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, WordJudgeError):
@@ -102,13 +128,13 @@ class Controls:
             self.notice = self.say("judge_failed", cause=f"{type(error).__name__}: {error}"[:120])
 
     def _line_to_correct(self) -> str | None:
-        """After a slip, its maker gets the line and the keyboard back."""
+        """After a slip, its maker gets the keyboard back, and the line as it was probably meant."""
         for claim in self.view.claims:
             if claim.id in self._awaited and claim.status != "judging":
                 line = self._awaited.pop(claim.id)
                 if claim.status in ("slip", "void") and self.floor is None:
                     self._give_floor(claim.pawn)
-                    return line
+                    return f"{claim.card_number} {claim.likely_word}" if claim.likely_word else line
         return None
 
     def name_card(self, command: Command) -> None:
@@ -130,12 +156,13 @@ class Controls:
         """In a race, a pass without a buzzer says that nobody finds any more (R14)."""
         if self.view.phase == "review":
             self.close_round()
-        elif self.settled():
+        elif self.is_seen():
             everybody = self.racing and self.floor is None and not command.speaker and not self.view.unsure
             for pawn in self.people_to_move if everybody else [self._who(command)]:
                 self.session.give_up(pawn)
             self.floor = self.chosen = None
-            self._settled_at = self.session.clock() + SETTLE_SECONDS
+            self._typing_until = 0.0
+            self._let_it_be_seen()
 
     def hint(self, command: Command) -> None:
         if self.view.phase == "review":
@@ -144,13 +171,14 @@ class Controls:
         self.keep_floor()
 
     def close_round(self) -> None:
-        if self.view.phase == "review" and self.settled():
+        if self.view.phase == "review" and self.is_seen():
             self.session.close_round()
 
     def decide(self, *, accept: bool) -> None:
         if self.view.unsure is None:
             raise WordJudgeError(self.say("nothing_to_decide"))
-        self.jobs.start(partial(self.session.decide, self.view.unsure, accept=accept))
+        if self.is_seen():
+            self.jobs.start(partial(self.session.decide, self.view.unsure, accept=accept))
 
     def overrule(self, number: int | None = None) -> None:
         """The verdict with that number, or else the chosen one, or else the latest."""
@@ -161,8 +189,10 @@ class Controls:
             code = "nothing_to_overrule" if number is None else "no_such_claim"
             raise WordJudgeError(self.say.shared(f"error_{code}"))
         claim = (number is None and self.disputed) or claims[-1]
-        self.resume()
-        self.jobs.start(partial(self.session.overrule, claim.id, accept=claim.status != "accepted"))
+        if self.is_seen():
+            self.resume()
+            self.jobs.start(partial(self.session.overrule, claim.id, accept=claim.status != "accepted"))
+            self._let_it_be_seen()
 
     def choose(self, claim_id: int) -> None:
         """Picking a verdict is the start of a dispute, so the clock stops (D15)."""
@@ -186,7 +216,7 @@ class Controls:
         if not self.racing or pawn not in self.people_to_move:
             return
         if self.floor not in (None, pawn):
-            raise WordJudgeError(self.say("was_quicker", name=self.view.pawns[self.floor or 0].name))
+            raise WordJudgeError(self.say.about(self.view.pawns[self.floor or 0], "was_quicker"))
         self._give_floor(pawn)
 
     def keep_floor(self) -> None:
@@ -197,8 +227,9 @@ class Controls:
             self.floor = pawn
             self.keep_floor()
 
-    def settled(self) -> bool:
-        return self.session.clock() >= self._settled_at
+    def is_seen(self) -> bool:
+        """Whether people have had the time to see what a key would now act on."""
+        return self.session.clock() >= self._seen_at
 
     def _who(self, command: Command) -> int:
         view = self.view

@@ -36,8 +36,10 @@ def _task(controls: Controls) -> Text:
     if view.paused:
         return Text(say("pause_open"), "bold")
     if controls.racing and controls.floor is not None:
-        name = printable(view.pawns[controls.floor].name)
-        return Text(say("has_floor", name=name, letter=view.letter), f"bold {PAWN_COLOURS[controls.floor]}")
+        return Text(
+            say.about(view.pawns[controls.floor], "has_floor", letter=view.letter),
+            f"bold {PAWN_COLOURS[controls.floor]}",
+        )
     if controls.racing:
         buzzers = [
             button(

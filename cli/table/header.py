@@ -63,7 +63,7 @@ def _whose_turn(view: TableView, say: Wording) -> Text:
     if view.phase == "review":
         return Text(say("round_over"), "bold")
     pawn = view.pawns[on_turn(view) or 0]
-    return Text(say(view.phase, name=printable(pawn.name)), f"bold {PAWN_COLOURS[pawn.index]}")
+    return Text(say.about(pawn, view.phase), f"bold {PAWN_COLOURS[pawn.index]}")
 
 
 def _clock(view: TableView, played: float, say: Wording) -> Text:

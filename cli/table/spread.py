@@ -66,9 +66,11 @@ class CardFace(Widget):
         yield self.caption
         yield self.picture
 
-    def show(self, view: TableView, deck: Deck, pointed_at: int | None, *, fade: bool = True) -> None:
+    def show(
+        self, view: TableView, deck: Deck, pointed_at: int | None, *, title: bool, fade: bool = True
+    ) -> None:
         card = next((card for card in view.cards if card.number == self.number), None)
-        self.caption.show(_caption(card, view, pointed_at) if card else Text())
+        self.caption.show(_caption(card, view, pointed_at, title=title) if card else Text())
         taken = card is not None and card.taken_by is not None
         self.picture.show(deck.card(card.id) if card else None, faded=taken and fade)
 
@@ -76,9 +78,9 @@ class CardFace(Widget):
         self.post_message(self.Chosen(self.number, enlarge=event.chain > 1 or event.button == 3))
 
 
-def _caption(card: CardView, view: TableView, pointed_at: int | None) -> Text:
+def _caption(card: CardView, view: TableView, pointed_at: int | None, *, title: bool) -> Text:
     latest = view.claims[-1] if view.claims else None
-    number, label, style = chip(TEXT), card.title, f"{QUIET} on {PANEL}"
+    number, label, style = chip(TEXT), card.title if title else "", f"{QUIET} on {PANEL}"
     if card.taken_by is not None:
         label, style = f"✓ {card.word}", chip(PAWN_COLOURS[card.taken_by])
         number = style
@@ -96,12 +98,14 @@ class Spread(Widget):
     def __init__(self, painter: Painter, places: int) -> None:
         super().__init__()
         self.faces = [CardFace(painter, number) for number in range(1, places + 1)]
+        self.picture_rows = 0
 
     def compose(self) -> ComposeResult:
         yield from self.faces
 
     def arrange_in(self, width: int, height: int, cell: tuple[int, int]) -> None:
         grid = best_grid(len(self.faces), width, height, cell)
+        self.picture_rows = grid.height - 1
         gap = 2 if grid.columns * (grid.width + 2) <= width else 1
         row_gap = int(grid.rows * (grid.height + 1) <= height)
         left = (width + gap - grid.columns * (grid.width + gap)) // 2

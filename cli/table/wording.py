@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from cli.output import printable
 from judge.messages import message
+from judge.play.pairs import about_people
+from judge.play.view import PawnView
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,9 @@ class Wording:
 
     def __call__(self, key: str, /, **values: object) -> str:
         return message(self.language, f"table.{key}", **values)
+
+    def about(self, pawn: PawnView, key: str, /, **values: object) -> str:
+        return about_people(pawn.people, self.language, f"table.{key}", name=printable(pawn.name), **values)
 
     def shared(self, key: str, /, **values: object) -> str:
         """A message that the plain game has too."""

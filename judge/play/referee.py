@@ -55,6 +55,7 @@ class Referee:
         verdict = self._judge.judge(question)
         if "spelling" in handicaps and verdict.code == "unknown_word":
             verdict = self._as_meant(question) or verdict
+        keys = get_language(question.language).repeat_keys(verdict.lemma)
         return events.Verdict(
             outcome="slip" if verdict.code in SLIP_CODES else verdict.verdict,
             word=verdict.word,
@@ -64,6 +65,8 @@ class Referee:
             reason=verdict.reason,
             source=verdict.source,
             judge=verdict.judge,
+            likely_word=verdict.likely_word,
+            repeat_key=min(keys) if len(keys) == 1 and verdict.lemma not in keys else None,
         )
 
     def _as_meant(self, question: Question) -> Verdict | None:

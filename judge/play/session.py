@@ -87,6 +87,12 @@ class Session:
     def hints(self) -> tuple[Hint, ...]:
         return self.log.hints
 
+    @property
+    def ran_out_of_time(self) -> bool:
+        """Whether the latest thing that happened is that a task's time ended."""
+        latest = self.game.events[-1]
+        return isinstance(latest, events.Passed) and latest.cause == "time"
+
     def view(self, ui_language: str | None = None) -> TableView:
         language = ui_language or self.ui_language
         return table_view(self.game, self.deck, language, self.clock(), len(self.hints))

@@ -56,7 +56,7 @@ class CardView:
 @dataclass(frozen=True)
 class ClaimView:
     """`id` is for the session; `number` counts from 1 in each round, for people. `settled` means that the
-    judge was unsure, and the claim has been decided since. The last three fields are always the judge's."""
+    judge was unsure, and the claim has been decided since. The last four fields are always the judge's."""
 
     id: int
     number: int
@@ -70,6 +70,7 @@ class ClaimView:
     probability: float | None
     code: str
     reason: str
+    likely_word: str | None = None
 
 
 @dataclass(frozen=True)
@@ -224,6 +225,7 @@ def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
         probability=verdict.probability if verdict else None,
         code=verdict.code if verdict else "",
         reason=verdict.reason if verdict else "",
+        likely_word=verdict.likely_word if verdict else None,
     )
 
 

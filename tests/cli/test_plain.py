@@ -142,3 +142,20 @@ def test_a_cards_things_are_listed_in_slovak():
     card = next(card for card in builtin_deck().cards if "cow" in card.things)
     assert "krava" in named_in(card.things, "sk")
     assert all(named_in(card.things, "sk") for card in builtin_deck().cards)
+
+
+def test_r21_a_line_that_was_half_typed_when_time_ran_out_is_not_the_next_players_try(monkeypatch, capsys):
+    session = start(time_limit=30)
+    lines = iter([None, "1 late", "2 own", "quit"])
+
+    class SlowTypist:
+        interactive = True
+
+        def read(self, timeout):
+            session.clock.now += 30
+            return next(lines)
+
+    monkeypatch.setattr("cli.plain.dialogue.Keyboard", SlowTypist)
+    run_plain(session, str)
+    assert "Press Enter to hand over to B." in capsys.readouterr().out
+    assert [(claim.pawn, claim.word) for claim in session.view().claims] == [(1, "own")]

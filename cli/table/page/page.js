@@ -30,6 +30,7 @@ function showCards(cards) {
     const [image, caption] = figure.children;
     if (image.getAttribute("src") !== card.picture) image.src = card.picture;
     image.alt = card.title;
+    image.onerror = () => setTimeout(() => (image.src = image.getAttribute("src")), 1000);
     caption.textContent = [card.number, card.colour && "✓", card.word].filter(Boolean).join(" ");
     caption.style.background = card.colour ?? "";
     figure.classList.toggle("taken", card.colour !== null);

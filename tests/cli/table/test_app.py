@@ -36,7 +36,9 @@ async def test_a_game_to_the_winners_screen_and_a_rematch():
 async def test_the_essentials_stay_in_view_at_every_size_and_on_every_panel(language):
     session = start(5, EIGHT, language=language, time_limit=90)
     letter = session.view().letter
-    essentials = [f"Letter {letter} Die 5 Anna" if language == "en" else f"Písmeno {letter} Kocka 5 Hrá Anna"]
+    essentials = [
+        f"Letter {letter} Die 5 Anna" if language == "en" else f"Písmeno {letter} Kocka 5 Hrajú Anna"
+    ]
     async with sit(session) as seat:
         for size in [(200, 60), (120, 36), (90, 32), (30, 8), (80, 24)]:
             await seat.pilot.resize_terminal(*size)
@@ -130,6 +132,8 @@ async def test_d16_people_settle_an_unsure_word():
         await seat.sees("pre kartu 2?")
         rows = seat.screen.splitlines()
         y = next(y for y, row in enumerate(rows) if "pre kartu 2?" in row)
+        await seat.pilot.click(offset=(rows[y].rindex("áno"), y))  # Sooner than anybody reads the question.
+        session.clock.now += 1
         await seat.pilot.click(offset=(rows[y].rindex("nie"), y))
         await seat.until(lambda: statuses(session) == ["refused"])
 
@@ -283,3 +287,42 @@ async def test_keys_that_arrive_at_once_keep_their_order():
             seat.app.post_message(Key(key, " " if key == "space" else None))
         await seat.until(lambda: session.view().claims)
     assert [claim.word for claim in session.view().claims] == ["fox"]
+
+
+@piloted
+async def test_a_line_that_is_typed_on_through_the_time_limit_stays_with_its_turn():
+    session = start(time_limit=30)
+    async with sit(session) as seat:
+        session.clock.now += 28.5
+        await seat.press("1")
+        session.clock.now += 0.5
+        await seat.sees("B answers")
+        await seat.pilot.press(*"2 fox", "enter")
+        await seat.sees("begun before the turn ended")
+        assert (session.view().claims, seat.app.entry.value) == ((), "")
+        await seat.press(*"2 fox", "enter")
+        await seat.sees("B, card 2, “fox”: accepted")
+
+
+@piloted
+async def test_a_misspelt_word_comes_back_corrected_for_one_key():
+    async with sit(start()) as seat:
+        await seat.say("3 braed")
+        await seat.until(lambda: seat.app.entry.value == "3 bread")
+        await seat.press("enter")
+        await seat.sees("3 ✓ bread")
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "shown"),
+    [((200, 60), {}, False), ((200, 60), {"show_titles": True}, True), ((80, 24), {}, True)],
+)
+@piloted
+async def test_titles_wait_for_the_review_unless_the_pictures_are_too_coarse(size, options, shown):
+    session = start(players="A", solo=True, **options)
+    start_of_title = f"1 {session.view().cards[0].title[:5]}"
+    async with sit(session, size) as seat:
+        await seat.sees("A: name 2 cards")
+        assert (start_of_title in " ".join(seat.screen.split())) == shown
+        await seat.press("ctrl+n")
+        await seat.sees(start_of_title)

@@ -1,5 +1,7 @@
 """A judge that goes by the word alone, for logic that does not depend on pictures."""
 
+from dataclasses import replace
+
 from cards import builtin_deck
 from judge.errors import JudgeUnavailableError
 from judge.play.options import GameOptions
@@ -10,6 +12,7 @@ ANSWERS = {
     "bad": ("reject", 0.1, "unrelated"),
     "maybe": ("unsure", 0.6, "borderline"),
     "typo": ("reject", 0.0, "unknown_word"),
+    "braed": ("reject", 0.0, "unknown_word"),
     "elsewhere": ("reject", 0.0, "wrong_letter"),
 }
 
@@ -30,9 +33,10 @@ class FakeJudge:
         misplaced = " for " in word and not word.endswith(f" for {question.card.id}")
         outcome, probability, code = ANSWERS.get("bad" if misplaced else word, ("accept", 0.9, "related"))
         where = (question.card.id, question.language)
-        return Verdict(
+        said = Verdict(
             word, word, word, *where, outcome, probability, code, "Why.", "model", "normal", "fake"
         )
+        return replace(said, likely_word="bread") if word == "braed" else said
 
     def suggest(self, card, language, *, letter=None, limit=10, strictness="normal"):
         self._check()

@@ -221,3 +221,11 @@ def test_the_view_is_plain_data():
     view = json.loads(json.dumps(asdict(session.view())))
     assert (view["cards"][1]["taken_by"], view["cards"][1]["word"]) == (0, "dog")
     assert view["prompt"] == f"A: name 2 cards with words that start with {view['letter']}."
+
+
+def test_d8_two_spellings_of_a_word_are_one_also_when_they_are_judged_at_once():
+    session = start("special")
+    first = session.claim(0, 1, "harbour")
+    session.play(1, 2, "harbor")
+    session.judge_claim(first)
+    assert statuses(session) == ["accepted", "void"]

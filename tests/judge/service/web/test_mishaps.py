@@ -372,3 +372,11 @@ def test_pairs_get_plural_verbs_and_a_racer_who_has_passed_is_not_hurried(home):
     guest = home.guest()
     guest.button("Pass").click()
     expect(guest(".prompt")).to_have_text("You are done for this round. Still searching: A.")
+
+
+def test_one_tap_says_a_misspelt_word_as_it_was_meant(home):
+    family = home.one_screen(device=PHONE)
+    family.name_card(family.free_cards[4], "braed")
+    family.button("Say “bread” instead").click()
+    expect(family(".card[data-state=taken]")).to_contain_text("bread")
+    expect(family(".meant")).to_be_hidden()

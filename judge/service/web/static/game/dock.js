@@ -28,9 +28,10 @@ export function dock(play) {
   const pass = game.aims.button("button.button", "pass", passMoves, fromExtras);
   const next = play.button("button.button.primary.big.next", "next", () => secondsUntilNext() === 0 && { type: "close" });
   const resume = play.button("button.button.primary.big", "resume", () => ({ type: "resume" }), icon("play"), t("unpause"));
+  const meant = game.aims.button("button.button.small.meant", "meant", () => word.correction, word.correct);
   const chase = h("button.chase", { onclick: () => showPeople(game) }, t("chase"));
   const extras = h("div.extras", {}, askHint, pass);
-  const parts = [missing.element, latest, prompt, dispute, review.element, hint, waiting, notice, buzzers, word.element, extras, next, resume, chase];
+  const parts = [missing.element, latest, prompt, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, next, resume, chase];
   const element = h("section.dock", { "aria-label": t("dock") }, parts);
   let openQuestion, sendingSince;
 
@@ -144,6 +145,9 @@ export function dock(play) {
       word.element.hidden = !mayType && !word.isLate;
       resume.hidden = !(table.paused && game.mayDecide);
       chase.hidden = !you.host || table.paused || floor.able.length > 0 || table.to_move.every((pawn) => table.pawns[pawn].computer);
+      const { correction } = word;
+      meant.hidden = !correction;
+      redraw(meant, correction?.word, () => correction && t("say_meant", correction));
       missing.update(state);
       set(element, { "data-ready": floor.able.length > 0, "data-picked": play.picked !== null });
       word.update(state);

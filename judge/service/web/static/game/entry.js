@@ -115,6 +115,17 @@ export function entry(play) {
     element,
     clear,
     pick,
+    /** The move that says the last slip again, as the judge thinks it was meant; null if there is none. */
+    get correction() {
+      const { table, you } = game.state;
+      const slip = table.claims.findLast((claim) => you.pawns.includes(claim.pawn));
+      const isOpen = slip?.status === "slip" && slip.likely_word && floor.able.includes(slip.pawn) && !isSending(slip.pawn);
+      return isOpen && play.card(slip.card_number).taken_by === null ? { pawn: slip.pawn, card: slip.card, word: slip.likely_word } : null;
+    },
+    correct(claim) {
+      clear();
+      return deliver({ ...claim, id: randomId() }, false);
+    },
     restore,
     /** Somebody is still typing for a turn that is over, and their keys must not land anywhere else. */
     get isLate() {

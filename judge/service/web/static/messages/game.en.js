@@ -127,6 +127,7 @@ export default {
   pick_card: "Pick a card…",
   word_with: "A word with {letter}…",
   send: "Say the word",
+  say_meant: "Say “{word}” instead",
   pick_first: "Pick a card first, or type its number before the word.",
   card_not_free: "No free card has that number.",
   type_first: "Type a word for that card.",

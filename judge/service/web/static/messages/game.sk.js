@@ -128,6 +128,7 @@ export default {
   pick_card: "Vyber si kartu…",
   word_with: "Slovo na {letter}…",
   send: "Povedať slovo",
+  say_meant: "Povedať „{word}“",
   pick_first: "Najprv vyber kartu alebo pred slovo napíš jej číslo.",
   card_not_free: "Voľná karta s takým číslom tu nie je.",
   type_first: "Napíš slovo k tejto karte.",

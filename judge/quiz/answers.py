@@ -5,7 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 
 from cards import CardsError
@@ -132,7 +134,9 @@ def _read_file(file: Spreadsheet, found: AnswerSet) -> list[Answer]:
 
 def _by_task(table: Table, found: AnswerSet) -> Iterator[Answer]:
     rows = table.rows
-    people = [Person.in_row(row.cells) for row in rows]
+    # A pupil has many rows, which then share one record.
+    person_in = cache(lambda cells: Person.in_row(dict(zip(_WHO, cells, strict=True))))
+    people = list(map(person_in, map(itemgetter(*_WHO), (row.cells for row in rows))))
     values = {"pupil": [person.name for person in people]}
     values |= {column: [row[column] for row in rows] for column in ("card", "letter")}
     carried = [column for column, cells in values.items() if _is_written_once(rows, cells)]

@@ -124,7 +124,9 @@ def table_notes(table: Table, unused: Iterable[str] = ()) -> list[Message]:
 
 
 def filled_columns(table: Table, columns: Iterable[str]) -> list[str]:
-    return [column for column in columns if any(row[column] for row in table.rows)]
+    return [
+        column for column in columns if column in table.columns and any(row[column] for row in table.rows)
+    ]
 
 
 def tell_apart(people: Iterable[Person]) -> tuple[dict[Person, str], list[Message]]:

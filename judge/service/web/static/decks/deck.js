@@ -83,7 +83,8 @@ const toolButton = (key, onclick) => h("button.button.small", { onclick }, t(key
 function lookingAt(deck, signal) {
   let last = Promise.resolve();
   return (id) => {
-    const answer = last.then(() => askJson(deckPath(deck, "cards", id, "sight"), { query: { language: language() }, signal }));
+    const options = { query: { language: language() }, signal, stillWanted: () => true };
+    const answer = last.then(() => askJson(deckPath(deck, "cards", id, "sight"), options));
     last = answer.catch(() => {});
     return answer;
   };

@@ -14,14 +14,18 @@ const TWIN_ENDING = /\.(heic|heif|hif|avif)$/i;
 
 export const deckPath = (deck, ...parts) => ["decks", ...[deck, ...parts].map(encodeURIComponent)].join("/");
 
-/** A request with the host's key that is safe to repeat, so it is sent again while the fault may pass. */
-export async function ask(path, { signal, ...options } = {}) {
+/**
+ * A request with the host's key that is safe to repeat, so it is sent a few more times if the fault may pass.
+ * While `stillWanted()`, it outlasts any outage.
+ */
+export async function ask(path, { signal, stillWanted, ...options } = {}) {
   for (let attempt = 1; ; attempt++) {
     signal?.throwIfAborted();
     try {
       return await send(path, { ...options, token: apiKey(), signal: AbortSignal.timeout(ATTEMPT_MS) });
     } catch (error) {
-      if (!error.passing || attempt === ATTEMPTS) throw error;
+      const waits = error.status === 0 && stillWanted?.();
+      if (!error.passing || (attempt >= ATTEMPTS && !waits)) throw error;
       await backOff(attempt, error);
     }
   }
@@ -91,7 +95,7 @@ export function cardPicture(deck, id, size = 320) {
     set(image, { src: URL.createObjectURL(blob), "data-waiting": false, onload: () => URL.revokeObjectURL(image.src) });
   };
   whenInSight(image)
-    .then(() => ask(deckPath(deck, "cards", id, "image"), { query: { size } }))
+    .then(() => ask(deckPath(deck, "cards", id, "image"), { query: { size }, stillWanted: () => image.isConnected }))
     .then((response) => response.blob())
     .then(show, () => {});
   return image;

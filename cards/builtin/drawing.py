@@ -28,6 +28,12 @@ def draw_scene(scene: Scene, side: int) -> Image:
     return _render(_backdrop(scene.backdrop) + things, 100, side).convert("RGB")
 
 
+def draw_sprite(sprite: str, side: int) -> Image:
+    """One thing alone, on white."""
+    ground = '<rect width="84" height="84" fill="white"/>'
+    return _render(f'{ground}<g transform="translate(6 6)">{_sprite(sprite)}</g>', 84, side).convert("RGB")
+
+
 def ink_size(thing: Thing) -> tuple[float, float]:
     """The width and height that a thing takes on its card, before any tilt."""
     left, top, right, bottom = _ink_box(thing.sprite)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +13,7 @@ import typer
 
 from cli.options import open_deck
 from cli.output import print_note, print_table, printable, speak
-from judge.errors import BadInputError, own_errors
+from judge.errors import BadInputError, StoreError, own_errors
 from judge.messages import Message, message
 
 if TYPE_CHECKING:
@@ -62,11 +62,11 @@ def at_a_terminal() -> bool:
 
 
 @contextmanager
-def open_gradebook(class_name: str | None = None) -> Iterator[Gradebook]:
+def open_gradebook(class_name: str | None = None, url: str | None = None) -> Iterator[Gradebook]:
     from judge.quiz.gradebook import Gradebook
     from judge.store import open_database
 
-    with closing(open_database()) as database:
+    with closing(open_database(url)) as database:
         yield Gradebook(database, class_name=class_name)
 
 
@@ -84,11 +84,18 @@ def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
         form = documents.read(json.loads(content), Form)
     except (ValueError, RecursionError):
         raise BadInputError(Message("quiz.error_damaged_form"), code="bad_quiz") from None
-    gradebook.keep_forms([form])
+    with suppress(StoreError):  # A file serves as well without being kept.
+        gradebook.keep_forms([form])
     return [form]
 
 
 def deck_of(forms: Sequence[Form], name: str | None) -> Deck:
+    if name is None and any(task.deck for form in forms for task in form.tasks):
+        from judge.quiz.pictures import drawable, pictures_of
+
+        deck = pictures_of(forms, forms[0].deck, open_deck)
+        drawable(deck.cards)
+        return deck
     source = name or (forms[0].deck if forms else "default")
     if name is None and source != "default" and not Path(source).is_dir():
         raise BadInputError(Message("quiz.error_pictures_moved", form=forms[0].code, folder=source))

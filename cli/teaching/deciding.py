@@ -10,7 +10,6 @@ from cli.output import print_note, printable
 from cli.teaching.common import Printer
 from judge.errors import BadInputError
 from judge.messages import Message
-from judge.protocol import Judge
 from judge.quiz.marking import Marking
 from judge.quiz.placing import Marker
 from judge.quiz.settling import (
@@ -19,7 +18,6 @@ from judge.quiz.settling import (
     decision_on,
     open_cases,
     read_decisions,
-    settle,
     yes_or_no,
 )
 
@@ -49,9 +47,11 @@ def written_decisions(
     return decisions
 
 
-def ask_teacher(judge: Judge, marking: Marking, mark_again: Callable[[], Marking]) -> tuple[Marking, int]:
+def ask_teacher(
+    marking: Marking, settle: Callable[[Sequence[Decision]], None], mark_again: Callable[[], Marking]
+) -> tuple[Marking, int]:
     """The new marks, and the number of decisions. Each is kept at once, so Ctrl-C loses none."""
-    printer, language = Printer(marking.marker.ui_language), marking.marker.language
+    printer = Printer(marking.marker.ui_language)
     asked: set[tuple[str, str]] = set()
     decided, stopped = 0, False
     # Refusing one reading of a word may bring up another.
@@ -70,7 +70,7 @@ def ask_teacher(judge: Judge, marking: Marking, mark_again: Callable[[], Marking
                 stopped = True
                 break
             if accept is not None:
-                settle(judge, language, [Decision(case.card, case.verdict.word, accept)])
+                settle([Decision(case.card, case.verdict.word, accept)])
                 decided += 1
         if decided:
             marking = mark_again()
@@ -83,7 +83,7 @@ def _ask(case: Case, number: int, total: int, printer: Printer) -> bool | None:
     printer.say(
         "settle_case", number=number, total=total, word=case.verdict.word, title=title, count=case.pupils
     )
-    print(printable(case.verdict.reason))
+    print(printable(case.verdict.explained(printer.language)))
     while reply := input(printer.text("settle_ask")).strip():
         if reply.lower() in ("q", "quit", "koniec"):
             raise EOFError

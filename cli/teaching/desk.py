@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 from cli.desktop import show_page
 from cli.teaching.common import Printer, make_folder, write_file
 from judge.errors import BadInputError
-from judge.language import MAX_WORD_LENGTH
+from judge.language import MAX_WORD_LENGTH, get_language
+from judge.messages import Message
 from judge.paths import cache_dir
 from judge.quiz.papers import Paper
+from judge.quiz.word_lists import split_answers
 from judge.quiz.wording import instructions
 
 if TYPE_CHECKING:
@@ -56,6 +58,26 @@ class Desk:
         return self.form.tasks[self.task].letter
 
     @property
+    def prompt(self) -> str:
+        if not self.form.recipe.naming:
+            return self.printer.text("words_with", letter=self.letter)
+        return self.printer.text("name_it_with" if self.letter else "name_it", letter=self.letter)
+
+    @property
+    def description(self) -> str:
+        """The card in words. A picture to be named can be described only in another language."""
+        card, recipe = self.cards[self.task], self.form.recipe
+        place = {"number": self.task + 1, "count": len(self.cards)}
+        if not recipe.naming:
+            title = card.title.get(self.printer.language, card.id)
+            return self.printer.text("task_plain", **place, title=title, letter=self.letter)
+        own = card.targets[recipe.language]
+        clue = next(
+            (title for title in card.title.values() if title not in own), self.printer.text("see_picture")
+        )
+        return f"{self.printer.text('task', **place)}: {clue}. {self.prompt}"
+
+    @property
     def is_open(self) -> bool:
         return self.paper is not None and self.paper.is_open(self.form, self._gradebook.clock())
 
@@ -75,14 +97,22 @@ class Desk:
         self.task = max((task for task, words in enumerate(self.paper.words) if words), default=0)
 
     def write(self, line: str) -> str:
-        """Save the line's words. Returns what to tell the pupil if some were not saved."""
-        new = [word.strip() for word in line.replace(";", ",").split(",") if word.strip()]
+        """Save the line's words. Returns what to tell the pupil if some were not saved, or were split."""
+        recipe = self.form.recipe
+        split = split_answers(line, get_language(recipe.language), None if recipe.naming else self.letter)
+        new = split.words
         if any(len(word) > MAX_WORD_LENGTH for word in new):
             return self.printer.text("too_long")
-        words = [*self.words, *new]
-        self._save(words[: self.form.recipe.words])
+        words = [*(() if recipe.naming else self.words), *new]
+        self._save(words[: recipe.words])
         self.at_end = False
-        return self.printer.text("card_full") if len(words) > self.form.recipe.words else ""
+        if len(words) > recipe.words:
+            return self.printer.text("no_room", words=", ".join(words[recipe.words :]))
+        return (
+            Message("sheets.split_at_spaces", texts=line).text(self.printer.language)
+            if split.at_spaces
+            else ""
+        )
 
     def take_back(self) -> str:
         *kept, last = self.words or ("",)

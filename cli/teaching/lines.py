@@ -37,15 +37,10 @@ def _obey(desk: Desk, line: str) -> None:
 
 
 def _announce(desk: Desk) -> None:
-    printer, card = desk.printer, desk.cards[desk.task]
     if desk.at_end:
-        printer.say("confirm_plain")
+        desk.printer.say("confirm_plain")
         return
-    title = card.title.get(printer.language, card.id)
-    task = printer.text(
-        "task_plain", number=desk.task + 1, count=len(desk.cards), title=title, letter=desk.letter
-    )
-    _show(f"{task} {desk.clock_face}".strip(), ", ".join(desk.words))
+    _show(f"{desk.description} {desk.clock_face}".strip(), ", ".join(desk.words))
 
 
 def _show(*lines: str) -> None:

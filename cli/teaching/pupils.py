@@ -1,33 +1,48 @@
 """`wordjudge pupils`."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cli.options import UiLang
-from cli.output import printable
-from cli.teaching.common import ClassName, Printer, open_gradebook
+from cli.output import print_note, print_table, printable
+from cli.teaching.common import ClassName, Printer, open_gradebook, write_file
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 
-app = typer.Typer(no_args_is_help=True, help="See which pupils have stored results, or delete one.")
+if TYPE_CHECKING:
+    from judge.quiz.classes import Pupil, SchoolClass
+    from judge.quiz.gradebook import Gradebook
+    from judge.quiz.online.view import PupilPage
+    from judge.quiz.progress import Rows
+    from judge.quiz.register import Register
+
+app = typer.Typer(no_args_is_help=True, help="Keep a class's list, see how pupils do, or delete one.")
+
+PupilName = Annotated[str, typer.Argument(help="The name, as listed.")]
+Export = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Also write it as CSV.")]
+_PLOT_WIDTH = 40
+_SIGNS = {"known": "+", "misspelt": "~", "unsure": "?", "missed": "x", None: "."}
 
 
 @app.command("list")
 def list_pupils(class_name: ClassName = None, ui_lang: UiLang = None) -> None:
     """Show every pupil of whom something is stored."""
     printer = Printer(ui_lang or "en")
-    with open_gradebook(class_name) as gradebook:
-        pupils = [
-            each
-            for each in gradebook.pupils()
-            if class_name is None or each.class_name == gradebook.class_name
-        ]
     rows = []
-    for pupil in pupils:
-        last = [(each.sitting.date, each.measures["valid"]) for each in pupil.results[-1:]] or [("-", "-")]
-        rows.append((pupil.name, pupil.class_name.upper() or "-", len(pupil.results), pupil.papers, *last[0]))
+    with open_gradebook(class_name) as gradebook:
+        register = _register(gradebook)
+        for entry in register.entries():
+            if class_name is None or entry.class_name == gradebook.class_name:
+                rulings = register.gradebook(entry.class_name).rulings()
+                last = [(r.sitting.date, r.under(rulings).measures["valid"]) for r in entry.results[-1:]]
+                counts = (len(entry.results), entry.papers)
+                rows.append(
+                    (entry.name, entry.class_name.upper() or "-", *counts, *(last or [("-", "-")])[0])
+                )
     if rows:
         printer.table("pupils_header", rows)
     else:
@@ -35,8 +50,103 @@ def list_pupils(class_name: ClassName = None, ui_lang: UiLang = None) -> None:
 
 
 @app.command()
+def add(
+    pupils: Annotated[str, typer.Argument(metavar="A,B|FILE", help="Names, or a table of them.")],
+    class_name: Annotated[str, typer.Option("--class", metavar="NAME", help="The class, such as 4.B.")],
+    ui_lang: UiLang = None,
+) -> None:
+    """Put pupils on a class's list, and show the codes with which they join quizzes in a browser."""
+    from judge.quiz.class_list import names_given
+
+    printer = Printer(ui_lang or "en")
+    given = names_given(pupils)
+    for note in given.notes:
+        print_note(note)
+    with open_gradebook(class_name) as gradebook:
+        listed = _register(gradebook).add_pupils(class_name, given.names)
+    printer.table("codes_header", [(pupil.name, pupil.code) for pupil in listed.pupils])
+
+
+@app.command()
+def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_lang: UiLang = None) -> None:
+    """Show every result of a pupil, a plot over time, and the words known and missed."""
+    from judge.quiz import progress
+    from judge.quiz.exports import teachers_csv
+
+    printer = Printer(ui_lang or "en")
+    with open_gradebook(class_name) as gradebook:
+        school_class, found = _find(gradebook, pupil, class_name)
+        own = _register(gradebook).gradebook(school_class.name)
+        page = progress.pupil_page(own, school_class, found, printer.language)
+    print(printable(f"{page.name}  {page.class_name}"), end="\n\n")
+    if page.results:
+        _print_rows(progress.result_rows(page, printer.language))
+        print()
+        _plot(page, printer)
+    else:
+        printer.say("no_results")
+    for state in ("known", "misspelt", "unsure", "missed"):
+        if words := [each.word for each in page.words if each.state == state]:
+            print()
+            printer.say(f"words_{state}", count=len(words), words=", ".join(words))
+    if out:
+        write_file(out, teachers_csv(progress.page_rows(page, printer.language), printer.language))
+        printer.say("wrote", file=out)
+
+
+@app.command()
+def words(class_name: ClassName = None, out: Export = None, ui_lang: UiLang = None) -> None:
+    """Show who in a class knows which word."""
+    from judge.quiz import progress
+    from judge.quiz.exports import teachers_csv
+
+    printer = Printer(ui_lang or "en")
+    with open_gradebook(class_name) as gradebook:
+        grid = progress.class_words(gradebook, printer.language)
+    if not grid.words:
+        raise NotFoundError(Message("quiz.error_no_results"))
+    _print_rows([["", *grid.words], *([row.name, *map(_SIGNS.get, row.states)] for row in grid.pupils)])
+    printer.say("grid_legend")
+    if out:
+        write_file(out, teachers_csv(progress.grid_rows(grid, printer.language), printer.language))
+        printer.say("wrote", file=out)
+
+
+@app.command()
+def rename(
+    pupil: PupilName,
+    new_name: Annotated[str, typer.Argument(help="The new name.")],
+    class_name: ClassName = None,
+    ui_lang: UiLang = None,
+) -> None:
+    """Give a pupil another name. Their results and their code stay theirs."""
+    printer = Printer(ui_lang or "en")
+    with open_gradebook(class_name) as gradebook:
+        school_class, found = _find(gradebook, pupil, class_name)
+        renamed = _register(gradebook).rename_pupil(school_class.name, found.name, new_name)
+    printer.say("renamed", old=found.name, new=renamed.name)
+
+
+@app.command()
+def merge(
+    pupil: PupilName,
+    into: Annotated[str, typer.Argument(help="The name that stays.")],
+    class_name: ClassName = None,
+    ui_lang: UiLang = None,
+) -> None:
+    """Join the results of one child who is listed under two names."""
+    printer = Printer(ui_lang or "en")
+    with open_gradebook(class_name) as gradebook:
+        school_class, found = _find(gradebook, pupil, class_name)
+        if school_class.named(into) is None:
+            raise NotFoundError(Message("quiz.unknown_pupil", pupil=into))
+        kept = _register(gradebook).rename_pupil(school_class.name, found.name, into, merge=True)
+    printer.say("merged", old=found.name, new=kept.name)
+
+
+@app.command()
 def delete(
-    pupil: Annotated[str, typer.Argument(help="The name, as listed.")],
+    pupil: PupilName,
     class_name: ClassName = None,
     all_classes: Annotated[bool, typer.Option("--all-classes", help="Everybody of this name.")] = False,
     ui_lang: UiLang = None,
@@ -48,15 +158,16 @@ def delete(
     if class_name is not None and all_classes:
         raise BadInputError(Message("quiz.error_class_or_all"))
     with open_gradebook(class_name) as gradebook:
-        classes = [each.class_name for each in gradebook.pupils() if pupil_key(each.name) == pupil_key(pupil)]
+        register = _register(gradebook)
+        classes = [each.class_name for each in register.entries() if pupil_key(each.name) == pupil_key(pupil)]
         if class_name is None and len(classes) > 1 and not all_classes:
             listed = ", ".join(name.upper() or "-" for name in classes)
-            raise BadInputError(printer.text("pupil_in_classes", pupil=pupil, classes=listed))
+            raise BadInputError(Message("quiz.pupil_in_classes", pupil=pupil, classes=listed))
         # Even with nothing to delete this wipes the file, which an earlier try may have failed to do.
-        erased = gradebook.delete_pupil(pupil, every_class=class_name is None)
+        erased = register.delete_pupil(pupil, class_name)
         is_sqlite = gradebook.database.is_sqlite
-    if not erased.results and not erased.papers:
-        raise NotFoundError(printer.text("unknown_pupil", pupil=pupil))
+        if not classes or (class_name is not None and gradebook.class_name not in classes):
+            raise NotFoundError(Message("quiz.unknown_pupil", pupil=pupil))
     printer.say("deleted", pupil=pupil, results=erased.results, papers=erased.papers)
     printer.say("wiped" if erased.wiped else "not_wiped_sqlite" if is_sqlite else "not_wiped_server")
     if files := [file for file in erased.files if Path(file).exists()]:
@@ -64,3 +175,37 @@ def delete(
         for file in files:
             print(printable(f"  {file}"))
     printer.say("out_of_reach")
+
+
+def _register(gradebook: Gradebook) -> Register:
+    from judge.quiz.register import Register
+
+    return Register(gradebook.database, gradebook.owner)
+
+
+def _find(gradebook: Gradebook, name: str, class_name: str | None) -> tuple[SchoolClass, Pupil]:
+    """Without a class, in whichever one has the name."""
+    classes = _register(gradebook).classes() if class_name is None else [gradebook.school_class()]
+    found = [(each, pupil) for each in classes if (pupil := each.named(name))]
+    if len(found) > 1:
+        listed = ", ".join(each.name or "-" for each, _ in found)
+        raise BadInputError(Message("quiz.error_which_class", pupil=name, classes=listed))
+    if not found:
+        raise NotFoundError(Message("quiz.unknown_pupil", pupil=name))
+    return found[0]
+
+
+def _print_rows(rows: Rows) -> None:
+    print_table([[str(cell) for cell in row] for row in rows])
+
+
+def _plot(page: PupilPage, printer: Printer) -> None:
+    """A result with no per cent is drawn beside the pupil's best of that kind."""
+    from judge.quiz.wording import number
+
+    most = max((each.valid for each in page.results if each.grade.percent is None), default=0) or 1
+    for each in page.results:
+        percent = each.grade.percent
+        length = round(_PLOT_WIDTH * (each.valid / most if percent is None else percent / 100))
+        value = str(each.valid) if percent is None else f"{number(percent, printer.language, trim=True)}%"
+        print(f"{each.date}  {'#' * length:.<{_PLOT_WIDTH}}  {value}")

@@ -146,8 +146,8 @@ class QuizApp(App[None]):
             return
         self._picture.show(desk.cards[desk.task])
         self._show_head()
-        lines = [*art.tile(desk.letter), Text()] if spare_rows >= _ROWS_FOR_TILE else []
-        lines.append(Text(printer.text("words_with", letter=desk.letter), f"bold {GOLD}"))
+        lines = [*art.tile(desk.letter), Text()] if desk.letter and spare_rows >= _ROWS_FOR_TILE else []
+        lines.append(Text(desk.prompt, f"bold {GOLD}"))
         for line in range(desk.form.recipe.words):
             word = printable(desk.words[line]) if line < len(desk.words) else ""
             lines.append(Text.assemble((f"{line + 1:>2}. ", QUIET), (word, "bold") if word else ("…", FAINT)))

@@ -43,7 +43,7 @@ def answer_sheet(form: Form, ui_language: str, pupils: Sequence[str] = ()) -> by
         top = 3 + block * len(lines)
         for offset, (number, task) in enumerate(lines):
             name, place, card, letter, word, code = cells = [sheet.cell(top + offset, c) for c in range(1, 7)]
-            place.value, letter.value, code.value = number, task.letter, form.code
+            place.value, letter.value, code.value = number, task.letter or None, form.code
             keep_as_text(card, task.card)
             place.alignment = letter.alignment = centred
             # As text, so that Excel neither computes `=1+1` nor turns a word into a date.

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from cards import Card, Deck
@@ -11,7 +12,7 @@ from judge.errors import BadInputError
 from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Judge
-from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_code
+from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_of
 
 _WORDS_WEIGHED = 25
 _CANDIDATES_PER_FORM = 3
@@ -59,24 +60,60 @@ def compose(
     if len(slots) < recipe.tasks:
         problem = Message("quiz.error_deck_too_small", deck=deck.name, found=len(slots), wanted=recipe.tasks)
         raise BadInputError(problem, code="deck_too_small")
-    variants = _balanced(slots)
-    family = family_code(recipe, variants)
-    version = str(getattr(judge, "version", ""))
-    return [
-        Form(family, variant, recipe, tasks, deck_source or deck.name, version)
-        for variant, tasks in zip(VARIANTS, variants, strict=False)
-    ]
+    return family_of(recipe, _balanced(slots), deck_source or deck.name, str(getattr(judge, "version", "")))
+
+
+def naming_tasks(deck: Deck, language: str) -> list[Task]:
+    """One for each picture that has a target in the language."""
+    tasks = [naming_task(card, card.targets) for card in deck.cards if card.targets.get(language)]
+    if not tasks:
+        problem = Message("quiz.error_no_targets", deck=deck.name, language=language)
+        raise BadInputError(problem, code="no_targets")
+    return tasks
+
+
+def naming_task(card: Card, targets: Mapping[str, Sequence[str]]) -> Task:
+    words = {language: tuple(listed) for language, listed in targets.items() if listed}
+    title = {language: listed[0] for language, listed in words.items()}
+    return Task(card.id, card.fingerprint, "", 0.0, title, words)
+
+
+def compose_naming(tasks: Sequence[Task], recipe: Recipe, deck_source: str) -> list[Form]:
+    """Each picture is asked once, up to `recipe.tasks` of them. Parallel forms differ only in their order."""
+    language = get_language(recipe.language)
+
+    def hinted(task: Task) -> Task:
+        # With right answers under several letters, the hint is for the first.
+        letter = language.letter_of(task.targets[language.code][0]) if recipe.hints else None
+        return replace(task, letter=letter or "")
+
+    asked = [hinted(task) for task in shuffled(tasks, recipe.seed, "naming")[: recipe.tasks]]
+    orders = [shuffled(asked, recipe.seed, "naming order", variant) for variant in range(recipe.variants)]
+    return family_of(replace(recipe, naming=True, words=1, letters=()), orders, deck_source)
+
+
+def compose_parallel(judge: Judge, deck: Deck, earlier: Sequence[Form]) -> Form:
+    """One more form for those who have had the `earlier` ones, and as hard as the first of them."""
+    first = earlier[0]
+    recipe = replace(first.recipe, seed=first.recipe.seed + len(earlier), variants=1)
+    tasks: Sequence[Task]
+    if recipe.naming:
+        tasks = shuffled(first.tasks, recipe.seed, "naming again")
+    else:
+        tasks = _Dealer(judge, deck, recipe, spare=len(earlier) * recipe.tasks).match(earlier, deck)
+    (form,) = family_of(recipe, [tasks], first.deck, first.judge)
+    return replace(form, variant=VARIANTS[len(earlier) % len(VARIANTS)], parallel_to=first.series)
 
 
 class _Dealer:
-    def __init__(self, judge: Judge, deck: Deck, recipe: Recipe) -> None:
+    def __init__(self, judge: Judge, deck: Deck, recipe: Recipe, spare: int = 0) -> None:
         self._judge = judge
         self._recipe = recipe
         language = get_language(recipe.language)
         allowed = recipe.letters or [tile for tile in language.alphabet if tile not in language.default_out]
         self.letters = shuffled(allowed, recipe.seed, "quiz letters")
         # Looking at a new card costs the judge far more than another letter on one that it knows.
-        hand = recipe.tasks * recipe.variants + _CARDS_TRIED
+        hand = recipe.tasks * recipe.variants + _CARDS_TRIED + spare
         self._hand = shuffled(deck.cards, recipe.seed, "quiz hand")[:hand]
         self._dealt: set[tuple[str, str]] = set()
         self._uses: Counter[str] = Counter()
@@ -92,16 +129,40 @@ class _Dealer:
             enough = len(candidates) >= wanted and self._uses[card.id] > self._uses[candidates[-1].card]
             if enough or len(candidates) == wanted * _CANDIDATES_PER_FORM:
                 break
-            zipfs = self._zipfs(card, letter)
-            if len(zipfs) >= least_words:
-                ease = round(expected_score(zipfs, recipe.words), 3)
-                candidates.append(Task(card.id, card.fingerprint, letter, ease))
+            if len(self._zipfs(card, letter)) >= least_words:
+                candidates.append(self._task(card, letter))
         candidates.sort(key=lambda task: -task.ease)
         groups = [candidates[start : start + wanted] for start in range(len(candidates) - wanted + 1)]
         matched = max(groups, key=_merit, default=[])
         self._dealt.update((task.card, letter) for task in matched)
         self._uses.update(task.card for task in matched)
         return matched
+
+    def match(self, earlier: Sequence[Form], deck: Deck) -> list[Task]:
+        """For each task of the first form, another card with its letter, keeping the totals level."""
+        for task in (task for form in earlier for task in form.tasks):
+            self._dealt.add((task.card, task.letter))
+            self._uses[task.card] += 1
+        tasks: list[Task] = []
+        owed = 0.0
+        for card, old in zip(earlier[0].cards(deck), earlier[0].tasks, strict=True):
+            owed += self._task(card, old.letter).ease
+            fresh = [each for each in self._hand if (each.id, old.letter) not in self._dealt]
+            tried = sorted(fresh, key=lambda each: self._uses[each.id])[:_CARDS_TRIED]
+            candidates = [task for each in tried if (task := self._task(each, old.letter)).ease]
+            if not candidates:
+                problem = Message("quiz.error_no_parallel", deck=deck.name, letter=old.letter)
+                raise BadInputError(problem, code="deck_too_small")
+            best = min(candidates, key=lambda task: (self._uses[task.card], abs(task.ease - owed)))
+            owed -= best.ease
+            tasks.append(best)
+            self._dealt.add((best.card, best.letter))
+            self._uses[best.card] += 1
+        return tasks
+
+    def _task(self, card: Card, letter: str) -> Task:
+        ease = round(expected_score(self._zipfs(card, letter), self._recipe.words), 3)
+        return Task(card.id, card.fingerprint, letter, ease, dict(card.title))
 
     def _zipfs(self, card: Card, letter: str) -> list[float]:
         if (card.id, letter) not in self._words:

@@ -2,26 +2,36 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from cards.exports import plain_text, write_csv
 from judge.errors import BadInputError
-from judge.messages import Message, message
+from judge.messages import DEFAULT_LANGUAGE, Message, message, messages_of
 from judge.quiz.answers import Answer
 from judge.quiz.marking import Marking
-from judge.quiz.measures import MEASURES
+from judge.quiz.measures import ADDED_MEASURES, MEASURES
 from judge.quiz.page import report_page
 from judge.quiz.report import Report, answer_record
 from judge.quiz.settling import open_cases
+from judge.quiz.wording import number
 
 Rows = list[list[Any]]
 ANSWERS = "answers.csv"
 UNSURE = "unsure.csv"
 PAGE = "report.html"
-WITH_NAMES = (ANSWERS, PAGE, "report.csv", "report.json", "report.xlsx")
+WITH_NAMES = (ANSWERS, PAGE, "report.csv", "report.json", "report.xlsx", "grades.csv")
 NAMES = (*WITH_NAMES, "cards.csv", UNSURE)
+_GRADE = ("points", "out_of", "percent", "grade")
+# Columns whose cells are codes, with the prefix of the messages that word them.
+_CODED = {
+    "verdict": "verdict_",
+    "outcome": "short_",
+    "kind": "short_",
+    "source": "source_",
+    "strictness": "strictness_",
+}
 _WIDEST_COLUMN = 50
 
 
@@ -43,23 +53,32 @@ def report_files(marking: Marking, report: Report) -> dict[str, bytes]:
 
 
 def report_file(name: str, marking: Marking, report: Report) -> bytes:
+    """Three of the CSV files are for programs, and the same in any language; the rest is for the teacher."""
     language = marking.marker.ui_language
-    if name == PAGE:
-        return report_page(report, marking.marker.deck).encode()
-    if name == "report.json":
-        return (json.dumps(report, ensure_ascii=False, indent=1) + "\n").encode()
-    if name == UNSURE:
-        # This one is edited by hand, so it must open in columns in the teacher's own Excel.
-        return write_csv(unsure_rows(marking), message(language, "report.csv_separator"))
-    rows: dict[str, Callable[[], Rows]] = {
-        "report.csv": lambda: pupil_rows(report),
-        ANSWERS: lambda: answer_rows(marking),
-        "cards.csv": lambda: card_rows(report),
-    }
-    if name in rows:
-        return write_csv(rows[name]())
-    titles = [message(language, f"report.sheet_{kind}") for kind in ("pupils", "answers", "cards")]
-    return as_xlsx({title: make() for title, make in zip(titles, rows.values(), strict=True)})
+    match name:
+        case "report.html":
+            return report_page(report, marking.marker).encode()
+        case "report.json":
+            return (json.dumps(report, ensure_ascii=False, indent=1) + "\n").encode()
+        case "report.csv":
+            return write_csv(pupil_rows(report))
+        case "answers.csv":
+            return write_csv(answer_rows(marking))
+        case "cards.csv":
+            return write_csv(card_rows(report))
+        case "grades.csv":
+            return teachers_csv(grade_rows(report), language)
+        case "unsure.csv":
+            return teachers_csv(unsure_rows(marking), language)
+    sheets = {"pupils": pupil_rows(report), "answers": answer_rows(marking), "cards": card_rows(report)}
+    return as_xlsx(
+        {message(language, f"report.sheet_{kind}"): _worded(rows, language) for kind, rows in sheets.items()}
+    )
+
+
+def teachers_csv(rows: Rows, language: str) -> bytes:
+    """It opens in columns in the teacher's own Excel."""
+    return write_csv(rows, message(language, "report.csv_separator"))
 
 
 def typed_rows(answers: Iterable[Answer]) -> Rows:
@@ -69,7 +88,7 @@ def typed_rows(answers: Iterable[Answer]) -> Rows:
 
 
 def answer_rows(marking: Marking) -> Rows:
-    records = [answer_record(each) for each in marking.marks]
+    records = [answer_record(each, marking.marker.ui_language) for each in marking.marks]
     return [list(records[0]), *(list(record.values()) for record in records)]
 
 
@@ -78,7 +97,19 @@ def pupil_rows(report: Report) -> Rows:
     setting = {name: report["conditions"][name] for name in ("judge", "deck", "deck_version", "strictness")}
     setting |= {"date": report["quiz"]["date"], "report_version": report["version"]}
     changes = [f"change_{name}" for name in MEASURES]
-    rows: Rows = [["pupil", "form", *MEASURES, "previous_date", "comparable", *changes, *setting]]
+    rows: Rows = [
+        [
+            "pupil",
+            "form",
+            *MEASURES,
+            "previous_date",
+            "comparable",
+            *changes,
+            *setting,
+            *ADDED_MEASURES,
+            *_GRADE,
+        ]
+    ]
     for pupil in report["pupils"]:
         change = pupil["change"] or {"since": {"date": None}, "comparable": None, "measures": {}}
         rows.append(
@@ -90,9 +121,21 @@ def pupil_rows(report: Report) -> Rows:
                 change["comparable"],
                 *(change["measures"].get(name) for name in MEASURES),
                 *setting.values(),
+                *(pupil["measures"][name] for name in ADDED_MEASURES),
+                *(pupil["grade"][name] for name in _GRADE),
             ]
         )
     return rows
+
+
+def grade_rows(report: Report) -> Rows:
+    language = report["conditions"]["ui_language"]
+    rows: Rows = [[message(language, f"report.column_{name}") for name in ("pupil", *_GRADE)]]
+    for pupil in report["pupils"]:
+        points, out_of, percent, grade = (pupil["grade"][name] for name in _GRADE)
+        share = "" if percent is None else number(percent, language, trim=True)
+        rows.append([pupil["name"], number(points, language, digits=2, trim=True), out_of, share, grade])
+    return rows + [[name, "", "", "", message(language, "report.absent")] for name in report["absent"]]
 
 
 def card_rows(report: Report) -> Rows:
@@ -110,8 +153,33 @@ def unsure_rows(marking: Marking) -> Rows:
     cases = open_cases(marking)
     return [
         header,
-        *([case.card.id, case.verdict.word, "", case.pupils, case.verdict.reason] for case in cases),
+        *(
+            [case.card.id, case.verdict.word, "", case.pupils, case.verdict.explained(language)]
+            for case in cases
+        ),
     ]
+
+
+def _worded(rows: Rows, language: str) -> Rows:
+    """A table for programs, with its headings, codes and cards in the teacher's language."""
+    if language == DEFAULT_LANGUAGE:
+        return rows
+    words = messages_of(language, "report")
+    header, *body = rows
+
+    def heading(name: str) -> str:
+        if name.startswith("change_"):
+            return f"{words['column_change']}: {heading(name.removeprefix('change_'))}"
+        return str(words.get(f"column_{name}") or words[name])
+
+    def cell(name: str, row: dict[str, Any]) -> Any:
+        if name == "card":
+            return row.get("title") or row[name]
+        return words.get(f"{_CODED[name]}{row[name]}", row[name]) if name in _CODED else row[name]
+
+    columns = [name for name in header if name != "title"]
+    records = (dict(zip(header, row, strict=True)) for row in body)
+    return [list(map(heading, columns)), *([cell(name, record) for name in columns] for record in records)]
 
 
 def as_xlsx(sheets: dict[str, Rows]) -> bytes:
@@ -125,8 +193,8 @@ def as_xlsx(sheets: dict[str, Rows]) -> bytes:
         for index, column in enumerate(zip(*rows[:200], strict=True), 1):
             width = max(len(str(cell)) for cell in column) + 3
             sheet.column_dimensions[get_column_letter(index)].width = min(width, _WIDEST_COLUMN)
-        for number, row in enumerate(rows):
-            sheet.append(_cells(sheet, row, bold=number == 0))
+        for place, row in enumerate(rows):
+            sheet.append(_cells(sheet, row, bold=place == 0))
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()

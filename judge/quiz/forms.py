@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from cards import Card, Deck
+from cards import Card, Deck, UnknownCardError
+from cards.builtin.art import art_card
 from judge.documents import Format
-from judge.errors import BadInputError, NotFoundError
+from judge.errors import BadInputError, NotFoundError, own_errors
 from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Strictness
@@ -19,7 +20,7 @@ from judge.referee.hearing import check_strictness
 VARIANTS = "ABCD"
 MAX_TASKS, MAX_WORDS, MAX_SECONDS = 40, 20, 4 * 3600
 # A code is copied from paper, so it has no 0, O, 1, I, L or 5; nor E, which Excel reads as an exponent.
-_CODE_SIGNS = "2346789ABCDFGHJKMNPQRSTUVWXYZ"
+CODE_SIGNS = "2346789ABCDFGHJKMNPQRSTUVWXYZ"
 _CODE_LENGTH = 5
 # Codes are on printed sheets, so a field that is added to `Recipe` must stay out of this list.
 _CODED = (
@@ -33,7 +34,10 @@ def quiz_format(name: str) -> Format:
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a teacher asks for. `words` is the most for one card; `seconds` is for the whole form."""
+    """What a teacher asks for. `words` is the most for one card; `seconds` is for the whole form.
+
+    A `naming` quiz asks for each picture's target word, with its first letter if there are `hints`.
+    """
 
     language: str
     seed: int
@@ -44,6 +48,8 @@ class Recipe:
     letters: tuple[str, ...] = ()
     strictness: Strictness = "normal"
     exact_spelling: bool = False
+    naming: bool = False
+    hints: bool = False
 
     def __post_init__(self) -> None:
         language = get_language(self.language)
@@ -60,7 +66,7 @@ class Recipe:
     @property
     def coded(self) -> dict[str, object]:
         """What a form's code is made from."""
-        return {name: getattr(self, name) for name in _CODED}
+        return {name: getattr(self, name) for name in _CODED + ("naming", "hints") * self.naming}
 
     def key(self, deck: Deck) -> str:
         """The same for the same request, whatever the judge knows."""
@@ -69,17 +75,51 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Task:
-    """`ease` is the score expected of a model pupil; see `composing.expected_score`."""
+    """`ease` is the score expected of a model pupil; see `composing.expected_score`.
+
+    A naming task has `targets`, the right answers by language, and a `letter` only as a hint. Its picture
+    is from the form's deck, unless it names a piece of the built-in `art` or another `deck`.
+    """
 
     card: str
     fingerprint: str
     letter: str
     ease: float
+    title: Mapping[str, str] = field(default_factory=dict)
+    targets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    art: str = ""
+    deck: str = ""
+
+    def picture_in(self, deck: Deck) -> Card | None:
+        """The very picture that was handed out, if the deck still holds it."""
+        if self.art:
+            with own_errors():
+                card: Card | None = art_card(self.art)
+        else:
+            card = self._by_id(deck) or next(
+                (c for c in deck.cards if c.fingerprint == self.fingerprint), None
+            )
+        if card and self.targets:
+            return replace(card, id=self.card, title=self.title, targets=self.targets)
+        return card
+
+    def _by_id(self, deck: Deck) -> Card | None:
+        try:
+            card = deck.card(self.card)
+        except UnknownCardError:
+            return None
+        # A later release may touch up a built-in scene; it is still the card of that name.
+        return (
+            card if card.fingerprint == self.fingerprint or (deck.name == "default" and card.things) else None
+        )
 
 
 @dataclass(frozen=True)
 class Form:
-    """Parallel forms share a `family`. `deck` is where the deck was found; `judge` chose the tasks."""
+    """Parallel forms share a `family`. `deck` is where the deck was found; `judge` chose the tasks.
+
+    A form that was made later, to match an earlier family, is `parallel_to` it.
+    """
 
     FORMAT: ClassVar = quiz_format("form")
 
@@ -89,15 +129,18 @@ class Form:
     tasks: tuple[Task, ...]
     deck: str
     judge: str
+    parallel_to: str = ""
 
     def __post_init__(self) -> None:
-        alphabet = get_language(self.recipe.language).alphabet
+        recipe = self.recipe
+        letters = (*get_language(recipe.language).alphabet, *[""] * recipe.naming)
         if not (
             len(self.family) == _CODE_LENGTH
-            and set(self.family) <= set(_CODE_SIGNS)
+            and set(self.family) <= set(CODE_SIGNS)
             and self.variant in tuple(VARIANTS)
-            and len(self.tasks) == self.recipe.tasks
-            and all(task.letter in alphabet and task.ease >= 0 for task in self.tasks)
+            and len(self.tasks) == recipe.tasks
+            and all(task.letter in letters and task.ease >= 0 for task in self.tasks)
+            and all(bool(task.targets.get(recipe.language)) == recipe.naming for task in self.tasks)
         ):
             raise BadInputError(Message("quiz.error_damaged_form"), code="bad_quiz")
 
@@ -106,29 +149,47 @@ class Form:
         return f"{self.family}-{self.variant}"
 
     @property
+    def series(self) -> str:
+        """The same for all forms whose results can be compared."""
+        return self.parallel_to or self.family
+
+    @property
     def ease(self) -> float:
         return round(sum(task.ease for task in self.tasks), 2)
 
     def cards(self, deck: Deck) -> list[Card]:
         """Each task's card. Raises unless the deck still holds the very pictures that were handed out."""
-        held = {card.fingerprint: card for card in deck.cards}
-        held_as = {(card.id, card.fingerprint): card for card in deck.cards}
-        if deck.name == "default":
-            # A later release may touch up a scene; it is still the card of that name.
-            held = {t.fingerprint: c for t in self.tasks for c in deck.cards if c.id == t.card and c.things}
+        cards = []
         for task in self.tasks:
-            if task.fingerprint not in held:
+            card = task.picture_in(deck)
+            if card is None:
                 problem = Message(
                     "quiz.error_picture_changed", card=task.card, form=self.code, deck=deck.name
                 )
                 raise NotFoundError(problem, code="unknown_card")
-        return [held_as.get((task.card, task.fingerprint), held[task.fingerprint]) for task in self.tasks]
+            cards.append(card)
+        return cards
+
+
+def family_of(recipe: Recipe, variants: Sequence[Sequence[Task]], deck: str, judge: str = "") -> list[Form]:
+    """A form for each list of tasks, under one code."""
+    recipe = replace(recipe, tasks=len(variants[0]), variants=len(variants))
+    family = family_code(recipe, variants)
+    return [
+        Form(family, variant, recipe, tuple(tasks), deck, judge)
+        for variant, tasks in zip(VARIANTS, variants, strict=False)
+    ]
 
 
 def family_code(recipe: Recipe, variants: Sequence[Sequence[Task]]) -> str:
     """From the content, so that two computers never give one code to different tasks."""
-    content = [recipe.coded, [[(task.fingerprint, task.letter) for task in tasks] for tasks in variants]]
-    return "".join(_CODE_SIGNS[byte % len(_CODE_SIGNS)] for byte in _digest(content)[:_CODE_LENGTH])
+    content: list[object] = [
+        recipe.coded,
+        [[(task.fingerprint, task.letter) for task in tasks] for tasks in variants],
+    ]
+    if recipe.naming:
+        content.append([(task.card, dict(task.targets)) for task in variants[0]])
+    return "".join(CODE_SIGNS[byte % len(CODE_SIGNS)] for byte in _digest(content)[:_CODE_LENGTH])
 
 
 def ease_gap(forms: Sequence[Form]) -> float:

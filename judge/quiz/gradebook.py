@@ -1,10 +1,10 @@
-"""What is kept of quizzes. Forms belong to an owner; papers and results, to one of the owner's classes."""
+"""What is kept of quizzes. Forms belong to an owner; papers, results and rulings, to one of its classes."""
 
 from __future__ import annotations
 
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cards import Deck
@@ -12,12 +12,17 @@ from cards.spreadsheet import fold
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 from judge.quiz.answers import AnswerSet
+from judge.quiz.classes import SchoolClass, class_key
+from judge.quiz.findings import Rulings, ruling_key
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.history import Result, Sitting, previous_results, same_sitting, when
 from judge.quiz.papers import Paper, as_answers
 from judge.quiz.pupils import pupil_key, pupil_name
+from judge.quiz.settling import Decision
+from judge.rulings.book import Ruling, StoredRulings
 from judge.store import HOUSEHOLD, class_owner, quizzes
 from judge.store.database import Database
+from judge.store.quizzes import Records
 
 
 @dataclass(frozen=True)
@@ -29,27 +34,9 @@ class Comparison:
     marked_before: bool = False
 
 
-@dataclass
-class Pupil:
-    """`results` are oldest first; an empty `class_name` stands for no class."""
-
-    name: str
-    class_name: str
-    results: list[Result] = field(default_factory=list)
-    papers: int = 0
-
-
-@dataclass(frozen=True)
-class Erased:
-    """`files` may still name the pupil. Unless `wiped`, so may the database's unused space."""
-
-    results: int
-    papers: int
-    files: tuple[str, ...]
-    wiped: bool
-
-
 class Gradebook:
+    """`class_name` is the key of the class that was named, and empty for none."""
+
     def __init__(
         self,
         database: Database,
@@ -60,7 +47,30 @@ class Gradebook:
         self.database = database
         self.owner = owner
         self.clock = clock
-        self.class_name = "" if class_name is None else class_owner(class_name).removeprefix("class:")
+        self.class_name = "" if class_name is None else class_key(class_name or " ")
+        self._title = " ".join((class_name or "").split())
+
+    @property
+    def rulings_owner(self) -> str:
+        """The household's classes are those of `wordjudge mark --class`; each key has its own."""
+        if not self.class_name:
+            return self.owner
+        # No class's name holds a tab.
+        return class_owner(self.class_name) + ("" if self.owner == HOUSEHOLD else f"\t{self.owner}")
+
+    def rulings(self) -> Rulings:
+        stored = StoredRulings(self.database, self.rulings_owner).all()
+        return {(each.fingerprint, each.language, each.lemma): each.accept for each in stored}
+
+    def settle(self, decisions: Iterable[Decision], language: str, *, naming: bool) -> None:
+        """A decision that neither accepts nor refuses takes an earlier one back."""
+        book = StoredRulings(self.database, self.rulings_owner)
+        for each in decisions:
+            picture, lemma = ruling_key(each.card, each.word, language, naming=naming)
+            if each.accept is None:
+                book.remove(picture, language, lemma)
+            else:
+                book.save([Ruling(picture, language, lemma, each.accept, each.card.deck, each.card.id)])
 
     def forms(self) -> list[Form]:
         with quizzes.reading(self.database, self.owner) as records:
@@ -87,13 +97,12 @@ class Gradebook:
         with quizzes.writing(self.database, self.owner) as records:
             for form in forms:
                 held = records.find(quizzes.forms, Form, code=form.code)
-                if held and [(t.card, t.letter) for t in held[0].tasks] != [
-                    (t.card, t.letter) for t in form.tasks
-                ]:
+                if held and _content(held[0]) != _content(form):
                     raise BadInputError(Message("quiz.error_code_taken", form=form.code), code="bad_quiz")
                 if deck or not held:
-                    recipe = form.recipe.key(deck) if deck else ""
-                    records.put(quizzes.forms, form, code=form.code, recipe=recipe)
+                    records.put(
+                        quizzes.forms, form, code=form.code, recipe=form.recipe.key(deck) if deck else ""
+                    )
 
     def answers(self, forms: Sequence[Form]) -> AnswerSet:
         """What the class wrote on these forms in a terminal. Raises `NotFoundError` if nobody did."""
@@ -125,14 +134,36 @@ class Gradebook:
     def hand_in(self, form: Form, pupil: str) -> Paper:
         return self._change(form, pupil, lambda paper: replace(paper, handed_in=True))
 
-    def compare(self, results: Sequence[Result]) -> Comparison:
-        """Set a sitting's results beside the earlier ones, and keep nothing."""
+    def school_class(self, records: Records | None = None) -> SchoolClass:
+        """The class's list; an empty one if none is stored."""
+        if records is None:
+            with quizzes.reading(self.database, self.owner) as opened:
+                return self.school_class(opened)
+        stored = records.find(quizzes.classes, SchoolClass, class_name=self.class_name)
+        return stored[0] if stored else SchoolClass(self._title)
+
+    def keep_class(self, records: Records, school_class: SchoolClass) -> None:
+        records.put(quizzes.classes, school_class, class_name=self.class_name)
+
+    def results(self, **key: str) -> list[Result]:
+        """The class's results as they were stored, oldest first; of one `pupil` or `sitting`, if named."""
         with quizzes.reading(self.database, self.owner) as records:
-            stored = records.find(quizzes.results, Result, class_name=self.class_name)
-        sitting = _placed(stored, results, results[0].sitting.name, dated=True)
-        return Comparison(
-            [replace(each, sitting=sitting) for each in results], previous_results(stored, sitting)
-        )
+            found = records.find(quizzes.results, Result, class_name=self.class_name, **key)
+        return sorted(found, key=lambda result: when(result.sitting))
+
+    def forms_had(self, records: Records, pupil: str) -> set[str]:
+        key = {"class_name": self.class_name, "pupil": pupil_key(pupil)}
+        papers = [
+            p for table in (quizzes.papers, quizzes.online_papers) for p in records.find(table, Paper, **key)
+        ]
+        results = records.find(quizzes.results, Result, **key)
+        return {paper.form for paper in papers if paper.count} | {code for r in results for code in r.forms}
+
+    def compare(self, results: Sequence[Result], *, dated: bool = True) -> Comparison:
+        """Set a sitting's results beside the earlier ones, and keep nothing."""
+        stored = self.results()
+        sitting = _placed(stored, results, dated=dated)
+        return self._compared(stored, [replace(each, sitting=sitting) for each in results])
 
     def record(self, new: Sequence[Result], *, dated: bool = False) -> Comparison:
         """Keep one sitting's results. If they were marked before, they replace the old ones, whose name and
@@ -140,7 +171,7 @@ class Gradebook:
         """
         with quizzes.writing(self.database, self.owner) as records:
             stored = records.find(quizzes.results, Result, class_name=self.class_name)
-            sitting = _placed(stored, new, new[0].sitting.name, dated=dated)
+            sitting = _placed(stored, new, dated=dated)
             old = {pupil_key(each.pupil): each for each in stored if each.sitting.id == sitting.id}
             # The same answers under another name: the name was corrected.
             renamed = {tuple(each.answers) for each in new if pupil_key(each.pupil) not in old}
@@ -153,38 +184,31 @@ class Gradebook:
                 kept[key] = replace(
                     each, files=sorted({*each.files, *(old[key].files if key in old else ())})
                 )
-            records.remove(quizzes.results, class_name=self.class_name, sitting=sitting.id)
-            for key, each in kept.items():
-                place = {"class_name": self.class_name, "sitting": sitting.id, "pupil": key}
-                records.put(quizzes.results, replace(each, sitting=sitting), **place)
-        results = [replace(each, sitting=sitting) for each in new]
-        return Comparison(results, previous_results(stored, sitting), bool(old) and not new[0].sitting.id)
+            self.replace_sitting(
+                records, sitting.id, [replace(each, sitting=sitting) for each in kept.values()]
+            )
+        comparison = self._compared(stored, [replace(each, sitting=sitting) for each in new])
+        return replace(comparison, marked_before=bool(old))
 
-    def pupils(self) -> list[Pupil]:
-        """Everybody of whom something is kept, in all of the owner's classes."""
-        found: dict[tuple[str, str], Pupil] = {}
+    def replace_sitting(self, records: Records, sitting_id: str, results: Sequence[Result]) -> None:
+        """New pupils join the class's list. Unless it is the teacher's own, those left with no result go."""
+        key = {"class_name": self.class_name}
+        before = set(records.values(quizzes.results, "pupil", sitting=sitting_id, **key))
+        records.remove(quizzes.results, sitting=sitting_id, **key)
+        for each in results:
+            records.put(quizzes.results, each, sitting=sitting_id, pupil=pupil_key(each.pupil), **key)
+        school_class = self.school_class(records).with_pupils(each.pupil for each in results if each.matched)
+        if not school_class.listed:
+            gone = before.difference(records.values(quizzes.results, "pupil", **key))
+            school_class = school_class.holding(
+                p for p in school_class.pupils if p.name.casefold() not in gone
+            )
+        self.keep_class(records, school_class)
 
-        def pupil(class_name: str, name: str) -> Pupil:
-            return found.setdefault((class_name, pupil_key(name)), Pupil(name, class_name))
-
-        with quizzes.reading(self.database, self.owner) as records:
-            for name in records.values(quizzes.results, "class_name"):
-                results = records.find(quizzes.results, Result, class_name=name)
-                for result in sorted(results, key=lambda result: when(result.sitting)):
-                    pupil(name, result.pupil).results.append(result)
-            for table in (quizzes.papers, quizzes.online_papers):
-                for name in records.values(table, "class_name"):
-                    for paper in records.find(table, Paper, class_name=name):
-                        pupil(name, paper.pupil).papers += 1
-        return [found[key] for key in sorted(found)]
-
-    def delete_pupil(self, pupil: str, *, every_class: bool = False) -> Erased:
-        key = {"pupil": pupil_key(pupil)} | ({} if every_class else {"class_name": self.class_name})
-        with quizzes.writing(self.database, self.owner) as records:
-            files = {file for each in records.find(quizzes.results, Result, **key) for file in each.files}
-            results, papers = records.remove(quizzes.results, **key), records.remove(quizzes.papers, **key)
-            papers += records.remove(quizzes.online_papers, **key)
-        return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self.database))
+    def _compared(self, stored: Sequence[Result], results: Sequence[Result]) -> Comparison:
+        rulings = self.rulings()
+        previous = previous_results(stored, results)
+        return Comparison(results, {key: result.under(rulings) for key, result in previous.items()})
 
     def _change(self, form: Form, pupil: str, change: Callable[[Paper], Paper]) -> Paper:
         key = self._paper_key(form, pupil)
@@ -200,14 +224,18 @@ class Gradebook:
         return {"class_name": self.class_name, "form": form.code, "pupil": pupil_key(pupil)}
 
 
-def _placed(stored: Sequence[Result], new: Sequence[Result], name: str, *, dated: bool) -> Sitting:
+def _content(form: Form) -> list[object]:
+    return [(task.card, task.letter, task.targets) for task in form.tasks]
+
+
+def _placed(stored: Sequence[Result], new: Sequence[Result], *, dated: bool) -> Sitting:
     """The sitting under which `new` belongs. One that comes with an id is known by that alone."""
     fresh = new[0].sitting
     if fresh.id:
         same = next((each.sitting for each in stored if each.sitting.id == fresh.id), None)
     else:
-        same = same_sitting(stored, new, name, fresh.date if dated else None)
+        same = same_sitting(stored, new, fresh.name, fresh.date if dated else None)
     if same:
-        return replace(same, name=name or same.name, date=fresh.date if dated else same.date)
+        return replace(same, name=fresh.name or same.name, date=fresh.date if dated else same.date)
     order = 1 + max((result.sitting.order for result in stored), default=0)
     return replace(fresh, id=fresh.id or secrets.token_hex(8), order=order)

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from judge.quiz.forms import quiz_format
+from judge.messages import DEFAULT_LANGUAGE
+from judge.quiz.answers import Answer
+from judge.quiz.findings import Finding, Rulings
+from judge.quiz.forms import Task, quiz_format
+from judge.quiz.grading import Grade, Grading
+from judge.quiz.marking import Mark, under_rulings
+from judge.quiz.measures import counted
+from judge.quiz.pictures import StandIn
+from judge.quiz.placing import Place
 
 # Corrected answers still share this much with the originals; the same form taken again shares less.
 SAME_FROM, SAME_IN_ONE_SOURCE_FROM = 0.95, 0.8
@@ -31,6 +39,8 @@ class Result:
     `answers` are `card/letter/word`. `conditions` is equal for results that can fairly be compared.
     `files` are those outside the database that are known to hold the pupil's name.
     `sources` tell where the answers came from, such as the path of a file.
+    A result from the first release has no `tasks` or `findings`, and so its measures are fixed. One that is
+    not `matched` waits for the teacher to say whose it is, and is in nobody's history.
     """
 
     FORMAT: ClassVar = quiz_format("result")
@@ -42,6 +52,39 @@ class Result:
     conditions: str
     files: Sequence[str] = ()
     sources: Sequence[str] = ()
+    tasks: tuple[Task, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    forms: tuple[str, ...] = ()
+    deck: str = ""
+    lines: int | None = None
+    naming: bool = False
+    grading: Grading = field(default_factory=Grading)
+    matched: bool = True
+
+    @property
+    def grade(self) -> Grade:
+        valid = self.measures["valid"]
+        return self.grading.grade(valid=valid, known=self.measures.get("known", valid), lines=self.lines)
+
+    def marks(self, rulings: Rulings) -> list[Mark]:
+        cards = {task.card: StandIn.of(task, self.deck) for task in self.tasks}
+        marks = [
+            Mark(
+                Answer(0, self.pupil, found.card, found.letter, found.text),
+                Place(self.pupil, cards[found.card], found.letter or None, "", self.naming),
+                found,
+            )
+            for found in self.findings
+        ]
+        return under_rulings(marks, rulings, self.sitting.language, DEFAULT_LANGUAGE)
+
+    def under(self, rulings: Rulings) -> Result:
+        """With the measures that it has under today's rulings."""
+        if not self.tasks:
+            return self
+        return replace(
+            self, measures={**self.measures, **counted(self.marks(rulings), self.sitting.language)}
+        )
 
 
 def same_sitting(
@@ -49,22 +92,27 @@ def same_sitting(
 ) -> Sitting | None:
     """The stored sitting that these answers are, perhaps corrected or added to.
 
-    A new `name` or `date` makes it a new one, unless the answers are the very same.
+    In doubt it is a new one, since a second result can be deleted and an erased one cannot be had back.
     """
     answers = {result.pupil.casefold(): Counter(result.answers or [""]) for result in new}
     shared: Counter[Sitting] = Counter()
     compared: Counter[Sitting] = Counter()
     same_source = set()
+    named = set()
     for old in stored:
-        if old.sitting.language != new[0].sitting.language:
+        if (old.sitting.language, old.naming) != (new[0].sitting.language, new[0].naming):
             continue
         if name and old.sitting.name.casefold() == name.casefold():
-            return old.sitting
+            named.add(old.sitting)
+        elif name and (old.sitting.name or date not in (None, old.sitting.date)):
+            continue
         if own := answers.get(old.pupil.casefold()):
             shared[old.sitting] += (own & Counter(old.answers or [""])).total()
             compared[old.sitting] += max(own.total(), len(old.answers))
             if set(old.sources) & set(new[0].sources):
                 same_source.add(old.sitting)
+    if on_the_day := [sitting for sitting in named if date in (None, sitting.date)]:
+        return max(on_the_day, key=when)
     best = max(
         compared, key=lambda sitting: (shared[sitting] / compared[sitting], sitting.order), default=None
     )
@@ -76,16 +124,29 @@ def same_sitting(
     return best if shared[best] / compared[best] >= needed else None
 
 
-def previous_results(stored: Iterable[Result], sitting: Sitting) -> dict[str, Result]:
-    """Each pupil's last result before this sitting in the same language, by `pupil_key`."""
-    earlier = [
-        result
-        for result in stored
-        if result.sitting.language == sitting.language
-        and result.sitting.id != sitting.id
-        and when(result.sitting) < when(sitting)
-    ]
-    return {result.pupil.casefold(): result for result in sorted(earlier, key=lambda r: when(r.sitting))}
+def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dict[str, Result]:
+    """Each pupil's last earlier result of the same kind and language, by `pupil_key`.
+
+    In a naming quiz, the last one on the same words comes before any other.
+    """
+    now = {result.pupil.casefold(): result for result in results if result.matched}
+    found: dict[str, list[Result]] = {}
+    for old in stored:
+        new = now.get(old.pupil.casefold())
+        if (
+            new
+            and old.matched
+            and (old.sitting.language, old.naming) == (new.sitting.language, new.naming)
+            and old.sitting.id != new.sitting.id
+            and when(old.sitting) < when(new.sitting)
+        ):
+            found.setdefault(old.pupil.casefold(), []).append(old)
+    return {
+        key: max(
+            own, key=lambda old: (old.naming and old.conditions == now[key].conditions, when(old.sitting))
+        )
+        for key, own in found.items()
+    }
 
 
 def when(sitting: Sitting) -> tuple[str, int]:

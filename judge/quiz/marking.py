@@ -1,43 +1,47 @@
 """Marking a class. Each distinct card, letter and word is judged once, so time grows with the rows."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from cards import Card
 from cards.spreadsheet import fold
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import message
-from judge.protocol import MISSPELT_CODES, SLIP_CODES, Judge, Question, Verdict
-from judge.quiz.answers import Answer, AnswerSet
+from judge.protocol import MISSPELT_CODES, SLIP_CODES, Judge
+from judge.quiz.answers import Answer, AnswerSet, split_at_spaces
+from judge.quiz.findings import NO_PICTURE, Asked, Finding, Progress, Rulings, find_all
+from judge.quiz.naming import find_names
 from judge.quiz.placing import Marker, Place, Placer
-
-_BATCH = 200
-_Asked = tuple[Card, str | None, str]
 
 
 @dataclass(frozen=True)
 class Mark:
-    """A bad row has a `problem` and no `place`; a line left blank has no `verdict`.
+    """A bad row has a `problem` and no `place`; a line left blank has nothing `found`.
 
-    `spelling` is the likely word, if this one was misspelt or lacked its diacritics.
+    `verdict` is what was found, once rulings and the pupil's earlier words are taken into account.
     """
 
     answer: Answer
     place: Place | None = None
-    verdict: Verdict | None = None
-    spelling: str = ""
+    found: Finding | None = None
+    verdict: Finding | None = None
     problem: str = ""
+
+    @property
+    def spelling(self) -> str:
+        """The likely word, if this one was misspelt or lacked its diacritics."""
+        verdict = self.verdict
+        return (verdict.meant or (verdict.word if verdict.word != verdict.text else "")) if verdict else ""
 
 
 @dataclass(frozen=True)
 class Marking:
-    """`pupils` leaves out those who wrote nothing at all: they were absent, and did not score nought."""
+    """Those who wrote nothing at all are `absent`, not among `pupils`: they did not score nought."""
 
     marker: Marker
     marks: tuple[Mark, ...]
     pupils: dict[str, list[Mark]]
+    absent: tuple[str, ...]
     notes: tuple[str, ...]
 
     @property
@@ -46,31 +50,68 @@ class Marking:
 
 
 def mark(
-    judge: Judge, marker: Marker, answers: AnswerSet, progress: Callable[[int, int], None] | None = None
+    judge: Judge,
+    marker: Marker,
+    answers: AnswerSet,
+    rulings: Rulings | None = None,
+    *,
+    kept: Iterable[Finding] = (),
+    progress: Progress | None = None,
 ) -> Marking:
-    """Give it a judge that holds the class's rulings, and call it again after `settling.settle`."""
+    """`kept` are the findings of an earlier marking, which stand even if the judge has since changed."""
     placer = Placer(marker, answers.answers)
+    if not marker.naming:
+        answers = split_at_spaces(answers, get_language(marker.language), placer.letter_of)
     marks = [_placed(placer, answer, marker) for answer in answers.answers]
     asked = [_asked(each) for each in marks]
-    verdicts = _judged(judge, marker, list(dict.fromkeys(filter(None, asked))), progress)
-    earlier: defaultdict[str, _Earlier] = defaultdict(lambda: _Earlier(marker))
-    pupils: dict[str, list[Mark]] = {}
+    find = find_names if marker.naming else find_all
+    findings = find(judge, marker, list(dict.fromkeys(filter(None, asked))), progress)
+    earlier = {(each.card, each.letter, each.text): each for each in kept if each.code != NO_PICTURE}
+    rows_of: dict[str, list[int]] = {}
     for index, (each, key) in enumerate(zip(marks, asked, strict=True)):
-        verdict = verdicts[key] if key else None
-        if isinstance(verdict, WordJudgeError):
-            each = Mark(each.answer, problem=verdict.text(marker.ui_language))
-        elif key and verdict and each.place:
-            spelling = verdict.word if verdict.word != key[2] else ""
-            if verdict.code in MISSPELT_CODES:
-                spelling = verdict.likely_word or ""
-            verdict = earlier[each.place.pupil].checked(replace(verdict, typed=each.answer.word))
-            each = replace(each, verdict=verdict, spelling=spelling)
-        marks[index] = each
-        if each.place:
-            pupils.setdefault(each.place.pupil, []).append(each)
+        found = findings[key] if key else None
+        if isinstance(found, WordJudgeError):
+            marks[index] = Mark(each.answer, problem=found.text(marker.ui_language))
+        elif each.place:
+            rows_of.setdefault(each.place.pupil, []).append(index)
+            if found:
+                marks[index] = replace(each, found=_as_kept(found, earlier))
+    pupils = {}
+    for name, rows in rows_of.items():
+        pupils[name] = under_rulings(
+            [marks[row] for row in rows], rulings or {}, marker.language, marker.ui_language
+        )
+        for row, each in zip(rows, pupils[name], strict=True):
+            marks[row] = each
     present = {name: own for name, own in pupils.items() if any(each.answer.word for each in own)}
-    notes = _notes(marker, answers, present, len(pupils) - len(present))
-    return Marking(marker, tuple(marks), present, tuple(notes))
+    absent = tuple(name for name in pupils if name not in present)
+    return Marking(marker, tuple(marks), present, absent, tuple(_notes(marker, answers, present, absent)))
+
+
+def under_rulings(marks: Sequence[Mark], rulings: Rulings, language: str, ui_language: str) -> list[Mark]:
+    """One pupil's marks, in the order written, each with its verdict. It needs no judge and no picture."""
+    used = _UsedWords(language, ui_language)
+    marked = []
+    for each in marks:
+        if each.place and each.found:
+            verdict = each.found.under(rulings, language, naming=each.place.naming)
+            each = replace(each, verdict=verdict if each.place.naming else used.checked(verdict))
+        marked.append(each)
+    for index, each in enumerate(marked):
+        if each.place and not each.place.naming and each.verdict and each.verdict.meant_counts:
+            is_new = used.claim(get_language(language).lemma(each.verdict.meant), each.verdict.meant)
+            marked[index] = replace(each, verdict=replace(each.verdict, meant_counts=is_new))
+    return marked
+
+
+def _as_kept(found: Finding, earlier: dict[tuple[str, str, str], Finding]) -> Finding:
+    """Reasons are not stored, since each reader has a language; today's is lent if it still fits."""
+    old = earlier.get((found.card, found.letter, found.text))
+    if old is None:
+        return found
+    return (
+        replace(old, reason=found.reason) if (old.verdict, old.code) == (found.verdict, found.code) else old
+    )
 
 
 def _placed(placer: Placer, answer: Answer, marker: Marker) -> Mark:
@@ -86,85 +127,70 @@ def _placed(placer: Placer, answer: Answer, marker: Marker) -> Mark:
     return Mark(answer, place)
 
 
-def _asked(each: Mark) -> _Asked | None:
+def _asked(each: Mark) -> Asked | None:
     try:
-        return (each.place.card, each.place.letter, clean(each.answer.word)) if each.place else None
+        return (
+            Asked(each.place.card, each.place.letter or "", clean(each.answer.word)) if each.place else None
+        )
     except BadInputError:
         return None
 
 
-def _judged(
-    judge: Judge, marker: Marker, asked: Sequence[_Asked], progress: Callable[[int, int], None] | None
-) -> dict[_Asked, Verdict | WordJudgeError]:
-    verdicts: list[Verdict | WordJudgeError] = []
-    # The judge keeps only so many pictures in mind, so finish with one before the next.
-    asked = sorted(asked, key=lambda key: key[0].id)
-    for start in range(0, len(asked), _BATCH):
-        verdicts += judge.judge_batch(
-            [
-                Question(
-                    card,
-                    word,
-                    marker.language,
-                    letter,
-                    strictness=marker.strictness,
-                    ui_language=marker.ui_language,
-                    exact_spelling=marker.exact_spelling,
-                )
-                for card, letter, word in asked[start : start + _BATCH]
-            ]
-        )
-        if progress:
-            progress(len(verdicts), len(asked))
-    for verdict in verdicts:
-        # A judge that fails is no fault of the pupil's row.
-        if isinstance(verdict, WordJudgeError) and not isinstance(verdict, BadInputError):
-            raise verdict
-    return dict(zip(asked, verdicts, strict=True))
-
-
-class _Earlier:
+class _UsedWords:
     """One pupil's words so far. As in the game (R8, D8), only a word that counted is used up."""
 
-    def __init__(self, marker: Marker) -> None:
-        self._ui_language = marker.ui_language
-        self._language = get_language(marker.language)
+    def __init__(self, language: str, ui_language: str) -> None:
+        self._keys = get_language(language).repeat_keys
+        self._ui_language = ui_language
         self._counted: dict[str, str] = {}
         self._waiting: dict[tuple[str, str], str] = {}
 
-    def checked(self, verdict: Verdict) -> Verdict:
+    def checked(self, verdict: Finding) -> Finding:
         if verdict.code in SLIP_CODES:
             return verdict
-        parts = sorted(self._language.repeat_keys(verdict.lemma))
-        case = (verdict.card, max(parts, key=len, default=""))
-        first = next(filter(None, map(self._counted.get, parts)), None) or self._waiting.get(case)
-        if first:
+        case = (verdict.card, max(sorted(self._keys(verdict.lemma)), key=len, default=""))
+        if first := self._earlier(verdict.lemma) or self._waiting.get(case):
             reason = message(self._ui_language, "quiz.repeated", earlier=first)
             return replace(
                 verdict, verdict="reject", probability=0.0, code="repeated", reason=reason, source="rule"
             )
         if verdict.verdict == "accept":
-            self._counted |= dict.fromkeys(parts, verdict.word)
+            self.claim(verdict.lemma, verdict.word)
         elif verdict.verdict == "unsure":
             self._waiting[case] = verdict.word
         return verdict
 
+    def claim(self, lemma: str, word: str) -> bool:
+        """Use a word up. False if it was used up already."""
+        if self._earlier(lemma):
+            return False
+        self._counted |= dict.fromkeys(self._keys(lemma), word)
+        return True
 
-def _notes(marker: Marker, answers: AnswerSet, pupils: dict[str, list[Mark]], absent: int) -> Iterable[str]:
+    def _earlier(self, lemma: str) -> str | None:
+        return next(filter(None, map(self._counted.get, sorted(self._keys(lemma)))), None)
+
+
+def _notes(
+    marker: Marker, answers: AnswerSet, pupils: dict[str, list[Mark]], absent: Sequence[str]
+) -> Iterable[str]:
     ui_language = marker.ui_language
+    yield from (note.text(ui_language) for note in answers.notes)
     if answers.carried:
         names = ", ".join(message(ui_language, f"report.column_{column}") for column in answers.carried)
         yield message(ui_language, "quiz.note_carried", columns=names)
     if not marker.forms and any(answer.form for answer in answers.answers):
         yield message(ui_language, "quiz.note_unknown_form")
     if absent:
-        yield message(ui_language, "quiz.note_absent", count=absent)
-    if any(each.place and not each.place.letter for own in pupils.values() for each in own):
+        yield message(ui_language, "quiz.note_absent", count=len(absent))
+    if not marker.naming and any(m.place and not m.place.letter for own in pupils.values() for m in own):
         yield message(ui_language, "quiz.note_no_letters")
     alike: dict[str, str] = {}
     for name in pupils:
         if alike.setdefault(fold(name), name) != name:
             yield message(ui_language, "quiz.note_alike", first=alike[fold(name)], second=name)
-    verdicts = [each.verdict for own in pupils.values() for each in own if each.verdict]
-    if len(verdicts) >= 10 and sum(v.code in MISSPELT_CODES for v in verdicts) > len(verdicts) / 2:
+    codes = [each.verdict.code for own in pupils.values() for each in own if each.verdict]
+    if len(codes) >= 10 and sum(code in MISSPELT_CODES for code in codes) > len(codes) / 2:
         yield message(ui_language, "quiz.note_language")
+    if NO_PICTURE in codes:
+        yield message(ui_language, "quiz.note_no_picture")

@@ -17,12 +17,16 @@ MEASURES = (
     "answers", *OUTCOMES, "missing_diacritics", "distinct_lemmas", *BANDS, "mean_zipf",
     "clusters", "mean_cluster_size", "switches",
 )  # fmt: skip
+# Added after the first release, so in tables they follow all of its columns.
+ADDED_MEASURES = ("known", "other_language", "related", "wrong")
+# In a naming quiz, each answer is exactly one of these.
+NAMING_KINDS = ("valid", "misspellings", "unsure", "related", "other_language", "wrong")
 LINKED_FROM = 0.3
 _OUTCOME_OF_CODE = {
     "repeated": "repeats",
     "wrong_letter": "wrong_letters",
     "unknown_word": "misspellings",
-    "other_language": "misspellings",
+    "misspelt": "misspellings",
 }
 
 Linked = Callable[[str, str], bool]
@@ -39,12 +43,26 @@ def outcome(mark: Mark) -> str | None:
         return None
     if mark.verdict.verdict != "reject":
         return "valid" if mark.verdict.verdict == "accept" else "unsure"
+    if mark.verdict.code == "other_language" and not (mark.place and mark.place.naming):
+        return "misspellings"
     return _OUTCOME_OF_CODE.get(mark.verdict.code, "unrelated")
+
+
+def kind(mark: Mark) -> str | None:
+    """The outcome, with a naming quiz's unrelated answers told apart."""
+    if mark.place and mark.place.naming and mark.verdict and outcome(mark) == "unrelated":
+        return mark.verdict.code
+    return outcome(mark)
+
+
+def is_known(mark: Mark) -> bool:
+    """Whether it scores, or would if it were spelt right."""
+    return bool(mark.verdict and (mark.verdict.verdict == "accept" or mark.verdict.meant_counts))
 
 
 def links_in(source: WordMeanings, marking: Marking) -> Linked:
     """Whether two of the class's words are close in meaning."""
-    words = sorted({word for own in marking.pupils.values() for run in _runs(own) for word in run})
+    words = sorted({word for own in marking.pupils.values() for run in _runs(own) if run[1:] for word in run})
     vectors = dict(zip(words, source.meanings(words, marking.marker.language), strict=True)) if words else {}
     kinds = {word: categories(word, marking.marker.language) for word in words}
     return lambda one, other: bool(kinds[one] & kinds[other] or vectors[one] @ vectors[other] >= LINKED_FROM)
@@ -64,13 +82,23 @@ def chains(marks: Sequence[Mark], linked: Linked) -> list[list[list[str]]]:
 
 
 def measure(marks: Sequence[Mark], language: str, linked: Linked) -> dict[str, Any]:
-    """A value for each of `MEASURES`; None where there is nothing to measure."""
+    """A value for each measure; None where there is nothing to measure."""
+    runs = chains(marks, linked)
+    sizes = [len(chain) - 1 for run in runs for chain in run]
+    return counted(marks, language) | {
+        "clusters": sum(size > 0 for size in sizes),
+        "mean_cluster_size": mean(sizes),
+        "switches": len(sizes) - len(runs),
+    }
+
+
+def counted(marks: Sequence[Mark], language: str) -> dict[str, Any]:
+    """The measures that need no model."""
     outcomes = Counter(filter(None, map(outcome, marks)))
     words = [each.verdict for each in marks if each.verdict and _is_a_word(each)]
     zipfs = [get_language(language).zipf(word.lemma) for word in words if word.verdict == "accept"]
     bands = Counter(next(band for band, lowest in BANDS.items() if zipf >= lowest) for zipf in zipfs)
-    runs = chains(marks, linked)
-    sizes = [len(chain) - 1 for run in runs for chain in run]
+    kinds = Counter(map(kind, marks))
     return {
         "answers": outcomes.total(),
         **{name: outcomes[name] for name in OUTCOMES},
@@ -78,9 +106,10 @@ def measure(marks: Sequence[Mark], language: str, linked: Linked) -> dict[str, A
         "distinct_lemmas": len({word.lemma for word in words}),
         **{band: bands[band] for band in BANDS},
         "mean_zipf": mean(zipfs),
-        "clusters": sum(size > 0 for size in sizes),
-        "mean_cluster_size": mean(sizes),
-        "switches": len(sizes) - len(runs),
+        "known": sum(map(is_known, marks)),
+        "other_language": sum(m.verdict.code == "other_language" for m in marks if m.verdict),
+        "related": kinds["related"],
+        "wrong": kinds["wrong"] + kinds["unrelated"],
     }
 
 

@@ -10,11 +10,13 @@ from typing import Any
 
 import jinja2
 
-from cards import Card, Deck
+from cards import Card
 from cards.exports import plain_text
 from judge.errors import own_errors
-from judge.messages import message
-from judge.quiz.measures import BANDS, MEASURES, OUTCOMES
+from judge.messages import message, messages_of
+from judge.quiz.measures import BANDS, MEASURES, NAMING_KINDS, OUTCOMES
+from judge.quiz.pictures import StandIn
+from judge.quiz.placing import Marker
 from judge.quiz.report import Report
 from judge.quiz.wording import day, duration, number
 
@@ -23,7 +25,7 @@ _PICTURE_SIDE = 300
 _MOST_BARS = 9
 
 
-def report_page(report: Report, deck: Deck) -> str:
+def report_page(report: Report, marker: Marker) -> str:
     language = report["conditions"]["ui_language"]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -38,24 +40,33 @@ def report_page(report: Report, deck: Deck) -> str:
         for name, function in (("number", number), ("day", day), ("duration", duration))
     }
     environment.globals |= {
-        "say": lambda key, **values: message(language, f"report.{key}", **values),
-        "MEASURES": MEASURES,
-        "OUTCOMES": OUTCOMES,
+        "say": partial(_say, language, marker.naming),
+        "MEASURES": (*NAMING_KINDS, "known") if marker.naming else (*MEASURES, "known"),
+        "OUTCOMES": NAMING_KINDS if marker.naming else OUTCOMES,
         "BANDS": list(BANDS),
         "by_task": _by_task,
     }
+    on_forms = {card.id: card for form in marker.forms for card in form.cards(marker.deck)}
+    hardest = report["cards"][: None if marker.naming else _PICTURED_CARDS]
     with own_errors():
-        pictures = {
-            card["card"]: _picture(deck.card(card["card"])) for card in report["cards"][:_PICTURED_CARDS]
-        }
+        cards = [on_forms.get(each["card"]) or marker.deck.card(each["card"]) for each in hardest]
+        pictures = {card.id: _picture(card) for card in cards if not isinstance(card, StandIn)}
     return environment.get_template("report.html").render(
         report=report,
         language=language,
         pictures=pictures,
+        hardest=hardest,
         titles={card["card"]: card["title"] for card in report["cards"]},
+        targets={card["card"]: card["target"] for card in report["cards"]},
         histogram=_histogram([pupil["measures"]["valid"] for pupil in report["pupils"]]),
-        credit=deck.credit,
+        credit=marker.deck.credit,
     )
+
+
+def _say(language: str, naming: bool, key: str, /, **values: object) -> str:
+    """A naming quiz has its own wording for some things."""
+    own = naming and f"naming_{key}" in messages_of(language, "report")
+    return message(language, f"report.naming_{key}" if own else f"report.{key}", **values)
 
 
 def _plain(value: object) -> object:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from judge.errors import BadInputError, RefusedError
@@ -15,13 +15,31 @@ from judge.quiz.forms import Form, quiz_format
 # A word sent as the clock runs out is still on its way.
 GRACE_SECONDS = 2
 NO_ANSWER = "-"
+_EDITS_REMEMBERED = 100
+_DEVICES_REMEMBERED = 10
+# For each line of the form: a word, and taking back the one before it.
+_LATE_PER_LINE = 4
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One word added to a task (counted from 0), or taken off it. An edit with a known `id` is a retry."""
+
+    task: int
+    word: str
+    remove: bool = False
+    id: str = ""
 
 
 @dataclass(frozen=True)
 class Paper:
     """`words` holds a list for each task. The clock runs from `started`, also while the pupil is away.
 
-    A paper in a browser has an `id`, and belongs to whoever holds the token with `token_hash`.
+    A paper in a browser has an `id`, and belongs to whoever holds the token with `token_hash`. Its
+    `former_tokens` say when each device that it has left came back with its last words. `typed` is the
+    name that the pupil gave; until that is `matched` to the class's list, the paper is nobody's.
+    `late` edits wait for the teacher, and `left` ones were turned down. `seen` is the device's last sign
+    of life.
     """
 
     FORMAT: ClassVar = quiz_format("paper")
@@ -33,6 +51,16 @@ class Paper:
     handed_in: bool = False
     id: str = ""
     token_hash: str = ""
+    former_tokens: Mapping[str, float | None] = field(default_factory=dict)
+    rejoin_hash: str = ""
+    typed: str = ""
+    by_code: bool = False
+    matched: bool = True
+    extra_seconds: float = 0
+    seen: float | None = None
+    late: tuple[Edit, ...] = ()
+    left: tuple[Edit, ...] = ()
+    edit_ids: tuple[str, ...] = ()
 
     @classmethod
     def blank(cls, form: Form, pupil: str, now: float) -> Paper:
@@ -42,9 +70,13 @@ class Paper:
     def count(self) -> int:
         return sum(map(len, self.words))
 
-    def seconds_left(self, form: Form, now: float) -> float | None:
+    def deadline(self, form: Form) -> float | None:
         limit = form.recipe.seconds
-        return None if limit is None else max(0.0, self.started + limit - now)
+        return None if limit is None else self.started + limit + self.extra_seconds
+
+    def seconds_left(self, form: Form, now: float) -> float | None:
+        deadline = self.deadline(form)
+        return None if deadline is None else max(0.0, deadline - max(now, self.started))
 
     def is_open(self, form: Form, now: float) -> bool:
         return not self.handed_in and self.seconds_left(form, now) != 0
@@ -53,25 +85,87 @@ class Paper:
         """With these words for a task (counted from 0) in place of the old, so a retry is harmless."""
         if not self.is_open(form, now - GRACE_SECONDS):
             raise RefusedError(Message("quiz.error_paper_closed"), code="paper_closed")
+        kept = tuple(filter(None, (self._checked(task, word) for word in words or [""])))
+        if len(kept) > form.recipe.words:
+            raise _too_many(form)
+        return self._with(task, kept)
+
+    def edited(self, form: Form, edits: Iterable[Edit], *, in_time: bool) -> Paper:
+        """No word is dropped: one that is not `in_time`, or finds its card full, waits for the teacher."""
+        paper = self
+        for edit in edits:
+            if not edit.id or edit.id not in self.edit_ids:
+                paper = paper._edited(form, replace(edit, word=self._checked(edit.task, edit.word)), in_time)
+        if len(paper.late) + len(paper.left) > _LATE_PER_LINE * form.recipe.words * len(form.tasks):
+            raise _too_many(form)
+        return paper
+
+    def settled(self, form: Form, edits: Sequence[Edit], *, take: bool) -> Paper:
+        """Take or leave late edits. On a full card a word displaces the oldest, which is then left."""
+        late = tuple(edit for edit in self.late if edit not in edits)
+        left = tuple(edit for edit in self.left if edit not in edits)
+        if not take:
+            return replace(self, late=late, left=(*left, *dict.fromkeys(edits)))
+        paper = replace(self, late=late, left=left)
+        for edit in edits:
+            words = [word for word in paper.words[edit.task] if word != edit.word]
+            if not edit.remove:
+                words.append(edit.word)
+            if len(words) > form.recipe.words:
+                paper = replace(paper, left=(*paper.left, Edit(edit.task, words.pop(0))))
+            paper = paper._with(edit.task, words)
+        return paper
+
+    def held_by(self, token_hash: str) -> Paper:
+        """On another device, or with no hash on none. The one before may still deliver its last words."""
+        if token_hash == self.token_hash:
+            return self
+        former = [*self.former_tokens.items(), *[(self.token_hash, None)] * bool(self.token_hash)]
+        return replace(
+            self, token_hash=token_hash, former_tokens=dict(former[-_DEVICES_REMEMBERED:]), rejoin_hash=""
+        )
+
+    def with_time(self, form: Form, seconds: float, now: float) -> Paper:
+        """If time is up already, the seconds count from now."""
+        overdue = max(0.0, now - (self.deadline(form) or now))
+        return replace(self, extra_seconds=self.extra_seconds + overdue + seconds)
+
+    def _edited(self, form: Form, edit: Edit, in_time: bool) -> Paper:
+        paper = replace(self, edit_ids=(*self.edit_ids, edit.id)[-_EDITS_REMEMBERED:]) if edit.id else self
+        words = self.words[edit.task]
+        others = tuple(each for each in self.late if (each.task, each.word) != (edit.task, edit.word))
+        paper = replace(paper, late=others)
+        if not edit.word or (edit.word in words) != edit.remove:
+            return paper
+        if in_time and edit.remove:
+            return paper._with(edit.task, [word for word in words if word != edit.word])
+        if in_time and len(words) < form.recipe.words:
+            return paper._with(edit.task, [*words, edit.word])
+        return replace(paper, late=(*others, replace(edit, id="")))
+
+    def _checked(self, task: int, word: str) -> str:
         if not 0 <= task < len(self.words):
             raise BadInputError(Message("quiz.error_bad_task", most=len(self.words)), code="bad_task")
-        kept = tuple(filter(None, ("".join(filter(str.isprintable, word)).strip() for word in words)))
-        if len(kept) > form.recipe.words:
-            raise BadInputError(
-                Message("quiz.error_too_many_words", most=form.recipe.words), code="too_many_words"
-            )
-        if any(len(word) > MAX_WORD_LENGTH for word in kept):
+        text = "".join(filter(str.isprintable, word)).strip()
+        if len(text) > MAX_WORD_LENGTH:
             raise BadInputError(Message("quiz.row_long", most=MAX_WORD_LENGTH), code="word_too_long")
-        return replace(self, words=(*self.words[:task], kept, *self.words[task + 1 :]))
+        return text
+
+    def _with(self, task: int, words: Sequence[str]) -> Paper:
+        return replace(self, words=(*self.words[:task], tuple(words), *self.words[task + 1 :]))
+
+
+def _too_many(form: Form) -> BadInputError:
+    return BadInputError(Message("quiz.error_too_many_words", most=form.recipe.words), code="too_many_words")
 
 
 def as_answers(forms: Sequence[Form], papers: Iterable[Paper]) -> AnswerSet:
-    """The rows that a teacher would have typed, numbered as under a header."""
+    """The rows that a teacher would have typed, numbered as under a header. A blank paper is an absence."""
     by_code = {form.code: form for form in forms}
     rows = [
         (paper.pupil, task.card, task.letter, word, paper.form)
         for paper in papers
         for task, words in zip(by_code[paper.form].tasks, paper.words, strict=True)
-        for word in words or [NO_ANSWER]
+        for word in words or [NO_ANSWER if paper.count else ""]
     ]
     return AnswerSet([Answer(number, *row) for number, row in enumerate(rows, 2)])

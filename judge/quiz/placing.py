@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePath
 from typing import Self
@@ -17,6 +17,7 @@ from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz.answers import Answer
 from judge.quiz.forms import Form, Recipe
+from judge.quiz.grading import Grading
 from judge.quiz.pupils import MAX_NAME, pupil_key, pupil_name
 
 
@@ -30,6 +31,11 @@ class Marker:
     strictness: Strictness = "normal"
     exact_spelling: bool = False
     forms: Sequence[Form] = ()
+    grading: Grading = field(default_factory=Grading)
+
+    @property
+    def naming(self) -> bool:
+        return any(form.recipe.naming for form in self.forms)
 
     @classmethod
     def of(
@@ -41,6 +47,7 @@ class Marker:
         ui_language: str | None = None,
         strictness: Strictness | None = None,
         exact_spelling: bool = False,
+        grading: Grading | None = None,
     ) -> Self:
         """As the forms ask to be marked, unless the teacher says otherwise."""
         if not forms and not language:
@@ -48,6 +55,8 @@ class Marker:
         language = get_language(language or forms[0].recipe.language).code
         if any(form.recipe.language != language for form in forms):
             raise BadInputError(Message("quiz.error_other_language", language=language))
+        if len({form.recipe.naming for form in forms}) > 1:
+            raise BadInputError(Message("quiz.error_two_kinds"))
         recipe = forms[0].recipe if forms else Recipe(language, seed=0)
         return cls(
             deck,
@@ -56,6 +65,7 @@ class Marker:
             strictness or recipe.strictness,
             exact_spelling or recipe.exact_spelling,
             forms,
+            grading or Grading(),
         )
 
 
@@ -65,6 +75,7 @@ class Place:
     card: Card
     letter: str | None
     form: str
+    naming: bool = False
 
 
 class CardFinder:
@@ -129,6 +140,22 @@ class Placer:
 
     def place(self, answer: Answer) -> Place:
         """Raises `BadInputError`. Call it once for each answer, in order."""
+        place = self._locate(answer)
+        if place.form:
+            most = self._forms[fold(place.form)].recipe.words
+            self._written[place] += any(map(str.isalnum, answer.word))
+            if answer.word and self._written[place] > most:
+                raise self._bad("too_many", count=most)
+        return place
+
+    def letter_of(self, answer: Answer) -> str | None:
+        """The row's own, or its task's."""
+        try:
+            return self._locate(answer).letter
+        except BadInputError:
+            return None
+
+    def _locate(self, answer: Answer) -> Place:
         if answer.split:
             raise self._bad("split")
         pupil, letter, form = self._pupil(answer), self._letter(answer), self._form(answer)
@@ -146,13 +173,11 @@ class Placer:
         number = finder.number(answer.card)
         tasks = enumerate(zip(form.tasks, self._cards[form.code], strict=True), 1)
         letters = [task.letter for place, (task, own) in tasks if own is card and number in (None, place)]
+        if form.recipe.naming:
+            letter = None  # It was only a hint.
         if letter not in letters and (letter or len(letters) > 1):
             raise self._bad("other_letter", card=card.id, letters=", ".join(letters))
-        place = Place(pupil, card, letter or letters[0], form.code)
-        self._written[place] += any(map(str.isalnum, answer.word))
-        if answer.word and self._written[place] > form.recipe.words:
-            raise self._bad("too_many", count=form.recipe.words)
-        return place
+        return Place(pupil, card, letter or letters[0] or None, form.code, form.recipe.naming)
 
     def _pupil(self, answer: Answer) -> str:
         try:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import datetime
 import hashlib
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from statistics import median
 from typing import Any
@@ -13,16 +14,24 @@ from typing import Any
 from judge.errors import BadInputError
 from judge.language.text import fold, tidy
 from judge.messages import Message, message
-from judge.quiz.forms import quiz_format
+from judge.protocol import Judge
+from judge.quiz.answers import Answer, AnswerSet
+from judge.quiz.findings import NO_PICTURE, Rulings
+from judge.quiz.forms import Task, quiz_format
 from judge.quiz.gradebook import Comparison
 from judge.quiz.history import Result, Sitting
-from judge.quiz.marking import Mark, Marking
+from judge.quiz.marking import Mark, Marking, mark
 from judge.quiz.measures import (
+    ADDED_MEASURES,
     BANDS,
     LINKED_FROM,
     MEASURES,
+    NAMING_KINDS,
     Linked,
     chains,
+    counted,
+    is_known,
+    kind,
     mean,
     measure,
     outcome,
@@ -31,6 +40,7 @@ from judge.quiz.pupils import pupil_key
 from judge.quiz.settling import open_cases
 
 Report = dict[str, Any]
+_ALL_MEASURES = (*MEASURES, *ADDED_MEASURES)
 
 
 def results_of(
@@ -48,22 +58,58 @@ def results_of(
     if not marking.pupils:
         raise BadInputError(Message("quiz.error_nothing_marked"), code="bad_answers")
     sitting = Sitting(sitting_id, name, (date or datetime.date.today()).isoformat(), 0, marker.language)
-    return [
-        Result(
-            sitting,
-            pupil,
-            [
+    forms = {form.code: form for form in marker.forms}
+    tasks = _tasks_had(marking)
+    results = []
+    for pupil, own in sorted(marking.pupils.items(), key=lambda pair: (fold(pair[0].casefold()), pair[0])):
+        codes = sorted({each.place.form for each in own if each.place} - {""})
+        result = Result(
+            sitting=sitting,
+            pupil=pupil,
+            answers=[
                 f"{m.place.card.id}/{m.place.letter}/{tidy(m.answer.word)}"
                 for m in own
-                if m.place and m.verdict
+                if m.place and m.found
             ],
-            measure(own, marker.language, linked),
-            _conditions(marking, own),
-            files,
-            sources,
+            measures=measure(own, marker.language, linked),
+            conditions=_conditions(marking, own),
+            files=files,
+            sources=sources,
+            tasks=tasks[pupil],
+            findings=tuple(replace(each.found, reason="") for each in own if each.found),
+            forms=tuple(codes),
+            deck=marker.forms[0].deck if marker.forms else marker.deck.name,
+            lines=sum(forms[code].recipe.tasks * forms[code].recipe.words for code in codes) or None,
+            naming=marker.naming,
+            grading=marker.grading,
         )
-        for pupil, own in sorted(marking.pupils.items(), key=lambda pair: (fold(pair[0].casefold()), pair[0]))
+        results.append(result)
+    return results
+
+
+def on_equal_terms(judge: Judge, marking: Marking, comparison: Comparison, rulings: Rulings) -> Comparison:
+    """The first release kept no findings, so its comparable results are marked again, as today's were."""
+    conditions = {pupil_key(result.pupil): result.conditions for result in comparison.results}
+    old = {
+        key: result
+        for key, result in comparison.previous.items()
+        if not result.tasks and result.conditions == conditions[key]
+    }
+    rows = [
+        Answer(0, key, card, "" if letter == "None" else letter, word)
+        for key, result in old.items()
+        for card, letter, word in (answer.rsplit("/", 2) for answer in result.answers)
     ]
+    again = mark(judge, replace(marking.marker, forms=()), AnswerSet(rows), rulings)
+    unmarked = {
+        each.answer.pupil for each in again.marks if not each.verdict or each.verdict.code == NO_PICTURE
+    }
+    remarked = {
+        key: replace(old[key], measures={**old[key].measures, **counted(own, marking.marker.language)})
+        for key, own in again.pupils.items()
+        if key not in unmarked
+    }
+    return replace(comparison, previous={**comparison.previous, **remarked})
 
 
 def build_report(marking: Marking, linked: Linked, comparison: Comparison, class_name: str = "") -> Report:
@@ -73,10 +119,11 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
         {
             "name": result.pupil,
             "forms": sorted({m.place.form for m in marking.pupils[result.pupil] if m.place} - {""}),
-            "measures": dict(result.measures),
+            "measures": {name: result.measures.get(name) for name in _ALL_MEASURES},
+            "grade": asdict(result.grade),
             "change": _change(result, comparison.previous.get(pupil_key(result.pupil))),
             "chains": chains(marking.pupils[result.pupil], linked),
-            "answers": [answer_record(each) for each in marking.pupils[result.pupil]],
+            "answers": [answer_record(each, marker.ui_language) for each in marking.pupils[result.pupil]],
         }
         for result in comparison.results
     ]
@@ -85,16 +132,20 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
         "marked_before": comparison.marked_before,
         "disclaimer": message(marker.ui_language, "report.disclaimer"),
         "conditions": _setting(marking),
-        "class": _whole_class(pupils),
+        "class": _whole_class(pupils, marker.grading.names),
         "pupils": pupils,
+        "absent": list(marking.absent),
         "cards": _cards(marking),
-        "misspellings": _misspellings(marking),
+        "misspellings": _words(
+            m for m in marking.marks if outcome(m) == "misspellings" and not _is_foreign(m)
+        ),
+        "other_language": _words(filter(_is_foreign, marking.marks)),
         "unsure": [
             {
                 "card": case.card.id,
                 "word": case.verdict.word,
                 "pupils": case.pupils,
-                "reason": case.verdict.reason,
+                "reason": case.verdict.explained(marker.ui_language),
             }
             for case in open_cases(marking)
         ],
@@ -102,12 +153,12 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
             {"file": m.answer.file, "row": m.answer.row, "problem": m.problem} for m in marking.bad_rows
         ],
         "notes": list(marking.notes),
-        "formulas": _formulas(marker.ui_language),
+        "formulas": _formulas(marker.ui_language, naming=marker.naming),
     }
     return quiz_format("report").stamp | values
 
 
-def answer_record(mark: Mark) -> dict[str, Any]:
+def answer_record(mark: Mark, ui_language: str) -> dict[str, Any]:
     """The row as it was written, and what became of it."""
     answer, place, verdict = mark.answer, mark.place, mark.verdict
     return {
@@ -123,27 +174,58 @@ def answer_record(mark: Mark) -> dict[str, Any]:
         "likely_word": mark.spelling,
         "probability": verdict.probability if verdict else None,
         "source": verdict.source if verdict else "",
-        "reason": verdict.reason if verdict else mark.problem,
+        "reason": verdict.explained(ui_language) if verdict else mark.problem,
         "form": place.form if place else answer.form,
+        "title": place.card.title.get(ui_language, place.card.id) if place else "",
+        "kind": kind(mark) or "",
+        "known": is_known(mark),
     }
 
 
+def _tasks_had(marking: Marking) -> dict[str, tuple[Task, ...]]:
+    """For each pupil. On a form, a task with no row is one that the pupil had and found nothing for."""
+    marker = marking.marker
+    on_form = {
+        form.code: [
+            replace(task, card=card.id, title=card.title)
+            for card, task in zip(form.cards(marker.deck), form.tasks, strict=True)
+        ]
+        for form in marker.forms
+    }
+    had = {}
+    for name, own in marking.pupils.items():
+        places = dict.fromkeys(each.place for each in own if each.place)
+        tasks = [task for code in dict.fromkeys(p.form for p in places if p.form) for task in on_form[code]]
+        tasks += [
+            Task(p.card.id, p.card.fingerprint, p.letter or "", 0, p.card.title) for p in places if not p.form
+        ]
+        had[name] = tuple({(task.card, task.letter): task for task in tasks}.values())
+    return had
+
+
 def _conditions(marking: Marking, own: Sequence[Mark]) -> str:
+    marker = marking.marker
     places = [each.place for each in own if each.place]
-    tasks = {place.form.partition("-")[0] or f"{place.card.fingerprint}/{place.letter}" for place in places}
-    content = [sorted(tasks), marking.marker.strictness, marking.marker.exact_spelling]
+    forms = {form.code: form for form in marker.forms}
+    if marker.naming:
+        codes = {place.form for place in places}
+        tasks = {f"{t.targets[marker.language]}/{t.letter}" for code in codes for t in forms[code].tasks}
+    else:
+        tasks = {forms[p.form].series if p.form else f"{p.card.fingerprint}/{p.letter}" for p in places}
+    content = [sorted(tasks), marker.strictness, marker.exact_spelling]
     return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
 
 def _change(result: Result, before: Result | None) -> dict[str, Any] | None:
     if before is None:
         return None
-    pairs = {name: (result.measures[name], before.measures.get(name)) for name in MEASURES}
+    pairs = {name: (result.measures.get(name), before.measures.get(name)) for name in _ALL_MEASURES}
     return {
         "since": {"name": before.sitting.name, "date": before.sitting.date},
         "comparable": before.conditions == result.conditions,
         "measures": {
-            name: None if None in pair else round(pair[0] - pair[1], 2) for name, pair in pairs.items()
+            name: None if now is None or then is None else round(now - then, 2)
+            for name, (now, then) in pairs.items()
         },
     }
 
@@ -151,7 +233,7 @@ def _change(result: Result, before: Result | None) -> dict[str, Any] | None:
 def _setting(marking: Marking) -> dict[str, Any]:
     marker = marking.marker
     verdicts = [each.verdict for each in marking.marks if each.verdict]
-    judge = verdicts[0].judge if verdicts else ""
+    judge = next((each.judge for each in verdicts if each.judge), "")
     ruled = {(v.card, v.lemma): v.verdict == "accept" for v in verdicts if v.source == "human"}
     return {
         "wordjudge": version("wordjudge"),
@@ -163,6 +245,8 @@ def _setting(marking: Marking) -> dict[str, Any]:
         "ui_language": marker.ui_language,
         "strictness": marker.strictness,
         "exact_spelling": marker.exact_spelling,
+        "naming": marker.naming,
+        "grading": asdict(marker.grading) | {"grades": marker.grading.names},
         "forms": [{"code": form.code, "ease": form.ease, **asdict(form.recipe)} for form in marker.forms],
         "rulings": [
             {"card": card, "lemma": lemma, "accept": ruled[card, lemma]} for card, lemma in sorted(ruled)
@@ -170,7 +254,7 @@ def _setting(marking: Marking) -> dict[str, Any]:
     }
 
 
-def _whole_class(pupils: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def _whole_class(pupils: Sequence[dict[str, Any]], grades: Sequence[str]) -> dict[str, Any]:
     def known(records: Sequence[dict[str, Any]], name: str) -> list[float]:
         return [each["measures"][name] for each in records if each["measures"][name] is not None]
 
@@ -178,56 +262,59 @@ def _whole_class(pupils: Sequence[dict[str, Any]]) -> dict[str, Any]:
     lemmas = {
         answer["lemma"] for pupil in pupils for answer in pupil["answers"] if answer["outcome"] == "valid"
     }
+    graded = [pupil["grade"] for pupil in pupils if pupil["grade"]["grade"]]
+    given = Counter(each["grade"] for each in graded)
     return {
         "pupils": len(pupils),
+        "mean_percent": mean([each["percent"] for each in graded]),
+        "grades": {name: given[name] for name in grades} if graded else {},
         "vocabulary": len(lemmas),
         "median_valid": median(known(pupils, "valid")),
-        "mean": {name: mean(known(pupils, name)) for name in MEASURES},
+        "mean": {name: mean(known(pupils, name)) for name in _ALL_MEASURES},
         "compared_pupils": len(changes),
-        "mean_change": {name: mean(known(changes, name)) for name in MEASURES},
+        "mean_change": {name: mean(known(changes, name)) for name in _ALL_MEASURES},
     }
 
 
 def _cards(marking: Marking) -> list[dict[str, Any]]:
-    """Hardest first. On a form, a card with no row is one that the pupil had and found nothing for."""
+    """A row for each task, hardest first. A small deck may have one picture in several tasks."""
     marker = marking.marker
-    tasks = {
-        form.code: [
-            (card.id, task.letter) for card, task in zip(form.cards(marker.deck), form.tasks, strict=True)
-        ]
-        for form in marker.forms
-    }
-    scores: dict[str, dict[str, int]] = {}
-    letters: dict[str, set[str]] = {}
-    for name, own in marking.pupils.items():
-        places = [each.place for each in own if each.place]
-        had = {(place.card.id, place.letter or "") for place in places}
-        for card, letter in had.union(*(tasks.get(form, ()) for form in {place.form for place in places})):
-            scores.setdefault(card, {})[name] = 0
-            letters.setdefault(card, set()).add(letter)
-        for each in own:
-            if each.place and outcome(each) == "valid":
-                scores[each.place.card.id][name] += 1
-    cards: list[dict[str, Any]] = [
-        {
-            "card": card,
-            "title": marker.deck.card(card).title.get(marker.ui_language, card),
-            "letters": sorted(letters[card] - {""}),
+    tasks: dict[tuple[str, str], Task] = {}
+    marks: dict[tuple[str, str], list[list[Mark]]] = {}
+    for name, had in _tasks_had(marking).items():
+        own: dict[tuple[str, str], list[Mark]] = {(task.card, task.letter): [] for task in had}
+        for each in marking.pupils[name]:
+            if each.verdict:
+                own[each.verdict.card, each.verdict.letter].append(each)
+        for task, (key, written) in zip(had, own.items(), strict=True):
+            tasks[key] = task
+            marks.setdefault(key, []).append(written)
+    cards: list[dict[str, Any]] = []
+    for key, task in tasks.items():
+        valid = [sum(outcome(each) == "valid" for each in written) for written in marks[key]]
+        card = {
+            "card": task.card,
+            "title": task.title.get(marker.ui_language, task.card),
+            "letters": [task.letter] if task.letter else [],
             "pupils": len(valid),
-            "valid_per_pupil": mean(list(valid.values())),
-            "pupils_with_none": sum(count == 0 for count in valid.values()),
+            "valid_per_pupil": mean(valid),
+            "pupils_with_none": valid.count(0),
+            "known_per_pupil": mean([sum(map(is_known, written)) for written in marks[key]]),
+            "target": ", ".join(task.targets.get(marker.language, ())),
         }
-        for card, valid in scores.items()
-    ]
-    return sorted(cards, key=lambda card: (card["valid_per_pupil"], -card["pupils"], card["card"]))
+        cards.append(card)
+    return sorted(cards, key=lambda c: (c["valid_per_pupil"], -c["pupils"], c["card"], c["letters"]))
 
 
-def _misspellings(marking: Marking) -> list[dict[str, Any]]:
+def _is_foreign(mark: Mark) -> bool:
+    return mark.verdict is not None and mark.verdict.code == "other_language"
+
+
+def _words(marks: Iterable[Mark]) -> list[dict[str, Any]]:
+    """Each distinct word, commonest first."""
     writers: dict[tuple[str, str], set[str]] = {}
-    for name, own in marking.pupils.items():
-        for each in own:
-            if outcome(each) == "misspellings":
-                writers.setdefault((each.answer.word.lower(), each.spelling), set()).add(name)
+    for each in marks:
+        writers.setdefault((each.answer.word.lower(), each.spelling), set()).add(each.answer.pupil.casefold())
     commonest = sorted(writers, key=lambda pair: (-len(writers[pair]), pair))
     return [
         {"word": word, "likely_word": likely, "pupils": len(writers[word, likely])}
@@ -235,10 +322,13 @@ def _misspellings(marking: Marking) -> list[dict[str, Any]]:
     ]
 
 
-def _formulas(ui_language: str) -> dict[str, str]:
+def _formulas(ui_language: str, *, naming: bool) -> dict[str, str]:
+    if naming:
+        names = (*NAMING_KINDS, "known", "points", "change")
+        return {name: message(ui_language, f"report.naming_formula_{name}") for name in names}
     cosine = str(LINKED_FROM).replace(".", message(ui_language, "report.decimal_mark"))
     limits = {name: int(lowest) for name, lowest in BANDS.items()}
     return {
         name: message(ui_language, f"report.formula_{name}", cosine=cosine, **limits)
-        for name in (*MEASURES, "change", "valid_per_pupil", "vocabulary")
+        for name in (*MEASURES, "known", "points", "change", "valid_per_pupil", "vocabulary")
     }

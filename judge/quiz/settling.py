@@ -1,6 +1,5 @@
 """The teacher's last word. A decision is a ruling, so it holds for the whole class, now and later."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +8,8 @@ from cards.spreadsheet import fold, read_table
 from judge.errors import BadInputError, own_errors
 from judge.language import clean, get_language
 from judge.messages import Message, message
-from judge.protocol import Judge, Verdict
 from judge.quiz.answers import COLUMNS
+from judge.quiz.findings import Finding
 from judge.quiz.marking import Marking
 from judge.quiz.placing import CardFinder, DeckFinder, Marker
 
@@ -29,15 +28,17 @@ class Case:
     """One card and word that the judge is unsure of, however many pupils wrote it in whichever form."""
 
     card: Card
-    verdict: Verdict
+    verdict: Finding
     pupils: int
 
 
 @dataclass(frozen=True)
 class Decision:
+    """With None for `accept`, an earlier decision is taken back."""
+
     card: Card
     word: str
-    accept: bool
+    accept: bool | None
 
 
 def open_cases(marking: Marking) -> list[Case]:
@@ -51,18 +52,13 @@ def open_cases(marking: Marking) -> list[Case]:
     return [found[key] for key in sorted(found)]
 
 
-def settle(judge: Judge, language: str, decisions: Iterable[Decision]) -> None:
-    for decision in decisions:
-        judge.remember(decision.card, decision.word, language, accept=decision.accept)
-
-
 def yes_or_no(text: str) -> bool | None:
     return None if text.lstrip().startswith("-") else _MEANING.get(fold(text))
 
 
 def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decision:
     """As in a file of answers, a number is a task of the form, or with no form a card of the deck."""
-    in_deck = DeckFinder(marker.deck)
+    in_deck = CardFinder(marker.forms[0].cards(marker.deck)) if marker.naming else DeckFinder(marker.deck)
     finder = CardFinder(marker.forms[0].cards(marker.deck)) if len(marker.forms) == 1 else in_deck
     found = None if len(marker.forms) > 1 and finder.number(card) else finder.find(card)
     if found is None and not card.isdecimal():
@@ -92,7 +88,7 @@ def read_decisions(source: Path | bytes, marker: Marker) -> tuple[list[Decision]
         except BadInputError as error:
             problems.append((row.number, error.text(ui_language)))
             continue
-        key = (decision.card.id, language.lemma(decision.word))
+        key = (decision.card.id, decision.word if marker.naming else language.lemma(decision.word))
         number, first = found.setdefault(key, (row.number, decision))
         if first.accept != accept:
             disputed.add(key)

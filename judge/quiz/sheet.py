@@ -1,4 +1,4 @@
-"""A form on paper: the sheet that a pupil writes on."""
+"""What a pupil gets on paper: a form's sheet to write on, and a slip with their code."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -7,11 +7,14 @@ from cards import Card, Deck
 from cards.pdf import FOOTER_HEIGHT, INK, MARGIN, QUIET, RULE, Sheet
 from judge.errors import own_errors
 from judge.messages import message
+from judge.quiz.classes import SchoolClass
 from judge.quiz.forms import Form
 from judge.quiz.wording import instructions
 
 _COLUMNS, _GUTTER, _HEAD = 2, 8, 36
 _PICTURE, _LINE, _TILE, _GAP = 42, 8, 9, 4
+_SLIP_COLUMNS = 3
+_SLIP_HEIGHT = 26
 _GOLD = (255, 226, 140)
 
 
@@ -32,6 +35,31 @@ def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
             for (row, column), (number, (card, task)) in zip(spots, own, strict=False):
                 box = (MARGIN + column * (width + _GUTTER), MARGIN + _HEAD + row * height, width)
                 _task(sheet, box, number, card, task.letter, lines)
+    return sheet.content()
+
+
+def codes_pdf(school_class: SchoolClass, ui_language: str) -> bytes:
+    """Slips to cut apart."""
+    sheet = Sheet(school_class.name, language=ui_language)
+    width = sheet.epw / _SLIP_COLUMNS
+    spots = list(product(range(int(sheet.eph // _SLIP_HEIGHT)), range(_SLIP_COLUMNS)))
+    sheet.add_page()
+    for index, pupil in enumerate(school_class.pupils):
+        if index and index % len(spots) == 0:
+            sheet.add_page()
+        row, column = spots[index % len(spots)]
+        x = MARGIN + column * width
+        y = MARGIN + row * _SLIP_HEIGHT
+        sheet.set_draw_color(*RULE)
+        sheet.rect(x, y, width, _SLIP_HEIGHT)
+        sheet.pen(11)
+        sheet.label(x + 2, y + 2, width - 4, 6, pupil.name, "C")
+        sheet.pen(20, bold=True)
+        sheet.label(x + 2, y + 8, width - 4, 10, pupil.code, "C")
+        sheet.pen(8, colour=QUIET)
+        sheet.label(
+            x + 2, y + 18, width - 4, 5, message(ui_language, "quiz.slip", name=school_class.name), "C"
+        )
     return sheet.content()
 
 
@@ -63,9 +91,12 @@ def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, letter: s
     sheet.rect(x, y, _PICTURE, _PICTURE)
     left = x + _PICTURE + 3
     for line in range(1, lines + 1):
-        sheet.line(left, y + _TILE + line * _LINE, x + width, y + _TILE + line * _LINE)
+        level = y + _TILE + (line + (lines == 1)) * _LINE
+        sheet.line(left, level, x + width, level)
     sheet.pen(13, colour=QUIET)
     sheet.label(left - 1, y, 10, _TILE, f"{number}.")
+    if not letter:
+        return
     sheet.set_draw_color(*INK)
     sheet.set_fill_color(*_GOLD)
     sheet.rect(left + 8, y, _TILE + 3, _TILE, "DF", round_corners=True, corner_radius=1.5)

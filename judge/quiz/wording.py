@@ -9,7 +9,11 @@ from judge.quiz.forms import Form
 def instructions(form: Form, language: str) -> str:
     recipe = form.recipe
     tongue = message(language, f"quiz.in_{recipe.language}")
-    sentences = [message(language, "quiz.instructions", count=recipe.words, tongue=tongue)]
+    if recipe.naming:
+        sentences = [message(language, "quiz.instructions_naming", tongue=tongue)]
+        sentences += [message(language, "quiz.instructions_hints")] * recipe.hints
+    else:
+        sentences = [message(language, "quiz.instructions", count=recipe.words, tongue=tongue)]
     if recipe.exact_spelling and recipe.language == "sk":
         sentences.append(message(language, "quiz.mind_diacritics"))
     if recipe.seconds:
@@ -23,11 +27,16 @@ def duration(seconds: int, language: str) -> str:
     return message(language, "quiz.minutes", count=seconds // 60)
 
 
-def number(value: float | None, language: str, *, signed: bool = False, digits: int = 1) -> str:
+def number(
+    value: float | None, language: str, *, signed: bool = False, digits: int = 1, trim: bool = False
+) -> str:
+    """With `trim`, zeros after the decimal mark are dropped."""
     if value is None:
         return "–"
     rounded = round(value, digits)
     text = str(abs(rounded)) if isinstance(value, int) else f"{abs(rounded):.{digits}f}"
+    if trim and "." in text:
+        text = text.rstrip("0").rstrip(".")
     sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
     return sign + text.replace(".", message(language, "report.decimal_mark"))
 

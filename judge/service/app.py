@@ -14,6 +14,7 @@ from judge.service.http.cors import Cors
 from judge.service.http.guard import Guard
 from judge.service.http.problems import answer_errors_with_problems
 from judge.service.routes import (
+    classes,
     decks,
     game_events,
     games,
@@ -24,6 +25,7 @@ from judge.service.routes import (
     quizzes,
     rulings,
     solo,
+    units,
 )
 from judge.service.settings import Settings
 from judge.service.web import pages
@@ -39,6 +41,8 @@ ROUTERS = [
     game_events.router,
     papers.router,
     quizzes.router,
+    classes.router,
+    units.router,
     decks.router,
     photos.router,
     rulings.router,

@@ -1,19 +1,22 @@
 """Everything stored belongs to one owner: the household, a class, or an API key."""
 
 import hashlib
+import re
 import unicodedata
 
 from judge.errors import BadInputError
+from judge.messages import Message
 
 HOUSEHOLD = "household"
 MAX_CLASS_NAME = 100
 
 
 def class_owner(name: str) -> str:
-    """`4.B` and ` 4.b` are the same class."""
+    """`4.B`, ` 4.b` and `4. B` are the same class."""
     cleaned = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    cleaned = re.sub(r" ?\. ?", ".", cleaned)
     if not cleaned.isprintable() or not 0 < len(cleaned) <= MAX_CLASS_NAME:
-        raise BadInputError(f"A class needs a name of 1 to {MAX_CLASS_NAME} characters, such as 4.B.")
+        raise BadInputError(Message("quiz.error_bad_class", most=MAX_CLASS_NAME))
     return f"class:{cleaned}"
 
 

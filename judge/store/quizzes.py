@@ -1,19 +1,21 @@
-"""Quiz forms, papers and results. Each row holds one versioned JSON document.
+"""Quiz forms, units, classes, papers and results. Each row holds one versioned JSON document.
 
-All that is known of a pupil sits in rows that carry their name, so deleting those rows deletes all of it.
+All that is known of a pupil sits in their class's list and in rows that carry their name.
 """
 
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from judge import documents
 from judge.errors import StoreError
 from judge.store.database import Database
+from judge.store.rulings import rulings
 from judge.store.schema import metadata
 
 Record = TypeVar("Record")
@@ -45,6 +47,20 @@ results = sa.Table(
     sa.Column("pupil", sa.Text, primary_key=True),
     sa.Column("content", sa.Text, nullable=False),
 )
+classes = sa.Table(
+    "quiz_classes",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("class_name", sa.Text, primary_key=True),
+    sa.Column("content", sa.Text, nullable=False),
+)
+units = sa.Table(
+    "quiz_units",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("content", sa.Text, nullable=False),
+)
 online_quizzes = sa.Table(
     "online_quizzes",
     metadata,
@@ -64,6 +80,14 @@ online_papers = sa.Table(
 )
 
 
+def _read(text: str, kind: Any) -> Any:
+    return documents.read(json.loads(text), kind)
+
+
+# Each word that a pupil saves needs the quiz, which seldom changes and names nobody.
+_read_quiz = lru_cache(maxsize=64)(_read)
+
+
 class Records:
     """One owner's records, within one connection. Keyword arguments name columns."""
 
@@ -74,7 +98,8 @@ class Records:
 
     def find(self, table: sa.Table, kind: type[Record], **key: str) -> list[Record]:
         query = sa.select(table.c.content).where(self._matching(table, key)).order_by(*table.primary_key)
-        return [documents.read(json.loads(text), kind) for text in self._connection.execute(query).scalars()]
+        read: Any = _read_quiz if table is online_quizzes else _read
+        return [read(text, kind) for text in self._connection.execute(query).scalars()]
 
     def values(self, table: sa.Table, column: str, **key: str) -> list[str]:
         query = sa.select(table.c[column]).where(self._matching(table, key)).distinct()
@@ -89,6 +114,24 @@ class Records:
 
     def remove(self, table: sa.Table, **key: str) -> int:
         return self._connection.execute(table.delete().where(self._matching(table, key))).rowcount
+
+    def move(self, table: sa.Table, column: str, old: str, new: str) -> None:
+        self._connection.execute(
+            table.update().where(self._matching(table, {column: old})).values({column: new})
+        )
+
+    def move_rulings(self, old_owner: str, new_owner: str) -> None:
+        """Where both owners have ruled on a word, the new one's ruling stays."""
+        theirs = rulings.alias()
+        same = [theirs.c[name] == rulings.c[name] for name in ("fingerprint", "language", "lemma")]
+        ruled = sa.exists().where(theirs.c.owner == new_owner, *same)
+        self._connection.execute(rulings.delete().where(rulings.c.owner == old_owner, ruled))
+        self._connection.execute(rulings.update().where(rulings.c.owner == old_owner).values(owner=new_owner))
+
+    def lock_quizzes(self, quizzes: Iterable[str]) -> None:
+        """Keep these quizzes' pupils from writing until the transaction ends. Lock the owner first."""
+        for quiz in sorted(quizzes):
+            self._database.lock(self._connection, f"quiz:{quiz}")
 
     def _matching(self, table: sa.Table, key: Mapping[str, str]) -> sa.ColumnElement[bool]:
         return sa.and_(table.c.owner == self._owner, *(table.c[name] == value for name, value in key.items()))
@@ -107,10 +150,12 @@ def writing(database: Database, owner: str, quiz: str = "") -> Iterator[Records]
         yield Records(database, connection, owner)
 
 
-def owner_of_quiz(database: Database, quiz_id: str) -> str | None:
+def find_quiz(database: Database, quiz_id: str, kind: Any) -> Any:
+    """Whoever owns it."""
     with database.read() as connection:
-        query = sa.select(online_quizzes.c.owner).where(online_quizzes.c.id == quiz_id)
-        return connection.execute(query).scalar()
+        query = sa.select(online_quizzes.c.content).where(online_quizzes.c.id == quiz_id)
+        text = connection.execute(query).scalar()
+    return None if text is None else _read_quiz(text, kind)
 
 
 def scrub(database: Database) -> bool:

@@ -4,61 +4,84 @@ import base64
 import hmac
 import secrets
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cards import Card, Deck
-from judge.quiz.online.quizzes import TOKEN_PREFIX, FindDeck, Quiz, checked_id, load_quiz, refusal, unknown
-from judge.quiz.online.view import NewPaper, PaperTask, PupilPaper, QuizInfo
-from judge.quiz.papers import Paper
+from judge.language import get_language
+from judge.quiz.classes import SchoolClass, new_id, plain_code
+from judge.quiz.follow_up import next_form
+from judge.quiz.forms import Form
+from judge.quiz.online.quizzes import (
+    TOKEN_PREFIX,
+    FindDeck,
+    Quiz,
+    any_quiz,
+    load_quiz,
+    refusal,
+    shown_card,
+    shown_tasks,
+    unknown,
+    unmatched,
+)
+from judge.quiz.online.view import Delivery, NewPaper, PupilPaper, QuizInfo
+from judge.quiz.papers import GRACE_SECONDS, Edit, Paper
+from judge.quiz.pictures import drawable
 from judge.quiz.pupils import pupil_key, pupil_name
+from judge.quiz.word_lists import split_answers
 from judge.store import quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
 from judge.store.tokens import hashed
 
 MAX_PUPILS = 200
+# A clock that waits for the pictures starts by itself after this long, since the tasks can be read meanwhile.
+LOADING_SECONDS = 60
+_SEEN_EVERY_SECONDS = 6
+_HANDOVER_SECONDS = 20
 
 
 class Pupils:
     def __init__(self, database: Database, find_deck: FindDeck, clock: Callable[[], float] = time.time):
-        self._database, self._find_deck, self.clock = database, find_deck, clock
+        self._database = database
+        self._find_deck = find_deck
+        self.clock = clock
 
     def invitation(self, quiz_id: str, join_token: str) -> QuizInfo:
-        """It shows no card, for the clock has not started."""
-        with self._opened(quiz_id) as (_, quiz):
-            _check_invited(quiz, join_token)
-        return quiz.info
+        """It shows no card, for the clock has not started, and nobody's name."""
+        return self._invited(quiz_id, join_token).info
 
-    def join(self, quiz_id: str, join_token: str, name: str, request_id: str | None) -> NewPaper:
-        with self._opened(quiz_id) as (_, quiz):
-            _check_invited(quiz, join_token)
-        name, deck = pupil_name(name), quiz.open_deck(self._find_deck)
-        token = _paper_token(join_token, name, request_id)
+    def join(
+        self, quiz_id: str, join_token: str, name: str, code: str, request_id: str | None, *, wait: bool
+    ) -> NewPaper:
+        """By a personal or rejoining `code`, or else by `name`. With `wait`, `start` starts the clock."""
+        quiz = self._invited(quiz_id, join_token)
+        code = plain_code(code)
+        name = "" if code else pupil_name(name)
+        deck = quiz.open_deck(self._find_deck)
+        for form in quiz.forms:
+            drawable(form.cards(deck))
+        token = _paper_token(join_token, code or name.casefold(), request_id)
         with quizzes.writing(self._database, quiz.owner, quiz.id) as records:
             quiz = load_quiz(records, quiz_id)
             if quiz.closed:
                 raise refusal("quiz_closed")
-            papers = quiz.papers(records)
-            held = next((each for each in papers if pupil_key(each.pupil) == pupil_key(name)), None)
-            if held and held.token_hash not in ("", hashed(token)):
-                raise refusal("name_taken")
-            paper = replace(held or self._new_paper(quiz, papers, name), token_hash=hashed(token))
+            door = _Door(self._database, records, quiz, self.clock() + LOADING_SECONDS * wait)
+            paper = door.retried(token) or (door.by_code(code) if code else door.by_name(name))
+            paper = replace(paper.held_by(hashed(token)), seen=self.clock())
             quiz.save_paper(records, paper)
         return NewPaper(token, self._shown(quiz, paper, deck))
 
     def paper(self, quiz_id: str, token: str) -> PupilPaper:
-        quiz, paper, deck = self._find(quiz_id, token)
-        return self._shown(quiz, paper, deck)
+        quiz = any_quiz(self._database, quiz_id)
+        return self._shown(quiz, self._read(quiz, token), quiz.open_deck(self._find_deck))
 
     def card(self, quiz_id: str, token: str, card_id: str) -> Card:
-        quiz, paper, deck = self._find(quiz_id, token)
-        for card in quiz.form_of(paper).cards(deck):
-            if card.id == card_id:
-                return card
-        raise unknown("card")
+        quiz = any_quiz(self._database, quiz_id)
+        return shown_card(quiz.form_of(self._read(quiz, token)), quiz.open_deck(self._find_deck), card_id)
+
+    def start(self, quiz_id: str, token: str) -> PupilPaper:
+        return self._change(quiz_id, token, lambda _, paper: paper)
 
     def write(self, quiz_id: str, token: str, number: int, words: Sequence[str]) -> PupilPaper:
         def written(quiz: Quiz, paper: Paper) -> Paper:
@@ -75,58 +98,144 @@ class Pupils:
 
         return self._change(quiz_id, token, handed_in)
 
-    def _new_paper(self, quiz: Quiz, papers: Sequence[Paper], name: str) -> Paper:
-        if len(papers) >= MAX_PUPILS:
-            raise refusal("quiz_full", most=MAX_PUPILS)
-        uses = Counter(paper.form for paper in papers)
-        form = min(quiz.forms, key=lambda form: uses[form.code])
-        return replace(Paper.blank(form, name, self.clock()), id=secrets.token_hex(6))
+    def edit(self, quiz_id: str, token: str, edits: Sequence[Edit]) -> Delivery:
+        """Taken at any time, and from a device that the paper has left. With no edits, a sign of life."""
+        quiz = any_quiz(self._database, quiz_id)
+        token_hash = hashed(token)
+        with quizzes.reading(self._database, quiz.owner) as records:
+            paper = _paper_once_held(records, quiz, token_hash)
+        # Splitting may load a dictionary, which the class must not wait for.
+        edits = [single for edit in edits for single in _one_by_one(edit, quiz.form_of(paper))]
+        if edits or (paper.token_hash == token_hash and self._is_news(quiz, paper)):
+            with quizzes.writing(self._database, quiz.owner, quiz.id) as records:
+                quiz = load_quiz(records, quiz_id)
+                paper = self._edited(quiz, _paper_once_held(records, quiz, token_hash), token_hash, edits)
+                quiz.save_paper(records, paper)
+        if paper.token_hash != token_hash:
+            return Delivery(None)
+        return Delivery(self._shown(quiz, paper, quiz.open_deck(self._find_deck)))
+
+    def _edited(self, quiz: Quiz, paper: Paper, token_hash: str, edits: Sequence[Edit]) -> Paper:
+        form = quiz.form_of(paper)
+        now = self.clock()
+        in_time = not quiz.closed and paper.is_open(form, now - GRACE_SECONDS)
+        if paper.token_hash == token_hash:
+            paper = replace(paper, seen=now, started=min(paper.started, now) if edits else paper.started)
+            return paper.edited(form, edits, in_time=in_time)
+        # What the earlier device still held is merged; whatever it sends later is for the teacher to see.
+        came_back = paper.former_tokens[token_hash] or now
+        paper = paper.edited(form, edits, in_time=in_time and now - came_back < _HANDOVER_SECONDS)
+        return replace(paper, former_tokens={**paper.former_tokens, token_hash: came_back})
+
+    def _is_news(self, quiz: Quiz, paper: Paper) -> bool:
+        """Whether the teacher would learn anything from a sign of life."""
+        now, seen, end = self.clock(), paper.seen or 0, quiz.end_of(paper)
+        return seen < end if end is not None and end <= now else now - seen > _SEEN_EVERY_SECONDS
 
     def _change(self, quiz_id: str, token: str, change: Callable[[Quiz, Paper], Paper]) -> PupilPaper:
-        # The deck is opened first, as it may be slow to unpack and the whole class waits for the lock.
-        quiz, _, deck = self._find(quiz_id, token)
-        with quizzes.writing(self._database, quiz.owner, quiz.id) as records:
+        owner = any_quiz(self._database, quiz_id).owner
+        with quizzes.writing(self._database, owner, quiz_id) as records:
             quiz = load_quiz(records, quiz_id)
-            paper = change(quiz, _paper_of(records, quiz, token))
+            paper = _paper_of(records, quiz, hashed(token))
+            now = self.clock()
+            paper = change(quiz, replace(paper, started=min(paper.started, now), seen=now))
             quiz.save_paper(records, paper)
-        return self._shown(quiz, paper, deck)
+        return self._shown(quiz, paper, quiz.open_deck(self._find_deck))
 
-    def _find(self, quiz_id: str, token: str) -> tuple[Quiz, Paper, Deck]:
-        with self._opened(quiz_id) as (records, quiz):
-            paper = _paper_of(records, quiz, token)
-        return quiz, paper, quiz.open_deck(self._find_deck)
-
-    @contextmanager
-    def _opened(self, quiz_id: str) -> Iterator[tuple[Records, Quiz]]:
-        owner = quizzes.owner_of_quiz(self._database, checked_id(quiz_id))
-        if owner is None:
+    def _invited(self, quiz_id: str, join_token: str) -> Quiz:
+        quiz = any_quiz(self._database, quiz_id)
+        if quiz.exercise or not hmac.compare_digest(quiz.join_hash, hashed(join_token)):
             raise unknown("quiz")
-        with quizzes.reading(self._database, owner) as records:
-            yield records, load_quiz(records, quiz_id)
+        return quiz
+
+    def _read(self, quiz: Quiz, token: str) -> Paper:
+        with quizzes.reading(self._database, quiz.owner) as records:
+            return _paper_of(records, quiz, hashed(token))
 
     def _shown(self, quiz: Quiz, paper: Paper, deck: Deck) -> PupilPaper:
-        form = quiz.form_of(paper)
-        tasks = [
-            PaperTask(card.id, dict(card.title), task.letter, list(words))
-            for card, task, words in zip(form.cards(deck), form.tasks, paper.words, strict=True)
-        ]
+        """Under the name that the pupil gave: the one on the list may be somebody else's."""
+        tasks = shown_tasks(quiz.form_of(paper), deck, paper.words)
         status, left = quiz.standing(paper, self.clock())
-        return PupilPaper(quiz.info, paper.pupil, status, left, tasks, deck.credit)
+        late = sum(not edit.remove for edit in paper.late)
+        return PupilPaper(quiz.info, paper.typed or paper.pupil, status, left, tasks, deck.credit, late)
 
 
-def _check_invited(quiz: Quiz, join_token: str) -> None:
-    if not hmac.compare_digest(quiz.join_hash, hashed(join_token)):
-        raise unknown("quiz")
+class _Door:
+    """Which paper somebody who joins gets. A new paper's clock starts at `start`."""
+
+    def __init__(self, database: Database, records: Records, quiz: Quiz, start: float) -> None:
+        self._records = records
+        self._quiz = quiz
+        self._start = start
+        self._gradebook = quiz.gradebook(database)
+        self._class: SchoolClass = self._gradebook.school_class(records)
+        self._papers = quiz.papers(records)
+
+    def retried(self, token: str) -> Paper | None:
+        return next((paper for paper in self._papers if paper.token_hash == hashed(token)), None)
+
+    def by_code(self, code: str) -> Paper:
+        for paper in self._papers:
+            if hmac.compare_digest(paper.rejoin_hash, hashed(code)):
+                return paper
+        pupil = self._class.with_code(code)
+        if pupil is None:
+            raise unknown("code")
+        paper = self._filed_under(pupil.name) or self._new(pupil.name, [pupil.name])
+        return replace(paper, typed=pupil.name, by_code=True)
+
+    def by_name(self, name: str) -> Paper:
+        for paper in self._papers:
+            # Where the teacher keeps a list, a name alone never opens a paper that somebody has begun.
+            if (paper.typed or paper.pupil).casefold() == name.casefold() and not paper.by_code:
+                if paper.token_hash or self._class.listed:
+                    raise refusal("name_taken")
+                return paper
+        alike = self._class.alike(name)
+        pupil = self._class.match(name)
+        paper = replace(self._new(pupil.name if pupil else name, [each.name for each in alike]), typed=name)
+        in_doubt = pupil is None and (alike or self._class.listed)
+        return unmatched(paper, self._papers) if in_doubt or self._filed_under(paper.pupil) else paper
+
+    def _filed_under(self, name: str) -> Paper | None:
+        return next((paper for paper in self._papers if paper.pupil.casefold() == pupil_key(name)), None)
+
+    def _new(self, name: str, may_be: Sequence[str]) -> Paper:
+        if len(self._papers) >= MAX_PUPILS:
+            raise refusal("quiz_full", most=MAX_PUPILS)
+        pupils = may_be if self._quiz.repeats else ()
+        had = {code for each in pupils for code in self._gradebook.forms_had(self._records, each)}
+        form = next_form(self._quiz.forms, had, (paper.form for paper in self._papers))
+        return replace(Paper.blank(form, name, self._start), id=new_id())
 
 
-def _paper_of(records: Records, quiz: Quiz, token: str) -> Paper:
-    for paper in quiz.papers(records, token_hash=hashed(token)):
+def _paper_of(records: Records, quiz: Quiz, token_hash: str) -> Paper:
+    for paper in quiz.papers(records, token_hash=token_hash):
         return paper
     raise unknown("quiz")
 
 
-def _paper_token(join_token: str, name: str, request_id: str | None) -> str:
+def _paper_once_held(records: Records, quiz: Quiz, token_hash: str) -> Paper:
+    for paper in quiz.papers(records, token_hash=token_hash) or quiz.papers(records):
+        if token_hash == paper.token_hash or token_hash in paper.former_tokens:
+            return paper
+    raise unknown("quiz")
+
+
+def _one_by_one(edit: Edit, form: Form) -> list[Edit]:
+    """`cow calf` is two words, as in a file of answers. A picture's name is never split."""
+    if form.recipe.naming or edit.task >= len(form.tasks):
+        return [edit]
+    words = split_answers(edit.word, get_language(form.recipe.language), form.tasks[edit.task].letter).words
+    if len(words) < 2:
+        return [edit]
+    # It may have been saved whole, with the rest of its task.
+    whole = [edit] * edit.remove
+    return whole + [replace(edit, word=word) for word in words]
+
+
+def _paper_token(join_token: str, who: str, request_id: str | None) -> str:
     """The same for a retried request, whose first answer was lost."""
-    purpose = f"{pupil_key(name)}\n{request_id or secrets.token_hex(16)}"
+    purpose = f"{who}\n{request_id or secrets.token_hex(16)}"
     digest = hmac.digest(join_token.encode(), purpose.encode(errors="backslashreplace"), "sha256")
     return TOKEN_PREFIX + base64.urlsafe_b64encode(digest[:18]).decode()

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from cards import Card, Deck
 from judge.errors import NotFoundError, RefusedError
 from judge.messages import Message
+from judge.quiz.classes import class_key
 from judge.quiz.forms import Form, Recipe, quiz_format
-from judge.quiz.online.view import PaperStatus, QuizInfo
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.grading import Grading
+from judge.quiz.online.view import PaperStatus, PaperTask, QuizInfo
 from judge.quiz.papers import Paper
+from judge.quiz.pictures import deck_name, drawable, pictures_of
 from judge.quiz.pupils import pupil_key
-from judge.store import class_owner
-from judge.store.quizzes import Records, online_papers, online_quizzes
+from judge.store.database import Database
+from judge.store.quizzes import Records, find_quiz, online_papers, online_quizzes
 
 TOKEN_PREFIX = "wjq_"
 FindDeck = Callable[[str, str], Deck]
@@ -23,7 +28,12 @@ FindDeck = Callable[[str, str], Deck]
 
 @dataclass(frozen=True)
 class Quiz:
-    """`class_name` is as the teacher wrote it, or empty. The `forms` are parallel ones."""
+    """`class_name` is as the teacher wrote it, or empty. The `forms` are parallel ones.
+
+    One that `repeats` an earlier quiz gives each pupil a form that they have not had. With `practice`, pupils
+    may go over what they missed once it is closed. An `exercise` is one pupil's practice, has that pupil's
+    id, and takes no papers.
+    """
 
     FORMAT: ClassVar = quiz_format("online-quiz")
 
@@ -36,6 +46,11 @@ class Quiz:
     created: float
     join_hash: str
     closed: bool = False
+    closed_at: float | None = None
+    grading: Grading = field(default_factory=Grading)
+    repeats: bool = False
+    practice: bool = False
+    exercise: bool = False
 
     @property
     def recipe(self) -> Recipe:
@@ -43,19 +58,17 @@ class Quiz:
 
     @property
     def class_key(self) -> str:
-        return class_owner(self.class_name).removeprefix("class:") if self.class_name else ""
+        return class_key(self.class_name)
+
+    def gradebook(self, database: Database) -> Gradebook:
+        return Gradebook(database, self.owner, self.class_name or None)
 
     def form_of(self, paper: Paper) -> Form:
         return next(form for form in self.forms if form.code == paper.form)
 
     def open_deck(self, find_deck: FindDeck) -> Deck:
-        try:
-            deck = find_deck(self.owner, self.deck)
-            for form in self.forms:
-                form.cards(deck)
-        except NotFoundError:
-            raise refusal("deck_changed") from None
-        return deck
+        """A picture that is gone has a stand-in."""
+        return pictures_of(self.forms, self.deck, lambda name: find_deck(self.owner, deck_name(name)))
 
     def cards(self, deck: Deck) -> dict[str, Card]:
         return {card.id: card for form in self.forms for card in form.cards(deck)}
@@ -73,6 +86,8 @@ class Quiz:
             time_limit=self.recipe.seconds,
             exact_spelling=self.recipe.exact_spelling,
             created=self.created,
+            naming=self.recipe.naming,
+            practice=self.practice and self.closed,
         )
 
     def standing(self, paper: Paper, now: float) -> tuple[PaperStatus, float | None]:
@@ -84,15 +99,54 @@ class Quiz:
             return "closed", None
         return ("time_up", None) if left == 0 else ("writing", left)
 
+    def end_of(self, paper: Paper) -> float | None:
+        """When the paper takes, or took, its last word, if that is known."""
+        ends = (paper.deadline(self.form_of(paper)), self.closed_at if self.closed else None)
+        return min((end for end in ends if end is not None), default=None)
+
     def save(self, records: Records) -> None:
         records.put(online_quizzes, self, id=self.id)
 
     def papers(self, records: Records, **key: str) -> list[Paper]:
         return records.find(online_papers, Paper, quiz=self.id, **key)
 
+    def remove_paper(self, records: Records, paper: Paper) -> None:
+        records.remove(online_papers, quiz=self.id, pupil=pupil_key(paper.pupil))
+
     def save_paper(self, records: Records, paper: Paper) -> None:
         key = {"quiz": self.id, "pupil": pupil_key(paper.pupil)}
         records.put(online_papers, paper, class_name=self.class_key, token_hash=paper.token_hash, **key)
+
+
+def shown_tasks(form: Form, deck: Deck, words: Sequence[Sequence[str]]) -> list[PaperTask]:
+    """A card's id and title would give its name away."""
+    return [
+        PaperTask(str(number), {}, task.letter, list(own))
+        if form.recipe.naming
+        else PaperTask(card.id, dict(card.title), task.letter, list(own))
+        for number, (card, task, own) in enumerate(zip(form.cards(deck), form.tasks, words, strict=True), 1)
+    ]
+
+
+def shown_card(form: Form, deck: Deck, shown_id: str) -> Card:
+    for number, card in enumerate(form.cards(deck), 1):
+        if shown_id == (str(number) if form.recipe.naming else card.id):
+            return drawable([card])[0]
+    raise unknown("card")
+
+
+def unmatched(paper: Paper, others: Sequence[Paper]) -> Paper:
+    """The paper under a name that is nobody's, until the teacher says whose it is."""
+    taken = {other.pupil.casefold() for other in others}
+    typed = paper.typed or paper.pupil
+    names = (f"{typed[:90].rstrip()} (?{number or ''})" for number in range(len(others) + 1))
+    return replace(
+        paper, pupil=next(n for n in names if n.casefold() not in taken), typed=typed, matched=False
+    )
+
+
+def new_token() -> str:
+    return TOKEN_PREFIX + secrets.token_urlsafe(18)
 
 
 def refusal(code: str, **values: object) -> RefusedError:
@@ -108,6 +162,14 @@ def checked_id(quiz_id: str) -> str:
     if not re.fullmatch(r"[0-9a-f]{1,32}", quiz_id):
         raise unknown("quiz")
     return quiz_id
+
+
+def any_quiz(database: Database, quiz_id: str) -> Quiz:
+    """Whoever owns it: a token must then be checked."""
+    quiz: Quiz | None = find_quiz(database, checked_id(quiz_id), Quiz)
+    if quiz is None:
+        raise unknown("quiz")
+    return quiz
 
 
 def load_quiz(records: Records, quiz_id: str) -> Quiz:

@@ -1,9 +1,12 @@
 """What callers are shown. A pupil's views hold no verdict, and nothing about another pupil."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from judge.quiz.grading import Grade, Grading
+
 PaperStatus = Literal["writing", "handed_in", "time_up", "closed"]
+WordState = Literal["known", "misspelt", "unsure", "missed"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class QuizInfo:
     time_limit: int | None
     exact_spelling: bool
     created: float
+    naming: bool = False
+    practice: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,21 @@ class NewLink:
 
 
 @dataclass(frozen=True)
+class LateWord:
+    """A word for a task (counted from 1), or its removal, that came too late or found the card full."""
+
+    task: int
+    word: str
+    remove: bool
+
+
+@dataclass(frozen=True)
 class PupilProgress:
-    """`written` counts the words of each task."""
+    """`written` counts the words of each task. An `offline` device may hold words that it could not send.
+
+    `typed` is the name that the pupil gave. Unless it is `matched` to the class's list, the teacher must say
+    whose paper it is, perhaps one of the `candidates`. `late` words wait; `left` ones were turned down.
+    """
 
     paper: str
     name: str
@@ -42,21 +60,40 @@ class PupilProgress:
     written: list[int]
     time_left: float | None
     released: bool
+    offline: bool = False
+    pupil_id: str | None = None
+    typed: str = ""
+    by_code: bool = False
+    matched: bool = True
+    candidates: list[str] = field(default_factory=list)
+    late: list[LateWord] = field(default_factory=list)
+    left: list[LateWord] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class RejoinCode:
+    """It works once, and is not stored, so it cannot be shown again."""
+
+    code: str
 
 
 @dataclass(frozen=True)
 class QuizProgress:
-    """`revision` changes whenever a paper's words do."""
+    """`revision` changes whenever a paper's words do. `missing` are those of the class with no paper."""
 
     quiz: QuizInfo
     deck: str
     forms: list[str]
     revision: str
     pupils: list[PupilProgress]
+    missing: list[str] = field(default_factory=list)
+    grading: Grading = field(default_factory=Grading)
 
 
 @dataclass(frozen=True)
 class PaperTask:
+    """In a naming quiz `card` is only a number, there is no title, and `letter` may be empty."""
+
     card: str
     title: dict[str, str]
     letter: str
@@ -65,12 +102,39 @@ class PaperTask:
 
 @dataclass(frozen=True)
 class PupilPaper:
+    """`late` counts the words that wait for the teacher."""
+
     quiz: QuizInfo
     name: str
     status: PaperStatus
     time_left: float | None
     tasks: list[PaperTask]
     credit: str
+    late: int = 0
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Every edit has arrived. There is no `paper` for a device that it has left."""
+
+    paper: PupilPaper | None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    language: str
+    naming: bool
+    tasks: list[PaperTask]
+    credit: str
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """`answer` is a word that would be right, if one is known."""
+
+    state: WordState
+    reason: str
+    answer: str
 
 
 @dataclass(frozen=True)
@@ -98,12 +162,17 @@ class PupilScore:
     valid: int
     unsure: int
     answers: int
+    known: int = 0
+    grade: Grade | None = None
 
 
 @dataclass(frozen=True)
 class QuizMarks:
+    """Those who wrote nothing are `absent`, and have no score."""
+
     pupils: list[PupilScore]
     words: list[MarkedWord]
+    absent: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -114,6 +183,7 @@ class FormSummary:
     cards: int
     words: int
     time_limit: int | None
+    naming: bool = False
 
 
 @dataclass(frozen=True)
@@ -131,3 +201,71 @@ class PupilErased:
     results: int
     papers: int
     wiped: bool
+
+
+@dataclass(frozen=True)
+class ListedPupil:
+    id: str
+    name: str
+    code: str
+
+
+@dataclass(frozen=True)
+class ClassList:
+    """Until the teacher has `listed` its pupils, a class has those of whom a result is kept."""
+
+    id: str
+    name: str
+    listed: bool
+    pupils: list[ListedPupil]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class PupilResult:
+    name: str
+    date: str
+    language: str
+    naming: bool
+    valid: int
+    known: int
+    grade: Grade
+
+
+@dataclass(frozen=True)
+class PupilWord:
+    """A target word, or a card with its letter, as it went when it was last asked."""
+
+    word: str
+    language: str
+    state: WordState
+    written: list[str]
+    date: str
+
+
+@dataclass(frozen=True)
+class PupilPage:
+    """`results` are oldest first."""
+
+    id: str
+    name: str
+    code: str
+    class_id: str
+    class_name: str
+    results: list[PupilResult]
+    words: list[PupilWord]
+
+
+@dataclass(frozen=True)
+class WordRow:
+    """A state for each of the class's words; None for one that the pupil was never asked."""
+
+    id: str
+    name: str
+    states: list[WordState | None]
+
+
+@dataclass(frozen=True)
+class ClassWords:
+    words: list[str]
+    pupils: list[WordRow]

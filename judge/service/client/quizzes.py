@@ -1,7 +1,7 @@
 """A class quiz of a service, as typed Python calls."""
 
 import secrets
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from judge.protocol import Strictness
 from judge.quiz.online import view
@@ -22,6 +22,10 @@ class QuizOptions(TypedDict, total=False):
     strictness: Strictness
     exact_spelling: bool
     seed: int
+    naming: bool
+    unit: str
+    hints: bool
+    grading: dict[str, Any]
 
 
 class RemotePaper:
@@ -39,6 +43,17 @@ class RemotePaper:
         """Replace the words of a task, counted from 1."""
         return self._paper.ask(view.PupilPaper, "PUT", path_of("tasks", number), {"words": words})
 
+    def add(self, number: int, word: str) -> view.Delivery:
+        """Add one word to a task, counted from 1. If it comes too late, it waits for the teacher."""
+        return self._edit(number, word, remove=False)
+
+    def remove(self, number: int, word: str) -> view.Delivery:
+        return self._edit(number, word, remove=True)
+
+    def _edit(self, number: int, word: str, *, remove: bool) -> view.Delivery:
+        edit = {"task": number, "word": word, "remove": remove, "id": secrets.token_hex(8)}
+        return self._paper.ask(view.Delivery, "POST", "/edits", {"edits": [edit]})
+
     def hand_in(self) -> view.PupilPaper:
         return self._paper.ask(view.PupilPaper, "POST", "/hand-in")
 
@@ -50,9 +65,10 @@ class RemoteQuiz:
         self.id = quiz_id
         self._quiz = service.below(path_of("v1", "quizzes", quiz_id), token)
 
-    def join(self, join_token: str, name: str) -> RemotePaper:
+    def join(self, join_token: str, name: str = "", *, code: str = "") -> RemotePaper:
+        """By name, or with the pupil's own code or one for rejoining."""
         invited = self._quiz.below(path_of("v1", "quizzes", self.id), join_token)
-        body = {"name": name, "id": secrets.token_hex(16)}
+        body = ({"code": code} if code else {"name": name}) | {"id": secrets.token_hex(16)}
         return self.paper(invited.ask(view.NewPaper, "POST", "/papers", body).token)
 
     def paper(self, token: str) -> RemotePaper:

@@ -3,15 +3,41 @@
 import secrets
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Base64Bytes, BaseModel, Field, model_validator
 
+from cards.exports import plain_text
+from judge.language import LANGUAGES
 from judge.protocol import Strictness
 from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Recipe
-from judge.quiz.online.view import FormSummary, PupilSummary, QuizInfo
+from judge.quiz.grading import MAX_GRADES, Grading
+from judge.quiz.online.teacher import Order
+from judge.quiz.online.view import ClassList, FormSummary, PupilSummary, QuizInfo
+from judge.quiz.papers import Edit
+from judge.quiz.units import Unit, UnitWord
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
 Title = Annotated[str, Field(max_length=100)]
-_BESIDE_A_FORM = {"name", "class_name", "form", "deck"}
+TaskNumber = Annotated[int, Field(ge=1, le=MAX_TASKS, description="Counted from 1.")]
+MAX_EDITS = 200
+_BESIDE_A_FORM = {"name", "class_name", "form", "deck", "grading"}
+
+
+class GradingRequest(Body):
+    thresholds: list[Annotated[float, Field(gt=0, le=100)]] = Field(
+        list(Grading.thresholds),
+        max_length=MAX_GRADES,
+        description="The lowest per cent of each grade but the last.",
+    )
+    grades: list[Title] = Field(
+        [], max_length=MAX_GRADES, description="Best first; by default 1, 2, 3 and so on."
+    )
+    misspelling_credit: float = Field(Grading.misspelling_credit, ge=0, le=1)
+    out_of: int | None = Field(
+        None, ge=1, le=MAX_TASKS * MAX_WORDS, description="By default one for each line."
+    )
+
+    def grading(self) -> Grading:
+        return Grading(tuple(self.thresholds), tuple(self.grades), self.misspelling_credit, self.out_of)
 
 
 class QuizRequest(Body):
@@ -24,7 +50,7 @@ class QuizRequest(Body):
     form: Name | None = Field(None, description="A form's code, or a family's, whose forms are shared out.")
     deck: Name | None = Field(None, description="By default the form's, or the built-in one.")
     language: LanguageCode = "en"
-    cards: int = Field(10, ge=1, le=MAX_TASKS)
+    cards: int = Field(10, ge=1, le=MAX_TASKS, description="A naming quiz asks all, unless this is given.")
     words: int = Field(4, ge=1, le=MAX_WORDS, description="The most for one card.")
     time_limit: int | None = Field(None, ge=1, le=MAX_SECONDS, description="Each pupil's seconds.")
     forms: int = Field(1, ge=1, le=len(VARIANTS), description="Parallel forms, shared out in turn.")
@@ -32,33 +58,64 @@ class QuizRequest(Body):
     strictness: Strictness = "normal"
     exact_spelling: bool = False
     seed: int | None = Field(None, ge=0, le=2**53)
+    naming: bool = Field(False, description="Ask for the target word of each of the deck's pictures.")
+    unit: Name | None = Field(None, description="A naming quiz of this unit, in place of a deck.")
+    hints: bool = Field(False, description="In a naming quiz, show each word's first letter.")
+    grading: GradingRequest | None = None
 
     @model_validator(mode="after")
     def _a_form_never_changes(self) -> Self:
         if self.form is not None and (others := self.model_fields_set - _BESIDE_A_FORM):
             raise ValueError(f"a stored form has its own {', '.join(sorted(others))}")
+        of_letters = self.model_fields_set & {"words", "letters"}
+        if (self.naming or self.unit) and of_letters:
+            raise ValueError(f"a naming quiz takes no {', '.join(sorted(of_letters))}")
+        if self.unit and self.deck:
+            raise ValueError("a unit has its own pictures, so leave out deck")
+        if self.hints and not (self.naming or self.unit):
+            raise ValueError("only a naming quiz has hints")
         return self
 
-    def tasks(self) -> Recipe | str:
+    def order(self) -> Order:
+        grading = self.grading.grading() if self.grading else Grading()
+        return Order(self._tasks(), self.deck, self.unit, self.name, self.class_name, grading)
+
+    def _tasks(self) -> Recipe | str:
         if self.form is not None:
             return self.form
+        naming = self.naming or self.unit is not None
         return Recipe(
             self.language,
             secrets.randbelow(10**9) if self.seed is None else self.seed,
-            tasks=self.cards,
+            tasks=MAX_TASKS if naming and "cards" not in self.model_fields_set else self.cards,
             words=self.words,
             seconds=self.time_limit,
             variants=self.forms,
             letters=tuple(self.letters),
             strictness=self.strictness,
             exact_spelling=self.exact_spelling,
+            naming=naming,
+            hints=self.hints,
         )
 
 
+class SettingsRequest(Body):
+    """What is left out stays as it is."""
+
+    grading: GradingRequest | None = None
+    practice: bool | None = Field(
+        None, description="Once it is closed, pupils may practise what they missed."
+    )
+
+
 class PaperRequest(Body):
+    """Give a `code`, or else a `name`."""
+
     model_config = with_example({"name": "Ema K."})
 
-    name: Name
+    name: Name = ""
+    code: Title = Field("", description="The pupil's own, or one for rejoining.")
+    wait: bool = Field(False, description="The clock waits for `/paper/start`, a minute at most.")
     id: str | None = Field(
         None, min_length=16, max_length=64, description="Random and secret. A retry gets the same token."
     )
@@ -68,6 +125,95 @@ class WordsRequest(Body):
     model_config = with_example({"words": ["cow", "calf"]})
 
     words: list[Word] = Field(max_length=MAX_WORDS, description="They replace the task's earlier words.")
+
+
+class EditRequest(Body):
+    task: TaskNumber
+    word: Word
+    remove: bool = False
+    id: str = Field(
+        "", max_length=32, pattern=r"^[0-9A-Za-z_-]*$", description="Random. A retry is applied once."
+    )
+
+    def edit(self) -> Edit:
+        return Edit(self.task - 1, self.word, self.remove, self.id)
+
+
+class EditsRequest(Body):
+    model_config = with_example({"edits": [{"task": 1, "word": "cow", "id": "7f3a9c1e"}]})
+
+    edits: list[EditRequest] = Field(max_length=MAX_EDITS)
+
+
+class LateRequest(Body):
+    take: bool
+    words: list[EditRequest] | None = Field(
+        None,
+        max_length=4 * MAX_TASKS * MAX_WORDS,
+        description="Of `late` or `left`; by default all that are late.",
+    )
+
+
+class TimeRequest(Body):
+    seconds: int = Field(ge=1, le=MAX_SECONDS, description="If time is up, they count from now.")
+    paper: Name | None = Field(None, description="By default all that are not handed in.")
+
+
+class NameRequest(Body):
+    model_config = with_example({"name": "Ema Malá"})
+
+    name: Name
+
+
+class RenameRequest(NameRequest):
+    merge: bool = Field(False, description="If the name is in use, join the two under it.")
+
+
+class ClassRequest(Body):
+    """Pupils are added to the class, which is made if need be."""
+
+    model_config = with_example({"name": "4.B", "pupils": "Ema Malá\nJán Novák"})
+
+    name: Title
+    pupils: str = Field("", max_length=100_000, description="A name to a line, or a pasted table.")
+    file: Base64Bytes | None = Field(None, description="In place of `pupils`, a spreadsheet in Base64.")
+
+
+class AnswerRequest(Body):
+    task: TaskNumber
+    word: Word = Field(description="Empty, to be told the answer.")
+
+
+class UnitWordRequest(Body):
+    """Give `art`, or a `deck` and its `card`."""
+
+    targets: dict[LanguageCode, Annotated[list[Word], Field(min_length=1, max_length=10)]] = Field(
+        min_length=1, max_length=10, description="The right answers by language, the main one first."
+    )
+    art: Title = ""
+    deck: Title = ""
+    card: Name = ""
+
+
+class UnitRequest(Body):
+    model_config = with_example({"title": "Pets", "words": [{"targets": {"en": ["dog"]}, "art": "1F415"}]})
+
+    title: Title = Field(min_length=1)
+    words: list[UnitWordRequest] = Field(min_length=1, max_length=MAX_TASKS)
+
+    def unit(self, unit_id: str) -> Unit:
+        words = tuple(
+            UnitWord({code: tuple(listed) for code, listed in w.targets.items()}, w.art, w.deck, w.card)
+            for w in self.words
+        )
+        return Unit(unit_id, dict.fromkeys(LANGUAGES, plain_text(self.title).strip()), words)
+
+
+class ArtRequest(Body):
+    model_config = with_example({"words": ["dog", "cat"], "language": "en"})
+
+    words: list[Word] = Field(max_length=MAX_TASKS)
+    language: LanguageCode
 
 
 class DecisionRequest(Body):
@@ -88,3 +234,17 @@ class QuizForms(BaseModel):
 
 class PupilList(BaseModel):
     pupils: list[PupilSummary]
+
+
+class Classes(BaseModel):
+    classes: list[ClassList]
+
+
+class UnitList(BaseModel):
+    units: list[Unit]
+
+
+class ArtFound(BaseModel):
+    pictures: list[list[str]] = Field(
+        description="For each word, the codes of its pictures, likeliest first."
+    )

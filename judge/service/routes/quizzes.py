@@ -1,29 +1,47 @@
 """The teacher's side of a class quiz, which needs the API key."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from judge.quiz import exports
-from judge.quiz.gradebook import Gradebook
-from judge.quiz.online.quizzes import TOKEN_PREFIX, unknown
+from judge.quiz.online.quizzes import TOKEN_PREFIX
 from judge.quiz.online.teacher import Teacher
-from judge.quiz.online.view import NewLink, PupilErased, PupilSummary, QuizMarks, QuizProgress
-from judge.quiz.pupils import pupil_key
+from judge.quiz.online.view import NewLink, QuizMarks, QuizProgress, RejoinCode
+from judge.quiz.pictures import drawable
 from judge.service.context import TheService, bearer_token, owner_of
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
-from judge.service.routes.quiz_schemas import DecisionRequest, PupilList, QuizForms, QuizRequest, Quizzes
+from judge.service.routes.quiz_schemas import (
+    DecisionRequest,
+    LateRequest,
+    NameRequest,
+    QuizForms,
+    QuizRequest,
+    Quizzes,
+    SettingsRequest,
+    TimeRequest,
+)
 
 QuizId = Annotated[str, Path(examples=["3f9a1c07be52d4e8"])]
 PaperId = Annotated[str, Path(examples=["be52d4e83f9a"])]
 CardId = Annotated[str, Path(examples=["farmyard"])]
 UiLanguage = Annotated[str | None, Query(description="By default the words'.", examples=["en"])]
-ReportFile = Literal["report.html", "report.csv", "report.json", "report.xlsx", "answers.csv", "cards.csv"]
+ReportFile = Literal[
+    "report.html",
+    "report.csv",
+    "report.json",
+    "report.xlsx",
+    "answers.csv",
+    "cards.csv",
+    "grades.csv",
+    "unsure.csv",
+]
 _MEDIA_TYPES = {
     "html": "text/html",
     "csv": "text/csv",
+    "pdf": "application/pdf",
     "json": "application/json",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
@@ -31,6 +49,16 @@ _MEDIA_TYPES = {
 
 async def keep_private(response: Response) -> None:
     response.headers["Cache-Control"] = "no-store"
+
+
+def download(name: str, content: bytes) -> Response:
+    headers = {"Cache-Control": "no-store", "Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
+
+
+def files_of(*endings: str) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`."""
+    return {200: {"content": {_MEDIA_TYPES[ending]: {} for ending in endings}}}
 
 
 def join_url(site: str, quiz: str, token: str) -> str:
@@ -48,7 +76,7 @@ TeachingOwner = Annotated[str, Depends(_owner)]
 
 
 async def _teacher(service: TheService, owner: TeachingOwner) -> Teacher:
-    return Teacher(service.database, owner, service.library.deck, service.judge_for)
+    return Teacher(service.database, owner, service.library.deck, service.judge)
 
 
 TheTeacher = Annotated[Teacher, Depends(_teacher)]
@@ -61,9 +89,7 @@ async def create_quiz(
 ) -> NewLink:
     """Open a quiz. Choosing new tasks may take several seconds."""
     site = site_of(request, service.settings)
-    quiz, token = await service.workers.run(
-        teacher.create, body.tasks(), body.deck, body.name, body.class_name
-    )
+    quiz, token = await service.workers.run(teacher.create, body.order())
     return NewLink(quiz, token, join_url(site, quiz, token))
 
 
@@ -107,7 +133,9 @@ async def renew_quiz_link(
 
 @router.post("/quizzes/{quiz}/papers/{paper}/release", status_code=204, response_class=Response)
 async def release_paper(service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId) -> None:
-    """End the paper's token, and let the next who joins under its name go on with it, even if handed in."""
+    """End the paper's token, even if handed in. The pupil's code goes on with it; in a class with no list, so
+    does its name. `rejoin-code` is safer.
+    """
     await service.workers.run(teacher.release, quiz, paper)
 
 
@@ -125,7 +153,8 @@ async def delete_paper(service: TheService, teacher: TheTeacher, quiz: QuizId, p
 async def read_quiz_image(
     request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId, id: CardId, size: Side = 448
 ) -> Response:
-    return await image_response(request, service, await service.painters.run(teacher.card, quiz, id), size)
+    (card,) = drawable([await service.painters.run(teacher.results.card, quiz, id)])
+    return await image_response(request, service, card, size)
 
 
 @router.get("/quizzes/{quiz}/marks")
@@ -133,7 +162,7 @@ async def read_marks(
     service: TheService, teacher: TheTeacher, quiz: QuizId, ui_language: UiLanguage = None
 ) -> QuizMarks:
     """The scores so far, and each distinct word with its verdict."""
-    return await service.workers.run(teacher.marks, quiz, ui_language)
+    return await service.workers.run(teacher.results.marks, quiz, ui_language)
 
 
 @router.post("/quizzes/{quiz}/decisions")
@@ -146,7 +175,7 @@ async def decide_word(
 ) -> QuizMarks:
     """Settle or overrule a word for the whole class, in this quiz and later ones."""
     return await service.workers.run(
-        teacher.decide, quiz, body.card, body.word, ui_language, accept=body.accept
+        teacher.results.decide, quiz, body.card, body.word, ui_language, accept=body.accept
     )
 
 
@@ -159,35 +188,87 @@ async def close_quiz(service: TheService, teacher: TheTeacher, quiz: QuizId) -> 
 @router.get(
     "/quizzes/{quiz}/files/{file}",
     response_class=Response,
-    responses={200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}},
+    responses=files_of("html", "csv", "json", "xlsx"),
 )
 async def read_report(
     service: TheService, teacher: TheTeacher, quiz: QuizId, file: ReportFile, ui_language: UiLanguage = None
 ) -> Response:
     """A closed quiz's report: the files that `wordjudge mark` writes."""
-    content = await service.workers.run(lambda: exports.report_file(file, *teacher.report(quiz, ui_language)))
-    headers = {"Cache-Control": "no-store", "Content-Disposition": f'attachment; filename="{file}"'}
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[file.rpartition(".")[2]])
+    content = await service.workers.run(
+        lambda: exports.report_file(file, *teacher.results.report(quiz, ui_language))
+    )
+    return download(file, content)
 
 
-@router.get("/pupils")
-async def list_pupils(service: TheService, owner: TeachingOwner) -> PupilList:
-    """Everybody of whom a paper or a result is kept."""
-    found = await service.workers.run(Gradebook(service.database, owner).pupils)
-    return PupilList(pupils=[PupilSummary(p.name, p.class_name, len(p.results), p.papers) for p in found])
-
-
-@router.delete("/pupils")
-async def delete_pupil(
+@router.delete("/quizzes/{quiz}/decisions")
+async def undo_decision(
     service: TheService,
-    owner: TeachingOwner,
-    name: Annotated[str, Query(examples=["Ema K."])],
-    class_name: Annotated[str, Query(description="Empty for a pupil of no class.", examples=["4.B"])] = "",
-) -> PupilErased:
-    """Delete a pupil's papers and results in one class, for good."""
-    gradebook, key = Gradebook(service.database, owner, class_name or None), pupil_key(name)
-    known = await service.workers.run(gradebook.pupils)
-    if not any((pupil_key(each.name), each.class_name) == (key, gradebook.class_name) for each in known):
-        raise unknown("pupil")
-    erased = await service.workers.run(gradebook.delete_pupil, name)
-    return PupilErased(erased.results, erased.papers, erased.wiped)
+    teacher: TheTeacher,
+    quiz: QuizId,
+    card: Annotated[str, Query(examples=["farmyard"])],
+    word: Annotated[str, Query(examples=["cream"])],
+    ui_language: UiLanguage = None,
+) -> QuizMarks:
+    """Leave the word to the judge again."""
+    return await service.workers.run(teacher.results.decide, quiz, card, word, ui_language, accept=None)
+
+
+@router.post("/quizzes/{quiz}/reopen")
+async def reopen_quiz(service: TheService, teacher: TheTeacher, quiz: QuizId) -> QuizProgress:
+    """Pupils whose time is not up can write again, and others can join."""
+    return await service.workers.run(teacher.reopen, quiz)
+
+
+@router.post("/quizzes/{quiz}/settings")
+async def configure_quiz(
+    service: TheService, teacher: TheTeacher, quiz: QuizId, body: SettingsRequest
+) -> QuizProgress:
+    """Change how it is graded, or open it for practice."""
+    grading = body.grading.grading() if body.grading else None
+    return await service.workers.run(teacher.configure, quiz, grading, body.practice)
+
+
+@router.post("/quizzes/{quiz}/time", status_code=204, response_class=Response)
+async def give_time(service: TheService, teacher: TheTeacher, quiz: QuizId, body: TimeRequest) -> None:
+    await service.workers.run(teacher.give_time, quiz, body.paper, body.seconds)
+
+
+@router.post("/quizzes/{quiz}/papers/{paper}/rejoin-code")
+async def make_rejoin_code(
+    service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId
+) -> RejoinCode:
+    """Undo a hand-in, and give a code that moves the paper to another device."""
+    return await service.workers.run(teacher.rejoin_code, quiz, paper)
+
+
+@router.post("/quizzes/{quiz}/papers/{paper}/late", status_code=204, response_class=Response)
+async def settle_late_words(
+    service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId, body: LateRequest
+) -> None:
+    """Take or leave words that came late. One that was left can still be taken."""
+    shown = None if body.words is None else [word.edit() for word in body.words]
+    await service.workers.run(teacher.settle_late, quiz, paper, take=body.take, shown=shown)
+
+
+@router.post("/quizzes/{quiz}/papers/{paper}/pupil", status_code=204, response_class=Response)
+async def match_paper(
+    service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId, body: NameRequest
+) -> None:
+    """Say whose paper it is: a name on the class's list, or a new one."""
+    await service.workers.run(teacher.match, quiz, paper, body.name)
+
+
+@router.post("/quizzes/{quiz}/repeat", status_code=201)
+async def repeat_quiz(request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId) -> NewLink:
+    """Open a quiz in which each pupil gets a parallel form that they have not had."""
+    site = site_of(request, service.settings)
+    new, token = await service.workers.run(teacher.repeat, quiz)
+    return NewLink(new, token, join_url(site, new, token))
+
+
+@router.post("/quizzes/{quiz}/practise", status_code=201)
+async def practise_quiz(request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId) -> NewLink:
+    """Open a quiz of the tasks that anybody missed or misspelt in this one."""
+    site = site_of(request, service.settings)
+    new, token = await service.workers.run(teacher.practise, quiz)
+    return NewLink(new, token, join_url(site, new, token))

@@ -32,8 +32,10 @@ def form(deck):
 
 @pytest.fixture
 def marked(real_judge, deck):
-    def marked(rows, language="en", judge=real_judge, header="pupil,card,letter,word\n", **options):
+    def marked(
+        rows, language="en", judge=real_judge, header="pupil,card,letter,word\n", rulings=None, **options
+    ):
         content = rows if isinstance(rows, bytes) else (header + rows.strip()).encode()
-        return mark(judge, Marker(deck, language, "en", **options), read_answers([content]))
+        return mark(judge, Marker(deck, language, "en", **options), read_answers([content]), rulings)
 
     return marked

@@ -6,10 +6,10 @@ import pytest
 
 from judge import BadInputError, JudgeUnavailableError
 from judge.quiz.answer_sheet import answer_sheet
+from judge.quiz.gradebook import Gradebook
 from judge.quiz.measures import OUTCOMES, chains, links_in, measure, outcome
 from judge.quiz.placing import CardFinder, DeckFinder
-from judge.quiz.settling import Decision, open_cases, read_decisions, settle
-from judge.rulings.book import StoredRulings
+from judge.quiz.settling import Decision, open_cases, read_decisions
 
 CLEAN = "Ľubica,farmyard,K,krava\nĽubica,safari,Ž,žirafa\nJán,safari,S,slon\nJán,farmyard,S,žirafa"
 
@@ -30,7 +30,7 @@ class Watched:
     """Counts what it is asked, and doubts whatever the picture decided."""
 
     def __init__(self, judge):
-        self.asked, self._judge, self.remember = 0, judge, judge.remember
+        self.asked, self._judge = 0, judge
 
     def judge_batch(self, questions):
         self.asked += len(questions)
@@ -140,14 +140,19 @@ def test_a_failing_judge_is_not_a_bad_row(marked):
 
 
 def test_one_decision_settles_a_word_for_the_class(marked, real_judge, gradebook):
-    judge = Watched(real_judge.with_rulings(StoredRulings(gradebook.database, "class:4.b")))
+    judge = Watched(real_judge)
     rows = "Ann,farmyard,C,cow\nBob,farmyard,C,cows\nBob,farmyard,C,cow\nBob,safari,C,cow"
     farm, safari = open_cases(marked(rows, judge=judge))
     assert (farm.card.id, farm.pupils, safari.pupils) == ("farmyard", 2, 1)
-    settle(judge, "en", [Decision(farm.card, farm.verdict.word, True)])
-    assert outcomes(marked(rows, judge=judge)) == ["valid", "valid", "repeats", "repeats"]
-    other_class = Watched(real_judge.with_rulings(StoredRulings(gradebook.database, "class:5.a")))
-    assert len(open_cases(marked(rows, judge=other_class))) == 2
+    gradebook.settle([Decision(farm.card, farm.verdict.word, True)], "en", naming=False)
+    assert outcomes(marked(rows, judge=judge, rulings=gradebook.rulings())) == [
+        "valid",
+        "valid",
+        "repeats",
+        "repeats",
+    ]
+    other_class = Gradebook(gradebook.database, class_name="5.A").rulings()
+    assert len(open_cases(marked(rows, judge=judge, rulings=other_class))) == 2
 
 
 def test_a_file_of_decisions(marked):

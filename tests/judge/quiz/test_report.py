@@ -13,6 +13,7 @@ from judge.messages import messages_of
 from judge.quiz.exports import report_files
 from judge.quiz.gradebook import Comparison, Gradebook
 from judge.quiz.measures import MEASURES, links_in
+from judge.quiz.register import Register
 from judge.quiz.report import build_report, results_of
 from judge.quiz.sheet import quiz_pdf
 
@@ -38,7 +39,7 @@ def changes(report):
 
 
 def quizzes(gradebook):
-    return {pupil.name: len(pupil.results) for pupil in gradebook.pupils()}
+    return {pupil.name: len(pupil.results) for pupil in Register(gradebook.database).entries()}
 
 
 def test_change_is_against_the_quiz_before_however_often_either_is_marked(report, gradebook):
@@ -66,6 +67,49 @@ def test_a_corrected_file_is_the_same_quiz_unless_it_is_named_anew(report, grade
     assert not report(LONG.replace("Bob", "Robert"), name="June", sources=["copy.csv"])["marked_before"]
 
 
+@pytest.mark.parametrize("first", [{}, {"name": "May"}, {"name": "May", "date": datetime.date(2020, 5, 1)}])
+def test_the_same_answers_under_a_new_name_and_date_are_a_second_result(report, gradebook, first):
+    report(FIRST, **first)
+    assert not report(FIRST, name="June", date=datetime.date(2020, 6, 1))["marked_before"]
+    assert report(FIRST, name="june")["marked_before"]
+    assert quizzes(gradebook) == {"Ann": 2, "Bob": 2}
+
+
+def test_other_answers_under_the_same_name_on_another_day_are_a_second_result(report, gradebook):
+    report(FIRST, name="Farm", date=datetime.date(2020, 5, 1))
+    report(SECOND, name="Farm", date=datetime.date(2020, 5, 8))
+    assert quizzes(gradebook) == {"Ann": 2, "Bob": 2}
+
+
+def test_a_picture_in_two_tasks_has_figures_for_each(report):
+    cards = report("Ann,farmyard,C,cow\nAnn,farmyard,Z,-\nBob,farmyard,C,cow\nBob,farmyard,Z,-")["cards"]
+    assert [(card["letters"], card["valid_per_pupil"]) for card in cards] == [(["Z"], 0), (["C"], 1)]
+
+
+def test_a_misspelling_earns_credit_only_if_its_word_would_have_scored(real_judge, marked, form):
+    form = replace(form, recipe=replace(form.recipe, words=3))
+    rows = "Ann,1,C,chiken\nAnn,1,C,computr\nAnn,2,Z,zebrra\nAnn,2,Z,zebra"
+    (ann,) = reported(real_judge, marked(rows, forms=[form]))["pupils"]
+    assert [ann["measures"][name] for name in ("valid", "misspellings", "known")] == [1, 3, 2]
+    assert ann["grade"] == {"points": 1.5, "out_of": 6, "percent": 25, "grade": "5"}
+
+
+def test_a_slovak_teachers_exports_are_in_slovak_and_those_for_programs_are_not(real_judge, marked, form):
+    marking = marked("Ann,1,C,cow\nBob,1,C,", forms=[form])
+    marking = replace(marking, marker=replace(marking.marker, ui_language="sk"))
+    files = report_files(marking, reported(real_judge, marking))
+    pupils, answers, cards = (
+        list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(files["report.xlsx"]))
+    )
+    title = marking.marker.deck.card("farmyard").title["sk"]
+    assert pupils[0][:4] == ("Žiak", "Formulár", "Odpovede", "Platné")
+    assert answers[1][1:6] == ("Ann", title, "C", "cow", "uznané") and cards[2][0] == title
+    assert files["grades.csv"].decode("utf-8-sig").splitlines() == [
+        "Žiak;Body;Plný počet;Percentá;Známka", "Ann;1;4;25;5", "Bob;;;;bez hodnotenia",
+    ]  # fmt: skip
+    assert files["report.csv"].decode("utf-8-sig").startswith("pupil,form,answers,valid,unsure,unrelated,")
+
+
 def test_a_small_gain_in_another_file_is_a_new_quiz(report):
     report(LONG, sources=["before.csv"])
     assert changes(report(LONG + "\nBob,safari,Z,zebra", sources=["after.csv"])) == [0, 1]
@@ -80,8 +124,8 @@ def test_classes_and_owners_keep_apart(report, gradebook, form):
     report(FIRST)
     gradebook.keep_forms([form])
     stranger = Gradebook(gradebook.database, "key:other", "4.B")
-    assert stranger.pupils() == stranger.forms() == []
-    assert stranger.delete_pupil("Ann").results == 0
+    assert Register(stranger.database, stranger.owner).entries() == stranger.forms() == []
+    assert Register(stranger.database, stranger.owner).delete_pupil("Ann", "4.B").results == 0
     for other in (stranger, Gradebook(gradebook.database, class_name="5.A")):
         assert changes(report(SECOND, other)) == [None, None]
 
@@ -94,7 +138,7 @@ def test_a_deleted_pupil_leaves_no_byte_behind(report, gradebook, form, tmp_path
         return b"".join(file.read_bytes() for file in tmp_path.glob("school.sqlite3*")).lower()
 
     assert b"zriedkav" in on_disk()
-    erased = gradebook.delete_pupil("xénia  zriedkavá")
+    erased = Register(gradebook.database).delete_pupil("xénia  zriedkavá", "4.B")
     assert (erased.results, erased.papers, erased.files, erased.wiped) == (
         1,
         1,

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from cli.app import build_app
 from judge.errors import BadInputError
-from judge.quiz.gradebook import Gradebook
 from judge.quiz.online import pupil, teacher
+from judge.quiz.register import Register
 from judge.rulings.book import StoredRulings
 from judge.service.client import Client
 from judge.service.routes import papers
@@ -24,8 +24,14 @@ KEYS = {"ours": HOUSEHOLD, "theirs": "named:other"}
 TEACHER_ROUTES = [
     ("GET", ""), ("DELETE", ""), ("POST", "/link"), ("GET", "/marks"), ("POST", "/close"),
     ("POST", "/decisions"), ("GET", "/files/report.json"), ("GET", "/cards/{card}/image"),
+    ("DELETE", "/decisions"), ("POST", "/reopen"), ("POST", "/settings"), ("POST", "/time"),
+    ("POST", "/repeat"), ("POST", "/practise"), ("POST", "/papers/{paper}/rejoin-code"),
+    ("POST", "/papers/{paper}/late"), ("POST", "/papers/{paper}/pupil"),
     ("POST", "/papers/{paper}/release"), ("DELETE", "/papers/{paper}"),
 ]  # fmt: skip
+
+
+BODIES = {"settings": {}, "time": {"seconds": 1}, "late": {"take": True}, "pupil": {"name": "X"}}
 
 
 @pytest.fixture
@@ -54,8 +60,13 @@ def refusal(action, *args, **options):
 
 
 def kept_scores(http):
-    found = Gradebook(http.app.state.service.database).pupils()
-    return {each.name: [result.measures["valid"] for result in each.results] for each in found}
+    register = Register(http.app.state.service.database)
+    return {
+        each.name: [
+            r.under(register.gradebook(each.class_name).rulings()).measures["valid"] for r in each.results
+        ]
+        for each in register.entries()
+    }
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
@@ -127,7 +138,10 @@ def test_a_token_admits_to_its_own_part_of_one_quiz(serve, keys):
         assert problem(refused) == (404, "unknown_quiz")
     body = {"card": card, "word": "bad", "accept": True}
     for method, route in TEACHER_ROUTES:
-        ask = partial(http.request, method, path + route.format(card=card, paper=paper), json=body)
+        address = path + route.format(card=card, paper=paper)
+        ask = partial(
+            http.request, method, address, json=BODIES.get(route.rpartition("/")[2], body), params=body
+        )
         assert problem(ask(headers=bearer(jan.token))) == (403, "teacher_only")
         if keys:
             assert problem(ask()) == (401, "unauthorized")
@@ -187,8 +201,8 @@ def test_each_quiz_is_one_sitting_of_the_gradebook_however_often_it_is_marked(sc
     assert (refusal(ema.write, 2, "late"), refusal(join, "Jan")) == ("quiz_closed", "quiz_closed")
     first = kept_scores(school)["<b>Ema"][0]
     quiz.decide(card, "maybe", accept=True)
-    assert kept_scores(school) == {"<b>Ema": [first, first + 1]}
-    assert json.loads(quiz.file("report.json"))["pupils"][0]["change"]["measures"]["valid"] == 1
+    assert kept_scores(school) == {"<b>Ema": [first + 1, first + 1]}
+    assert json.loads(quiz.file("report.json"))["pupils"][0]["change"]["measures"]["valid"] == 0
     page = quiz.file("report.html", ui_language="sk").decode()
     assert '<html lang="sk">' in page
     assert "&lt;b&gt;Ema" in page
@@ -197,7 +211,7 @@ def test_each_quiz_is_one_sitting_of_the_gradebook_however_often_it_is_marked(sc
     assert quiz.file("report.xlsx").startswith(b"PK")
     quiz.delete(results=True)
     client.quiz(client.quizzes()[0].id).delete()
-    assert (client.quizzes(), kept_scores(school)) == ([], {"<b>Ema": [first]})
+    assert (client.quizzes(), kept_scores(school)) == ([], {"<b>Ema": [first + 1]})
     assert client.pupils()[0].papers == 0
 
 
@@ -209,6 +223,7 @@ def test_a_deleted_pupil_leaves_no_trace_and_no_token_is_ever_stored(client, tmp
     quiz, join = opened(client)
     zora, jan = join("Zorabela"), join("Jan")
     zora.write(1, "xylophone")
+    jan.write(1, "drum")
     quiz.close()
     assert b"zorabela" in stored()
     assert not any(token.lower().encode() in stored() for token in (jan.token, quiz.link.join_token))
@@ -256,7 +271,7 @@ def test_a_stored_family_is_shared_out_and_one_form_is_not(client):
     assert refusal(client.create_quiz, form=codes[0], cards=5) == "invalid_request"
 
 
-def test_an_uploaded_deck_serves_until_it_is_deleted(client, tmp_path):
+def test_once_its_deck_is_deleted_a_quiz_admits_nobody_but_loses_no_word(client, tmp_path):
     (tmp_path / "discs").mkdir()
     for colour in ("red", "blue"):
         (tmp_path / "discs" / f"{colour} č.png").write_bytes(drawing(colour))
@@ -266,7 +281,11 @@ def test_an_uploaded_deck_serves_until_it_is_deleted(client, tmp_path):
     ema.write(2, "disc")
     assert quiz.marks().pupils[0].valid == 1
     client.delete_deck("discs")
-    assert (refusal(ema.read), refusal(quiz.marks)) == ("deck_changed", "deck_changed")
+    assert refusal(join, "Jan") == "deck_changed"
+    word = ema.add(1, ema.read().tasks[0].letter.lower() + "qzx").paper.tasks[0].words[0]
+    quiz.decide(ema.read().tasks[0].card, word, accept=True)
+    quiz.close()
+    assert (quiz.marks().pupils[0].valid, quiz.marks().pupils[0].answers) == (1, 2)
 
 
 def test_the_openapi_examples_work(serve):
@@ -309,7 +328,11 @@ def test_schemathesis_finds_no_server_error_past_the_token(postgres_url, serve, 
         ema = join("Ema")
         card = ema.write(1, "maybe").tasks[0].card
     token, paths, reached = {
-        "teacher": ("ours", "^/v1/(quiz|pupils)(?!.*/(paper/|paper$|qr|invit))", 'marks",status="200"'),
+        "teacher": (
+            "ours",
+            "^/v1/(quiz|pupils|classes|units|art)(?!.*/(paper/|paper$|qr|invit))",
+            'marks",status="200"',
+        ),
         "invited": (quiz.link.join_token, "^/v1/quizzes/.*/(papers|qr|invitation)$", 'papers",status="201"'),
         "pupil": (ema.token, "^/v1/quizzes/.*/paper(/|$)", '{number}",status="200"'),
     }[role]

@@ -74,14 +74,14 @@ def test_a_teacher_and_two_pupils_take_a_quiz_from_the_link_to_the_report(serve,
     teacher.page.get_by_text("All other words").click()
     look(teacher, "words")
     teacher.button("It counts: maybe").click()
-    expect(teacher(".quiz-cases li")).to_have_count(0)
+    expect(teacher("h2").filter(has_text="No word is waiting")).to_be_visible()
     teacher.button("plum").click()
     expect(teacher.button("plum")).to_have_attribute("aria-pressed", "false")
 
     teacher.button("Close the quiz").click()
     teacher.button("Close it now").click()
     expect(ema("h1")).to_have_text("Kvíz sa skončil")
-    expect(teacher(".quiz-scores span")).to_have_text(["3", "2"])
+    expect(teacher(".quiz-scores td span")).to_have_text(["3", "2"])
     with teacher.page.expect_download() as download:
         teacher.button("Download the report").click()
     assert "Ema &lt;i&gt;" in download.value.path().read_text("utf-8")

@@ -1,19 +1,21 @@
-// The teacher's first screen: a new quiz, the earlier ones, and the pupils of whom something is kept.
+// The teacher's first screen: a new quiz, the earlier ones, the classes and the units.
 
-import { send } from "../lib/api.js";
 import { confirmFirst, openDialog } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
+import { fill, h, set } from "../lib/dom.js";
 import { actionForm, choice, field, iconButton, toggle } from "../lib/forms.js";
 import { showScreen } from "../lib/frame.js";
 import { LANGUAGES, language, t } from "../lib/i18n.js";
 import { apiKey, callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
-import { keepLink } from "./lesson.js";
-import { ask, duration, explained, facts, titleOf } from "./shared.js";
+import { nameOfClass } from "./classes.js";
+import { ask, askPatiently, duration, facts, keepLink, openLesson, select, titleOf } from "./shared.js";
 
 const DEFAULTS = {
   class_name: "",
+  kind: "letters",
+  unit: "",
+  hints: false,
   deck: "default",
   cards: 10,
   words: 4,
@@ -25,8 +27,8 @@ const DEFAULTS = {
 
 export async function showDesk(_value, signal) {
   const { quizzes } = await callWithKey("quizzes", signal);
-  const lists = await Promise.all(["decks", "quiz-forms", "pupils"].map((path) => ask(path, { token: apiKey() })));
-  const { decks, forms, pupils } = Object.assign({}, ...lists);
+  const lists = await Promise.all(["decks", "quiz-forms", "pupils", "classes", "units"].map((path) => ask(path, { token: apiKey() })));
+  const { pupils, ...choices } = Object.assign({}, ...lists);
   signal.throwIfAborted();
   const problem = h("p.problem", { role: "alert" });
   const remove = (path, query) =>
@@ -46,6 +48,8 @@ export async function showDesk(_value, signal) {
           quizzes.map((quiz) => quizRow(quiz, remove)),
         )
       : howItGoes(),
+    classList(choices.classes),
+    unitList(choices.units),
     pupils.length > 0 &&
       h(
         "details",
@@ -59,7 +63,7 @@ export async function showDesk(_value, signal) {
       ),
   );
   if (!quizzes.length) earlier.firstChild.textContent = t("quiz_how");
-  const fresh = h("div.stack", {}, h("h2", {}, t("quiz_new")), setup(decks, forms));
+  const fresh = h("div.stack", {}, h("h2", {}, t("quiz_new")), setup(choices));
   showScreen(h("section.sheet.stack", {}, h("h1", {}, t("quiz_title")), h("div.columns", {}, fresh, earlier)));
 }
 
@@ -68,57 +72,72 @@ function howItGoes() {
   return h("ol.quiz-rules", {}, [1, 2, 3, 4].map(step));
 }
 
-function setup(decks, forms) {
+function linkList(title, adding, links) {
+  const row = ([href, name, about]) => h("li.row", {}, h("a", { href }, h("strong", {}, name), h("small", {}, about)));
+  return [h("div.quiz-title", {}, h("h2", {}, title), adding), h("ul.quiz-list", {}, links.map(row))];
+}
+
+function classList(classes) {
+  const link = (each) => [`#pupils=${each.id}`, nameOfClass(each), t("quiz_pupils_count", { count: each.pupils.length })];
+  return linkList(t("quiz_classes"), h("a.button.small", { href: "#pupils=new" }, t("quiz_new_class")), classes.map(link));
+}
+
+function unitList(units) {
+  const link = (unit) => [`#unit=${unit.id}`, unit.title[language()], t("quiz_words", { count: unit.words.length })];
+  const adding = h("a.button.small", { href: "#unit=new" }, t("quiz_new_unit"));
+  return linkList(t("quiz_units"), adding, units.filter((unit) => !unit.ready).map(link));
+}
+
+function setup({ decks, forms, classes, units }) {
   const chosen = { ...DEFAULTS, language: language(), ...recall("quiz.setup", {}) };
   if (!decks.some((deck) => deck.name === chosen.deck)) chosen.deck = "default";
-  const keep = (name) => (value) => remember("quiz.setup", Object.assign(chosen, { [name]: value }));
+  if (!units.some((unit) => unit.id === chosen.unit)) chosen.unit = units[0].id;
+  const keep = (name) => (value) => {
+    remember("quiz.setup", Object.assign(chosen, { [name]: value }));
+    showKind();
+  };
   const pick = (label, name, options) => choice(label, options, chosen[name], keep(name));
   const numbers = (...values) => values.map((value) => [value, value]);
-  const select = (options, current, onChoose) =>
-    h(
-      "select",
-      { onchange: ({ target }) => onChoose(target.value) },
-      options.map(([value, label]) => h("option", { value, selected: value === current }, label)),
-    );
 
   const className = h("input", {
     value: chosen.class_name,
     maxlength: 100,
     placeholder: "4.B",
+    list: "class-names",
     oninput: () => keep("class_name")(className.value),
   });
   const name = h("input", { maxlength: 100, placeholder: t("quiz_optional") });
   const deckNames = decks.map((deck) => [deck.name, deck.name === "default" ? t("deck_default") : deck.name]);
+  const unitNames = units.map((unit) => [unit.id, unit.title[language()]]);
+  const preview = h("a");
+  const ofNaming = [
+    h("div.stack.quiz-part", {}, field(t("quiz_unit"), select(unitNames, chosen.unit, keep("unit"))), h("small", {}, preview)),
+    toggle(t("quiz_hints"), chosen.hints, keep("hints")),
+  ];
+  const ofLetters = [
+    h("div", {}, decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck")))),
+    pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
+    pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
+    pick(t("strictness"), "strictness", ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)])),
+  ];
+  function showKind() {
+    for (const element of ofNaming) element.hidden = chosen.kind !== "naming";
+    for (const element of ofLetters) element.hidden = chosen.kind === "naming" || !element.firstChild;
+    const words = units.find((unit) => unit.id === chosen.unit).words.flatMap((word) => word.targets[chosen.language]?.[0] ?? []);
+    fill(set(preview, { href: `#unit=${chosen.unit}` }), words.join(", ") || t("quiz_unit_other_language"));
+  }
+  showKind();
+  const groups = pick(t("quiz_groups"), "forms", [[1, t("quiz_groups_one")], [2, t("quiz_groups_two")]]);
+  const spelling = toggle(t("exact_spelling"), chosen.exact_spelling, keep("exact_spelling"));
   const recipe = h(
     "div.stack",
     {},
+    pick(t("quiz_kind"), "kind", ["naming", "letters"].map((kind) => [kind, t(`quiz_kind_${kind}`)])),
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
-    decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck"))),
-    pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
-    pick(t("quiz_time"), "time_limit", [
-      [null, t("quiz_untimed")],
-      ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)]),
-    ]),
-    h(
-      "details",
-      {},
-      h("summary", {}, t("more_options")),
-      h(
-        "div.stack",
-        {},
-        pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
-        pick(t("quiz_groups"), "forms", [
-          [1, t("quiz_groups_one")],
-          [2, t("quiz_groups_two")],
-        ]),
-        pick(
-          t("strictness"),
-          "strictness",
-          ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)]),
-        ),
-        toggle(t("exact_spelling"), chosen.exact_spelling, keep("exact_spelling")),
-      ),
-    ),
+    ofNaming,
+    ofLetters.slice(0, 2),
+    pick(t("quiz_time"), "time_limit", [[null, t("quiz_untimed")], ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)])]),
+    h("details", {}, h("summary", {}, t("more_options")), h("div.stack", {}, ofLetters.slice(2), groups, spelling)),
   );
   const stored = select(
     [["", t("quiz_form_new")], ...forms.map((form) => [form.code, `${form.code} · ${facts(form)}`])],
@@ -127,18 +146,17 @@ function setup(decks, forms) {
   );
   const waiting = h("p.waiting", { role: "status", hidden: true }, t("quiz_composing"));
   const create = async () => {
-    const body = { ...(stored.value ? { form: stored.value } : chosen), class_name: className.value, name: name.value };
+    const { kind, unit, hints, deck, cards, words, strictness, ...shared } = chosen;
+    const tasks = { ...shared, ...(kind === "naming" ? { unit, hints } : { deck, cards, words, strictness }) };
+    const title = name.value || (!stored.value && kind === "naming" ? new Map(unitNames).get(unit) : "");
+    const body = { ...(stored.value ? { form: stored.value } : tasks), class_name: className.value, name: title };
     waiting.hidden = false;
-    // With no time-out: a new deck's pictures may take minutes.
-    const response = await send("quizzes", { token: apiKey(), body })
-      .catch(explained)
-      .finally(() => (waiting.hidden = true));
-    const link = await response.json();
-    keepLink(link.id, link);
-    go(`class=${link.id}`);
+    const opening = askPatiently("quizzes", { ...body, grading: recall("quiz.grading") });
+    openLesson(await opening.finally(() => (waiting.hidden = true)));
   };
+  const classNames = h("datalist", { id: "class-names" }, classes.map((each) => each.name && h("option", { value: each.name })));
   const names = h("div.quiz-names", {}, field(t("quiz_class"), className), field(t("quiz_name"), name));
-  return actionForm(t("quiz_open"), create, names, forms.length > 0 && field(t("quiz_form"), stored), recipe, waiting);
+  return actionForm(t("quiz_open"), create, names, classNames, forms.length > 0 && field(t("quiz_form"), stored), recipe, waiting);
 }
 
 function quizRow(quiz, remove) {

@@ -1,22 +1,19 @@
 // The teacher during a quiz. The first tab shows no answer and no score, so it can go on the projector.
 
 import { apiUrl } from "../lib/api.js";
-import { confirmFirst } from "../lib/dialog.js";
+import { confirmFirst, openDialog } from "../lib/dialog.js";
 import { h, redraw } from "../lib/dom.js";
 import { showMessage, showScreen } from "../lib/frame.js";
-import { language, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { invitation } from "../lib/invitation.js";
-import { apiKey, callWithKey } from "../lib/key.js";
-import { recall, remember } from "../lib/storage.js";
-import { register } from "./register.js";
+import { callWithKey } from "../lib/key.js";
+import { recall } from "../lib/storage.js";
+import { attention, moreTime, register } from "./register.js";
 import { results } from "./results.js";
 import { settling } from "./settling.js";
-import { ask, facts, poll, titleOf } from "./shared.js";
+import { askAsTeacher, facts, keepLink, poll, titleOf, toDesk } from "./shared.js";
 
 const REFRESH_MS = 1500;
-
-/** The service keeps only the link's hash. */
-export const keepLink = (quiz, link) => remember(`quiz.link.${quiz}`, link);
 
 class Lesson {
   marks = null;
@@ -47,10 +44,16 @@ class Lesson {
   act(path, options = {}, take = () => {}) {
     return this.attempt(async () => {
       take(await this.#ask(path, { method: "POST", ...options }));
-      this.#changes++;
-      this.onChange();
-      await this.refresh();
+      await this.changed();
     });
+  }
+
+  /** Whatever was asked for before a change is out of date. */
+  changed() {
+    this.#changes++;
+    this.#marked = null;
+    this.onChange();
+    return this.refresh();
   }
 
   async attempt(action) {
@@ -63,13 +66,12 @@ class Lesson {
   }
 
   #ask(path, options) {
-    return ask(this.path + path, { token: apiKey(), query: { ui_language: language() }, ...options });
+    return askAsTeacher(this.path + path, options);
   }
 }
 
 export async function showLesson(id, signal) {
   const path = `quizzes/${encodeURIComponent(id)}`;
-  const toDesk = (kind) => h(`a.button.${kind}`, { href: "#teach=" }, t("quiz_all"));
   const stop = (error) =>
     showMessage(t("error_title"), error.code === "unknown_quiz" ? t("quiz_gone") : error.message, toDesk("primary"));
   const state = await callWithKey(path, signal).catch((error) =>
@@ -79,7 +81,7 @@ export async function showLesson(id, signal) {
 
   const lesson = new Lesson(path, state);
   const panels = { class: classPanel(lesson), words: settling(lesson, signal), results: results(lesson) };
-  const [tabs, tools] = [h("div.quiz-tabs"), h("div.row")];
+  const [tabs, tools, waiting] = [h("div.quiz-tabs"), h("div.row"), attention(lesson)];
   const open = (tab) => {
     lesson.tab = tab;
     lesson.onChange();
@@ -87,12 +89,18 @@ export async function showLesson(id, signal) {
   };
   const close = () => {
     const writing = lesson.state.pupils.filter((pupil) => pupil.status === "writing").length;
-    const text = [writing > 0 && t("quiz_still_writing", { count: writing }), t("quiz_close_about")]
+    const offline = lesson.state.pupils.some((pupil) => pupil.offline) && t("quiz_close_offline");
+    const text = [writing > 0 && t("quiz_still_writing", { count: writing }), offline, t("quiz_close_about")]
       .filter(Boolean)
       .join(" ");
     confirmFirst(t("quiz_close"), text, t("quiz_close_now"), () =>
       lesson.act("/close", {}, () => (lesson.tab = "results")),
     );
+  };
+  const reopen = ({ detail }) => detail > 1 || lesson.act("/reopen", {}, () => (lesson.tab = "class"));
+  const giveTime = () => {
+    const buttons = moreTime(lesson, null, () => dialog.close());
+    const dialog = openDialog(t("quiz_more_time"), h("p", {}, t("quiz_more_time_about")), buttons);
   };
   const tab = (name) =>
     h(
@@ -105,8 +113,12 @@ export async function showLesson(id, signal) {
     redraw(tabs, lesson.tab, () => Object.keys(panels).map(tab));
     redraw(tools, isOpen, () => [
       toDesk("plain"),
-      isOpen && h("button.button.primary", { onclick: close }, t("quiz_close")),
+      isOpen && state.quiz.time_limit && h("button.button", { onclick: giveTime }, t("quiz_more_time")),
+      isOpen
+        ? h("button.button.primary", { onclick: close }, t("quiz_close"))
+        : h("button.button", { onclick: reopen }, t("quiz_reopen")),
     ]);
+    waiting.update();
     for (const [name, panel] of Object.entries(panels)) panel.element.hidden = name !== lesson.tab;
     panels[lesson.tab].update();
   };
@@ -118,7 +130,7 @@ export async function showLesson(id, signal) {
   );
   const elements = Object.values(panels).map((panel) => panel.element);
   showScreen(
-    h("section.sheet.stack.quiz-lesson", {}, h("div.quiz-title", {}, title, tools), tabs, lesson.problem, elements),
+    h("section.sheet.stack.quiz-lesson", {}, h("div.quiz-title", {}, title, tools), tabs, lesson.problem, waiting.element, elements),
   );
   open(lesson.tab);
   poll(REFRESH_MS, signal, () => lesson.refresh(), stop);

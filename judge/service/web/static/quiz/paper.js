@@ -1,27 +1,41 @@
-// One pupil's paper. Words stay in this browser until the service has them, so none is lost with the Wi-Fi.
+// One pupil's paper. Each change waits in this browser until the service has it, so none is lost with the Wi-Fi.
+// Tabs share what waits, so it is read afresh every time.
 
-import { apiUrl, backOff } from "../lib/api.js";
+import { apiUrl, backOff, randomId, send } from "../lib/api.js";
 import { recall, remember } from "../lib/storage.js";
 import { ask } from "./shared.js";
 
+const EDITS_AT_ONCE = 200;
+const PICTURE_SIDE = 640;
+const PICTURE_MS = 30_000;
+
 const nameOf = (quiz) => `quiz.paper.${quiz}`;
+const newEdit = (place, word, remove) => ({ task: place + 1, word, remove, id: randomId().slice(0, 12) });
 
 export class Paper {
   onChange = () => {};
+  state = null;
+  /** Whether it has gone on to another device. */
+  moved = false;
+  #exchange = null;
   #saving = null;
-  #edits = 0;
+  #pictures = [];
 
   static begin(quiz, token) {
-    remember(nameOf(quiz), { token, place: 0, unsent: {} });
+    remember(nameOf(quiz), { token, place: 0, edits: [], drafts: {}, loading: true });
   }
 
-  /** Null if this browser has no paper, or the teacher has taken it away. */
+  /** Null if this browser has no paper, or the teacher has removed it. */
   static async resume(quiz) {
-    const paper = new Paper(quiz);
-    if (!paper.kept) return null;
+    const kept = recall(nameOf(quiz));
+    if (!kept) return null;
+    // The first release kept whole tasks.
+    const { unsent = {}, edits = [], drafts = {}, ...rest } = kept;
+    const older = Object.entries(unsent).flatMap(([place, words]) => words.map((word) => newEdit(+place, word, false)));
+    if (kept.unsent) remember(nameOf(quiz), { ...rest, edits: [...older, ...edits], drafts });
+    const paper = new Paper(quiz, kept);
     try {
-      await paper.refresh();
-      await paper.save();
+      await paper.sync();
       return paper;
     } catch (error) {
       if (error.status !== 404) throw error;
@@ -30,48 +44,89 @@ export class Paper {
     }
   }
 
-  constructor(quiz) {
-    Object.assign(this, { quiz, path: `quizzes/${quiz}/paper`, kept: recall(nameOf(quiz)) });
+  constructor(quiz, { token, place }) {
+    Object.assign(this, { quiz, token, place, path: `quizzes/${quiz}/paper` });
+  }
+
+  /** Empty once another pupil has sat down at this browser. */
+  get kept() {
+    const kept = recall(nameOf(this.quiz));
+    return kept?.token === this.token ? kept : { edits: [], drafts: {}, forgotten: true };
   }
 
   get isOpen() {
-    return this.state.status === "writing";
+    return !this.moved && this.state.status === "writing" && (this.secondsLeft ?? 1) > 0;
   }
 
-  get isSaved() {
-    return Object.keys(this.kept.unsent).length === 0;
+  get unsent() {
+    return this.kept.edits.length;
   }
 
   get count() {
     return this.state.tasks.flatMap((task) => task.words).length;
   }
 
-  /** Those that came too late. */
-  get lostWords() {
-    const lost = ([place, words]) => words.filter((word) => !this.state.tasks[place].words.includes(word));
-    return Object.entries(this.kept.unsent).flatMap(lost).length;
-  }
-
   get secondsLeft() {
     return this.state.time_left === null ? null : this.state.time_left - (performance.now() - this.heardAt) / 1000;
   }
 
-  words = (place) => this.kept.unsent[place] ?? this.state.tasks[place].words;
+  words(place) {
+    const words = new Set(this.state.tasks[place].words);
+    for (const { task, word, remove } of this.kept.edits) if (task === place + 1) words[remove ? "delete" : "add"](word);
+    return [...words];
+  }
 
-  imageUrl(place) {
-    const card = encodeURIComponent(this.state.tasks[place].card);
-    return apiUrl(`${this.path}/cards/${card}/image`, { token: this.kept.token, size: 640 });
+  imageUrl = (place) => this.#pictures[place] ?? apiUrl(this.#imagePath(place), { token: this.token, size: PICTURE_SIDE });
+
+  /** Holds every picture, so that the pupil can go on with no connection. */
+  loadPictures(signal) {
+    const load = async (_task, place) => {
+      for (let failures = 0; !signal.aborted; failures++) {
+        try {
+          const options = { token: this.token, query: { size: PICTURE_SIDE }, signal: AbortSignal.timeout(PICTURE_MS) };
+          const url = URL.createObjectURL(await (await send(this.#imagePath(place), options)).blob());
+          signal.addEventListener("abort", () => URL.revokeObjectURL(url));
+          return (this.#pictures[place] = url);
+        } catch (error) {
+          if (error.passing === false) return;
+          await backOff(failures, error);
+        }
+      }
+    };
+    return Promise.all(this.state.tasks.map(load));
+  }
+
+  async start() {
+    this.#take(await ask(`${this.path}/start`, { method: "POST", token: this.token }));
+    this.#keep({ loading: false });
   }
 
   turnTo(place) {
-    this.kept.place = place;
-    this.#keep();
+    this.place = place;
+    this.#keep({ place });
   }
 
-  write(place, words) {
-    this.kept.unsent[place] = words;
-    this.#keep();
-    this.save();
+  /** What stands in a card's field, not yet entered. */
+  keepDraft(place, text) {
+    this.#keep({ drafts: { ...this.kept.drafts, [place]: text } });
+  }
+
+  /** In a naming quiz, a new word takes the place of the old. */
+  add(place, word) {
+    const old = this.state?.quiz.naming ? this.words(place).filter((other) => other !== word) : [];
+    this.#change(...old.map((other) => newEdit(place, other, true)), newEdit(place, word, false));
+  }
+
+  remove(place, word) {
+    this.#change(newEdit(place, word, true));
+  }
+
+  /** Enters whatever is left in any field. A word that finds no room goes to the teacher. */
+  enterDrafts() {
+    const { drafts } = this.kept;
+    if (!Object.values(drafts).some(Boolean)) return;
+    this.#keep({ drafts: {} });
+    for (const [place, text] of Object.entries(drafts)) if (text.trim()) this.add(+place, text.trim());
   }
 
   /** Resolves once the service has every word, or takes no more. */
@@ -79,42 +134,62 @@ export class Paper {
     return (this.#saving ??= this.#sendAll().finally(() => (this.#saving = null)));
   }
 
-  async refresh() {
-    const edits = this.#edits;
-    const state = await ask(this.path, { token: this.kept.token });
-    // An answer that a save has overtaken is out of date.
-    if (edits === this.#edits) this.#take(state);
+  /** Sends what waits, and learns how the paper stands. It also tells the teacher that this device is there. */
+  sync() {
+    return (this.#exchange ??= this.#deliver(EDITS_AT_ONCE).finally(() => (this.#exchange = null)));
   }
 
   async handIn() {
+    this.enterDrafts();
     await this.save();
-    this.#take(await ask(`${this.path}/hand-in`, { method: "POST", token: this.kept.token }));
+    await this.#exchange?.catch(() => {});
+    this.#take(await ask(`${this.path}/hand-in`, { method: "POST", token: this.token }));
   }
 
   forget() {
-    remember(nameOf(this.quiz), null);
+    if (!this.kept.forgotten) remember(nameOf(this.quiz), null);
+  }
+
+  #imagePath(place) {
+    return `${this.path}/cards/${encodeURIComponent(this.state.tasks[place].card)}/image`;
+  }
+
+  #change(...edits) {
+    this.#keep({ edits: [...this.kept.edits, ...edits] });
+    this.save();
   }
 
   async #sendAll() {
-    for (let failures = 0; !this.isSaved;) {
-      const [place, words] = Object.entries(this.kept.unsent)[0];
+    for (let failures = 0; this.unsent; ) {
       try {
-        const state = await ask(`${this.path}/tasks/${+place + 1}`, {
-          method: "PUT",
-          token: this.kept.token,
-          body: { words },
-        });
-        if (this.kept.unsent[place] === words) delete this.kept.unsent[place];
-        this.#edits++;
-        this.#keep();
-        this.#take(state);
+        await this.sync();
         failures = 0;
       } catch (error) {
-        // After a refusal, the next refresh shows why.
         if (!error.passing) return;
         await backOff(failures++, error);
       }
     }
+  }
+
+  async #deliver(most) {
+    const edits = this.kept.edits.slice(0, most);
+    let answer;
+    try {
+      answer = await ask(`${this.path}/edits`, { token: this.token, body: { edits } });
+    } catch (error) {
+      if (error.status !== 422 || !edits.length) throw error;
+      // One edit that can never be taken must not hold up the others.
+      if (edits.length === 1) this.#delivered(edits);
+      return this.#deliver(1);
+    }
+    this.#delivered(edits);
+    if (answer.paper) return this.#take(answer.paper);
+    this.moved = true;
+    this.onChange();
+  }
+
+  #delivered(edits) {
+    if (edits.length) this.#keep({ edits: this.kept.edits.filter(({ id }) => !edits.some((sent) => sent.id === id)) });
   }
 
   #take(state) {
@@ -122,8 +197,8 @@ export class Paper {
     this.onChange();
   }
 
-  #keep() {
+  #keep(changes) {
     // A late answer must not bring back the pupil who sat here before.
-    if (recall(nameOf(this.quiz))?.token === this.kept.token) remember(nameOf(this.quiz), this.kept);
+    if (!this.kept.forgotten) remember(nameOf(this.quiz), { ...this.kept, ...changes });
   }
 }

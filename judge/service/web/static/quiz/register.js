@@ -1,14 +1,17 @@
-// Who has joined, and how far each has got.
+// Who has joined, how far each has got, and what the teacher can do for one pupil.
 
 import { openDialog } from "../lib/dialog.js";
 import { h, redraw } from "../lib/dom.js";
+import { field } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { select } from "./shared.js";
 
 const COLOURS = 4;
+const MORE_MINUTES = [1, 2, 5];
 
 export function register(lesson) {
-  const [heading, list] = [h("h2"), h("ul.quiz-register")];
+  const [heading, list, missing] = [h("h2"), h("ul.quiz-register"), h("small")];
   const tile = (pupil) => {
     const { words } = lesson.state.quiz;
     const bars = pupil.written.map((count) => h("i", { "--share": count / words }));
@@ -17,6 +20,7 @@ export function register(lesson) {
       "data-key": pupil.paper,
       "data-pawn": parseInt(pupil.paper, 16) % COLOURS,
       "data-status": pupil.status,
+      "data-offline": pupil.offline,
     };
     const name = h("strong", {}, pupil.name, pupil.status === "handed_in" && icon("check"));
     return h(
@@ -32,11 +36,12 @@ export function register(lesson) {
     );
   };
   return {
-    element: h("div.stack", {}, heading, list),
+    element: h("div.stack", {}, heading, list, missing),
     update() {
       const { pupils, quiz } = lesson.state;
       const done = pupils.filter((pupil) => pupil.status !== "writing").length;
       heading.textContent = t("quiz_register", { count: pupils.length, done });
+      missing.textContent = lesson.state.missing.length ? t("quiz_missing", { names: lesson.state.missing.join(", ") }) : "";
       const nobody = h("li.waiting", {}, t(quiz.status === "open" ? "quiz_waiting" : "quiz_nobody"));
       // By the minute, for a tile that is redrawn under a finger loses the tap.
       const shown = pupils.map((pupil) => ({ ...pupil, time_left: standing(pupil) }));
@@ -45,24 +50,106 @@ export function register(lesson) {
   };
 }
 
-function standing({ status, released, time_left }) {
+/** What waits for the teacher, on every tab. It shows no answer. */
+export function attention(lesson) {
+  const element = h("div.quiz-attention", { role: "status" });
+  const line = ([label, pupils]) =>
+    pupils.length > 0 &&
+    h(
+      "p",
+      {},
+      h("strong", {}, label),
+      pupils.map(({ paper, name }) => {
+        const onclick = () => offer(lesson, lesson.state.pupils.find((pupil) => pupil.paper === paper));
+        return h("button.button.small", { "data-key": label + paper, "aria-label": `${label} ${name}`, onclick }, name);
+      }),
+    );
+  const update = () => {
+    const those = (test) => lesson.state.pupils.filter(test).map(({ paper, name }) => ({ paper, name }));
+    const lines = [
+      [t("quiz_unmatched"), those((pupil) => !pupil.matched)],
+      [t("quiz_late_from"), those((pupil) => pupil.late.length)],
+      [t("quiz_offline_pupils"), those((pupil) => pupil.offline)],
+    ];
+    redraw(element, lines, () => lines.map(line));
+  };
+  return { element, update };
+}
+
+function standing({ status, released, time_left, offline }) {
+  if (offline) return t("quiz_status_offline");
   if (released && status === "writing") return t("quiz_status_released");
   return time_left === null ? t(`quiz_status_${status}`) : t("quiz_minutes", { count: Math.ceil(time_left / 60) });
 }
 
-function offer(lesson, { paper, name, status }) {
-  const action = (kind, label, path, method) => {
+/** Buttons that give one pupil more time, or with no `paper` everybody. */
+export function moreTime(lesson, paper, before) {
+  const button = (count) => {
+    const onclick = ({ detail }) => {
+      if (detail > 1) return;
+      before();
+      lesson.act("/time", { body: { seconds: 60 * count, paper } });
+    };
+    return h("button.button", { onclick }, `+${t("quiz_minutes", { count })}`);
+  };
+  return h("div.row", {}, MORE_MINUTES.map(button));
+}
+
+function offer(lesson, pupil) {
+  const { quiz } = lesson.state;
+  const path = `/papers/${pupil.paper}`;
+  const action = (kind, label, act) => {
     const onclick = () => {
       dialog.close();
-      lesson.act(`/papers/${paper}${path}`, { method });
+      act();
     };
     return h(`button.button.${kind}`, { onclick }, label);
   };
-  const mayGoOn = lesson.state.quiz.status === "open" && status !== "time_up";
+  const part = (title, ...children) => h("section.stack.quiz-part", {}, h("h3", {}, title), children);
+  const settle = (words, take) => () => lesson.act(`${path}/late`, { body: { words, take } });
+  const lateList = (words) => h("ul.quiz-late", {}, words.map(lateWord));
+  const showCode = ({ code }) => openDialog(pupil.name, h("p.quiz-code.big", {}, code), h("p", {}, t("quiz_rejoin_code_about")));
+  const whose = part(t("quiz_whose"), whoseForm(lesson, pupil, action));
   const dialog = openDialog(
-    name,
-    mayGoOn && [h("p", {}, t("quiz_release_about")), action("primary", t("quiz_release"), "/release", "POST")],
-    h("p", {}, t("quiz_remove_about")),
-    action("no", t("quiz_remove"), "", "DELETE"),
+    pupil.name,
+    pupil.offline && h("p.advice", {}, t("quiz_offline_about")),
+    !pupil.matched && whose,
+    pupil.late.length > 0 &&
+      part(
+        t("quiz_late"),
+        h("p", {}, t("quiz_late_about")),
+        lateList(pupil.late),
+        h("div.row", {}, action("yes", t("quiz_take"), settle(pupil.late, true)), action("plain", t("quiz_leave"), settle(pupil.late, false))),
+      ),
+    pupil.left.length > 0 && part(t("quiz_left"), lateList(pupil.left), action("plain", t("quiz_take_after_all"), settle(pupil.left, true))),
+    quiz.status === "open" && quiz.time_limit && part(t("quiz_more_time"), moreTime(lesson, pupil.paper, () => dialog.close())),
+    quiz.status === "open" && [
+      h("p", {}, t("quiz_release_about")),
+      action("primary", t("quiz_release"), () => lesson.act(`${path}/rejoin-code`, {}, showCode)),
+    ],
+    pupil.matched && h("details", {}, h("summary", {}, t("quiz_wrong_pupil")), whose),
+    h("details", {}, h("summary", {}, t("quiz_remove_about")), action("no", t("quiz_remove"), () => lesson.act(path, { method: "DELETE" }))),
   );
+}
+
+const lateWord = ({ task, word, remove }) =>
+  h("li", {}, h("small", {}, `${task}. `), remove ? h("s", { title: t("quiz_taken_back") }, word) : h("strong", {}, word));
+
+function whoseForm(lesson, pupil, action) {
+  const { missing, pupils } = lesson.state;
+  const match = (name) => lesson.act(`/papers/${pupil.paper}/pupil`, { body: { name } });
+  const present = pupils.filter((other) => other.matched && other !== pupil).map((other) => other.name);
+  const likely = pupil.candidates.filter((name) => missing.includes(name));
+  const name = h("input", { maxlength: 100, value: pupil.typed });
+  const fresh = field(t("quiz_new_pupil_name"), name);
+  const names = [...missing.map((each) => [each, each]), ...present.map((each) => [each, t("quiz_has_paper", { name: each })])];
+  const list = select([...names, ["", t("quiz_new_pupil")]], likely[0] ?? "", (value) => (fresh.hidden = value !== ""));
+  fresh.hidden = list.value !== "";
+  return [
+    h("p", {}, pupil.by_code ? t("quiz_joined_by_code") : t("quiz_joined_as", { name: pupil.typed })),
+    likely.length > 0 && h("div.quiz-files", {}, likely.map((each) => action("primary", each, () => match(each)))),
+    field(t("quiz_column_pupil"), list),
+    fresh,
+    action("plain", t("quiz_match"), () => match(list.value || name.value)),
+  ];
 }

@@ -1,67 +1,98 @@
-// Scores so far, and the report's files once the quiz is closed.
+// Scores and grades so far; once the quiz is closed, the report's files and what to do next.
 
-import { send } from "../lib/api.js";
+import { openDialog } from "../lib/dialog.js";
 import { h, redraw } from "../lib/dom.js";
-import { language, t } from "../lib/i18n.js";
-import { apiKey } from "../lib/key.js";
-import { explained, titleOf } from "./shared.js";
+import { actionForm, choice, field, toggle } from "../lib/forms.js";
+import { t } from "../lib/i18n.js";
+import { remember } from "../lib/storage.js";
+import { actionButton, askAsTeacher, askPatiently, download, numberText, openLesson, table, titleOf } from "./shared.js";
 
-const TABLES = { "report.xlsx": "Excel", "report.csv": "CSV", "report.json": "JSON" };
-const DOWNLOAD_MS = 60_000;
+const CREDITS = [[0, "0"], [0.25, "¼"], [0.5, "½"], [0.75, "¾"], [1, "1"]];
 
 export function results(lesson) {
   const element = h("div.stack");
-  const button = (kind, file, label) =>
-    h(
-      `button.button.${kind}`,
-      { "data-key": file, onclick: () => lesson.attempt(() => download(lesson, file)) },
-      label,
-    );
+  const button = (kind, label, action) => actionButton(kind, label, lesson.problem, action);
+  const file = (kind, name, label) =>
+    button(kind, label, () => download(`${lesson.path}/files/${name}`, `${titleOf(lesson.state.quiz).replace(" · ", " ")} ${name}`));
   const files = () => [
-    h(
-      "div.quiz-files",
-      {},
-      button("primary", "report.html", t("quiz_report")),
-      Object.entries(TABLES).map((table) => button("plain", ...table)),
-      button("plain", "answers.csv", t("quiz_all_answers")),
-    ),
+    h("div.quiz-files", {}, file("primary", "report.html", t("quiz_report")), file("plain", "report.xlsx", "Excel"), file("plain", "grades.csv", t("quiz_grades_file"))),
     h("small", {}, t("quiz_report_about")),
+    h(
+      "details",
+      {},
+      h("summary", {}, t("quiz_more_files")),
+      h("div.quiz-files", {}, ["report.csv", "answers.csv", "cards.csv", "unsure.csv", "report.json"].map((name) => file("small", name, name))),
+    ),
+  ];
+  const open = (path) => async () => openLesson(await askPatiently(`${lesson.path}/${path}`));
+  const allowPractice = (practice) => lesson.act("/settings", { body: { practice } });
+  const whatNext = ({ quiz }) => [
+    h("h2", {}, t("quiz_what_next")),
+    h("div.quiz-files", {}, button("primary", t("quiz_repeat"), open("repeat")), button("plain", t("quiz_practise"), open("practise"))),
+    h("small", {}, t("quiz_next_about")),
+    toggle(t("quiz_allow_practice"), quiz.practice, allowPractice),
   ];
   const content = ({ marks, state }) => {
     if (!marks) return h("p.waiting", {}, t("quiz_marking"));
     const isOpen = state.quiz.status === "open";
-    if (!marks.pupils.length) return h("p.waiting", {}, t(isOpen ? "quiz_waiting" : "quiz_nobody"));
+    const absent = marks.absent.length > 0 && h("p.quiz-absent", {}, t("quiz_absent", { names: marks.absent.join(", ") }));
+    if (!marks.pupils.length) return absent || h("p.waiting", {}, t(isOpen ? "quiz_waiting" : "quiz_nobody"));
     const unsure = marks.words.filter((word) => word.verdict === "unsure").length;
     return [
-      isOpen ? h("p", {}, t("quiz_results_so_far")) : files(),
+      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(), whatNext(state)],
       unsure > 0 && h("p.advice", {}, `${t("quiz_unsure", { count: unsure })}. ${t("quiz_unsure_left")}`),
-      scores(marks.pupils, state.quiz.cards * state.quiz.words),
+      h("div.quiz-title", {}, h("h2", {}, t("quiz_grades")), button("small", t("quiz_grading"), () => askGrading(lesson))),
+      scores(marks.pupils, state),
+      absent,
     ];
   };
-  return { element, update: () => redraw(element, [lesson.marks, lesson.state.quiz.status], () => content(lesson)) };
+  const update = () => {
+    const { quiz, pupils } = lesson.state;
+    redraw(element, [lesson.marks, quiz, pupils.map((pupil) => pupil.pupil_id)], () => content(lesson));
+  };
+  return { element, update };
 }
 
-function scores(pupils, most) {
-  const row = ({ name, valid, unsure, answers }) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, name),
-      h("td", {}, h("span", { "--share": valid / most }, valid)),
-      h("td", {}, unsure),
-      h("td", {}, answers),
-    );
-  const head = ["pupil", "valid", "unsure", "answers"].map((name) =>
-    h("th", { scope: "col" }, t(`quiz_column_${name}`)),
-  );
-  return h("table.quiz-scores", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, pupils.map(row)));
+function scores(pupils, state) {
+  const row = ({ name, valid, known, unsure, grade }) => {
+    const id = state.pupils.find((pupil) => pupil.name === name)?.pupil_id;
+    return [
+      id ? h("a", { href: `#pupil=${id}` }, name) : name,
+      h("span", { "--share": valid / (state.quiz.cards * state.quiz.words) }, valid),
+      known - valid,
+      unsure,
+      `${numberText(grade.points)}/${grade.out_of}`,
+      numberText(grade.percent),
+      h("b", {}, grade.grade),
+    ];
+  };
+  const columns = ["pupil", state.quiz.naming ? "right" : "valid", "misspelt", "unsure", "points", "percent", "grade"];
+  return table("quiz-scores", t("quiz_grades"), columns.map((name) => t(`quiz_column_${name}`)), pupils.map(row));
 }
 
-async function download({ path, state }, file) {
-  const response = await send(`${path}/files/${file}`, { token: apiKey(), query: { ui_language: language() } }).catch(
-    explained,
+function askGrading(lesson) {
+  const { grading, quiz } = lesson.state;
+  let credit = grading.misspelling_credit;
+  const numberField = (value, max, step) => h("input", { type: "number", required: true, min: 1, max, step, value });
+  const thresholds = grading.thresholds.map((value) => numberField(value, 100, "any"));
+  const lines = quiz.cards * quiz.words;
+  const outOf = numberField(grading.out_of ?? lines, 800, 1);
+  const save = async () => {
+    const scale = { thresholds: thresholds.map((input) => input.valueAsNumber), grades: grading.grades, misspelling_credit: credit };
+    const out_of = outOf.valueAsNumber === lines ? null : outOf.valueAsNumber;
+    await askAsTeacher(`${lesson.path}/settings`, { body: { grading: { ...scale, out_of } } });
+    remember("quiz.grading", scale);
+    dialog.close();
+    await lesson.changed();
+  };
+  const threshold = (input, at) => field(t("quiz_grade_from", { grade: grading.grades[at] ?? at + 1 }), input);
+  const form = actionForm(
+    t("quiz_save"),
+    save,
+    h("div.quiz-thresholds", {}, thresholds.map(threshold)),
+    choice(t("quiz_credit"), CREDITS, credit, (value) => (credit = value)),
+    field(t("quiz_out_of"), outOf),
+    h("small", {}, t("quiz_grading_about")),
   );
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: `${titleOf(state.quiz).replace(" · ", " ")} ${file}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  const dialog = openDialog(t("quiz_grading"), form);
 }

@@ -3,10 +3,22 @@
 import { addMessages } from "../lib/i18n.js";
 import en from "../messages/quiz.en.js";
 import sk from "../messages/quiz.sk.js";
+import { showClass } from "./classes.js";
 import { showDesk } from "./desk.js";
+import { showExercise } from "./exercise.js";
 import { showQuizInvitation } from "./join.js";
 import { showLesson } from "./lesson.js";
+import { showPupil } from "./pupil.js";
+import { showUnit } from "./unit.js";
 
 addMessages({ en, sk });
 
-export const quizScreens = { teach: showDesk, class: showLesson, quiz: showQuizInvitation };
+export const quizScreens = {
+  teach: showDesk,
+  class: showLesson,
+  pupils: showClass,
+  pupil: showPupil,
+  unit: showUnit,
+  quiz: showQuizInvitation,
+  exercise: showExercise,
+};

@@ -1,55 +1,63 @@
 // The teacher's last word: unsure answers first, then every other word, card by card.
 
-import { send } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
-import { apiKey } from "../lib/key.js";
+import { teachersPictures } from "./shared.js";
 
 const keyOf = ({ card, word }) => `${card}/${word}`;
 
 export function settling(lesson, signal) {
-  const [heading, cases, settled] = [h("h2", { tabindex: -1 }), h("ul.quiz-cases"), h("div.stack")];
-  const others = h(
-    "details",
-    {},
-    h("summary", {}, t("quiz_other_words")),
-    h("p", {}, t("quiz_other_words_about")),
-    settled,
-  );
-  const picture = pictures(lesson, signal);
-  const decide = ({ card, word }, accept, then = () => {}) =>
-    lesson.act("/decisions", { body: { card, word, accept } }, (marks) => {
+  const [heading, cases, settled, last] = [h("h2", { tabindex: -1 }), h("ul.quiz-cases"), h("div.stack"), h("div.row.quiz-undo")];
+  const others = h("details", {}, h("summary", {}, t("quiz_other_words")), h("p", {}, t("quiz_other_words_about")), settled, last);
+  const fetchPicture = teachersPictures(signal);
+  const picture = ({ card, title }) => fetchPicture(`${lesson.path}/cards/${encodeURIComponent(card)}/image`, title);
+  // A case keeps its place once it is decided, so that no other word moves under the teacher's hand.
+  const shown = new Map();
+  const busy = new Set();
+  let reversed = null;
+
+  /** With null for `accept`, the judge has the word again. The second click of a double one is ignored. */
+  const deciding = (word, accept, then = () => {}) => async ({ detail }) => {
+    const key = keyOf(word);
+    if (detail > 1 || busy.has(key)) return;
+    const about = { card: word.card, word: word.word };
+    const request = accept === null ? { method: "DELETE", query: about } : { body: { ...about, accept } };
+    busy.add(key);
+    await lesson.act("/decisions", request, (marks) => {
+      busy.delete(key);
       lesson.marks = marks;
-      update();
       then();
     });
-  const focusNext = () => (cases.querySelector("button") ?? heading).focus({ preventScroll: true });
+    busy.delete(key);
+  };
 
   const answer = (word, accept) => {
     const label = t(accept ? "quiz_accept" : "quiz_reject");
     const state = { "aria-label": `${label}: ${word.word}`, "data-key": `${keyOf(word)}/${accept}` };
-    return h(
-      `button.button.${accept ? "yes" : "no"}`,
-      { ...state, onclick: () => decide(word, accept, focusNext) },
-      icon(accept ? "check" : "cross"),
-      label,
-    );
+    const focusUndo = () => {
+      update();
+      cases.querySelector(`[data-key="${CSS.escape(keyOf(word))}"]`)?.focus({ preventScroll: true });
+    };
+    return h(`button.button.${accept ? "yes" : "no"}`, { ...state, onclick: deciding(word, accept, focusUndo) }, icon(accept ? "check" : "cross"), label);
+  };
+  const undo = (word, before, then) => {
+    const state = { "aria-label": `${t("quiz_undo")}: ${word.word}`, "data-key": keyOf(word) };
+    return h("button.button.small", { ...state, onclick: deciding(word, before, then) }, icon("undo"), t("quiz_undo"));
   };
   const unsureCase = (word) => {
-    const text = [
-      h("strong", {}, word.word),
-      h("small", {}, t("quiz_written_by", { count: word.pupils })),
-      h("p", {}, word.reason),
-    ];
-    return h("li", {}, picture(word), h("div", {}, text), h("div.row", {}, answer(word, true), answer(word, false)));
+    const isOpen = word.verdict === "unsure";
+    const text = [h("strong", {}, word.word), h("small", {}, t("quiz_written_by", { count: word.pupils })), h("p", {}, shown.get(keyOf(word)))];
+    const outcome = h("b", {}, t(word.verdict === "accept" ? "quiz_accepted" : "quiz_rejected"));
+    const buttons = isOpen ? [answer(word, true), answer(word, false)] : [outcome, word.decided && undo(word, null)];
+    return h("li", { "data-verdict": word.verdict }, picture(word), h("div", {}, text), h("div.row", {}, buttons));
   };
   const chip = (word) => {
     const counts = word.verdict === "accept";
     const state = { "aria-pressed": counts, "data-key": keyOf(word), "data-decided": word.decided, title: word.reason };
     return h(
       "button",
-      { ...state, onclick: () => decide(word, !counts) },
+      { ...state, onclick: deciding(word, !counts, () => (reversed = word)) },
       icon(counts ? "check" : "cross"),
       word.word,
       word.pupils > 1 && h("small", {}, `×${word.pupils}`),
@@ -60,44 +68,28 @@ export function settling(lesson, signal) {
       const own = words.filter((word) => word.card === card);
       return h("div.quiz-card-words", {}, picture(own[0]), h("div", {}, own.map(chip)));
     });
+  const lastReversal = () =>
+    reversed && [
+      h("span", {}, t("quiz_reversed", { word: reversed.word })),
+      undo(reversed, reversed.decided ? reversed.verdict === "accept" : null, () => (reversed = null)),
+    ];
 
-  // A word that comes in later goes last, so that no button moves under the teacher's hand.
+  // A word that comes in later goes last.
   const order = new Map();
   function update() {
     const words = lesson.marks?.words ?? [];
-    for (const word of words) if (!order.has(keyOf(word))) order.set(keyOf(word), order.size);
+    for (const word of words) {
+      if (!order.has(keyOf(word))) order.set(keyOf(word), order.size);
+      if (word.verdict === "unsure") shown.set(keyOf(word), word.reason);
+    }
     const inOrder = [...words].sort((one, other) => order.get(keyOf(one)) - order.get(keyOf(other)));
-    const [unsure, sure] = [true, false].map((wanted) =>
-      inOrder.filter((word) => (word.verdict === "unsure") === wanted),
-    );
-    heading.textContent = !lesson.marks
-      ? t("quiz_marking")
-      : unsure.length
-        ? t("quiz_unsure", { count: unsure.length })
-        : t("quiz_all_settled");
+    const [asked, sure] = [true, false].map((wanted) => inOrder.filter((word) => shown.has(keyOf(word)) === wanted));
+    const count = asked.filter((word) => word.verdict === "unsure").length;
+    heading.textContent = !lesson.marks ? t("quiz_marking") : count ? t("quiz_unsure", { count }) : t("quiz_all_settled");
     others.hidden = !sure.length;
-    redraw(cases, unsure, () => unsure.map(unsureCase));
+    redraw(cases, asked, () => asked.map(unsureCase));
     redraw(settled, sure, () => byCard(sure));
+    redraw(last, reversed, lastReversal);
   }
   return { element: h("div.stack", {}, heading, h("p", {}, t("quiz_unsure_about")), cases, others), update };
-}
-
-/** Fetched once each, because an <img> cannot send the key. */
-function pictures(lesson, signal) {
-  const urls = new Map();
-  const fetched = async (card) => {
-    const response = await send(`${lesson.path}/cards/${encodeURIComponent(card)}/image`, { token: apiKey() });
-    const url = URL.createObjectURL(await response.blob());
-    signal.addEventListener("abort", () => URL.revokeObjectURL(url));
-    return url;
-  };
-  return ({ card, title }) => {
-    const image = h("img", { alt: title, src: "web/owl.svg" });
-    if (!urls.has(card)) urls.set(card, fetched(card));
-    urls.get(card).then(
-      (url) => (image.src = url),
-      () => urls.delete(card),
-    );
-    return image;
-  };
 }

@@ -1,22 +1,19 @@
 // A pupil at work: one big card, its letter and one field.
 
 import { confirmFirst } from "../lib/dialog.js";
-import { every, h, redraw, set } from "../lib/dom.js";
+import { h, redraw, set } from "../lib/dom.js";
 import { announce, showScreen } from "../lib/frame.js";
 import { language, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
-import { clockFace, poll } from "./shared.js";
+import { NO_HELP, WORD_LENGTH, clockFace } from "./shared.js";
 
-const WORD_LENGTH = 80;
-const REFRESH_MS = 4000;
+const RETRY_MS = 4000;
 const HURRY_SECONDS = 30;
-// A phone's keyboard would give the spelling away.
-const NO_HELP = { autocomplete: "off", autocorrect: "off", autocapitalize: "none", spellcheck: "false" };
 
-/** `leave` shows whatever comes once the paper is closed or taken away. */
-export function showWriting(paper, signal, leave) {
+/** Gives the function that brings the screen up to date. */
+export function showWriting(paper) {
   const { tasks, quiz, name, credit } = paper.state;
-  const place = () => paper.kept.place;
+  const place = () => paper.place;
   const isLast = () => place() === tasks.length - 1;
   const isFull = () => paper.words(place()).length >= quiz.words;
   const keepKeyboard = (event) => event.preventDefault();
@@ -36,6 +33,7 @@ export function showWriting(paper, signal, leave) {
     maxlength: WORD_LENGTH,
     enterkeyhint: "enter",
     "aria-label": t("quiz_word"),
+    oninput: () => paper.keepDraft(place(), input.value),
   });
   const back = h(
     "button.button",
@@ -44,14 +42,15 @@ export function showWriting(paper, signal, leave) {
   );
   const next = h("button.button", { type: "button", onmousedown: keepKeyboard, onclick: goOn });
 
-  /** Takes what is in the field; whatever finds no room stays there. */
+  /** Takes what is in the field; whatever finds no room stays there, also while other cards are shown. */
   function add() {
     const held = paper.words(place());
-    const typed = input.value.split(/[,;]/).map((word) => word.trim());
+    const typed = (quiz.naming ? [input.value] : input.value.split(/[,;]/)).map((word) => word.trim());
     const fresh = [...new Set(typed)].filter((word) => word && !held.includes(word));
-    const room = quiz.words - held.length;
-    if (fresh.length && room) paper.write(place(), [...held, ...fresh.slice(0, room)]);
-    input.value = fresh.slice(room).join(", ");
+    const room = quiz.naming ? 1 : Math.max(0, quiz.words - held.length);
+    for (const word of fresh.slice(0, room)) paper.add(place(), word);
+    input.value = fresh.slice(room).join(", ").slice(0, WORD_LENGTH);
+    paper.keepDraft(place(), input.value);
     problem.textContent = input.value && t("quiz_card_full_about");
     draw();
   }
@@ -59,11 +58,12 @@ export function showWriting(paper, signal, leave) {
   function turn(target) {
     if (!tasks[target]) return;
     add();
-    input.value = problem.textContent = "";
     paper.turnTo(target);
+    input.value = paper.kept.drafts[target] ?? "";
+    problem.textContent = "";
     draw();
     input.focus({ preventScroll: true });
-    announce(`${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(tasks[target])}`);
+    announce(`${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(tasks[target], quiz.naming)}`);
   }
 
   function goOn() {
@@ -78,11 +78,8 @@ export function showWriting(paper, signal, leave) {
     );
   }
 
-  function remove(at) {
-    paper.write(
-      place(),
-      paper.words(place()).filter((_word, other) => other !== at),
-    );
+  function remove(text) {
+    paper.remove(place(), text);
     problem.textContent = "";
     draw();
     input.focus({ preventScroll: true });
@@ -100,22 +97,20 @@ export function showWriting(paper, signal, leave) {
     return h("button", { ...state, onclick: () => turn(at) }, at + 1);
   }
 
-  function word(text, at) {
+  function word(text) {
     const label = t("remove", { name: text });
     const cross = h(
       "button",
-      { type: "button", "aria-label": label, onmousedown: keepKeyboard, onclick: () => remove(at) },
+      { type: "button", "aria-label": label, onmousedown: keepKeyboard, onclick: () => remove(text) },
       icon("cross"),
     );
     return h("li", { lang: quiz.language }, text, cross);
   }
 
-  /** Tries again after a lost connection, and has the service draw the next card meanwhile. */
+  /** Tries again after a lost connection. */
   function card(at) {
-    const src = paper.imageUrl(at);
-    const onerror = () => setTimeout(() => image.isConnected && set(image, { src }), REFRESH_MS);
-    const onload = () => tasks[at + 1] && (new Image().src = paper.imageUrl(at + 1));
-    const image = h("img", { src, alt: describe(tasks[at]), onerror, onload });
+    const onerror = () => setTimeout(() => image.isConnected && set(image, { src: paper.imageUrl(at) }), RETRY_MS);
+    const image = h("img", { src: paper.imageUrl(at), alt: describe(tasks[at], quiz.naming), onerror });
     return image;
   }
 
@@ -124,12 +119,12 @@ export function showWriting(paper, signal, leave) {
     redraw(steps, [place(), tasks.map((_task, at) => paper.words(at).length)], () => tasks.map(step));
     redraw(picture, place(), () => card(place()));
     redraw(prompt, place(), () => [
-      h("span.tile", {}, task.letter),
+      h("span.tile", {}, task.letter || "?"),
       h(
         "p",
         {},
         h("small", {}, t("quiz_card_of", { number: place() + 1, count: tasks.length })),
-        h("strong", {}, t("quiz_prompt", { letter: task.letter })),
+        h("strong", {}, promptOf(task, quiz.naming)),
       ),
     ]);
     const words = paper.words(place());
@@ -137,32 +132,20 @@ export function showWriting(paper, signal, leave) {
       h("li.blank", { "aria-hidden": true }),
     );
     redraw(written, words, () => [words.map(word), blanks]);
-    set(input, { placeholder: isFull() ? t("quiz_card_full") : `${task.letter.toLowerCase()}…` });
+    set(input, { placeholder: isFull() ? t(quiz.naming ? "quiz_other_word" : "quiz_card_full") : `${task.letter.toLowerCase()}…` });
     set(back, { "aria-disabled": place() === 0 });
     next.classList.toggle("primary", isFull() || isLast());
     redraw(next, isLast(), () => (isLast() ? [t("quiz_hand_in"), icon("check")] : [t("quiz_next"), icon("arrow")]));
-    redraw(saved, paper.isSaved, () =>
-      paper.isSaved ? [icon("check"), t("quiz_saved")] : [icon("dots"), t("quiz_saving")],
+    redraw(saved, paper.unsent > 0, () =>
+      paper.unsent ? [icon("dots"), t("quiz_saving")] : [icon("check"), t("quiz_saved")],
     );
-  }
-
-  let timeIsUp = false;
-  function tick() {
     const left = paper.secondsLeft;
-    if (left === null) return;
-    set(clock, { "data-hurry": left < HURRY_SECONDS }).textContent = clockFace(left);
-    if (left > 0 || timeIsUp) return;
-    timeIsUp = true;
-    add();
-    paper
-      .save()
-      .then(() => paper.refresh())
-      .catch(() => {}); // The next refresh tries again.
+    if (left !== null) redraw(set(clock, { "data-hurry": left < HURRY_SECONDS }), clockFace(left), () => clockFace(left));
   }
 
   const onsubmit = (event) => {
     event.preventDefault();
-    if (input.value.trim()) add();
+    if (input.value.trim() && !quiz.naming) add();
     else goOn();
   };
   const onkeydown = (event) => {
@@ -188,7 +171,7 @@ export function showWriting(paper, signal, leave) {
       "small.quiz-keys",
       {},
       h("kbd", {}, "Enter"),
-      ` ${t("quiz_key_enter")} `,
+      ` ${t(quiz.naming ? "quiz_key_enter_naming" : "quiz_key_enter")} `,
       h("kbd", {}, "PgUp"),
       " ",
       h("kbd", {}, "PgDn"),
@@ -197,17 +180,15 @@ export function showWriting(paper, signal, leave) {
   );
   set(steps, { "aria-label": t("quiz_cards") });
   const head = h("div.quiz-head", {}, h("h1", {}, name), clock, steps);
+  input.value = paper.kept.drafts[place()] ?? "";
   draw();
-  tick();
   showScreen(h("div.quiz-paper", { onkeydown }, head, picture, panel, h("p.credit", {}, credit)), input);
-  paper.onChange = () => {
-    if (signal.aborted) return;
-    if (paper.isOpen) return draw();
-    add(); // The word under the pen may still be in time.
-    leave();
-  };
-  every(250, signal, tick);
-  poll(REFRESH_MS, signal, () => paper.refresh(), leave);
+  return draw;
 }
 
-const describe = (task) => `${task.title[language()] ?? task.card}. ${t("quiz_prompt", { letter: task.letter })}`;
+export function promptOf({ letter }, naming) {
+  return t(!naming ? "quiz_prompt" : letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter });
+}
+
+export const describe = (task, naming) =>
+  `${naming ? t("quiz_picture") : (task.title[language()] ?? task.card)}. ${promptOf(task, naming)}`;

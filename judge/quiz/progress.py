@@ -1,0 +1,149 @@
+"""What pupils know over time: one pupil's results and words, and a class's grid of words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from judge.messages import message
+from judge.quiz.classes import Pupil, SchoolClass
+from judge.quiz.findings import Rulings
+from judge.quiz.forms import Task
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.history import Result
+from judge.quiz.marking import Mark
+from judge.quiz.measures import is_known, outcome
+from judge.quiz.online.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
+from judge.quiz.pupils import pupil_key
+from judge.quiz.wording import number
+
+Rows = list[list[Any]]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How a pupil did at one task."""
+
+    task: Task
+    result: Result
+    state: WordState
+    written: list[str]
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """A target is the same word under any picture."""
+        language = self.result.sitting.language
+        if self.result.naming:
+            return language, self.task.targets[language][0]
+        return language, self.task.fingerprint, self.task.letter
+
+    def label(self, ui_language: str) -> str:
+        if self.result.naming:
+            return self.key[1]
+        title = self.task.title.get(ui_language, self.task.card)
+        return f"{title} ({self.task.letter})" if self.task.letter else title
+
+
+def state_of(marks: Sequence[Mark]) -> WordState:
+    """How one task went, by the best of its answers."""
+    outcomes = set(map(outcome, marks))
+    if "valid" in outcomes:
+        return "known"
+    if any(map(is_known, marks)):
+        return "misspelt"
+    return "unsure" if "unsure" in outcomes else "missed"
+
+
+def attempts(results: Sequence[Result], rulings: Rulings) -> list[Attempt]:
+    """One pupil's latest attempt at each task. `results` are oldest first."""
+    latest: dict[tuple[str, ...], Attempt] = {}
+    for result in results:
+        marks = result.marks(rulings)
+        for task in result.tasks:
+            own = [
+                m
+                for m in marks
+                if m.verdict and (m.verdict.card, m.verdict.letter) == (task.card, task.letter)
+            ]
+            own_task = task if task.art else replace(task, deck=task.deck or result.deck)
+            attempt = Attempt(own_task, result, state_of(own), [each.answer.word for each in own])
+            latest[attempt.key] = attempt
+    return list(latest.values())
+
+
+def pupil_page(gradebook: Gradebook, school_class: SchoolClass, pupil: Pupil, ui_language: str) -> PupilPage:
+    rulings = gradebook.rulings()
+    results = [result.under(rulings) for result in gradebook.results(pupil=pupil_key(pupil.name))]
+    words = [
+        PupilWord(each.label(ui_language), each.key[0], each.state, each.written, each.result.sitting.date)
+        for each in attempts(results, rulings)
+    ]
+    shown = [
+        PupilResult(
+            name=each.sitting.name,
+            date=each.sitting.date,
+            language=each.sitting.language,
+            naming=each.naming,
+            valid=each.measures["valid"],
+            known=each.measures.get("known", each.measures["valid"]),
+            grade=each.grade,
+        )
+        for each in results
+    ]
+    return PupilPage(pupil.id, pupil.name, pupil.code, school_class.id, school_class.name, shown, words)
+
+
+def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
+    """The most recently asked words come first."""
+    rulings = gradebook.rulings()
+    by_pupil: dict[str, list[Result]] = {}
+    for result in gradebook.results():
+        by_pupil.setdefault(result.pupil.casefold(), []).append(result)
+    pupils = gradebook.school_class().pupils
+    tried = [attempts(by_pupil.get(pupil.name.casefold(), []), rulings) for pupil in pupils]
+    every = sorted((each for own in tried for each in own), key=lambda each: each.label(ui_language))
+    every.sort(key=lambda each: (each.result.sitting.date, each.result.sitting.order), reverse=True)
+    labels = {each.key: each.label(ui_language) for each in every}
+    rows = []
+    for pupil, own in zip(pupils, tried, strict=True):
+        states = {each.key: each.state for each in own}
+        rows.append(WordRow(pupil.id, pupil.name, [states.get(key) for key in labels]))
+    return ClassWords(list(labels.values()), rows)
+
+
+def result_rows(page: PupilPage, language: str) -> Rows:
+    rows: Rows = [
+        _headings(language, "date", "quiz", "valid", "known", "points", "out_of", "percent", "grade")
+    ]
+    for each in page.results:
+        name = each.name or message(language, "report.kind_naming" if each.naming else "report.kind_letters")
+        grade = each.grade
+        points = number(grade.points, language, digits=2, trim=True)
+        percent = "" if grade.percent is None else number(grade.percent, language, trim=True)
+        rows.append(
+            [each.date, name, each.valid, each.known, points, grade.out_of or "", percent, grade.grade or ""]
+        )
+    return rows
+
+
+def word_rows(page: PupilPage, language: str) -> Rows:
+    rows = [
+        [each.word, _state(each.state, language), ", ".join(each.written), each.date] for each in page.words
+    ]
+    return [_headings(language, "word", "state", "written", "date"), *rows]
+
+
+def page_rows(page: PupilPage, language: str) -> Rows:
+    return [[page.name, page.class_name], [], *result_rows(page, language), [], *word_rows(page, language)]
+
+
+def grid_rows(grid: ClassWords, language: str) -> Rows:
+    rows = [[row.name, *(_state(state, language) for state in row.states)] for row in grid.pupils]
+    return [[*_headings(language, "pupil"), *grid.words], *rows]
+
+
+def _headings(language: str, *columns: str) -> list[Any]:
+    return [message(language, f"report.column_{name}") for name in columns]
+
+
+def _state(state: WordState | None, language: str) -> str:
+    return message(language, f"report.state_{state}") if state else ""

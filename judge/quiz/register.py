@@ -1,0 +1,230 @@
+"""One owner's classes and pupils: listing, renaming, merging and deleting them, with all that is theirs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from judge.errors import BadInputError
+from judge.quiz.classes import Pupil, SchoolClass, class_key, new_code
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.history import Result, when
+from judge.quiz.online.quizzes import Quiz, refusal, unknown
+from judge.quiz.papers import Paper
+from judge.quiz.pupils import pupil_key, pupil_name
+from judge.store import HOUSEHOLD, quizzes
+from judge.store.database import Database
+from judge.store.quizzes import Records
+
+MAX_CLASSES = 500
+MAX_LISTED = 1000
+
+
+@dataclass
+class Entry:
+    """What is kept under one name. `results` are oldest first; an empty `class_name` stands for no class."""
+
+    name: str
+    class_name: str
+    results: list[Result] = field(default_factory=list)
+    papers: int = 0
+
+
+@dataclass(frozen=True)
+class Erased:
+    """`files` may still name the pupil. Unless `wiped`, so may the database's unused space."""
+
+    results: int
+    papers: int
+    files: tuple[str, ...]
+    wiped: bool
+
+
+class Register:
+    def __init__(self, database: Database, owner: str = HOUSEHOLD) -> None:
+        self._database = database
+        self._owner = owner
+
+    def gradebook(self, class_name: str) -> Gradebook:
+        return Gradebook(self._database, self._owner, class_name or None)
+
+    def classes(self) -> list[SchoolClass]:
+        with quizzes.reading(self._database, self._owner) as records:
+            return [each for each in records.find(quizzes.classes, SchoolClass) if each.name or each.pupils]
+
+    def find_class(self, class_id: str) -> SchoolClass:
+        for school_class in self.classes():
+            if school_class.id == class_id:
+                return school_class
+        raise unknown("class")
+
+    def find_pupil(self, pupil_id: str) -> tuple[SchoolClass, Pupil]:
+        for school_class in self.classes():
+            for pupil in school_class.pupils:
+                if pupil.id == pupil_id:
+                    return school_class, pupil
+        raise unknown("pupil")
+
+    def entries(self) -> list[Entry]:
+        """Everybody of whom something is kept, in all classes."""
+        found: dict[tuple[str, str], Entry] = {}
+
+        def entry(class_name: str, name: str) -> Entry:
+            return found.setdefault((class_name, pupil_key(name)), Entry(name, class_name))
+
+        with quizzes.reading(self._database, self._owner) as records:
+            for school_class in records.find(quizzes.classes, SchoolClass):
+                for pupil in school_class.pupils:
+                    entry(class_key(school_class.name), pupil.name)
+            for name in records.values(quizzes.results, "class_name"):
+                results = records.find(quizzes.results, Result, class_name=name)
+                for result in sorted(results, key=lambda result: when(result.sitting)):
+                    entry(name, result.pupil).results.append(result)
+            for table in (quizzes.papers, quizzes.online_papers):
+                for name in records.values(table, "class_name"):
+                    for paper in records.find(table, Paper, class_name=name):
+                        entry(name, paper.pupil).papers += 1
+        return [found[key] for key in sorted(found)]
+
+    def add_pupils(self, class_name: str, names: Sequence[str]) -> SchoolClass:
+        """Those who are on the list already stay as they are. From now on the list is the teacher's own."""
+        gradebook = Gradebook(self._database, self._owner, class_name)
+        with quizzes.writing(self._database, self._owner) as records:
+            school_class = gradebook.school_class(records).with_pupils(names)
+            school_class = replace(school_class, listed=school_class.listed or bool(names))
+            classes = {gradebook.class_name, *records.values(quizzes.classes, "class_name")}
+            if len(school_class.pupils) > MAX_LISTED or len(classes) > MAX_CLASSES:
+                raise refusal("too_many_pupils", pupils=MAX_LISTED, classes=MAX_CLASSES)
+            gradebook.keep_class(records, school_class)
+        return school_class
+
+    def renew_code(self, class_name: str, name: str) -> None:
+        gradebook = self.gradebook(class_name)
+        with quizzes.writing(self._database, self._owner) as records:
+            school_class = gradebook.school_class(records)
+            old = school_class.named(name)
+            pupils = (replace(each, code=new_code()) if each == old else each for each in school_class.pupils)
+            gradebook.keep_class(records, school_class.holding(pupils))
+
+    def rename_pupil(self, class_name: str, old: str, new: str, *, merge: bool = False) -> Pupil:
+        """With `merge`, the new name may be another pupil's, who then gets all that was the old one's."""
+        gradebook = self.gradebook(class_name)
+        with quizzes.writing(self._database, self._owner) as records:
+            school_class = gradebook.school_class(records)
+            pupil = school_class.named(old)
+            if pupil is None:
+                raise unknown("pupil")
+            other = school_class.without(old).named(new)
+            if other and not merge:
+                raise refusal("pupil_exists", pupil=other.name)
+            renamed = other or replace(pupil, name=pupil_name(new))
+            _lock_class(records, gradebook.class_name)
+            _refile(records, gradebook.class_name, old, renamed.name)
+            if other:
+                records.remove(quizzes.online_quizzes, id=pupil.id)
+            gradebook.keep_class(records, school_class.holding({*school_class.without(old).pupils, renamed}))
+        return renamed
+
+    def rename_class(self, old: str, new: str, *, merge: bool = False) -> SchoolClass:
+        """With `merge`, the new name may be another class's. Pupils of the same name become one."""
+        source = self.gradebook(old)
+        target = Gradebook(self._database, self._owner, new)
+        with quizzes.writing(self._database, self._owner) as records:
+            moved = replace(source.school_class(records), name=" ".join(new.split()))
+            if source.class_name != target.class_name:
+                for held in records.find(quizzes.classes, SchoolClass, class_name=target.class_name):
+                    if not merge:
+                        raise refusal("class_exists", name=held.name)
+                    newcomers = [pupil for pupil in moved.pupils if not held.named(pupil.name)]
+                    moved = replace(
+                        held.holding([*held.pupils, *newcomers]), listed=held.listed or moved.listed
+                    )
+                _move_class(records, source, target)
+            for quiz in records.find(quizzes.online_quizzes, Quiz):
+                if quiz.class_key == source.class_name:
+                    records.lock_quizzes([quiz.id])
+                    for current in records.find(quizzes.online_quizzes, Quiz, id=quiz.id):
+                        replace(current, class_name=moved.name).save(records)
+            target.keep_class(records, moved)
+        return moved
+
+    def delete_class(self, class_name: str) -> None:
+        """Only an empty one, so that no slip of the hand erases a whole class."""
+        gradebook = self.gradebook(class_name)
+        with quizzes.writing(self._database, self._owner) as records:
+            if gradebook.school_class(records).pupils:
+                raise refusal("class_not_empty")
+            records.remove(quizzes.classes, class_name=gradebook.class_name)
+
+    def delete_pupil(self, name: str, class_name: str | None) -> Erased:
+        """With no `class_name` at all, everybody of that name."""
+        within = {} if class_name is None else {"class_name": class_key(class_name)}
+        key = {"pupil": pupil_key(name), **within}
+        with quizzes.writing(self._database, self._owner) as records:
+            records.lock_quizzes(records.values(quizzes.online_papers, "quiz", **key))
+            files = {file for each in records.find(quizzes.results, Result, **key) for file in each.files}
+            results = records.remove(quizzes.results, **key)
+            papers = records.remove(quizzes.papers, **key) + records.remove(quizzes.online_papers, **key)
+            for school_class in records.find(quizzes.classes, SchoolClass, **within):
+                if pupil := school_class.named(name):
+                    records.remove(quizzes.online_quizzes, id=pupil.id)
+                    self.gradebook(school_class.name).keep_class(records, school_class.without(name))
+        return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self._database))
+
+
+def _lock_class(records: Records, class_name: str) -> None:
+    records.lock_quizzes(records.values(quizzes.online_papers, "quiz", class_name=class_name))
+
+
+def _move_class(records: Records, source: Gradebook, target: Gradebook) -> None:
+    _lock_class(records, source.class_name)
+    for paper in records.find(quizzes.papers, Paper, class_name=source.class_name):
+        if records.values(
+            quizzes.papers,
+            "form",
+            class_name=target.class_name,
+            form=paper.form,
+            pupil=pupil_key(paper.pupil),
+        ):
+            raise _both_took_part(paper.pupil, paper.pupil)
+    held = records.find(quizzes.results, Result, class_name=target.class_name)
+    last = max((each.sitting.order for each in held), default=0)
+    for each in records.find(quizzes.results, Result, class_name=source.class_name):
+        # No two sittings of a class share an order.
+        moved = replace(each, sitting=replace(each.sitting, order=last + each.sitting.order))
+        key = {"sitting": each.sitting.id, "pupil": pupil_key(each.pupil)}
+        records.put(quizzes.results, moved, class_name=target.class_name, **key)
+    records.remove(quizzes.results, class_name=source.class_name)
+    for table in (quizzes.papers, quizzes.online_papers):
+        records.move(table, "class_name", source.class_name, target.class_name)
+    # Pupils of no class share their rulings with the owner's games, which keep them.
+    if source.class_name:
+        records.move_rulings(source.rulings_owner, target.rulings_owner)
+    records.remove(quizzes.classes, class_name=source.class_name)
+
+
+def _refile(records: Records, class_name: str, old: str, new: str) -> None:
+    """Move all that is filed under one name to another."""
+    source = {"class_name": class_name, "pupil": pupil_key(old)}
+    target = {"class_name": class_name, "pupil": pupil_key(new)}
+    for table, column in (
+        (quizzes.results, "sitting"),
+        (quizzes.papers, "form"),
+        (quizzes.online_papers, "quiz"),
+    ):
+        for value in records.values(table, column, **source):
+            place = {column: value}
+            if source != target and records.values(table, column, **place, **target):
+                raise _both_took_part(old, new)
+            if table is quizzes.results:
+                (result,) = records.find(table, Result, **place, **source)
+                moved: object = replace(result, pupil=new)
+            else:
+                (paper,) = records.find(table, Paper, **place, **source)
+                moved = replace(paper, pupil=new)
+            records.remove(table, **place, **source)
+            if table is quizzes.online_papers:
+                place["token_hash"] = paper.token_hash
+            records.put(table, moved, **place, **target)
+
+
+def _both_took_part(one: str, other: str) -> BadInputError:
+    return refusal("both_took_part", one=one, other=other)

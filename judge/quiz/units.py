@@ -1,0 +1,152 @@
+"""A unit: the words that a teacher has taught, each with a picture. Some come ready-made."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from cards import Deck
+from cards.builtin.art import art_card, art_named, code_of
+from judge.errors import BadInputError, own_errors
+from judge.language import LANGUAGES, clean, get_language
+from judge.language.text import fold
+from judge.messages import Message
+from judge.quiz.composing import naming_task
+from judge.quiz.forms import Task, quiz_format
+from judge.quiz.online.quizzes import refusal, unknown
+from judge.scoring.concepts import knowledge
+from judge.store import quizzes
+from judge.store.database import Database
+
+MAX_UNITS = 500
+MOST_PICTURES = 12
+# The language in which the built-in art is named.
+_ART_LANGUAGE = "en"
+
+
+@dataclass(frozen=True)
+class UnitWord:
+    """`targets` are the right answers by language. The picture is built-in `art`, or a `card` of a `deck`."""
+
+    targets: Mapping[str, tuple[str, ...]]
+    art: str = ""
+    deck: str = ""
+    card: str = ""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`title` is by language. A `ready` one comes with the program, and cannot be changed."""
+
+    FORMAT: ClassVar = quiz_format("unit")
+
+    id: str
+    title: Mapping[str, str]
+    words: tuple[UnitWord, ...]
+    ready: bool = False
+
+    def tasks(self, language: str, find_deck: Callable[[str], Deck]) -> list[Task]:
+        """Each is named by its target, which is also what a teacher may type in a file of answers."""
+        tasks = []
+        for word in self.words:
+            if targets := word.targets.get(language):
+                with own_errors():
+                    card = art_card(word.art) if word.art else find_deck(word.deck).card(word.card)
+                task = naming_task(card, word.targets)
+                tasks.append(replace(task, card=targets[0], art=word.art, deck="" if word.art else word.deck))
+        if not tasks:
+            raise BadInputError(Message("quiz.error_unit_language", language=language), code="no_targets")
+        return tasks
+
+
+class Units:
+    """One owner's units, and the ready ones."""
+
+    def __init__(self, database: Database, owner: str) -> None:
+        self._database = database
+        self._owner = owner
+
+    def all(self) -> list[Unit]:
+        with quizzes.reading(self._database, self._owner) as records:
+            own = records.find(quizzes.units, Unit)
+        return [*sorted(own, key=lambda unit: sorted(unit.title.values())), *ready_units()]
+
+    def find(self, name: str) -> Unit:
+        """By its id, or by its title in any language."""
+        wanted = fold(name.casefold())
+        for unit in self.all():
+            if wanted in (fold(text.casefold()) for text in (unit.id, *unit.title.values())):
+                return unit
+        raise unknown("unit")
+
+    def save(self, unit: Unit, find_deck: Callable[[str], Deck]) -> Unit:
+        unit = replace(unit, words=tuple(map(_cleaned, unit.words)))
+        for language in {language for word in unit.words for language in word.targets}:
+            _check_distinct(unit.tasks(language, find_deck))
+        with quizzes.writing(self._database, self._owner) as records:
+            if len({unit.id, *records.values(quizzes.units, "id")}) > MAX_UNITS:
+                raise refusal("too_many_units", most=MAX_UNITS)
+            records.put(quizzes.units, unit, id=unit.id)
+        return unit
+
+    def delete(self, unit_id: str) -> None:
+        with quizzes.writing(self._database, self._owner) as records:
+            if not records.remove(quizzes.units, id=unit_id):
+                raise unknown("unit")
+
+
+@cache
+def ready_units() -> tuple[Unit, ...]:
+    def word(entry: dict[str, Any]) -> UnitWord:
+        return UnitWord({code: tuple(entry[code]) for code in LANGUAGES}, code_of(entry["sprite"]))
+
+    entries = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
+    return tuple(
+        Unit(name, entry["title"], tuple(map(word, entry["words"])), ready=True)
+        for name, entry in entries.items()
+    )
+
+
+def pictures_for(text: str, language: str) -> list[str]:
+    """Built-in art that may show a word, likeliest first."""
+    tongue = get_language(language)
+    word = clean(text)
+    spellings = list(dict.fromkeys([word, *(lemma for w in tongue.read(word).words for lemma in w.lemmas)]))
+    ready = [w for unit in ready_units() for w in unit.words if {*spellings} & {*w.targets[tongue.code]}]
+    concepts = [each for spelling in spellings for each in knowledge().named(spelling, tongue.code)]
+    if tongue.code == _ART_LANGUAGE:
+        names = spellings
+    else:
+        names = [
+            name
+            for each in spellings
+            for name in knowledge().translations(each, tongue.code, _ART_LANGUAGE)[:3]
+        ]
+    names = [*names, *(concept.name(_ART_LANGUAGE) for concept in concepts)]
+    codes = [each.art for each in ready]
+    codes += [
+        code for loosely in (False, True) for name in names for code in art_named(name, loosely=loosely)
+    ]
+    return list(dict.fromkeys(codes))[:MOST_PICTURES]
+
+
+def _cleaned(word: UnitWord) -> UnitWord:
+    """With clean targets, under the languages' own codes."""
+    targets = {
+        get_language(language).code: tuple(dict.fromkeys(map(clean, listed)))
+        for language, listed in word.targets.items()
+    }
+    return replace(word, targets=targets)
+
+
+def _check_distinct(tasks: Sequence[Task]) -> None:
+    for index, task in enumerate(tasks):
+        for other in tasks[:index]:
+            if task.card == other.card or task.fingerprint == other.fingerprint:
+                raise BadInputError(
+                    Message("quiz.error_unit_twice", one=other.card, other=task.card), code="bad_unit"
+                )

@@ -1,0 +1,188 @@
+"""A teacher's classes and pupils, which need the API key."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+
+from judge.language import get_language
+from judge.messages import DEFAULT_LANGUAGE
+from judge.quiz import progress
+from judge.quiz.class_list import read_class_list
+from judge.quiz.classes import SchoolClass, class_key
+from judge.quiz.exports import teachers_csv
+from judge.quiz.online import view
+from judge.quiz.online.quizzes import unknown
+from judge.quiz.pupils import pupil_key
+from judge.quiz.register import Register
+from judge.quiz.sheet import codes_pdf
+from judge.service.context import TheService
+from judge.service.http.site import site_of
+from judge.service.routes.papers import TheExercises
+from judge.service.routes.quiz_schemas import Classes, ClassRequest, PupilList, RenameRequest
+from judge.service.routes.quizzes import TeachingOwner, download, files_of, keep_private
+
+router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
+
+
+async def _register(service: TheService, owner: TeachingOwner) -> Register:
+    return Register(service.database, owner)
+
+
+async def _language(ui_language: Annotated[str, Query(examples=["en"])] = DEFAULT_LANGUAGE) -> str:
+    return get_language(ui_language).code
+
+
+TheRegister = Annotated[Register, Depends(_register)]
+Language = Annotated[str, Depends(_language)]
+
+
+async def _class(service: TheService, register: TheRegister, id: Annotated[str, Path()]) -> SchoolClass:
+    return await service.workers.run(register.find_class, id)
+
+
+async def _page(
+    service: TheService, register: TheRegister, language: Language, id: Annotated[str, Path()]
+) -> view.PupilPage:
+    return await service.workers.run(_pupil_page, register, id, language)
+
+
+TheClass = Annotated[SchoolClass, Depends(_class)]
+ThePage = Annotated[view.PupilPage, Depends(_page)]
+
+
+@router.get("/classes")
+async def list_classes(service: TheService, register: TheRegister) -> Classes:
+    """Each class with its list. Pupils of no class are under one with no name."""
+    return Classes(classes=list(map(_shown, await service.workers.run(register.classes))))
+
+
+@router.post("/classes")
+async def add_to_class(
+    service: TheService, register: TheRegister, language: Language, body: ClassRequest
+) -> view.ClassList:
+    """Make a class, or add pupils to its list. Each gets a code to join quizzes with."""
+
+    def add() -> view.ClassList:
+        source = body.file or body.pupils.strip().encode(errors="replace")
+        if not source:
+            return _shown(register.add_pupils(body.name, []))
+        read = read_class_list(source)
+        return _shown(
+            register.add_pupils(body.name, read.names), [note.text(language) for note in read.notes]
+        )
+
+    return await service.workers.run(add)
+
+
+@router.post("/classes/{id}/name")
+async def rename_class(
+    service: TheService, register: TheRegister, school_class: TheClass, body: RenameRequest
+) -> view.ClassList:
+    """Its results, quizzes and rulings go with it."""
+    return _shown(
+        await service.workers.run(register.rename_class, school_class.name, body.name, merge=body.merge)
+    )
+
+
+@router.delete("/classes/{id}", status_code=204, response_class=Response)
+async def delete_class(service: TheService, register: TheRegister, school_class: TheClass) -> None:
+    """Only a class with no pupils."""
+    await service.workers.run(register.delete_class, school_class.name)
+
+
+@router.get("/classes/{id}/words")
+async def read_class_words(
+    service: TheService, register: TheRegister, school_class: TheClass, language: Language
+) -> view.ClassWords:
+    """Pupils by words: how each word went when it was last asked."""
+    return await service.workers.run(progress.class_words, register.gradebook(school_class.name), language)
+
+
+@router.get("/classes/{id}/words.csv", response_class=Response, responses=files_of("csv"))
+async def export_class_words(
+    service: TheService, register: TheRegister, school_class: TheClass, language: Language
+) -> Response:
+    grid = await read_class_words(service, register, school_class, language)
+    return download("words.csv", teachers_csv(progress.grid_rows(grid, language), language))
+
+
+@router.get("/classes/{id}/codes.pdf", response_class=Response, responses=files_of("pdf"))
+async def print_codes(service: TheService, school_class: TheClass, language: Language) -> Response:
+    """A slip with each pupil's code."""
+    return download("codes.pdf", await service.painters.run(codes_pdf, school_class, language))
+
+
+@router.get("/pupils")
+async def list_pupils(service: TheService, register: TheRegister) -> PupilList:
+    """Everybody who is on a class's list, or of whom a paper or a result is kept."""
+    found = await service.workers.run(register.entries)
+    return PupilList(
+        pupils=[view.PupilSummary(p.name, p.class_name, len(p.results), p.papers) for p in found]
+    )
+
+
+@router.delete("/pupils")
+async def delete_pupil(
+    service: TheService,
+    register: TheRegister,
+    name: Annotated[str, Query(examples=["Ema K."])],
+    class_name: Annotated[str, Query(description="Empty for a pupil of no class.", examples=["4.B"])] = "",
+) -> view.PupilErased:
+    """Delete a pupil from one class, with their papers and results, for good."""
+    wanted = (pupil_key(name), class_key(class_name))
+    known = await service.workers.run(register.entries)
+    if not any((pupil_key(each.name), each.class_name) == wanted for each in known):
+        raise unknown("pupil")
+    erased = await service.workers.run(register.delete_pupil, name, class_name)
+    return view.PupilErased(erased.results, erased.papers, erased.wiped)
+
+
+@router.get("/pupils/{id}")
+async def read_pupil(page: ThePage) -> view.PupilPage:
+    """Every result, and the words known and missed, under the class's present rulings."""
+    return page
+
+
+@router.get("/pupils/{id}/results.csv", response_class=Response, responses=files_of("csv"))
+async def export_pupil(page: ThePage, language: Language) -> Response:
+    return download("results.csv", teachers_csv(progress.page_rows(page, language), language))
+
+
+@router.post("/pupils/{id}/name")
+async def rename_pupil(
+    service: TheService, register: TheRegister, page: ThePage, language: Language, body: RenameRequest
+) -> view.PupilPage:
+    """Their papers and results go with them. After a merge, the answer is the pupil who remains."""
+    pupil = await service.workers.run(
+        register.rename_pupil, page.class_name, page.name, body.name, merge=body.merge
+    )
+    return await service.workers.run(_pupil_page, register, pupil.id, language)
+
+
+@router.post("/pupils/{id}/code")
+async def renew_pupil_code(
+    service: TheService, register: TheRegister, page: ThePage, language: Language
+) -> view.PupilPage:
+    """A new personal code in place of the old one."""
+    await service.workers.run(register.renew_code, page.class_name, page.name)
+    return await service.workers.run(_pupil_page, register, page.id, language)
+
+
+@router.post("/pupils/{id}/exercise", status_code=201)
+async def make_exercise(
+    request: Request, service: TheService, exercises: TheExercises, owner: TeachingOwner, id: str
+) -> view.NewLink:
+    """A link at which the pupil practises the words that they missed. It ends their earlier one."""
+    site = site_of(request, service.settings)
+    quiz, token = await service.workers.run(exercises.create, owner, id)
+    return view.NewLink(quiz, token, f"{site}/#exercise={quiz}.{token}")
+
+
+def _pupil_page(register: Register, pupil_id: str, language: str) -> view.PupilPage:
+    school_class, pupil = register.find_pupil(pupil_id)
+    return progress.pupil_page(register.gradebook(school_class.name), school_class, pupil, language)
+
+
+def _shown(school_class: SchoolClass, notes: list[str] | None = None) -> view.ClassList:
+    pupils = [view.ListedPupil(pupil.id, pupil.name, pupil.code) for pupil in school_class.pupils]
+    return view.ClassList(school_class.id, school_class.name, school_class.listed, pupils, notes or [])

@@ -1,0 +1,63 @@
+"""A teacher's units of words, and the built-in art that they may use."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Request, Response
+
+from cards.builtin.art import art_card
+from judge.quiz.units import Unit, Units, pictures_for
+from judge.service.context import TheService
+from judge.service.routes.decks import Side, image_response
+from judge.service.routes.quiz_schemas import ArtFound, ArtRequest, UnitList, UnitRequest
+from judge.service.routes.quizzes import TeachingOwner, keep_private
+
+router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
+
+
+async def _units(service: TheService, owner: TeachingOwner) -> Units:
+    return Units(service.database, owner)
+
+
+TheUnits = Annotated[Units, Depends(_units)]
+UnitId = Annotated[
+    str, Path(pattern="^[0-9a-f]{8,32}$", description="Chosen by the caller.", examples=["5e1f07c2"])
+]
+
+
+@router.get("/units")
+async def list_units(service: TheService, units: TheUnits) -> UnitList:
+    """The API key's own units, then the ready ones."""
+    return UnitList(units=await service.workers.run(units.all))
+
+
+@router.put("/units/{unit}")
+async def save_unit(
+    service: TheService, units: TheUnits, owner: TeachingOwner, unit: UnitId, body: UnitRequest
+) -> Unit:
+    """Make or replace a unit. Quizzes that were made from it stay as they are."""
+    return await service.workers.run(units.save, body.unit(unit), partial(service.library.deck, owner))
+
+
+@router.delete("/units/{unit}", status_code=204, response_class=Response)
+async def delete_unit(service: TheService, units: TheUnits, unit: UnitId) -> None:
+    await service.workers.run(units.delete, unit)
+
+
+@router.post("/art/search")
+async def find_art(service: TheService, _owner: TeachingOwner, body: ArtRequest) -> ArtFound:
+    """Built-in pictures that may show each word."""
+    return ArtFound(
+        pictures=await service.workers.run(lambda: [pictures_for(w, body.language) for w in body.words])
+    )
+
+
+@router.get("/art/{code}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+async def read_art(
+    request: Request,
+    service: TheService,
+    _owner: TeachingOwner,
+    code: Annotated[str, Path(examples=["1F415"])],
+    size: Side = 448,
+) -> Response:
+    return await image_response(request, service, await service.painters.run(art_card, code), size)

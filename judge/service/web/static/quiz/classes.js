@@ -1,0 +1,114 @@
+// A class: its list with the pupils' codes, and who knows which word.
+
+import { confirmFirst, openDialog } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
+import { actionForm, field } from "../lib/forms.js";
+import { showMessage, showScreen } from "../lib/frame.js";
+import { t } from "../lib/i18n.js";
+import { callWithKey } from "../lib/key.js";
+import { go } from "../lib/router.js";
+import { recall, remember } from "../lib/storage.js";
+import { actionButton, alertLine, askAsTeacher, download, table, titleBar, toDesk } from "./shared.js";
+
+const SIGNS = { known: "✓", misspelt: "~", unsure: "?", missed: "✗" };
+const MOST_FILE_BYTES = 500_000;
+// What the service said of the list that was just read.
+let notes = [];
+
+export const nameOfClass = ({ name }) => name || t("quiz_no_class");
+
+export async function showClass(id, signal) {
+  const { classes } = await callWithKey("classes", signal);
+  signal.throwIfAborted();
+  if (id === "new") return showScreen(h("section.sheet.narrow.stack", {}, titleBar(t("quiz_new_class"), "", toDesk()), listForm()));
+  const found = classes.find((each) => each.id === id);
+  if (!found) return showMessage(t("error_title"), t("quiz_not_here"), toDesk("primary"));
+  const path = `classes/${id}`;
+  const grid = await askAsTeacher(`${path}/words`);
+  signal.throwIfAborted();
+
+  const [title, problem] = [nameOfClass(found), alertLine()];
+  const button = (kind, label, action) => actionButton(kind, label, problem, action);
+  const rename = () => askName(title, `${path}/name`, found.name, "class_exists", (renamed) => go(`pupils=${renamed.id}`, { replace: true }));
+  const remove = () => askAsTeacher(path, { method: "DELETE" }).then(() => go("teach="));
+  const pupil = ({ id, name }) => h("li", {}, h("a", { href: `#pupil=${id}` }, name));
+  showScreen(
+    h(
+      "section.sheet.stack.quiz-lesson",
+      {},
+      titleBar(title, t("quiz_pupils_count", { count: found.pupils.length }), button("plain", t("quiz_rename"), rename), toDesk()),
+      problem,
+      notes.splice(0).map((note) => h("p.advice", {}, note)),
+      !found.listed && found.name && h("p.advice", {}, t("quiz_not_listed")),
+      h("ul.quiz-pupils", {}, found.pupils.map(pupil)),
+      h(
+        "div.quiz-files",
+        {},
+        found.pupils.length > 0 && button("primary", t("quiz_print_codes"), () => download(`${path}/codes.pdf`, `${title} ${t("quiz_codes_file")}.pdf`)),
+        found.name && button("plain", t("quiz_add_pupils"), () => openDialog(t("quiz_add_pupils"), listForm(found))),
+        found.pupils.length === 0 && button("no", t("quiz_delete"), remove),
+      ),
+      h("small", {}, t("quiz_codes_about")),
+      grid.words.length > 0 && [
+        h("div.quiz-title", {}, h("h2", {}, t("quiz_grid")), button("small", t("quiz_export"), () => download(`${path}/words.csv`, `${title}.csv`))),
+        h("p.quiz-legend", {}, Object.keys(SIGNS).map((state) => h("span", {}, sign(state), t(`quiz_state_${state}`)))),
+        wordGrid(grid),
+      ],
+    ),
+  );
+}
+
+const sign = (state) =>
+  state ? h("i.quiz-sign", { "data-state": state, role: "img", "aria-label": t(`quiz_state_${state}`) }, SIGNS[state]) : "–";
+
+function wordGrid({ words, pupils }) {
+  const headings = [t("quiz_column_pupil"), ...words.map((word) => h("span", {}, word))];
+  const rows = pupils.map(({ id, name, states }) => [h("a", { href: `#pupil=${id}` }, name), ...states.map(sign)]);
+  const knowing = words.map((_word, at) => pupils.filter(({ states }) => states[at] === "known").length);
+  return table("quiz-grid", t("quiz_grid"), headings, [...rows, [t("quiz_knowing"), ...knowing]]);
+}
+
+/** For a new class, or for adding to `found`. */
+function listForm(found) {
+  const name = h("input", { required: true, maxlength: 100, placeholder: "4.B", value: found?.name });
+  const pupils = h("textarea", { rows: 8, spellcheck: "false" });
+  const file = h("input", { type: "file", accept: ".csv,.txt,.tsv,.xlsx,.xls,.ods" });
+  const save = async () => {
+    const bodies = [{ pupils: pupils.value }, ...(file.files.length ? [{ file: await base64Of(file.files[0]) }] : [])];
+    let saved;
+    notes = [];
+    for (const body of bodies) {
+      saved = await askAsTeacher("classes", { body: { name: name.value, ...body } });
+      notes.push(...saved.notes);
+    }
+    remember("quiz.setup", { ...recall("quiz.setup", {}), class_name: saved.name });
+    go(`pupils=${saved.id}`, { replace: true });
+  };
+  return actionForm(
+    t("quiz_save"),
+    save,
+    !found && field(t("quiz_class"), name),
+    field(t("quiz_pupils"), pupils, t("quiz_pupils_help")),
+    field(t("quiz_list_file"), file),
+  );
+}
+
+async function base64Of(file) {
+  if (file.size > MOST_FILE_BYTES) throw new Error(t("quiz_file_too_large"));
+  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** Renames a class or a pupil. If the name is `taken` (an error's code), it offers to merge the two. */
+export function askName(title, path, current, taken, done, others = []) {
+  const input = h("input", { required: true, maxlength: 100, value: current, list: "other-names" });
+  const rename = (merge) => askAsTeacher(path, { body: { name: input.value, merge } }).then(done);
+  const mergeFailed = (error) => openDialog(title, h("p.problem", { role: "alert" }, error.message));
+  const save = () =>
+    rename(false).catch((error) => {
+      if (error.code !== taken) throw error;
+      dialog.close();
+      confirmFirst(title, `${error.message} ${t("quiz_merge_about")}`, t("quiz_merge"), () => rename(true).catch(mergeFailed));
+    });
+  const names = h("datalist", { id: "other-names" }, others.map((value) => h("option", { value })));
+  const dialog = openDialog(title, actionForm(t("quiz_save"), save, field(t("quiz_new_name"), input, t("quiz_rename_help")), names));
+}

@@ -1,4 +1,4 @@
-"""Simulated games against the real judge: `python -m tools.simulate`, for docs/playing.md."""
+"""Simulated games against the real judge: `python -m tools.simulate`, for docs/computer.md."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Saved challenges are replayed by these, so they must never change.
 ROLLS: tuple[Roll, ...] = (2, 3, 3, 4, 5)
 SQUARES = 17
-# Letters that nearly every table has words for (docs/playing.md); the longest tasks get the richest.
+# Letters that nearly every table has words for (docs/computer.md); the longest tasks get the richest.
 _RICH = {"en": "BCFPST", "sk": "KPSV"}
 _FAIR = {"en": "ADGHLMRW", "sk": "BDHLMORTZ"}
 _RICH_TASKS = 2

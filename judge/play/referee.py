@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from game import Settings, State, events
 from game.claims import Claim
 from game.round import Round
-from judge.language import LANGUAGES, get_language
+from judge.language import get_language
 from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion, Verdict
 
 if TYPE_CHECKING:
@@ -122,8 +122,10 @@ class Referee:
 
 
 def _without_vulgar_translation(found: Suggestion, settings: Settings) -> Suggestion:
-    """The judge vouches for the word, but a harmless word can have a coarse translation."""
-    other = get_language(next(code for code in LANGUAGES if code != settings.language))
+    """A service of an earlier release may give a harmless word a coarse translation."""
+    language = get_language(get_language(settings.language).translated_into)
     return (
-        replace(found, translation="") if found.translation and other.is_vulgar(found.translation) else found
+        replace(found, translation="")
+        if found.translation and language.is_vulgar(found.translation)
+        else found
     )

@@ -16,13 +16,19 @@ ARGUMENTS = [
 ]
 
 
+def give_up(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(*names):
+    """The path of the first that is installed."""
+    return next(filter(None, map(shutil.which, names)), None) or give_up(f"This test needs {names[0]}.")
+
+
 # Not for the whole session: Playwright's event loop would get in the way of other tests' own.
 @pytest.fixture(scope="module")
 def chromium():
-    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    if path is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("The browser table's tests need Chromium on the PATH (apt-get install chromium).")
+    path = program(*CHROMIUM_NAMES)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=ARGUMENTS)

@@ -21,8 +21,10 @@ from judge.service.routes.games import GameId, Reader, TheViewer
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
 
-# How often a stream shows that its host is there, or looks whether an absent one is back.
+# How often the host's stream shows that they are there.
 _PRESENCE_SECONDS = 5.0
+# How often a guest's stream looks whether the host is back on another replica.
+_RETURN_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
@@ -89,4 +91,4 @@ def _patience(state: GameState, viewer: Viewer) -> float | None:
     """Seconds until the game is read again though it has not changed."""
     if state.you.host:
         return None if viewer.peek else _PRESENCE_SECONDS
-    return max(1.0, state.host_away_in) if state.host_away_in else _PRESENCE_SECONDS
+    return max(1.0, state.host_away_in) if state.host_away_in else _RETURN_SECONDS

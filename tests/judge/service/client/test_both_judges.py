@@ -112,6 +112,9 @@ def test_a_ruling_holds_for_the_lemma_unless_switched_off(judge):
     ruled = judge.judge(Question(FARM, "cow", "en"))
     assert (ruled.verdict, ruled.source, ruled.probability) == ("reject", "human", 0)
     assert judge.judge(Question(FARM, "cow", "en", use_rulings=False)).verdict == "accept"
+    for _ in range(2):
+        judge.forget(FARM, "cows", "en")
+    assert judge.judge(Question(FARM, "cow", "en")).source == "model"
 
 
 def test_own_pictures_are_judged_as_in_process(remote, real_judge, folder):

@@ -11,7 +11,9 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # What spreadsheets write on a Slovak Windows, DOS, Mac or Unix.
 ENCODINGS = (*_UNICODE, "cp1250", "cp852", "mac-latin2", "iso8859-2")
 # A character that our languages and their neighbours do not use (`®iak`), or a sign inside a word (`J„n`).
-_STRAY = re.compile(r"[^\0-\x7fáäčďéěíĺľňóôöőŕřšťúůüűýžë„“”‘’–—…€°§•\xa0]|[^\W\d][„“”‘€°§•]\w", re.IGNORECASE)
+_STRAY = re.compile(
+    r"[^\0-\x7fáäčďéěíĺľňóôöőŕřšťúůüűýžëçßłśćęż´„“”‘’–—…€°§•\xa0]|[^\W\d][„“”‘€°§•]\w", re.IGNORECASE
+)
 
 
 def read_limited(source: Path | bytes, name: str, max_bytes: int) -> bytes:

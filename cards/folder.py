@@ -25,19 +25,11 @@ MAX_SLOW_PICTURES = 2
 MAX_PICTURE_BYTES = 50 * MEGABYTE
 # Phones and cameras save these, and put a JPEG of the same photograph beside them.
 TWIN_ENDINGS = frozenset({".heic", ".heif", ".hif", ".avif"})
-PICTURE_ENDINGS = TWIN_ENDINGS | {
-    ".jpg",
-    ".jpeg",
-    ".jfif",
-    ".png",
-    ".webp",
-    ".gif",
-    ".bmp",
-    ".tif",
-    ".tiff",
-    ".svg",
-}
-WORD_FILES = ("cards.csv", "cards.xlsx", "cards.ods", "cards.xls")
+_CAMERA_ENDINGS = frozenset({".jpg", ".jpeg", ".jfif", ".tif", ".tiff"})
+PICTURE_ENDINGS = TWIN_ENDINGS | _CAMERA_ENDINGS | {".png", ".webp", ".gif", ".bmp", ".svg"}
+# Whoever works in one of these and saves a CSV or XLSX beside it means that copy.
+_DRAFT_WORD_FILES = ("cards.ods", "cards.xls")
+WORD_FILES = ("cards.csv", "cards.xlsx", *_DRAFT_WORD_FILES)
 CREDIT_FILE = "credit.txt"
 # Where `deck cut` puts its contact sheets.
 CHECK_FOLDER = "check"
@@ -75,24 +67,12 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     pictures = [entry for entry, reason in reasons.items() if not reason]
     if len(pictures) > MAX_CARDS:
         raise CardsError("too_many_pictures", folder=str(folder), most=MAX_CARDS)
-    # Whoever works in ODS or XLS saves a copy as CSV, and means that.
-    if len(word_files) > 1 and (
-        chosen := [file for file in word_files if file.name.lower() in WORD_FILES[:2]]
-    ):
-        reasons |= {file: "skipped_table" for file in word_files if file not in chosen}
-        word_files = chosen
-    if len(word_files) > 1:
-        raise CardsError(
-            "two_tables", folder=str(folder), first=word_files[0].name, second=word_files[1].name
-        )
 
     cards, notes = _read_cards(pictures, name)
     notes += [Note(reason, name=entry.name) for entry, reason in reasons.items() if reason]
     if not cards:
         raise CardsError("no_pictures", folder=str(folder), why=notes[0] if notes else "")
-    if word_files:
-        cards, word_notes = add_words(cards, word_files[0])
-        notes += word_notes
+    cards = _with_words(cards, word_files, notes)
     try:
         credit = _credit(credit_files[0]) if credit_files else ""
     except CardsError as error:
@@ -165,6 +145,26 @@ def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]
             raise CardsError("same_id", first=owner.name, second=picture.name, card=card.id)
         cards.append(replace(card, deck=deck))
     return cards, notes
+
+
+def _with_words(cards: list[Card], files: list[Path], notes: list[Note]) -> list[Card]:
+    copies = [file for file in files if file.name.lower() not in _DRAFT_WORD_FILES]
+    chosen = copies or files
+    if not chosen:
+        return cards
+    if len(chosen) > 1:
+        first, second, *_ = chosen
+        raise CardsError("two_tables", folder=str(first.parent), first=first.name, second=second.name)
+    notes += [Note("skipped_table", name=file.name) for file in files if file not in chosen]
+    try:
+        cards, word_notes = add_words(cards, chosen[0])
+    except CardsError as error:
+        # Earlier releases passed over a draft, so a deck with any other table under that name still opens.
+        if copies:
+            raise
+        word_notes = [Note("skipped_broken", why=error.note)]
+    notes += word_notes
+    return cards
 
 
 def readable(name: str) -> str:

@@ -162,3 +162,10 @@ def test_words_in_an_ods_unless_a_csv_was_saved_from_it(pets):
     deck = with_words(pets, "card,language,labels\npes,en,puppy\n")
     assert deck.card("pes").labels == {"en": ("puppy",)}
     assert "'cards.ods'" in deck.notes[0]
+
+
+def test_a_deck_opens_beside_an_ods_that_holds_something_else(pets):
+    (pets / "cards.ods").write_bytes(ods(A=[["shopping"]]))
+    deck = folder_deck(pets)
+    assert len(deck.cards) == 2
+    assert "'cards.ods' has no column 'card'" in deck.notes[0]

@@ -233,6 +233,7 @@ def test_a_naming_quiz_gives_no_name_away_and_leads_to_grades_practice_and_a_pup
     ema.add(2, two + two[-1])
     quiz.close()
     assert vars(quiz.marks().pupils[0].grade) == {"points": 2, "out_of": 3, "percent": 66.6, "grade": "3"}
+    assert three in quiz.file("report.html").decode() and quiz.file("report.xlsx", ui_language="sk")
     exercise = partial(school.request, headers=bearer(ema.token))
     path = f"/v1/quizzes/{quiz.id}/exercise"
     assert problem(exercise("GET", path)) == (409, "no_practice")

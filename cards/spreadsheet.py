@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -79,6 +79,7 @@ class Spreadsheet:
     def __init__(self, source: Path | bytes, name: str | None = None) -> None:
         self.name = name or (source.name if isinstance(source, Path) else "the table")
         content = read_limited(source, self.name, MAX_BYTES)
+        self.notes: list[Note] = []
         self._text = ""
         self._sheets: dict[str, Grid] | None = None
         if content.startswith(WORKBOOK_SIGNATURES):
@@ -87,7 +88,7 @@ class Spreadsheet:
             sheets = read_sheets(content, self.name, MAX_ROWS + 1)
             self._sheets = {title: [_tidy(row) for row in grid] for title, grid in sheets.items()}
         else:
-            self._text = decode_text(content, self.name)
+            self._text = decode_text(content, self.name, self.notes)
 
     def table(
         self,
@@ -107,7 +108,8 @@ class Spreadsheet:
         """
         header = _Header(self.name, columns, optional, one_of, lists)
         if self._sheets is None:
-            return header.table(self._csv_grid(header.best_score), cells_can_split=True)
+            table = header.table(self._csv_grid(header.best_score), cells_can_split=True)
+            return replace(table, notes=(*self.notes, *table.notes))
         sheets = self._sheets
         tables = {title: header.table(grid) for title, grid in sheets.items() if header.is_in(grid)}
         if not tables:
@@ -116,7 +118,7 @@ class Spreadsheet:
         table = tables[title]
         others = [other for other, grid in sheets.items() if other not in tables and any(map(any, grid))]
         notes = (*table.notes, Note("sheets_unused", name=self.name, sheets=named(others)))
-        return Table(self.name, table.rows, table.columns, table.other_headers, notes) if others else table
+        return replace(table, notes=notes) if others else table
 
     def grid(self) -> Grid:
         """Every row, for a file with no header."""

@@ -193,7 +193,7 @@ def _without_header(file: Spreadsheet) -> tuple[list[Person], list[Message]]:
     if len(rows) == 1 and len(rows[0][1]) > 2:
         rows = [(rows[0][0], [cell]) for cell in rows[0][1]]
     people = [(number, _by_look(cells, file.name, number)) for number, cells in rows]
-    notes = []
+    notes = list(map(note_message, file.notes))
     while len(people) > 1 and (not people[0][1].name or _TITLE.search(people[0][1].name)):
         if all(_TITLE.search(person.name) for _, person in people):
             break

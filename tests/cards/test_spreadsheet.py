@@ -187,3 +187,10 @@ def test_a_list_in_a_cell_is_split_however_it_is_written(cell):
 )
 def test_what_is_no_list_stays_whole(cell):
     assert split_items(cell) == [cell]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "noted"), [("utf-8", 0), ("cp1250", 0), ("cp852", 1), ("mac_latin2", 1)]
+)
+def test_a_rare_encoding_is_named_as_a_guess(encoding, noted):
+    assert ["rare encoding" in note for note in read(CLEAN.encode(encoding)).notes] == [True] * noted

@@ -6,17 +6,21 @@ measure an empty PostgreSQL database in place of SQLite.
 
 import argparse
 import asyncio
+import itertools
 import json
+import os
 import random
+import secrets
 import statistics
 import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from bench.processes import serving
+from bench.processes import Server, serving
 
 CLASS_SIZE = 30
 GAMES = 25
@@ -33,6 +37,8 @@ WORD_FOR = {word[0].upper(): word for word in WORDS.split()}
 class Results:
     waits: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: Counter[str] = field(default_factory=Counter)
+    seconds: float = 0
+    processor_seconds: float = 0
 
     def p95(self, kind: str) -> float:
         return statistics.quantiles(self.waits[kind], n=20)[-1]
@@ -77,11 +83,14 @@ async def pupil(port: int, link: Any, name: str) -> Action:
     device = await Device.connect(port, link["join_token"])
     joined = await device.ask("POST", f"/quizzes/{link['id']}/papers", {"name": name})
     device.token = joined["token"]
+    tasks = range(1, len(joined["paper"]["tasks"]) + 1)
+    unwritten = itertools.cycle(itertools.product((False, True), ("cat", "dog"), tasks))
 
     def save() -> Awaitable[object]:
-        task = random.randint(1, len(joined["paper"]["tasks"]))
-        words = random.sample(WORDS.split(), 2)
-        return device.ask("PUT", f"/quizzes/{link['id']}/paper/tasks/{task}", {"words": words})
+        """One word, as the page saves it. A full paper is rubbed out again, word by word."""
+        remove, word, task = next(unwritten)
+        edit = {"task": task, "word": word, "remove": remove, "id": secrets.token_hex(8)}
+        return device.ask("POST", f"/quizzes/{link['id']}/paper/edits", {"edits": [edit]})
 
     return save
 
@@ -139,8 +148,15 @@ async def keep_doing(kind: str, action: Action, seconds: float, results: Results
         due += random.uniform(*PAUSES[kind])
 
 
-async def measure(port: int, pupils: int, seconds: float, rounds: int) -> dict[int, Results]:
+def processor_seconds(server: Server) -> float:
+    """Linux only."""
+    user, system = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+async def measure(server: Server, pupils: int, seconds: float, rounds: int) -> dict[int, Results]:
     """One class and the whole school take turns, so that both meet the same machine."""
+    port = server.port
     office = await Device.connect(port)
     streams: list[asyncio.Task[None]] = []
     links = [
@@ -153,11 +169,22 @@ async def measure(port: int, pupils: int, seconds: float, rounds: int) -> dict[i
         for link in links
     ]
     games = [("move", await game(port, streams)) for _ in range(GAMES)]
+
+    async def take_turn(count: int, found: Results) -> None:
+        people = games + [person for each in classes[:count] for person in each]
+        found.seconds -= time.perf_counter()
+        found.processor_seconds -= processor_seconds(server)
+        await asyncio.gather(*(keep_doing(kind, action, seconds, found) for kind, action in people))
+        found.seconds += time.perf_counter()
+        found.processor_seconds += processor_seconds(server)
+
+    # Not counted: the first words wait for dictionaries, which would flatter the comparison.
+    for _ in range(2):
+        await take_turn(1, Results())
     results = {1: Results(), len(classes): Results()}
     for _ in range(rounds):
         for count, found in results.items():
-            people = games + [person for each in classes[:count] for person in each]
-            await asyncio.gather(*(keep_doing(kind, action, seconds, found) for kind, action in people))
+            await take_turn(count, found)
     return {count * CLASS_SIZE: found for count, found in results.items()}
 
 
@@ -169,12 +196,15 @@ def main() -> None:
     arguments = parser.parse_args()
     random.seed(1)
     with serving([sys.executable, "-m", "cli", "serve", "--port"]) as server:
-        results = asyncio.run(measure(server.port, arguments.pupils, arguments.seconds, arguments.rounds))
-    print("| Pupils | Saves | Median | p95 | p95 of a game's move | Errors |\n|---|---|---|---|---|---|")
+        results = asyncio.run(measure(server, arguments.pupils, arguments.seconds, arguments.rounds))
+    print("| Pupils | Saves | Median | p95 | p95 of a game's move | Of one core | Errors |")
+    print("|---" * 7 + "|")
     for pupils, found in results.items():
         saves = found.waits["save"]
         waits = (statistics.median(saves), found.p95("save"), found.p95("move"))
-        cells = (pupils, len(saves), *(f"{wait * 1000:.0f} ms" for wait in waits), dict(found.errors) or 0)
+        share = f"{found.processor_seconds / found.seconds:.0%}"
+        milliseconds = (f"{wait * 1000:.0f} ms" for wait in waits)
+        cells = (pupils, len(saves), *milliseconds, share, dict(found.errors) or 0)
         print("|", " | ".join(map(str, cells)), "|")
     ratio = results[max(results)].p95("save") / results[CLASS_SIZE].p95("save")
     print(f"\np95 of a save: {ratio:.1f} times that among {CLASS_SIZE} pupils (target: at most {TARGET})")

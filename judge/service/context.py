@@ -52,7 +52,9 @@ class Service:
         self.uploaders = Workers(16, threads=2)
         # For pictures that come with their word: each is in memory while the judge looks at it.
         self.lookers = Workers(settings.queue, threads=8)
-        self._pools = (self.workers, self.painters, self.uploaders, self.lookers)
+        # Pupils' saves queue for a few threads: many would only slow the one that holds the lock.
+        self.savers = Workers(settings.queue * 8, threads=4)
+        self._pools = (self.workers, self.savers, self.painters, self.uploaders, self.lookers)
         self.metrics = Metrics()
         self.metrics.queue.set_function(lambda: sum(pool.busy for pool in self._pools))
         self.warm = threading.Event()

@@ -55,6 +55,22 @@ pulse = sa.Table(
     sa.Column("outage_end", sa.Double, nullable=False),
 )
 
+# What every move needs is built once, as building a statement costs more than running it.
+_FIND = games.select().where(games.c.id == sa.bindparam("id"))
+_UNCHANGED = games.update().where(games.c.id == sa.bindparam("game"), games.c.version == sa.bindparam("was"))
+_EVENTS = (
+    sa.select(events.c.content)
+    .where(events.c.game == sa.bindparam("id"))
+    .where(events.c.version.between(sa.bindparam("first"), sa.bindparam("last")))
+    .order_by(events.c.version)
+)
+_NEXT_DUE = (
+    sa.select(games.c.id, games.c.due)
+    .where(games.c.due.is_not(None))
+    .order_by(games.c.due)
+    .limit(sa.bindparam("limit"))
+)
+
 
 class OvertakenError(Exception):
     """Somebody else changed the game first, and nothing was stored. Read it again."""
@@ -127,7 +143,9 @@ class GameStore:
         if after.room != before.room:
             values["room"] = after.room
         with self.database.write(lock=f"game:{before.id}") as connection:
-            if not connection.execute(games.update().where(_unchanged(before)), values).rowcount:
+            if not connection.execute(
+                _UNCHANGED, {"game": before.id, "was": before.version, **values}
+            ).rowcount:
                 raise OvertakenError
             if before.status == "over" and after.status != "over":  # A rematch replaces the finished game.
                 connection.execute(events.delete().where(events.c.game == before.id))
@@ -140,7 +158,7 @@ class GameStore:
                 connection.execute(self.database.upsert(receipts), row)
 
     def find(self, game_id: str) -> StoredGame | None:
-        rows = self._rows(games.select().where(games.c.id == game_id))
+        rows = self._rows(_FIND, id=game_id)
         return StoredGame(*rows[0]) if rows else None
 
     def owned_by(self, owner: str) -> list[StoredGame]:
@@ -149,8 +167,7 @@ class GameStore:
 
     def events(self, game: StoredGame, after_version: int) -> list[str]:
         """The JSON of those up to the game's version. Raises `OvertakenError` if they are no longer there."""
-        wanted = sa.and_(events.c.game == game.id, events.c.version.between(after_version + 1, game.version))
-        rows = self._rows(sa.select(events.c.content).where(wanted).order_by(events.c.version))
+        rows = self._rows(_EVENTS, id=game.id, first=after_version + 1, last=game.version)
         if len(rows) != game.version - after_version:
             raise OvertakenError
         return [content for (content,) in rows]
@@ -161,14 +178,13 @@ class GameStore:
         return Receipt(*rows[0]) if rows else None
 
     def next_due(self, limit: int) -> list[tuple[str, float]]:
-        query = sa.select(games.c.id, games.c.due).where(games.c.due.is_not(None))
-        return [(game_id, due) for game_id, due in self._rows(query.order_by(games.c.due).limit(limit))]
+        return [(game_id, due) for game_id, due in self._rows(_NEXT_DUE, limit=limit)]
 
     def reschedule(self, game: StoredGame, due: float | None) -> bool:
         """False if the game or its due time has changed, so that of two replicas one gets True."""
-        update = games.update().where(_unchanged(game), games.c.due == game.due).values(due=due)
+        update = _UNCHANGED.where(games.c.due == game.due).values(due=due)
         with self.database.write(lock=f"game:{game.id}") as connection:
-            return bool(connection.execute(update).rowcount)
+            return bool(connection.execute(update, {"game": game.id, "was": game.version}).rowcount)
 
     def note_host(self, game_id: str, now: float) -> None:
         """It is no change of the game, and leaves the version alone."""
@@ -209,13 +225,9 @@ class GameStore:
         rows = self._rows(sa.select(games.c.id, games.c.version).where(condition))
         return {row.id: row.version for row in rows}
 
-    def _rows(self, query: sa.Executable) -> Sequence[Any]:
+    def _rows(self, query: sa.Executable, /, **values: object) -> Sequence[Any]:
         with self.database.read() as connection:
-            return connection.execute(query).all()
-
-
-def _unchanged(game: StoredGame) -> sa.ColumnElement[bool]:
-    return sa.and_(games.c.id == game.id, games.c.version == game.version)
+            return connection.execute(query, values).all()
 
 
 def _append(connection: sa.Connection, game: StoredGame, new_events: Sequence[str]) -> None:

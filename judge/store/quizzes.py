@@ -7,7 +7,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -88,6 +88,15 @@ def _read(text: str, kind: Any) -> Any:
 _read_quiz = lru_cache(maxsize=64)(_read)
 
 
+@cache  # Building a statement costs more than running it.
+def _finding(table: sa.Table, *columns: str) -> sa.Executable:
+    matching = (table.c[name] == sa.bindparam(name) for name in ("owner", *columns))
+    return sa.select(table.c.content).where(*matching).order_by(*table.primary_key)
+
+
+_QUIZ = sa.select(online_quizzes.c.content).where(online_quizzes.c.id == sa.bindparam("id"))
+
+
 class Records:
     """One owner's records, within one connection. Keyword arguments name columns."""
 
@@ -97,9 +106,9 @@ class Records:
         self._owner = owner
 
     def find(self, table: sa.Table, kind: type[Record], **key: str) -> list[Record]:
-        query = sa.select(table.c.content).where(self._matching(table, key)).order_by(*table.primary_key)
+        texts = self._connection.scalars(_finding(table, *key), {"owner": self._owner, **key})
         read: Any = _read_quiz if table is online_quizzes else _read
-        return [read(text, kind) for text in self._connection.execute(query).scalars()]
+        return [read(text, kind) for text in texts]
 
     def values(self, table: sa.Table, column: str, **key: str) -> list[str]:
         query = sa.select(table.c[column]).where(self._matching(table, key)).distinct()
@@ -153,8 +162,7 @@ def writing(database: Database, owner: str, quiz: str = "") -> Iterator[Records]
 def find_quiz(database: Database, quiz_id: str, kind: Any) -> Any:
     """Whoever owns it."""
     with database.read() as connection:
-        query = sa.select(online_quizzes.c.content).where(online_quizzes.c.id == quiz_id)
-        text = connection.execute(query).scalar()
+        text = connection.scalar(_QUIZ, {"id": quiz_id})
     return None if text is None else _read_quiz(text, kind)
 
 

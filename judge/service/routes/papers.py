@@ -46,7 +46,7 @@ async def edit_paper(
     service: TheService, pupils: ThePupils, token: Token, quiz: QuizId, body: EditsRequest
 ) -> Delivery:
     """Add and remove single words. What comes too late waits for the teacher; no edits are a sign of life."""
-    return await service.workers.run(pupils.edit, quiz, token, [each.edit() for each in body.edits])
+    return await service.savers.run(pupils.edit, quiz, token, [each.edit() for each in body.edits])
 
 
 @router.put("/paper/tasks/{number}")
@@ -59,7 +59,7 @@ async def write_words(
     body: WordsRequest,
 ) -> PupilPaper:
     """Save all of one task's words, with the paper's token. A retry is harmless."""
-    return await service.workers.run(pupils.write, quiz, token, number, body.words)
+    return await service.savers.run(pupils.write, quiz, token, number, body.words)
 
 
 @router.get("/paper")
@@ -76,7 +76,7 @@ async def start_paper(service: TheService, pupils: ThePupils, token: Token, quiz
 
 @router.post("/paper/hand-in")
 async def hand_in_paper(service: TheService, pupils: ThePupils, token: Token, quiz: QuizId) -> PupilPaper:
-    return await service.workers.run(pupils.hand_in, quiz, token)
+    return await service.savers.run(pupils.hand_in, quiz, token)
 
 
 @router.get(

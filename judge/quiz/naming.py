@@ -90,12 +90,12 @@ class _Name:
             return "wrong", nearest
         if text in synonyms or (self._is_a_word and self._lemma in synonyms):
             return "synonym", nearest
-        if text in translations:
+        # `banan` is one slip from `banana`, but `zirafa` is `žirafa` rather than `giraffe`.
+        unaccented = self._slips(text, nearest) > 1 and any(could_mean(text, each) for each in translations)
+        if text in translations or unaccented:
             return "other_language", nearest
         if self._is_misspelt(nearest):
             return "misspelt", nearest
-        if any(could_mean(text, translation) for translation in translations):
-            return "other_language", nearest
         if self._holds(nearest) or any(self._is_misspelt(synonym) for synonym in synonyms):
             return "synonym", nearest
         if any(self._lemma in concept.words(self._language.code) for concept in self._concepts):

@@ -8,9 +8,16 @@ import subprocess
 import sys
 
 import pexpect
+import pypdf
 import pytest
+from typer.testing import CliRunner
 
+from cards.builtin.art import art_card
+from cli.app import build_app
 from judge import Question, load_deck
+from judge.errors import StoreError
+from judge.store import open_database
+from judge.store.database import Database
 
 ANSWERS = "pupil,card,letter,word\nAnn,farmyard,C,cow\nAnn,nowhere,C,cow\nBob,farmyard,C,computer\n"
 PATIENCE = 600
@@ -112,6 +119,60 @@ def test_a_quiz_from_making_to_marking(tmp_path, real_judge):
     (tmp_path / "carried.csv").write_text(run(f"quiz answers {code}").stdout)
     assert "marked before" in run("mark carried.csv --out out").stderr
     assert column(tmp_path / "out/report.csv", "form") == [code]
+
+
+def test_a_naming_quiz_from_a_deck_to_grades_a_pupils_page_and_a_retest(tmp_path):
+    (tmp_path / "unit").mkdir()
+    for name, art in (("a", "1F418"), ("b", "1F992"), ("c", "1F6CB"), ("spare", "1F34C")):
+        (tmp_path / "unit" / f"{name}.png").write_bytes(art_card(art).png(96))
+    (tmp_path / "unit/cards.csv").write_text(
+        'card,language,target\na,en,elephant\nb,en,giraffe\nc,en,"sofa, couch"\n'
+    )
+    made = run("quiz new --naming --deck unit --out sheets")
+    code = re.search(r"\b\w{5}-A", made.stdout)[0]
+    assert "spare" in made.stderr
+    assert "elephant" not in pypdf.PdfReader(tmp_path / f"sheets/{code}.pdf").pages[0].extract_text()
+    assert "giraffe" not in run(f"quiz take {code} --pupil Oto", "one\n\n\n\n\n").stdout
+
+    (tmp_path / "a.csv").write_text("pupil,card,word\nJán,a,elefant\nJán,b,zirafa\nJán,c,couch\n", "utf-8")
+    run(f"mark a.csv --form sheets/{code}.json --class 4.B --out out --grades A=80,B=50,C")
+    report = tmp_path / "out/report.csv"
+    assert [column(report, name) for name in ("valid", "known", "points", "grade")] == [
+        ["1"],
+        ["2"],
+        ["1.5"],
+        ["B"],
+    ]
+    assert column(tmp_path / "out/answers.csv", "code") == ["misspelt", "other_language", "right"]
+    assert "is for: Ján" in run(f"quiz repeat {code} --class 4.B --out again").stdout
+    (again,) = (tmp_path / "again").glob("*-B.json")
+    (tmp_path / "b.csv").write_text("pupil,card,word\nJan,a,elephant\nJan,c,sofa\n")
+    assert "taken for Ján" in run(f"mark b.csv --form {again} --class 4.B --out out").stderr
+    assert (column(report, "change_valid"), column(report, "comparable")) == (["1"], ["True"])
+    page = run("pupils show ján").stdout
+    assert "Missed (1): giraffe" in page and len(re.findall(r"#+\.+ +\d", page)) == 2
+    run("quiz practise --class 4.B --out practice")
+    (practice,) = (tmp_path / "practice").glob("*.json")
+    assert [task["card"] for task in json.loads(practice.read_text())["tasks"]] == ["b"]
+
+
+@pytest.mark.parametrize("failing", ["write", "__init__"])
+def test_the_report_is_written_though_nothing_can_be_kept(tmp_path, monkeypatch, failing):
+    open_database().close()
+    real = getattr(Database, failing)
+
+    def full_disk(database, *arguments, **options):
+        if "scratch" in str(arguments) or (failing == "write" and "scratch" in str(database)):
+            return real(database, *arguments, **options)
+        raise StoreError("The disk is full.")
+
+    monkeypatch.setattr(Database, failing, full_disk)
+    (tmp_path / "a.csv").write_text(ANSWERS)
+    command = "mark a.csv --lang en --out out --accept farmyard:computer"
+    result = CliRunner().invoke(build_app("mark"), command.split())
+    assert result.exit_code == 0 and "Warning" in result.stderr and "The disk is full." in result.stderr
+    assert column(tmp_path / "out/report.csv", "valid") == ["1", "1"]
+    assert all(path.is_file() for path in (tmp_path / "out").iterdir())
 
 
 def test_the_full_screen_keeps_quick_keys_in_order_and_saves_them_when_time_is_up():

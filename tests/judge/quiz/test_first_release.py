@@ -1,0 +1,68 @@
+"""The results that release 93b3611 stored join today's classes."""
+
+import json
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+
+from judge.quiz.register import Register
+from judge.service.client import Client
+from judge.store import open_database
+from tests.judge.service.conftest import running
+from tests.released.test_stored import HOMES, restore
+
+(HOME,) = (home for home in HOMES if home.name == "93b3611")
+
+
+@pytest.fixture
+def released(database_url):
+    """Runs a statement on the release's database, before it is upgraded."""
+    restore(HOME, database_url)
+    engine = sa.create_engine(
+        database_url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sa.NullPool
+    )
+
+    def run(statement):
+        with engine.begin() as connection:
+            assert connection.execute(sa.text(statement)).rowcount
+
+    return run
+
+
+def test_a_class_that_was_split_by_a_space_becomes_one_list(released, database_url):
+    released("UPDATE quiz_results SET class_name = '4. b' WHERE pupil = 'ján'")
+    released("INSERT INTO quiz_papers SELECT owner, '4. b', form, pupil, content FROM quiz_papers")
+    copy = "INSERT INTO rulings SELECT 'class:4. b', fingerprint, language, {}, NOT accept, deck, card"
+    for lemma in ("lemma", "'koza'"):
+        released(copy.format(lemma) + " FROM rulings WHERE owner = 'class:4.b'")
+    with closing(open_database(database_url)) as database:
+        register = Register(database)
+        classes = {each.name: each.pupils for each in register.classes()}
+        assert {name: [pupil.name for pupil in own] for name, own in classes.items()} == {
+            "4.B": ["Ema", "Ján"],
+            "5.A": ["Ema", "Oto"],
+        }
+        assert len({pupil.code for own in classes.values() for pupil in own}) == 4
+        gradebook = register.gradebook("4. B")
+        assert [result.pupil for result in gradebook.results()] == ["Ema", "Ema", "Ján"]
+        assert {key[2]: accept for key, accept in gradebook.rulings().items()} == {
+            "krava": False,
+            "koza": True,
+        }
+        assert sum(each.papers for each in register.entries() if each.class_name == "4.b") == 2
+
+
+def test_a_stored_result_is_compared_under_todays_rulings(released, database_url, real_judge):
+    with running(real_judge, database_url) as http, Client(http.url) as client:
+        old = next(client.quiz(each.id) for each in client.quizzes() if each.status == "closed")
+        link = client.create_quiz(form=old.progress().forms[0], class_name="5. A")
+        quiz = client.quiz(link.id)
+        ema = http.get("/v1/classes").json()["classes"][1]["pupils"][0]
+        card = quiz.join(link.join_token, code=ema["code"]).write(1, "cow", "cxq").tasks[0].card
+        quiz.decide(card, "cxq", accept=True)
+        quiz.close()
+        (pupil,) = json.loads(quiz.file("report.json"))["pupils"]
+        assert (pupil["measures"]["valid"], pupil["change"]["measures"]["valid"]) == (2, 0)
+        # The stored figure itself stays as the release wrote it.
+        assert [each["valid"] for each in http.get(f"/v1/pupils/{ema['id']}").json()["results"]] == [1, 2]

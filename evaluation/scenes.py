@@ -34,6 +34,7 @@ def photograph(
     shape: tuple[int, int] | None = None,
     border: bool | None = None,
     turned: bool = True,
+    pieces: bool = True,
     width: int = 2000,
 ) -> Scene:
     """The pictures as cards in loose rows. Whatever is not given is chosen by the seed."""
@@ -49,7 +50,7 @@ def photograph(
     radius = int(random.choice([0, 3, 5]) * PIXELS_PER_MM)
     for picture, place in zip(pictures, places, strict=True):
         _put(top, *_card(random, picture, size, border, radius), place)
-    for _ in range(random.integers(1, 5)):
+    for _ in range(random.integers(1, 5) * pieces):
         _put_piece(random, top, side / 2 + random.uniform(-0.55, 0.55, 2) * extent)
     camera, frame = _camera(random, side, extent * 1.04, width)
     floor = tuple(random.uniform(30, 150) * random.uniform(0.8, 1.2, 3))

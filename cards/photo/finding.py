@@ -53,10 +53,14 @@ def find_outlines(photo: Array) -> list[Array]:
     whole = _apart([outline for outline in clear if _size_error(outline, plane) < 0.13]) or alike
     cardness = _cardness(colours, whole)
     # The squares of a checked cloth have clear outlines too, but the colours of what lies round them.
-    whole = [outline for outline in whole if _stands_out(outline, cardness) > 0.15]
-    if not whole:
+    standing_out = [_stands_out(outline, cardness) for outline in whole]
+    usual = float(np.median(standing_out))
+    if usual < 0.4:
         return []
-    found = _apart([*whole, *_search(colours, cardness, plane, whole)])
+    # A patch of such a cloth in shadow stands out a little, but less than this table's cards do.
+    least = 0.4 * usual
+    whole = [outline for outline, by in zip(whole, standing_out, strict=True) if by > least]
+    found = _apart([*whole, *_search(colours, cardness, plane, whole, least)])
     # A home-made deck may have cards of several sizes.
     others = [each for each in clear if _size_error(each, plane) < 0.6 and _stands_out(each, cardness) > 0.55]
     found = _apart([*found, *others])
@@ -351,8 +355,8 @@ def _stands_out(outline: Array, cardness: Array) -> float:
     return float(patch[5:-5, 5:-5].mean() - outside.mean())
 
 
-def _search(colours: Array, cardness: Array, plane: Plane, known: list[Array]) -> list[Array]:
-    """More cards of the known size, the likeliest first."""
+def _search(colours: Array, cardness: Array, plane: Plane, known: list[Array], least: float) -> list[Array]:
+    """More cards of the known size that stand out by at `least` so much, the likeliest first."""
     height, width = cardness.shape
     frame = (_SQUARE + 0.5) * (width, height)
     # Towards the horizon the table has no end, so the search keeps within reach of the known cards.
@@ -367,8 +371,6 @@ def _search(colours: Array, cardness: Array, plane: Plane, known: list[Array]) -
     size = np.ceil((high - low) * zoom).astype(int)
     free = np.where(_painted(cardness.shape, known, 0.9), np.float32(-3), cardness)
     evidence = _evidence(colours, free, to_map, (int(size[0]), int(size[1])))
-    # A patch of patterned cloth in shadow stands out too, but less than this table's cards do.
-    least = max(0.12, 0.4 * float(np.median([_stands_out(outline, cardness) for outline in known])))
     tried: list[Array] = []
     found: list[Array] = []
     for _, place in sorted(_places(evidence, plane.card * zoom), key=lambda each: -each[0])[:300]:

@@ -18,7 +18,7 @@ from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
 from game.chance import DIE
 from game.events import Roll
-from judge.decks import find_card
+from judge.decks import PHOTOGRAPHED, find_card
 from judge.errors import BadInputError, TakenOverError, WordJudgeError
 from judge.language import LANGUAGES, get_language
 from judge.language.text import fold
@@ -87,7 +87,7 @@ class Laying:
             case "blank":
                 pass
             case "cards":
-                self._show(self._table)
+                self._show()
             case "draw":
                 self._begin(None, None)
             case "pick" if items:
@@ -138,17 +138,20 @@ class Laying:
         self._is_changed = True
         if len(self._table) < len(table):
             self._say("counted_once")
-        self._show(self._table)
+        self._show()
 
-    def _show(self, table: list[_Place]) -> None:
+    def _show(self) -> None:
         from judge.decks.photographs import write_sheet
 
+        table = self._table
         if not table:
             return
         language = self._session.ui_language
         for number, place in enumerate(table, 1):
-            title = place.card.title.get(language, place.card.id) if place.card else self._text("new_card")
-            self._screen.write(f"{number:>3}. {title}")
+            if place.card and place.card.deck != PHOTOGRAPHED:
+                self._screen.write(f"{number:>3}. {place.card.title.get(language, place.card.id)}")
+        if new := [str(number) for number, place in enumerate(table, 1) if not place.card]:
+            self._say("new_cards", numbers=", ".join(new))
         pictures = [place.picture or cast(Card, place.card).image(220) for place in table]
         sheet = cache_dir() / "table.jpg"
         try:
@@ -156,7 +159,7 @@ class Laying:
         except OSError as error:
             self._say("no_sheet", cause=error.strerror)
         else:
-            self._say("found", count=len(table), new=sum(not place.card for place in table), sheet=sheet)
+            self._say("found", count=len(table), new=len(new), sheet=sheet)
 
     def _begin(self, letter: str | None, roll: Roll | None) -> None:
         if self._is_changed:
@@ -180,11 +183,8 @@ class Laying:
                 report(done, len(new))
         return [place.card for place in self._table if place.card]
 
-    def _text(self, key: str, **values: object) -> str:
-        return message(self._session.ui_language, f"referee.{key}", **values)
-
     def _say(self, key: str, **values: object) -> None:
-        self._screen.write(*self._text(key, **values).splitlines())
+        self._screen.write(*message(self._session.ui_language, f"referee.{key}", **values).splitlines())
 
 
 def _verb(word: str) -> str | None:

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 
 from cli.output import printable
+from judge.decks import PHOTOGRAPHED
 from judge.errors import WordJudgeError
 from judge.messages import message
 from judge.play.advice import review_text
@@ -52,11 +53,16 @@ class Screen:
     def table(self, view: TableView) -> None:
         squares = ", ".join(f"{pawn.name} {pawn.square}" for pawn in view.pawns)
         self.say("track", squares=squares, length=view.length)
-        self.write(*(self._card(card) for card in view.cards if card.taken_by is None))
+        free = [card for card in view.cards if card.taken_by is None]
+        own = [card for card in free if self._session.deck.card(card.id).deck == PHOTOGRAPHED]
+        self.write(*(self._card(card) for card in free if card not in own))
+        if own:
+            numbers = ", ".join(str(card.number) for card in own)
+            self.write(message(self._session.ui_language, "referee.own_cards", numbers=numbers))
 
     def _card(self, card: CardView) -> str:
         line = f"{card.number:>3}. {card.title}"
-        if card.id != card.title and not self._session.game.settings.referee:
+        if card.id != card.title:
             line += f" ({card.id})"
         things = named_in(self._session.deck.card(card.id).things, self._session.ui_language)
         return f"{line}: {', '.join(things)}" if things else line

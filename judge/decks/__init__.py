@@ -11,6 +11,8 @@ from judge.errors import BadInputError, NotFoundError, own_errors
 from judge.messages import DEFAULT_LANGUAGE, Message, message
 
 DEFAULT_DECK = "default"
+# The deck of a card that was photographed at a real table.
+PHOTOGRAPHED = "photographed"
 
 # Callers of `load_deck` meet the notes and errors of `cards` itself, in `Deck.notes` and `Deck.card`.
 Note.wording = lambda code, values: message(DEFAULT_LANGUAGE, f"cards.{code}", **values)

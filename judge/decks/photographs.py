@@ -63,11 +63,11 @@ def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | N
     return cuts
 
 
-def card_file(content: bytes, turns: int) -> bytes:
-    """A card's picture as it is kept: small, turned clockwise, and without the camera's notes."""
+def card_file(content: bytes) -> bytes:
+    """A card's picture as it is kept: small, and without the camera's notes."""
     with own_errors():
         picture = read_picture(read_limited(content, "card", MAX_PICTURE_BYTES), "card", CARD_SIDE)
-    return jpeg(picture.rotate(-90 * turns, expand=True))
+    return jpeg(picture)
 
 
 def _turned(corners: Corners, turns: int) -> Corners:

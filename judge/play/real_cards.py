@@ -10,6 +10,7 @@ from PIL.Image import Image
 from cards import Card, Deck
 from cards.deck import digest
 from cards.pictures import read_picture
+from judge.decks import PHOTOGRAPHED
 from judge.errors import NotFoundError, own_errors
 from judge.language import LANGUAGES
 from judge.messages import Message, message
@@ -17,7 +18,6 @@ from judge.store import HOUSEHOLD, open_database, photographed
 from judge.store.database import Database
 
 MOST_PHOTOGRAPHED = 2000
-DECK_NAME = "photographed"
 _ID = re.compile("photo-([0-9a-f]{32})")
 
 
@@ -40,6 +40,13 @@ class PhotographedCards:
     def all(self) -> list[Card]:
         return [self.card(each) for each in photographed.list_fingerprints(self._database, self._owner)]
 
+    def find(self, card_id: str) -> Card:
+        """Raises `NotFoundError` unless the owner has the card."""
+        found = _ID.fullmatch(card_id)
+        if not found or photographed.read_card(self._database, self._owner, found[1]) is None:
+            raise _forgotten()
+        return self.card(found[1])
+
     def forget(self) -> int:
         """Delete every picture, and say how many there were."""
         return photographed.delete_cards(self._database, self._owner)
@@ -55,9 +62,9 @@ class PhotographedCards:
         read = partial(self._content, fingerprint)
 
         def draw(side: int) -> Image:
-            return read_picture(read(), DECK_NAME, side)
+            return read_picture(read(), PHOTOGRAPHED, side)
 
-        return Card(f"photo-{fingerprint}", DECK_NAME, fingerprint, draw, title, _read=read)
+        return Card(f"photo-{fingerprint}", PHOTOGRAPHED, fingerprint, draw, title, _read=read)
 
     def _content(self, fingerprint: str) -> bytes:
         content = photographed.read_card(self._database, self._owner, fingerprint)

@@ -105,10 +105,10 @@ class Client:
         )
         return self._service.read(CutPhoto, response.content)
 
-    def keep_card(self, content: bytes, *, turns: int = 0) -> str:
-        """Keep the picture of a new card, given quarter turns clockwise. Returns its id."""
+    def keep_card(self, content: bytes) -> str:
+        """Keep the picture of a new card. Returns its id, for `RemoteGame.lay`."""
         response = self._service.request(
-            "POST", "/v1/photos/cards", "application/octet-stream", content=content, params={"turns": turns}
+            "POST", "/v1/photos/cards", "application/octet-stream", content=content
         )
         return self._service.read(str, response.content, "id")
 

@@ -10,6 +10,7 @@ from judge.messages import Message
 from judge.play.real_cards import PhotographedCards, RealDeck
 from judge.service.client.records import CutPhoto, FoundCard, KeptCard
 from judge.service.context import Owner, Service, TheService
+from judge.service.routes.decks import Side, image_response
 
 router = APIRouter(prefix="/v1/photos", tags=["photos"])
 
@@ -40,14 +41,18 @@ async def cut_photo(
 
 
 @router.post("/cards", status_code=201, openapi_extra=_BODY)
-async def keep_card(
-    request: Request,
-    service: TheService,
-    owner: Owner,
-    turns: Annotated[int, Query(ge=0, le=3, description="Quarter turns clockwise to stand it up.")] = 0,
-) -> KeptCard:
+async def keep_card(request: Request, service: TheService, owner: Owner) -> KeptCard:
     """Keep a new card, whose picture is the body, for real tables. Answers once the judge has looked."""
-    return await service.uploaders.run(_keep, service, owner, await request.body(), turns)
+    return await service.uploaders.run(_keep, service, owner, await request.body())
+
+
+@router.get("/cards/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+async def read_kept_image(
+    request: Request, service: TheService, owner: Owner, id: str, size: Side = 448
+) -> Response:
+    """A photographed card, as the judge sees it."""
+    card = await service.painters.run(PhotographedCards(service.database, owner).find, id)
+    return await image_response(request, service, card, size)
 
 
 @router.delete("/cards", status_code=204, response_class=Response)
@@ -76,10 +81,10 @@ def _cut(service: Service, owner: str, deck: str, content: bytes, corners: str |
     return CutPhoto(cards, _text(jpeg(photo.preview(_PREVIEW_SIDE))))
 
 
-def _keep(service: Service, owner: str, content: bytes, turns: int) -> KeptCard:
+def _keep(service: Service, owner: str, content: bytes) -> KeptCard:
     from judge.decks.photographs import card_file
 
-    card = PhotographedCards(service.database, owner).keep(card_file(content, turns))
+    card = PhotographedCards(service.database, owner).keep(card_file(content))
     service.judge.prepare([card])
     return KeptCard(card.id)
 

@@ -29,8 +29,9 @@ def test_cards_are_found_in_reading_order_and_cut_to_their_true_shape(pictures, 
 
 
 @pytest.mark.parametrize("table", TABLES)
-def test_pawns_and_dice_on_an_empty_table_are_no_cards(table):
-    assert Photo(photograph([], 3, table=table, width=1200).jpeg, "table.jpg").find() == []
+@pytest.mark.parametrize("seed", [3, 133, 140])
+def test_pawns_dice_and_checks_on_an_empty_table_are_no_cards(table, seed):
+    assert Photo(photograph([], seed, table=table, width=800).jpeg, "table.jpg").find() == []
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 20), (640, 480)])

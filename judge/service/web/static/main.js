@@ -10,10 +10,13 @@ import { retryPictures } from "./lib/pictures.js";
 import { startRouter } from "./lib/router.js";
 import en from "./messages/game.en.js";
 import sk from "./messages/game.sk.js";
+import refereeEn from "./messages/referee.en.js";
+import refereeSk from "./messages/referee.sk.js";
 import { quizScreens } from "./quiz/screens.js";
 import { soloScreens } from "./solo/screens.js";
 
 addMessages({ en, sk });
+addMessages({ en: refereeEn, sk: refereeSk });
 followKeyboard();
 retryPictures();
 startRouter(showHome, {

@@ -30,7 +30,8 @@ def shot(pictures, seed, table="wood"):
 
 
 def test_a_card_seen_again_is_the_same_card_with_its_rulings_and_only_for_its_owner(serve, pictures):
-    url = serve(keys=KEYS).url
+    http = serve(keys=KEYS)
+    url = http.url
     with closing(Client(url, next(iter(KEYS)))) as ours, closing(Client(url, list(KEYS)[1])) as theirs:
         found = ours.cut_photo(shot(pictures, 1).jpeg).cards
         assert [card.id for card in found] == [None, None, None, "farmyard"]
@@ -52,6 +53,8 @@ def test_a_card_seen_again_is_the_same_card_with_its_rulings_and_only_for_its_ow
         assert [card.id for card in theirs.cut_photo(upside_down).cards] == [None, None]
         with pytest.raises(NotFoundError):
             new_game(theirs, referee=True).lay([cat])
+        images = [http.get(f"/v1/photos/cards/{cat}/image", headers={"X-API-Key": key}) for key in KEYS]
+        assert [image.status_code for image in images] == [200, 404]
         ours.forget_cards()
         assert [card.id for card in ours.cut_photo(upside_down).cards] == [None, None]
 

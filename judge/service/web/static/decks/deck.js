@@ -10,6 +10,7 @@ import { icon } from "../lib/icons.js";
 import { apiKey, callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
+import { cutterButton } from "../referee/cutter.js";
 import { correctCard } from "./correcting.js";
 import { deckFragment, deckTitle } from "./list.js";
 import { askJson, cardPicture, deckPath, picturePicker, whenInSight } from "./pictures.js";
@@ -17,7 +18,7 @@ import { forgetUpload, uploadTo } from "./uploads.js";
 
 const LEAST_CARDS = 6;
 const NAME_LENGTH = 60;
-const MODES = ["computer", "screen", "phones"];
+const MODES = ["computer", "screen", "phones", "table"];
 
 export async function showDeck(value, signal) {
   const name = decodeURIComponent(value);
@@ -73,6 +74,7 @@ export async function showDeck(value, signal) {
       h("p", {}, t(editable ? "deck_correct_help" : "deck_fixed_help")),
       grid,
       editable && picturePicker(t("deck_add"), add),
+      editable && cutterButton(name, add),
     ),
   );
 }

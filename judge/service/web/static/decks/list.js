@@ -5,6 +5,7 @@ import { showScreen } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
+import { cutterButton } from "../referee/cutter.js";
 import { picturePicker } from "./pictures.js";
 import { forgetUpload, isUploadingTo, uploadTo } from "./uploads.js";
 
@@ -29,6 +30,7 @@ export async function showDecks(_value, signal) {
       h("h1", {}, t("decks_title")),
       h("p", {}, t("decks_pitch")),
       picturePicker(t("decks_choose"), start),
+      cutterButton(null, start),
       h("h2", {}, t("decks_yours")),
       h("ul.stack.deck-rows", {}, decks.toReversed().map(row)),
       h("a", { href: "#rulings=" }, t("rulings_way")),

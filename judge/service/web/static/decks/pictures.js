@@ -14,6 +14,9 @@ const TWIN_ENDING = /\.(heic|heif|hif|avif)$/i;
 
 export const deckPath = (deck, ...parts) => ["decks", ...[deck, ...parts].map(encodeURIComponent)].join("/");
 
+/** A card from a photograph of a real table, which belongs to no deck. */
+export const isPhotographed = (id) => /^photo-[0-9a-f]{32}$/.test(id);
+
 /**
  * A request with the host's key that is safe to repeat, so it is sent a few more times if the fault may pass.
  * While `stillWanted()`, it outlasts any outage.
@@ -94,8 +97,9 @@ export function cardPicture(deck, id, size = 320) {
   const show = (blob) => {
     set(image, { src: URL.createObjectURL(blob), "data-waiting": false, onload: () => URL.revokeObjectURL(image.src) });
   };
+  const path = isPhotographed(id) ? `photos/cards/${id}/image` : deckPath(deck, "cards", id, "image");
   whenInSight(image)
-    .then(() => ask(deckPath(deck, "cards", id, "image"), { query: { size }, stillWanted: () => image.isConnected }))
+    .then(() => ask(path, { query: { size }, stillWanted: () => image.isConnected }))
     .then((response) => response.blob())
     .then(show, () => {});
   return image;

@@ -30,8 +30,9 @@ export function dock(play) {
   const resume = play.button("button.button.primary.big", "resume", () => ({ type: "resume" }), icon("play"), t("unpause"));
   const meant = game.aims.button("button.button.small.meant", "meant", () => word.correction, word.correct);
   const chase = h("button.chase", { onclick: () => showPeople(game) }, t("chase"));
+  const takeBack = play.button("button.button.small.take-back", "take_back", () => ({ type: "take_back" }), t("take_back"));
   const extras = h("div.extras", {}, askHint, pass);
-  const parts = [missing.element, latest, prompt, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, next, resume, chase];
+  const parts = [missing.element, latest, prompt, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, takeBack, next, resume, chase];
   const element = h("section.dock", { "aria-label": t("dock") }, parts);
   let openQuestion, sendingSince;
 
@@ -132,6 +133,7 @@ export function dock(play) {
       const last = unsure || table.phase === "review" ? null : table.claims.at(-1);
       const hintText = mayType && state.hint?.text;
 
+      takeBack.hidden = !(state.options.referee && you.host) || table.claims.length > 0 || table.pawns.some((pawn) => pawn.passed);
       redraw(prompt, promptFor(state), () => promptFor(state));
       redraw(notice, play.notice, () => play.notice);
       redraw(latest, last, () => last && verdict(play, last, "latest"));

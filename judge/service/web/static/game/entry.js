@@ -35,6 +35,8 @@ export function entry(play) {
   let timed = null;
 
   const typedWord = () => (input.value.match(NUMBERED)?.[2] ?? input.value).trim();
+  // Dictation writes "three fox", and the service knows the numbers in each language.
+  const mayNameCard = () => game.state.options.referee && /^\D\S*\s+\S/.test(input.value.trim());
   // The service may not have heard of that word yet.
   const isSending = (pawn) => game.unanswered.some((claim) => claim.pawn === pawn);
 
@@ -50,7 +52,7 @@ export function entry(play) {
 
   function obstacle() {
     if (floor.speaker === null) return floor.racers.length ? t("buzz_first") : t("not_now");
-    if (play.picked === null) return t(NUMBERED.test(input.value) ? "card_not_free" : "pick_first");
+    if (play.picked === null && !mayNameCard()) return t(NUMBERED.test(input.value) ? "card_not_free" : "pick_first");
     return typedWord() ? "" : t("type_first");
   }
 
@@ -59,7 +61,7 @@ export function entry(play) {
     if (draft.isLate) return dropLateWord();
     if (isSending(floor.speaker)) return;
     if (obstacle()) return play.tell(obstacle());
-    const claim = { id: randomId(), moment: game.state.moment, pawn: floor.speaker, card: play.card(play.picked).id, word: typedWord() };
+    const claim = { id: randomId(), moment: game.state.moment, pawn: floor.speaker, card: play.card(play.picked)?.id, word: typedWord() };
     const mayCorrect = !floor.racers.length;
     clear();
     // The keyboard hides the cards.
@@ -76,7 +78,7 @@ export function entry(play) {
     const slipped = table.claims.findLast((each) => each.pawn === claim.pawn)?.status === "slip";
     if ((slipped || error) && mayCorrect && !input.value && moment === claim.moment && !TOO_LATE.includes(error?.code)) {
       input.value = claim.word;
-      play.picked ??= table.cards.find((card) => card.id === claim.card).number;
+      play.picked ??= table.cards.find((card) => card.id === claim.card)?.number ?? null;
       draft.note(input.value, play.picked);
       if (document.activeElement === input) input.select();
     }
@@ -149,7 +151,8 @@ export function entry(play) {
     update({ table }) {
       const card = play.card(play.picked);
       const waitsForBuzzer = floor.racers.length > 0 && floor.speaker === null;
-      const placeholder = waitsForBuzzer ? t("buzz_first") : t(card ? "word_with" : "pick_card", table);
+      const wordWanted = table.pawns[floor.speaker]?.handicaps.includes("no_letter") ? "any_word" : "word_with";
+      const placeholder = waitsForBuzzer ? t("buzz_first") : t(card ? wordWanted : "pick_card", table);
       set(input, { placeholder, readonly: waitsForBuzzer && !draft.isLate });
       set(send, { "aria-disabled": floor.speaker === null || isSending(floor.speaker) });
       set(preview, { hidden: !card, "aria-label": card && t("zoom", card) });

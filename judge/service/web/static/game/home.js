@@ -1,4 +1,4 @@
-// The first screen: what the game is, three ways to play, and games to go back to.
+// The first screen: what the game is, the ways to play, and games to go back to.
 
 import { send } from "../lib/api.js";
 import { h, set } from "../lib/dom.js";
@@ -10,7 +10,7 @@ import { helpButton } from "./help.js";
 import { die, tile } from "./pieces.js";
 import { unfinished, unfinishedSeats } from "./unfinished.js";
 
-const MODES = { computer: "robot", screen: "screen", phones: "phones" };
+const MODES = { computer: "robot", screen: "screen", phones: "phones", table: "camera" };
 const EXAMPLE_CARDS = ["farmyard", "birthday", "castle"];
 
 export async function showHome(_value, signal) {

@@ -7,6 +7,7 @@ import { icon } from "../lib/icons.js";
 import { invitation } from "../lib/invitation.js";
 import { go } from "../lib/router.js";
 import { isGone } from "./connection.js";
+import { handicapButton, handicapsInWords } from "./handicaps.js";
 import { rulesInShort } from "./help.js";
 import { absences, reportingMoves } from "./people.js";
 import { pawnOfSeat, pawnPiece } from "./pieces.js";
@@ -38,12 +39,14 @@ export function lobby(game) {
 
   function row({ name, yours }, place, seats) {
     const pawn = pawnOfSeat(place, seats.length);
+    const handicaps = game.state.options.handicaps[name] ?? [];
     const partner = seats.find((_, other) => other !== place && pawnOfSeat(other, seats.length) === pawn);
     return h(
       "li.row",
       {},
       pawnPiece({ index: pawn, name }),
-      h("span", {}, h("strong", {}, name, yours && h("small", {}, ` ${t("you")}`)), partner && h("small", {}, t("partner", partner))),
+      h("span", {}, h("strong", {}, name, yours && h("small", {}, ` ${t("you")}`)), partner && h("small", {}, t("partner", partner)), h("small", {}, handicapsInWords(handicaps))),
+      you.host && handicapButton(() => name, handicaps, (given) => send({ type: "handicap", player: name, handicaps: given })),
       you.host && place > 0 && tool("up", t("move_up", { name }), `up ${place}`, { type: "place", player: name, place: place - 1 }),
       (you.host || yours) && tool("cross", t("remove", { name }), `remove ${place}`, { type: "remove", player: name }, you.host ? send : leave),
     );
@@ -67,7 +70,7 @@ export function lobby(game) {
       const { seats } = state;
       const names = seats.map((seat) => seat.name);
       const inPairs = pawnOfSeat(1, seats.length) === 0;
-      redraw(list, seats, () => [seats.map(row), computerRow(seats), you.host && !inPairs && h("li.waiting", {}, t("lobby_more"))]);
+      redraw(list, [seats, state.options.handicaps], () => [seats.map(row), computerRow(seats), you.host && !inPairs && h("li.waiting", {}, t("lobby_more"))]);
       redraw(note, inPairs, () => [t(`words_in_${options.language}`), inPairs && ` ${t("pairs")}`]);
       missing.update(state);
       if (String(names) === String(known)) return;

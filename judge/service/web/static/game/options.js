@@ -33,7 +33,7 @@ export function moreOptions(chosen, keep, mode, ...others) {
     pick("time_limit", [null, 30, 60, 120], seconds),
     mode === "phones" && pick("silence_limit", [null, 45, 90, 180], seconds),
     pick("strictness", ["lenient", "normal", "strict"], (level) => t(`strictness_${level}`)),
-    pick("table_size", [6, 9, 12, 16, 20], String),
+    mode !== "table" && pick("table_size", [6, 9, 12, 16, 20], String),
     drawLetters(),
     ["exact_spelling", "narrow_r16", "use_rulings", "stock_words", "show_titles"].map((name) => toggle(t(name), chosen[name], keep(name))),
     // Not remembered, or every later game would be the same one.

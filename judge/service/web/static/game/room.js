@@ -5,6 +5,8 @@ import { h } from "../lib/dom.js";
 import { announce, drawBar, showMessage, showScreen } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { go } from "../lib/router.js";
+import { laying } from "../referee/laying.js";
+import { readAloud } from "../referee/voice.js";
 import { challengeOver } from "../solo/daily.js";
 import { Connection, isGone, lacksDeck } from "./connection.js";
 import { helpButton } from "./help.js";
@@ -16,7 +18,7 @@ import { table } from "./table.js";
 import { winner } from "./winner.js";
 
 // Each is `(game, signal) => {element, update, first}`.
-const SCREENS = { joining, lobby, playing: table, over: winner, challengeOver };
+const SCREENS = { joining, lobby, laying, playing: table, over: winner, challengeOver };
 const LINES_SPOKEN = 6;
 
 export async function showGame(role, id, signal) {
@@ -71,6 +73,7 @@ function showWait(game, error) {
 
 function screenName({ state, isOnlooker }) {
   if (state.status === "lobby" && isOnlooker) return "joining";
+  if (state.table?.phase === "setup") return "laying";
   return state.status === "over" && state.day ? "challengeOver" : state.status;
 }
 
@@ -81,6 +84,7 @@ export function runGame(game, onGone, onState = () => {}) {
     const { status, match, you } = game.state;
     const name = screenName(game);
     for (const line of news.slice(-LINES_SPOKEN)) announce(line.text);
+    if (game.state.options.referee) readAloud(news.slice(-LINES_SPOKEN));
     if (stage !== `${name} ${match} ${you.host}`) {
       stage = `${name} ${match} ${you.host}`;
       visit?.abort();

@@ -1,7 +1,7 @@
 // Setting a game up. The choices are remembered for the next one.
 
 import { call } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { fill, h, set } from "../lib/dom.js";
 import { actionForm, choice, field, iconButton } from "../lib/forms.js";
 import { drawBar, showScreen } from "../lib/frame.js";
 import { LANGUAGES, language, t } from "../lib/i18n.js";
@@ -9,6 +9,7 @@ import { icon } from "../lib/icons.js";
 import { apiKey, callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
+import { handicapButton } from "./handicaps.js";
 import { helpButton } from "./help.js";
 import { DEFAULT_OPTIONS, moreOptions, optionsForApi } from "./options.js";
 import { pawnOfSeat, pawnPiece } from "./pieces.js";
@@ -19,10 +20,10 @@ const MOST_PLAYERS = 8;
 const MOST_BESIDE_COMPUTER = 3;
 const LEVELS = ["easy", "medium", "hard"];
 const LENGTHS = { 10: "length_quick", 20: "length_middle", 30: "length_classic" };
-const DEFAULTS = { ...DEFAULT_OPTIONS, names: ["", ""], level: "easy", extra: null, length: 20, deck: "default" };
+const DEFAULTS = { ...DEFAULT_OPTIONS, names: ["", ""], handicaps: [], level: "easy", extra: null, length: 20, deck: "default" };
 
 export async function showSetup(mode, signal) {
-  if (!["computer", "screen", "phones"].includes(mode)) return go("", { replace: true });
+  if (!["computer", "screen", "phones", "table"].includes(mode)) return go("", { replace: true });
   const { decks } = await callWithKey("decks", signal);
   signal.throwIfAborted();
   const chosen = { ...DEFAULTS, language: language(), ...recall("setup", {}) };
@@ -34,7 +35,7 @@ export async function showSetup(mode, signal) {
   const levels = LEVELS.map((level) => [level, t(`level_${level}`)]);
   const lengths = Object.entries(LENGTHS).map(([count, key]) => [+count, [t(key), h("small", {}, t("squares", { count: +count }))]]);
   const extra = choice(t("extra_computer"), [[null, t("extra_none")], ...levels], chosen.extra, keep("extra"));
-  const more = moreOptions(chosen, keep, mode, mode !== "computer" && extra);
+  const more = moreOptions(chosen, keep, mode, ["screen", "phones"].includes(mode) && extra);
   const keepLanguage = (code) => {
     keep("language")(code);
     more.drawLetters();
@@ -42,7 +43,8 @@ export async function showSetup(mode, signal) {
   const form = actionForm(
     t(mode === "phones" ? "invite" : "start"),
     () => create(mode, chosen),
-    mode === "screen" ? players(chosen, keep("names")) : ownName(mode, chosen, keep("names")),
+    mode === "table" && h("p", {}, t("table_order")),
+    mode === "screen" || mode === "table" ? players(chosen, keep) : ownName(mode, chosen, keep),
     mode === "computer" && choice(t("level"), [...levels, [null, t("level_solo")]], chosen.level, keep("level")),
     choice(t("word_language"), Object.entries(LANGUAGES), chosen.language, keepLanguage),
     choice(t("length"), lengths, chosen.length, keep("length")),
@@ -56,9 +58,9 @@ export async function showSetup(mode, signal) {
 async function create(mode, chosen) {
   const named = chosen.names.map((name, place) => name.trim() || t("player_number", { number: place + 1 }));
   const own = chosen.names[0].trim();
-  const players = { computer: [own || t("player")], screen: named, phones: own ? [own] : [] }[mode];
+  const players = { computer: [own || t("player")], screen: named, table: named, phones: own ? [own] : [] }[mode];
   if (new Set(players.map((name) => name.toLowerCase())).size < players.length) throw new Error(t("same_names"));
-  const computer = mode === "computer" ? chosen.level : chosen.extra;
+  const computer = { computer: chosen.level, screen: chosen.extra, phones: chosen.extra }[mode];
   if (computer && players.length > MOST_BESIDE_COMPUTER) throw new Error(t("no_room_for_computer"));
   const body = {
     ...optionsForApi(chosen, mode),
@@ -69,6 +71,8 @@ async function create(mode, chosen) {
     players,
     computer,
     solo: mode === "computer" && !computer,
+    handicaps: Object.fromEntries(players.map((name, place) => [name, chosen.handicaps[place] ?? []])),
+    referee: mode === "table",
     lobby: mode === "phones",
   };
   const { id, token } = await call("games", { token: apiKey(), body });
@@ -77,36 +81,47 @@ async function create(mode, chosen) {
 }
 
 function nameInput(chosen, place, keep, attributes) {
-  const oninput = ({ target }) => keep(chosen.names.map((name, at) => (at === place ? target.value : name)));
+  const oninput = ({ target }) => keep("names")(chosen.names.map((name, at) => (at === place ? target.value : name)));
   return h("input", { value: chosen.names[place], maxlength: NAME_LENGTH, autocomplete: "off", oninput, ...attributes });
 }
 
 function ownName(mode, chosen, keep) {
-  return field(t("your_name"), nameInput(chosen, 0, keep), mode === "phones" ? t("host_name_help") : null);
+  const name = field(t("your_name"), nameInput(chosen, 0, keep), mode === "phones" ? t("host_name_help") : null);
+  return h("div.row.own-name", {}, name, handicapsAt(chosen, 0, keep));
+}
+
+function handicapsAt(chosen, place, keep) {
+  const name = () => chosen.names[place].trim() || t("player_number", { number: place + 1 });
+  const onChosen = (given) => keep("handicaps")(chosen.names.map((_name, at) => (at === place ? given : (chosen.handicaps[at] ?? []))));
+  return set(handicapButton(name, chosen.handicaps[place] ?? [], onChosen), { "data-key": `handicaps ${place}` });
 }
 
 function players(chosen, keep) {
   const list = h("div.players");
   const change = (names) => {
-    keep(names);
+    keep("names")(names);
     draw();
     list.querySelectorAll("input")[names.length - 1].focus();
   };
   const row = (_name, place, names) => {
     const label = t("player_number", { number: place + 1 });
-    const remove = () => change(chosen.names.filter((_each, at) => at !== place));
+    const remove = () => {
+      keep("handicaps")(chosen.handicaps.toSpliced(place, 1));
+      change(chosen.names.toSpliced(place, 1));
+    };
     return h(
       "div.row",
       {},
       pawnPiece({ index: pawnOfSeat(place, names.length), name: "" }),
       nameInput(chosen, place, keep, { placeholder: label, "aria-label": label }),
+      handicapsAt(chosen, place, keep),
       names.length > 2 && iconButton("cross", t("remove", { name: label }), remove),
     );
   };
   const add = h("button.button", { type: "button", onclick: () => change([...chosen.names, ""]) }, icon("plus"), t("add_player"));
   const draw = () => {
     const count = chosen.names.length;
-    fill(list, chosen.names.map(row), pawnOfSeat(1, count) === 0 && h("small", {}, t("pairs")), count < MOST_PLAYERS && add);
+    fill(list, chosen.names.map(row), pawnOfSeat(1, count) === 0 && h("small", {}, t("pairs")), h("small", {}, t("handicaps_help")), count < MOST_PLAYERS && add);
   };
   draw();
   return h("fieldset", {}, h("legend", {}, t("who_plays")), list);

@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { handicapsInWords } from "./handicaps.js";
 import { absences, reportingMoves } from "./people.js";
 import { pawnPiece } from "./pieces.js";
 
@@ -41,8 +42,9 @@ export function winner(game) {
   return { element, update: missing.update };
 }
 
-function footnotes({ hints, overrules }) {
-  return [hints && t("hints_given", { count: hints }), overrules && t("overrules_made", { count: overrules })].filter(Boolean);
+function footnotes({ hints, overrules, pawns }) {
+  const helped = pawns.map(({ name, handicaps }) => handicaps.length > 0 && t("with_handicap", { name, handicaps: handicapsInWords(handicaps) }));
+  return [hints && t("hints_given", { count: hints }), overrules && t("overrules_made", { count: overrules }), ...helped].filter(Boolean);
 }
 
 const scrap = (_, place) => h("i", { "data-pawn": place % 4, "--x": Math.random(), "--delay": Math.random() });

@@ -118,6 +118,10 @@ class _UnsavedRulings:
     def record(self, card: Card, language: str, lemma: str, *, accept: bool) -> None:
         self.rulings.append(Ruling(card.fingerprint, language, lemma, accept, card.deck, card.id))
 
+    def forget(self, card: Card, language: str, lemma: str) -> None:
+        key = (card.fingerprint, language, lemma)
+        self.rulings = [each for each in self.rulings if (each.fingerprint, each.language, each.lemma) != key]
+
 
 class _RulingsFile:
     """Looks rulings up in SQLite's file. Their table is the same in every schema, so none is upgraded."""

@@ -13,7 +13,7 @@ from judge.service.client import Client
 from judge.service.http import limits
 from judge.service.library import Library
 from judge.store import open_database
-from judge.store.pictures import read_picture_file, save_picture
+from judge.store.pictures import has_picture, save_picture
 from tests.judge.service.conftest import drawing, problem, wait_until
 
 
@@ -155,12 +155,12 @@ def test_kept_pictures_expire_and_make_room(database):
     save_picture(database, "bob", "expired", b"1", expires=now - 1, room=10)
     for age, name in enumerate(("old", "middle", "new")):
         save_picture(database, "ann", name, b"12345", expires=now + 100 + age, room=10)
-    assert [bool(read_picture_file(database, "ann", name)) for name in ("old", "middle", "new")] == [
+    assert [has_picture(database, "ann", name) for name in ("old", "middle", "new")] == [
         False,
         True,
         True,
     ]
-    assert [bool(read_picture_file(database, "bob", name)) for name in ("old", "expired")] == [True, False]
+    assert [has_picture(database, "bob", name) for name in ("old", "expired")] == [True, False]
 
 
 def test_a_deck_is_served_under_its_short_name(tmp_path, monkeypatch):

@@ -142,11 +142,14 @@ class Knowledge:
         self.mentions = lru_cache(maxsize=20_000)(self._mentions)
 
     def named(self, word: str, language: str) -> list[Concept]:
-        """The concepts that a word names: those it heads, or else those it is another name for."""
+        """The concepts that a word names: those it heads, or else those it is another name for.
+
+        Short names come first, so that `plane` is an aeroplane before it is an airliner on a runway.
+        """
         relations = self._listing(word, language).relations
         for naming in NAMING:
             if found := [self.concepts[i] for i, relation in relations.items() if relation == naming]:
-                return found
+                return sorted(found, key=lambda concept: concept.name(PIVOT).count(" "))
         return []
 
     def translations(self, word: str, language: str, into: str) -> tuple[str, ...]:

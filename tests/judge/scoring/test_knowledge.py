@@ -26,9 +26,13 @@ def test_every_concept_is_named_in_every_language():
         assert concept.names.keys() == concept.seen.keys() == set(LANGUAGES), concept
 
 
-def test_every_built_in_thing_is_a_concept():
+def test_every_built_in_thing_is_just_one_concept():
     things = {thing for card in builtin_deck().cards for thing in card.things}
-    assert [thing for thing in things if not knowledge().named(thing, "en")] == []
+    assert [thing for thing in things if len(knowledge().named(thing, "en")) != 1] == []
+
+
+def test_a_word_names_the_plain_thing_before_a_scene_with_it():
+    assert knowledge().named("plane", "en")[0].name("en") == "aeroplane"
 
 
 def test_every_built_in_theme_and_detail_is_a_concepts_own_name():

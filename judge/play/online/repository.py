@@ -40,6 +40,8 @@ ORPHAN_SECONDS = 5.0
 HOST_AWAY_SECONDS = 45.0
 BEAT_SECONDS = 0.9
 OUTAGE_SECONDS = 3.0
+# After an outage, pages need this long to find the service again and send what they hold.
+RETURN_SECONDS = 5.0
 _HOST_NOTED_SECONDS = 1.0
 _REPLAYS_IN_MEMORY = 1024
 _ATTEMPTS = 100
@@ -207,7 +209,7 @@ class Repository:
                 self.beat()
             lost = self._outage
         if lost.end - max(lost.start, since) > OUTAGE_SECONDS:
-            session.excuse(lost.start, lost.end)
+            session.excuse(lost.start, lost.end + RETURN_SECONDS)
         if loaded.stored.due is None:
             self.store.reschedule(loaded.stored, due)
 

@@ -4,7 +4,7 @@ import pytest
 
 from judge.errors import JudgeUnavailableError
 from judge.play.online.moves import Move, make_move
-from judge.play.online.repository import ORPHAN_SECONDS
+from judge.play.online.repository import ORPHAN_SECONDS, RETURN_SECONDS
 from judge.play.online.timekeeper import LEASE_SECONDS
 from tests.judge.play.online.replicas import seed_for
 
@@ -72,7 +72,7 @@ def test_a_game_without_its_deck_rests_and_goes_on_with_it_at_no_cost(replicas):
     replicas.wait(500)
     replicas.deck = whole
     assert a.state().silence_left == (20, None)
-    replicas.wait(20)
+    replicas.wait(20 + RETURN_SECONDS)
     assert a.state().table.phase == "answers"
 
 
@@ -97,6 +97,8 @@ def test_time_with_no_living_replica_costs_the_players_nothing(replicas, seconds
     a, _ = replicas.phones(time_limit=20)
     replicas.wait(8)
     replicas.restart(seconds, a)
+    a.state()
+    replicas.wait(RETURN_SECONDS)
     assert a.claim(1, "word").table.time_left == 12
     replicas.wait(11)
     assert a.state().table.phase == "task"
@@ -109,6 +111,7 @@ def test_an_outage_is_excused_though_nobody_asks_and_a_stored_word_is_still_judg
     claim_and_die(a, Move("claim", card=1, word="word"))
     for _ in range(2):
         replicas.restart(300, a)
-        replicas.wait(ORPHAN_SECONDS + 1)
+        replicas.wait(1)
+        replicas.wait(RETURN_SECONDS + ORPHAN_SECONDS)
     assert a.statuses() == ["accepted"]
     assert a.state().table.time_left >= 20 - 2 * (ORPHAN_SECONDS + 1)

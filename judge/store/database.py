@@ -29,6 +29,12 @@ _POOL_SIZE = 10
 _LEAST_FREE_BYTES = 4 * 1024 * 1024
 _FULL_SECONDS = 30
 
+_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+_TIME_OUTS = sa.text(
+    "SELECT set_config('idle_in_transaction_session_timeout', :idle, true), "
+    "set_config('lock_timeout', :lock, true)"
+)
+
 # Keys of `store.toml`, by SQLite's primary result code or PostgreSQL's SQLSTATE.
 _FAULTS: dict[int | str | None, str] = {
     sqlite3.SQLITE_BUSY: "busy",
@@ -83,6 +89,8 @@ class Database:
             if self.is_sqlite:
                 # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                _set_time_outs(connection, _IDLE_SECONDS, _LOCK_SECONDS)
             if lock is not None:
                 self.lock(connection, lock)
             yield connection
@@ -90,8 +98,7 @@ class Database:
     def lock(self, connection: sa.Connection, name: str) -> None:
         """Take a further lock inside `write`. Take the wider one first, and equals in sorted order."""
         if not self.is_sqlite:  # Which has one writer at a time anyway.
-            key = sa.func.hashtextextended(f"wordjudge:{name}", 0)
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
+            connection.execute(_LOCK, {"name": f"wordjudge:{name}"})
 
     def upsert(self, table: sa.Table) -> sa.Insert:
         """An INSERT that replaces the row with the same primary key. Give it every column."""
@@ -161,7 +168,7 @@ class Database:
             self._switch_to_copy()
         with self.write() as connection:
             if not self.is_sqlite:
-                connection.exec_driver_sql(_time_outs("LOCAL", _MIGRATION_SECONDS, _MIGRATION_SECONDS))
+                _set_time_outs(connection, _MIGRATION_SECONDS, _MIGRATION_SECONDS)
             self.lock(connection, "migrations")
             # Another replica may have done it while this one waited for the lock.
             if not self._is_current(connection):
@@ -236,24 +243,17 @@ def _postgresql_engine(url: sa.URL) -> sa.Engine:
     if "connect_timeout" not in url.query:
         url = url.update_query_dict({"connect_timeout": "10"})
     try:
-        engine = sa.create_engine(
+        return sa.create_engine(
             url, pool_pre_ping=True, pool_size=_POOL_SIZE, max_overflow=_POOL_SIZE, hide_parameters=True
         )
     except ImportError as error:
         raise StoreError(Message("store.no_driver")) from error
-    sa.event.listen(engine, "connect", _set_up_postgresql)
-    return engine
 
 
-def _set_up_postgresql(connection: Any, _record: Any) -> None:
-    connection.execute(_time_outs("SESSION", _IDLE_SECONDS, _LOCK_SECONDS))
-    connection.commit()
-
-
-def _time_outs(scope: str, idle_seconds: float, lock_seconds: float) -> str:
-    return (
-        f"SET {scope} idle_in_transaction_session_timeout = {round(idle_seconds * 1000)}; "
-        f"SET {scope} lock_timeout = {round(lock_seconds * 1000)}"
+def _set_time_outs(connection: sa.Connection, idle_seconds: float, lock_seconds: float) -> None:
+    """For this transaction alone. One that only reads holds up no writer, and may take its time."""
+    connection.execute(
+        _TIME_OUTS, {"idle": f"{idle_seconds * 1000:.0f}", "lock": f"{lock_seconds * 1000:.0f}"}
     )
 
 

@@ -39,8 +39,10 @@ def has_picture(database: Database, owner: str, fingerprint: str) -> bool:
 
 
 def read_picture_file(database: Database, owner: str, fingerprint: str) -> bytes | None:
+    query = sa.select(pictures.c.content).where(_named(owner, fingerprint))
     with database.read() as connection:
-        return connection.scalar(sa.select(pictures.c.content).where(_named(owner, fingerprint)))
+        content: bytes | None = connection.scalar(query)
+    return content
 
 
 def _named(owner: str, fingerprint: str) -> sa.ColumnElement[bool]:

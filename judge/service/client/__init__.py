@@ -3,13 +3,13 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cards import Card
 from judge.errors import BadInputError, NotFoundError, WordJudgeError, own_errors
 from judge.protocol import Question, Strictness, Suggestion, Verdict
 from judge.rulings.book import Ruling
-from judge.service.client.api import CardOptions, Client, JudgeOptions
+from judge.service.client.api import CardOptions, Client, JudgeOptions, WordOptions
 from judge.service.http import limits
 
 __all__ = ["Client", "HttpJudge"]
@@ -110,8 +110,7 @@ def _card_options(card: Card) -> CardOptions:
 
 
 def _options(question: Question) -> JudgeOptions:
-    options: JudgeOptions = {
-        **_card_options(question.card),
+    options: WordOptions = {
         "letter": question.letter,
         "used": list(question.used),
         "strictness": question.strictness,
@@ -122,7 +121,7 @@ def _options(question: Question) -> JudgeOptions:
     # An older service refuses a field that it does not know.
     if not question.stock_words:
         options["stock_words"] = False
-    return options
+    return cast(JudgeOptions, {**_card_options(question.card), **options})
 
 
 def _item(question: Question) -> dict[str, Any]:

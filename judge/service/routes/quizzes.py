@@ -68,7 +68,7 @@ def join_url(site: str, quiz: str, token: str) -> str:
 async def _owner(request: Request, service: TheService) -> str:
     is_api_key = service.settings.keys and request.scope["wordjudge.owner"] is not None
     if bearer_token(request).startswith(TOKEN_PREFIX) and not is_api_key:
-        raise Problem(403, "teacher_only", "Only the teacher may do that, with the API key.")
+        raise Problem(403, "teacher_only")
     return await owner_of(request)
 
 

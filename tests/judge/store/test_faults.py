@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
@@ -80,6 +81,18 @@ def test_a_writer_that_waits_too_long_is_told_that_the_database_is_busy(database
         for waiting in (one, other):
             with pytest.raises(StoreError, match="too busy"):
                 pool.submit(write_nothing, waiting, "quiz:1").result(20)
+
+
+def test_a_silent_writer_is_ended_and_a_slow_reader_is_not(postgres_url, monkeypatch):
+    with closing(open_database(postgres_url)) as database:
+        monkeypatch.setattr(database_module, "_IDLE_SECONDS", 0.2)
+        with pytest.raises(StoreError), database.write() as connection:
+            connection.exec_driver_sql("DELETE FROM alembic_version")
+            time.sleep(1)
+        with database.read() as connection:
+            connection.exec_driver_sql("SELECT 1")
+            time.sleep(1)
+            assert connection.exec_driver_sql("SELECT count(*) FROM alembic_version").scalar() == 1
 
 
 def test_a_further_lock_is_held_until_the_transaction_ends(database):

@@ -83,7 +83,7 @@ def gather(games: Iterable[Listed], player: str | None = None) -> dict[str, Stat
 
 def name_key(name: str) -> str:
     """What the spellings of one player's name share."""
-    return fold(tidy(name))
+    return fold(tidy(name)) or name.strip()  # A name may be all emoji.
 
 
 def _seats(seat: Score, player: str | None) -> bool:

@@ -105,6 +105,11 @@ def test_a_double_tap_begins_one_game_with_one_token(serve, database_url):
     assert len(ok(http.get("/v1/games"))["games"]) == 1
 
 
+def test_names_in_any_script_are_different_players(client):
+    names = ["Олег", "Иван", "😀", "😁", "Ema 1", "Ema 2"]
+    assert len({client.begin_daily(name).id for name in names}) == len(names)
+
+
 def test_bad_requests(client):
     assert code_of(client.begin_daily, "Anna", day=date.today() + timedelta(2)) == "future_day"
     assert code_of(client.daily, "Anna", "de") == "unknown_language"

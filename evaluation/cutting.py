@@ -94,7 +94,7 @@ def main() -> None:
     decks["built-in"] = [card.image(320) for card in builtin_deck().cards[0 if given.tuning else 1 :: 2]]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for index, (kind, pictures) in enumerate(decks.items()):
-        first = index * 100 + (0 if given.tuning else 2000)
+        first = index * 100 + (0 if given.tuning else 4000)
         measure(pictures, range(first, first + given.scenes), counts, kind)
     for row, tally in counts.items():
         print(f"{row}: {dict(tally)}")

@@ -16,7 +16,10 @@ PHOTO_SIDE = 2000
 CARD_SIDE = 640
 # Cut just inside the outline, so that no strip of the table is left for the judge to see.
 _INSET = 0.015
-_SHEET_CELL, _SHEET_COLUMNS, _SHEET_LABEL = 220, 6, 34
+_MOST_GAIN = 1.6
+_SHEET_CELL = 220
+_SHEET_COLUMNS = 6
+_SHEET_LABEL = 34
 
 # Four (x, y) corners, clockwise from the card's top left, in fractions of the photograph's width and height.
 Corners = tuple[tuple[float, float], ...]
@@ -60,7 +63,11 @@ class Photo:
         frame = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (1 + 2 * _INSET) - _INSET) * (width, height)
         warp = cv2.getPerspectiveTransform(outline.astype(np.float32), frame.astype(np.float32))
         pixels = cv2.warpPerspective(self._pixels, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
-        card = Image.fromarray(pixels)
+        # Cards in the photographer's shadow come out grey, and the judge would take day for dusk.
+        brightest = np.percentile(pixels[::4, ::4].max(axis=2), 99)
+        card = Image.fromarray(
+            cv2.convertScaleAbs(pixels, alpha=np.clip(240 / (brightest + 1), 1, _MOST_GAIN))
+        )
         card.thumbnail((CARD_SIDE, CARD_SIDE))
         return card
 

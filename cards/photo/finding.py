@@ -19,7 +19,8 @@ Array = np.ndarray[Any, Any]
 
 WORKING_SIDE = 640
 # As shares of the photograph. A die is smaller than the smallest card.
-_LEAST_AREA, _MOST_AREA = 0.004, 0.95
+_LEAST_AREA = 0.004
+_MOST_AREA = 0.95
 _LONGEST_SHAPE = 2.2
 # The change in log colour across an edge that leaves no doubt, on a table with no pattern.
 _FULL_STEP = 0.07

@@ -49,6 +49,15 @@ def test_no_table_is_left_on_a_cut_card():
     assert (rim > 20).mean() > 0.8
 
 
+def test_a_card_in_poor_light_is_brightened(pictures):
+    scene = photograph(pictures[:2], 1, table="wood", border=True, pieces=False, width=800)
+    dim = Image.open(io.BytesIO(scene.jpeg)).point(lambda value: value * 0.7)
+    photo = Photo(jpeg(dim), "dim.jpg")
+    brightest = [np.percentile(card, 99) for card in photo.cut(photo.find())]
+    assert len(brightest) == 2
+    assert min(brightest) > np.max(dim)
+
+
 def test_a_photograph_is_read_the_way_up_that_the_phone_was_held(pictures):
     scene = photograph(pictures[:6], 1, table="wood", width=1200)
     exif = Image.Exif()

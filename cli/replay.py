@@ -72,7 +72,8 @@ def _tell(saved: SavedGame, *, stepwise: bool) -> None:
         if stepwise and past.events and input(_say(language, "replay_next") + " ").strip().lower() == "q":
             return
         past = past.after(*saved.game.events[len(past.events) : line.event + 1])
-        cards = [f"{n} {titles.get(card, card)}" for n, card in enumerate(past.state.table, 1) if card]
+        own = message(language, "referee.your_card") if saved.game.settings.referee else None
+        cards = [f"{n} {titles.get(card, own or card)}" for n, card in enumerate(past.state.table, 1) if card]
         print("", printable(line.text), sep="\n")
         print(printable(_say(language, "replay_cards", cards=", ".join(cards))))
     if not saved.game.state.winners:

@@ -317,7 +317,7 @@ class Session:
 
     def _round(self) -> Round:
         if self.game.state.round is None:
-            raise IllegalMoveError("game_over")
+            raise IllegalMoveError("game_over" if self.game.state.winners else "out_of_order")
         return self.game.state.round
 
     def _latest_verdict(self) -> int:

@@ -29,10 +29,11 @@ def code_of(sprite: str) -> str:
 
 
 def art_named(name: str, *, loosely: bool = False) -> list[str]:
-    """The pictures of an English name; `loosely`, those whose name only contains it, shortest first."""
+    """The pictures of an English name; `loosely`, those with a word that starts so, whole words first."""
     if not loosely:
         return _names().get(name, [])
-    containing = sorted((each for each in _names() if f" {name} " in f" {each} "), key=len)
+    containing = [each for each in _names() if f" {name}" in f" {each}"]
+    containing.sort(key=lambda each: (f" {name} " not in f" {each} ", len(each)))
     return [code for each in containing for code in _names()[each]]
 
 

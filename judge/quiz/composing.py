@@ -17,6 +17,7 @@ from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_of
 _WORDS_WEIGHED = 25
 _CANDIDATES_PER_FORM = 3
 _CARDS_TRIED = 24
+_ORDERS_TRIED = 24
 _COST_OF_A_GAP = 3
 # A word of this Zipf frequency is half as likely to come to mind as the very commonest.
 _MIDDLE_ZIPF, _STEEPNESS, _BEST_CHANCE = 4.0, 1.5, 0.6
@@ -88,7 +89,9 @@ def compose_naming(tasks: Sequence[Task], recipe: Recipe, deck_source: str) -> l
         return replace(task, letter=letter or "")
 
     asked = [hinted(task) for task in shuffled(tasks, recipe.seed, "naming")[: recipe.tasks]]
-    orders = [shuffled(asked, recipe.seed, "naming order", variant) for variant in range(recipe.variants)]
+    orders: list[Sequence[Task]] = []
+    for _ in range(recipe.variants):
+        orders.append(_new_order(asked, orders, recipe.seed))
     return family_of(replace(recipe, naming=True, words=1, letters=()), orders, deck_source)
 
 
@@ -96,13 +99,18 @@ def compose_parallel(judge: Judge, deck: Deck, earlier: Sequence[Form]) -> Form:
     """One more form for those who have had the `earlier` ones, and as hard as the first of them."""
     first = earlier[0]
     recipe = replace(first.recipe, seed=first.recipe.seed + len(earlier), variants=1)
-    tasks: Sequence[Task]
     if recipe.naming:
-        tasks = shuffled(first.tasks, recipe.seed, "naming again")
+        tasks = _new_order(first.tasks, [form.tasks for form in earlier], recipe.seed)
     else:
         tasks = _Dealer(judge, deck, recipe, spare=len(earlier) * recipe.tasks).match(earlier, deck)
     (form,) = family_of(recipe, [tasks], first.deck, first.judge)
     return replace(form, variant=VARIANTS[len(earlier) % len(VARIANTS)], parallel_to=first.series)
+
+
+def _new_order(tasks: Sequence[Task], earlier: Sequence[Sequence[Task]], seed: int) -> Sequence[Task]:
+    """Unlike the earlier ones, unless there are too few tasks for that."""
+    orders = [tuple(shuffled(tasks, seed, "naming order", attempt)) for attempt in range(_ORDERS_TRIED)]
+    return min(orders, key=lambda order: order in map(tuple, earlier))
 
 
 class _Dealer:

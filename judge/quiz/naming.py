@@ -23,7 +23,8 @@ from judge.scoring.concepts import NAMING, knowledge
 _VERDICTS: dict[str, Outcome] = {"right": "accept", "synonym": "unsure"}
 # A pupil who writes a word rarer than this has more likely misspelt the target than meant it.
 _KNOWN_TO_PUPILS_ZIPF = 3.3
-_LETTERS_PER_SLIP = 4
+# With a hint on the sheet, a letter or two show no knowledge.
+_SHORTEST_TRY = 3
 
 
 def find_names(
@@ -126,22 +127,28 @@ class _Name:
 
     def _is_misspelt(self, target: str) -> bool:
         """A real, everyday word is a misspelling only if it sounds like the target: `see` for `sea`."""
-        slips = self._slips(self._text, target)
-        if self._is_a_word and self._language.zipf(self._text) >= _KNOWN_TO_PUPILS_ZIPF:
-            return slips == 0
-        allowed = 1 + (len(target) - 1) // _LETTERS_PER_SLIP
-        return slips <= allowed and not any(self._slips(self._text, each) < slips for each in self._rivals)
+        text = self._text
+        if self._by_ear(text) == self._by_ear(target) or fold(_joined(text)) == fold(_joined(target)):
+            return len(text) > 1
+        if len(text) < _SHORTEST_TRY or (
+            self._is_a_word and self._language.zipf(text) >= _KNOWN_TO_PUPILS_ZIPF
+        ):
+            return False
+        near = any(OSA.distance(*pair) <= _slips_allowed(pair[1]) for pair in self._spellings(text, target))
+        return near and not any(self._slips(text, each) < self._slips(text, target) for each in self._rivals)
 
     def _slips(self, text: str, target: str) -> int:
         """Letters added, dropped, changed or swapped, as written or by ear, whichever are fewer."""
-        written = [fold(_joined(word)) for word in (text, target)]
-        return min(OSA.distance(*written), OSA.distance(*map(self._by_ear, (text, target))))
+        return min(OSA.distance(*pair) for pair in self._spellings(text, target))
+
+    def _spellings(self, text: str, target: str) -> list[tuple[str, str]]:
+        return [(fold(spelt(text)), fold(spelt(target))) for spelt in (_joined, self._by_ear)]
 
     def _by_ear(self, text: str) -> str:
         sounds = _joined(text)
         for pattern, sound in _habits(self._language.code)["by_ear"]:
             sounds = re.sub(pattern, sound, sounds)
-        return fold(sounds)
+        return sounds
 
     def _holds(self, target: str) -> bool:
         """`red apple` for `apple`, or `bear` for `polar bear`."""
@@ -173,6 +180,11 @@ class _Name:
 
     def _other_languages(self) -> list[str]:
         return [code for code in LANGUAGES if code != self._language.code]
+
+
+def _slips_allowed(target: str) -> int:
+    """One up to five letters, two up to nine, and so on."""
+    return max(1, (len(target) + 2) // 4)
 
 
 def _joined(text: str) -> str:

@@ -32,7 +32,8 @@ ANSWERS = {
         "synonym": "sofa:couch cow:brown_cow",
         "related": "cow:milk elephant:animal",
         "other_language": "cow:krava cat:macka banana:banán giraffe:žirafa",
-        "wrong": "horse:house house:mouse cat:car cow:kitchen cow:morning elephant:xqzt",
+        "wrong": "cow:c cow:co bear:be horse:ho "
+        "horse:house house:mouse cat:car cow:kitchen cow:morning elephant:xqzt",
     },
     "sk": {
         "right": "žirafa:žirafa žirafa:zirafa krava:kravy medveď:medved",

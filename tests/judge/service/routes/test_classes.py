@@ -270,6 +270,26 @@ def test_a_naming_quiz_gives_no_name_away_and_leads_to_grades_practice_and_a_pup
     assert problem(own(f"/v1/quizzes/{link['id']}/exercise")) == (404, "unknown_quiz")
 
 
+def test_words_for_a_letter_are_practised_with_the_real_judge(serve):
+    school = serve()
+    with Client(school.url) as client:
+        quiz, join = opened(client, letters=["C"])
+        ema = join("Ema")
+        known, missed = ema.read().tasks
+        ema.add(1, client.suggest(known.card, "en", letter="C", limit=1)[0].word)
+        quiz.close()
+        link = ok(school.post(f"/v1/pupils/{quiz.progress().pupils[0].pupil_id}/exercise"))
+        assert following(school, client, quiz, "/practise")[1]("Ema").read().tasks == [missed]
+    ask = partial(
+        school.post, f"/v1/quizzes/{link['id']}/exercise/answers", headers=bearer(link["join_token"])
+    )
+    wrong = ok(ask(json={"task": 1, "word": "zebra"}))
+    assert (wrong["state"], ok(ask(json={"task": 1, "word": wrong["answer"]}))["state"]) == (
+        "missed",
+        "known",
+    )
+
+
 def test_a_unit_mixes_built_in_art_and_own_pictures(school, client, tmp_path):
     (tmp_path / "own").mkdir()
     (tmp_path / "own" / "IMG_1.png").write_bytes(drawing())

@@ -23,6 +23,7 @@ def test_from_a_list_of_words_to_grades_and_next_weeks_retest(serve, visit, tmp_
         visitor.check_screen()
 
     def lesson():
+        expect(teacher.button("Ukončiť kvíz")).to_be_visible()
         link = teacher.field("Odkaz s pozvánkou").input_value()
         quiz_id, token = link.partition("#quiz=")[2].split(".")
         (form,) = any_quiz(http.app.state.service.database, quiz_id).forms

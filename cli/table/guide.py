@@ -36,10 +36,9 @@ def _task(controls: Controls) -> Text:
     if view.paused:
         return Text(say("pause_open"), "bold")
     if controls.racing and controls.floor is not None:
-        return Text(
-            say.about(view.pawns[controls.floor], "has_floor", letter=view.letter),
-            f"bold {PAWN_COLOURS[controls.floor]}",
-        )
+        speaker = view.pawns[controls.floor]
+        key = "has_floor_no_letter" if "no_letter" in speaker.handicaps else "has_floor"
+        return Text(say.about(speaker, key, letter=view.letter), f"bold {PAWN_COLOURS[controls.floor]}")
     if controls.racing:
         buzzers = [
             button(

@@ -76,7 +76,7 @@ def _turned(corners: Corners, turns: int) -> Corners:
     return (*corners[first:], *corners[:first])
 
 
-@cached(LRUCache(2000), key=lambda card: card.fingerprint, lock=threading.Lock())
+@cached(LRUCache(5000), key=lambda card: card.fingerprint, lock=threading.Lock())
 def _thumbnails(card: Card) -> list[Array]:
     return deck_thumbnails(card.image(SIDE * 3))
 

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 
 import pytest
 from PIL import Image
@@ -67,3 +68,8 @@ def test_printed_cards_are_recognised_as_the_cards_they_are(tmp_path, pictures):
     output = run("cut", table, "--deck", own, "--out", tmp_path / "again").output
     for card in load_deck(own).cards:
         assert f"is the printed card {card.number} ({card.id})" in output
+
+
+def test_only_a_photograph_loads_the_vision_library():
+    code = "import sys, cli.deck, cli.plain.laying, judge.service.app; sys.exit('cv2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0

@@ -146,3 +146,19 @@ def test_a_photograph_of_several_cards_becomes_a_deck(serve, visit, cards):
     shoot(phone, [cards["rocket"].rotate(180), cards["astronaut"]], 2, where=".cutter input")
     phone.button("Add 1 card").tap()
     expect(phone(".deck-cards li")).to_have_count(4)
+
+
+def test_the_host_gives_a_guest_a_handicap_in_the_lobby(visit, http):
+    host = visit(f"{http.url}/#new=phones", device=PHONE)
+    host.field("Your name").fill("Dad")
+    host.button("Invite players").tap()
+    guest = visit(host(".invitation input").input_value(), device=PHONE)
+    guest.field("Your name").fill("Ema")
+    guest.button("Join the game").tap()
+    host.button("Handicaps: Ema").tap()
+    host.page.get_by_label("Forgiving spelling").check()
+    host.check_screen()
+    host.button("Done").tap()
+    expect(guest(".seats li").nth(1)).to_contain_text("forgiving spelling")
+    expect(guest.button("Handicaps: Ema")).to_have_count(0)
+    host.check_screen()

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cards import Deck
     from judge.quiz.forms import Form
     from judge.quiz.gradebook import Gradebook
+    from judge.referee.local import LocalJudge
 
 ClassName = Annotated[
     str | None,
@@ -68,6 +69,15 @@ def open_gradebook(class_name: str | None = None, url: str | None = None) -> Ite
 
     with closing(open_database(url)) as database:
         yield Gradebook(database, class_name=class_name)
+
+
+def local_judge(model: str | None) -> LocalJudge:
+    """Pupils' words are always judged on this computer."""
+    from judge.referee.local import LocalJudge
+
+    judge = LocalJudge(model, notify=print_note)
+    judge.check()
+    return judge
 
 
 def find_forms(gradebook: Gradebook, name: str) -> list[Form]:

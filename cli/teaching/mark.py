@@ -20,6 +20,7 @@ from cli.teaching.common import (
     at_a_terminal,
     deck_of,
     find_forms,
+    local_judge,
     make_folder,
     open_gradebook,
     write_file,
@@ -29,6 +30,7 @@ from judge.messages import Message
 from judge.protocol import Strictness
 
 if TYPE_CHECKING:
+    from cards import Deck
     from judge.quiz.answers import AnswerSet
     from judge.quiz.forms import Form
     from judge.quiz.gradebook import Gradebook
@@ -103,7 +105,6 @@ def mark(
     from judge.quiz.measures import links_in
     from judge.quiz.placing import Marker
     from judge.quiz.report import build_report, on_equal_terms, results_of
-    from judge.referee.local import LocalJudge
 
     grading = _grading(grades, misspelling_credit, out_of)
     files = list(dict.fromkeys(path.expanduser().resolve() for path in answers or ()))
@@ -111,7 +112,7 @@ def mark(
     with _gradebook(class_name, out) as gradebook:
         forms, written = _gather(gradebook, files, form)
         marker = Marker.of(
-            deck_of(forms, deck),
+            _pictures(forms, deck),
             forms,
             language=lang,
             ui_language=ui_lang,
@@ -123,8 +124,7 @@ def mark(
         decided = written_decisions(marker, out / exports.UNSURE, decisions, accept or (), reject or ())
         make_folder(out)
 
-        judge = LocalJudge(model, notify=print_note)
-        judge.check()
+        judge = local_judge(model)
         written = gradebook.school_class().identify(written)
         rulings = dict(gradebook.rulings())
         unkept: list[StoreError] = []
@@ -213,6 +213,20 @@ def _grading(scale: str, misspelling_credit: float, out_of: int | None) -> Gradi
     except ValueError:
         raise BadInputError(Message("quiz.error_thresholds"), code="bad_grading") from None
     return Grading(thresholds if scale else Grading.thresholds, names, misspelling_credit, out_of)
+
+
+def _pictures(forms: Sequence[Form], name: str | None) -> Deck:
+    """A naming form holds its own targets, so it can be marked on a computer that lacks its pictures."""
+    from cards import Deck
+    from judge.quiz.pictures import pictures_of
+
+    try:
+        return deck_of(forms, name)
+    except BadInputError:
+        if name or not forms or not forms[0].recipe.naming:
+            raise
+    print_note(Message("quiz.naming_without_pictures"))
+    return pictures_of(forms, forms[0].deck, lambda missing: Deck(missing, ()))
 
 
 def _gather(gradebook: Gradebook, files: Sequence[Path], form: str | None) -> tuple[list[Form], AnswerSet]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.options import UiLang
-from cli.output import print_note, print_table, printable
+from cli.output import print_note, print_table, printable, spoken
 from cli.teaching.common import ClassName, Printer, open_gradebook, write_file
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
@@ -31,7 +31,7 @@ _SIGNS = {"known": "+", "misspelt": "~", "unsure": "?", "missed": "x", None: "."
 @app.command("list")
 def list_pupils(class_name: ClassName = None, ui_lang: UiLang = None) -> None:
     """Show every pupil of whom something is stored."""
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     rows = []
     with open_gradebook(class_name) as gradebook:
         register = _register(gradebook)
@@ -58,7 +58,7 @@ def add(
     """Put pupils on a class's list, and show the codes with which they join quizzes in a browser."""
     from judge.quiz.class_list import names_given
 
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     given = names_given(pupils)
     for note in given.notes:
         print_note(note)
@@ -73,7 +73,7 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
     from judge.quiz import progress
     from judge.quiz.exports import teachers_csv
 
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     with open_gradebook(class_name) as gradebook:
         school_class, found = _find(gradebook, pupil, class_name)
         own = _register(gradebook).gradebook(school_class.name)
@@ -100,7 +100,7 @@ def words(class_name: ClassName = None, out: Export = None, ui_lang: UiLang = No
     from judge.quiz import progress
     from judge.quiz.exports import teachers_csv
 
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     with open_gradebook(class_name) as gradebook:
         grid = progress.class_words(gradebook, printer.language)
     if not grid.words:
@@ -120,7 +120,7 @@ def rename(
     ui_lang: UiLang = None,
 ) -> None:
     """Give a pupil another name. Their results and their code stay theirs."""
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     with open_gradebook(class_name) as gradebook:
         school_class, found = _find(gradebook, pupil, class_name)
         renamed = _register(gradebook).rename_pupil(school_class.name, found.name, new_name)
@@ -135,7 +135,7 @@ def merge(
     ui_lang: UiLang = None,
 ) -> None:
     """Join the results of one child who is listed under two names."""
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     with open_gradebook(class_name) as gradebook:
         school_class, found = _find(gradebook, pupil, class_name)
         if school_class.named(into) is None:
@@ -154,7 +154,7 @@ def delete(
     """Delete a pupil's answers and results for good, and list the files that may still name them."""
     from judge.quiz.pupils import pupil_key
 
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     if class_name is not None and all_classes:
         raise BadInputError(Message("quiz.error_class_or_all"))
     with open_gradebook(class_name) as gradebook:

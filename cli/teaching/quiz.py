@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang, open_deck, open_judge
-from cli.output import print_note, progress
+from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang, open_deck
+from cli.output import print_note, progress, spoken
 from cli.teaching.common import (
     ClassName,
     FormDeck,
@@ -22,6 +22,7 @@ from cli.teaching.common import (
     at_a_terminal,
     deck_of,
     find_forms,
+    local_judge,
     make_folder,
     open_gradebook,
     write_file,
@@ -186,7 +187,7 @@ def repeat(
     with open_gradebook(class_name) as gradebook:
         taken = find_forms(gradebook, form)
         pictures = deck_of(taken, deck)
-        fresh = forms_to_repeat(open_judge(None, model, rulings=False), gradebook, taken, pictures)
+        fresh = forms_to_repeat(local_judge(model), gradebook, taken, pictures)
         gradebook.keep_forms(fresh)
         given: dict[str, str] = {}
         for name, had in forms_had(gradebook).items():
@@ -246,7 +247,7 @@ def list_units(lang: Lang, ui_lang: UiLang = None) -> None:
 @app.command("list")
 def list_forms(ui_lang: UiLang = None) -> None:
     """Show the stored forms."""
-    printer = Printer(ui_lang or "en")
+    printer = Printer(ui_lang or spoken())
     with open_gradebook() as gradebook:
         forms = gradebook.forms()
     rows = []
@@ -299,7 +300,7 @@ def _letter_forms(
     if made := gradebook.made_before(recipe, deck):
         printer.say("made_before")
     else:
-        judge = open_judge(None, model, rulings=False)
+        judge = local_judge(model)
         with progress(printer.text("composing")) as report:
             made = compose(judge, deck, recipe, deck_source=source, progress=report)
         gradebook.keep_forms(made, deck)

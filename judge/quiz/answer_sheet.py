@@ -10,6 +10,8 @@ from judge.errors import BadInputError
 from judge.messages import Message, message
 from judge.quiz.exports import keep_as_text
 from judge.quiz.forms import Form
+from judge.quiz.pictures import StandIn
+from judge.quiz.placing import CardFinder
 
 UNNAMED_PUPILS = 30
 MAX_PUPILS = 200
@@ -36,6 +38,8 @@ def answer_sheet(form: Form, ui_language: str, pupils: Sequence[str] = ()) -> by
         sheet.column_dimensions[cell.column_letter].width = width
     sheet.freeze_panes = "A3"
 
+    cards = {task.card: StandIn.of(task, form.deck) for task in form.tasks}
+    finder = CardFinder(list(cards.values()))
     lines = [(number, task) for number, task in enumerate(form.tasks, 1) for _ in range(form.recipe.words)]
     between_tasks, between_pupils = (Border(top=Side(style)) for style in ("hair", "medium"))
     centred = Alignment(horizontal="center")
@@ -44,7 +48,7 @@ def answer_sheet(form: Form, ui_language: str, pupils: Sequence[str] = ()) -> by
         for offset, (number, task) in enumerate(lines):
             name, place, card, letter, word, code = cells = [sheet.cell(top + offset, c) for c in range(1, 7)]
             place.value, letter.value, code.value = number, task.letter or None, form.code
-            keep_as_text(card, task.card)
+            keep_as_text(card, finder.label(cards[task.card], ui_language))
             place.alignment = letter.alignment = centred
             # As text, so that Excel neither computes `=1+1` nor turns a word into a date.
             word.number_format, word.fill = _TEXT_FORMAT, _TO_FILL

@@ -11,8 +11,8 @@ from game.chance import shuffled
 from judge.errors import BadInputError
 from judge.language import get_language
 from judge.messages import Message
-from judge.protocol import Judge
 from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_of
+from judge.referee.local import LocalJudge
 
 _WORDS_WEIGHED = 25
 _CANDIDATES_PER_FORM = 3
@@ -35,7 +35,7 @@ def expected_score(zipfs: Iterable[float], lines: int) -> float:
 
 
 def compose(
-    judge: Judge,
+    judge: LocalJudge,
     deck: Deck,
     recipe: Recipe,
     *,
@@ -61,7 +61,7 @@ def compose(
     if len(slots) < recipe.tasks:
         problem = Message("quiz.error_deck_too_small", deck=deck.name, found=len(slots), wanted=recipe.tasks)
         raise BadInputError(problem, code="deck_too_small")
-    return family_of(recipe, _balanced(slots), deck_source or deck.name, str(getattr(judge, "version", "")))
+    return family_of(recipe, _balanced(slots), deck_source or deck.name, judge.version)
 
 
 def naming_tasks(deck: Deck, language: str) -> list[Task]:
@@ -95,7 +95,7 @@ def compose_naming(tasks: Sequence[Task], recipe: Recipe, deck_source: str) -> l
     return family_of(replace(recipe, naming=True, words=1, letters=()), orders, deck_source)
 
 
-def compose_parallel(judge: Judge, deck: Deck, earlier: Sequence[Form]) -> Form:
+def compose_parallel(judge: LocalJudge, deck: Deck, earlier: Sequence[Form]) -> Form:
     """One more form for those who have had the `earlier` ones, and as hard as the first of them."""
     first = earlier[0]
     recipe = replace(first.recipe, seed=first.recipe.seed + len(earlier), variants=1)
@@ -114,7 +114,7 @@ def _new_order(tasks: Sequence[Task], earlier: Sequence[Sequence[Task]], seed: i
 
 
 class _Dealer:
-    def __init__(self, judge: Judge, deck: Deck, recipe: Recipe, spare: int = 0) -> None:
+    def __init__(self, judge: LocalJudge, deck: Deck, recipe: Recipe, spare: int = 0) -> None:
         self._judge = judge
         self._recipe = recipe
         language = get_language(recipe.language)

@@ -150,14 +150,18 @@ def unsure_rows(marking: Marking) -> Rows:
         message(language, f"report.column_{name}")
         for name in ("card", "word", "decision", "pupils", "reason")
     ]
-    cases = open_cases(marking)
-    return [
-        header,
-        *(
-            [case.card.id, case.verdict.word, "", case.pupils, case.verdict.explained(language)]
-            for case in cases
-        ),
+    finder = marking.marker.finder
+    rows = [
+        [
+            finder.label(case.card, language),
+            case.verdict.word,
+            "",
+            case.pupils,
+            case.verdict.explained(language),
+        ]
+        for case in open_cases(marking)
     ]
+    return [header, *rows]
 
 
 def _worded(rows: Rows, language: str) -> Rows:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from cards import Deck
 from judge.errors import RefusedError
 from judge.messages import Message
-from judge.protocol import Judge
 from judge.quiz.composing import compose_parallel
 from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.progress import Attempt
+from judge.referee.local import LocalJudge
 from judge.store import quizzes
 
 
@@ -23,7 +23,7 @@ def forms_had(gradebook: Gradebook) -> dict[str, set[str]]:
         return {pupil.name: gradebook.forms_had(records, pupil.name) for pupil in pupils}
 
 
-def forms_to_repeat(judge: Judge, gradebook: Gradebook, taken: Sequence[Form], deck: Deck) -> list[Form]:
+def forms_to_repeat(judge: LocalJudge, gradebook: Gradebook, taken: Sequence[Form], deck: Deck) -> list[Form]:
     """Forms parallel to those `taken`, among which each pupil has one that is new to them."""
     stored = [form for form in gradebook.forms() if form.series == taken[0].series]
     series = sorted(

@@ -13,7 +13,7 @@ from cards.spreadsheet import fold
 from judge.decks import find_card
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
-from judge.messages import Message
+from judge.messages import DEFAULT_LANGUAGE, Message
 from judge.protocol import Strictness
 from judge.quiz.answers import Answer
 from judge.quiz.forms import Form, Recipe
@@ -36,6 +36,11 @@ class Marker:
     @property
     def naming(self) -> bool:
         return any(form.recipe.naming for form in self.forms)
+
+    @property
+    def finder(self) -> "CardFinder":
+        """Finds any card that may be answered."""
+        return CardFinder(self.forms[0].cards(self.deck)) if self.naming else DeckFinder(self.deck)
 
     @classmethod
     def of(
@@ -91,6 +96,11 @@ class CardFinder:
         named = {(fold(name), card) for card in cards for name in (card.id, *card.title.values())}
         uses = Counter(name for name, _ in named)
         self._by_name = {name: card for name, card in named if name and uses[name] == 1}
+
+    def label(self, card: Card, ui_language: str) -> str:
+        """What to call a card in a table that is read back: its title, where that finds it again."""
+        title = card.title.get(ui_language, card.id)
+        return title if ui_language != DEFAULT_LANGUAGE and self.find(title) == card else card.id
 
     def number(self, text: str) -> int | None:
         digits = _bare(text)

@@ -128,6 +128,7 @@ class Register:
         source = self.gradebook(old)
         target = Gradebook(self._database, self._owner, new)
         with quizzes.writing(self._database, self._owner) as records:
+            _lock_class(records, source.class_name)
             moved = replace(source.school_class(records), name=" ".join(new.split()))
             if source.class_name != target.class_name:
                 for held in records.find(quizzes.classes, SchoolClass, class_name=target.class_name):
@@ -138,11 +139,8 @@ class Register:
                         held.holding([*held.pupils, *newcomers]), listed=held.listed or moved.listed
                     )
                 _move_class(records, source, target)
-            for quiz in records.find(quizzes.online_quizzes, Quiz):
-                if quiz.class_key == source.class_name:
-                    records.lock_quizzes([quiz.id])
-                    for current in records.find(quizzes.online_quizzes, Quiz, id=quiz.id):
-                        replace(current, class_name=moved.name).save(records)
+            for quiz in _quizzes_of(records, source.class_name):
+                replace(quiz, class_name=moved.name).save(records)
             target.keep_class(records, moved)
         return moved
 
@@ -170,12 +168,15 @@ class Register:
         return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self._database))
 
 
+def _quizzes_of(records: Records, class_name: str) -> list[Quiz]:
+    return [quiz for quiz in records.find(quizzes.online_quizzes, Quiz) if quiz.class_key == class_name]
+
+
 def _lock_class(records: Records, class_name: str) -> None:
-    records.lock_quizzes(records.values(quizzes.online_papers, "quiz", class_name=class_name))
+    records.lock_quizzes(quiz.id for quiz in _quizzes_of(records, class_name))
 
 
 def _move_class(records: Records, source: Gradebook, target: Gradebook) -> None:
-    _lock_class(records, source.class_name)
     for paper in records.find(quizzes.papers, Paper, class_name=source.class_name):
         if records.values(
             quizzes.papers,

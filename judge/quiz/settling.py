@@ -11,7 +11,7 @@ from judge.messages import Message, message
 from judge.quiz.answers import COLUMNS
 from judge.quiz.findings import Finding
 from judge.quiz.marking import Marking
-from judge.quiz.placing import CardFinder, DeckFinder, Marker
+from judge.quiz.placing import CardFinder, Marker
 
 _COLUMNS = {
     "card": COLUMNS["card"],
@@ -58,7 +58,7 @@ def yes_or_no(text: str) -> bool | None:
 
 def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decision:
     """As in a file of answers, a number is a task of the form, or with no form a card of the deck."""
-    in_deck = CardFinder(marker.forms[0].cards(marker.deck)) if marker.naming else DeckFinder(marker.deck)
+    in_deck = marker.finder
     finder = CardFinder(marker.forms[0].cards(marker.deck)) if len(marker.forms) == 1 else in_deck
     found = None if len(marker.forms) > 1 and finder.number(card) else finder.find(card)
     if found is None and not card.isdecimal():

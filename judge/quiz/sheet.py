@@ -15,6 +15,7 @@ _COLUMNS, _GUTTER, _HEAD = 2, 8, 36
 _PICTURE, _LINE, _TILE, _GAP = 42, 8, 9, 4
 _SLIP_COLUMNS = 3
 _SLIP_HEIGHT = 26
+_SMALL_PICTURE = 35
 _GOLD = (255, 226, 140)
 
 
@@ -22,7 +23,9 @@ def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
     """Cards bear no titles, which would give answers away."""
     sheet = Sheet(f"{message(ui_language, 'quiz.title')} {form.code}", deck.credit, ui_language)
     lines = form.recipe.words
-    height = max(_PICTURE, _TILE + lines * _LINE) + _GAP
+    # A unit's twelve pictures fit one page.
+    side = _SMALL_PICTURE if form.recipe.naming else _PICTURE
+    height = max(side, _TILE + lines * _LINE) + _GAP
     width = (sheet.epw - _GUTTER) / _COLUMNS
     rows = int((sheet.h - MARGIN - _HEAD - FOOTER_HEIGHT + _GAP) // height)
     spots = list(product(range(rows), range(_COLUMNS)))
@@ -33,7 +36,7 @@ def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
             sheet.add_page()
             _head(sheet, form, ui_language, (page, len(pages)))
             for (row, column), (number, (card, task)) in zip(spots, own, strict=False):
-                box = (MARGIN + column * (width + _GUTTER), MARGIN + _HEAD + row * height, width)
+                box = (MARGIN + column * (width + _GUTTER), MARGIN + _HEAD + row * height, width, side)
                 _task(sheet, box, number, card, task.letter, lines)
     return sheet.content()
 
@@ -85,11 +88,11 @@ def _head(sheet: Sheet, form: Form, language: str, page: tuple[int, int]) -> Non
 
 
 def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, letter: str, lines: int) -> None:
-    x, y, width = box
-    sheet.card(card, x, y, _PICTURE, _PICTURE)
+    x, y, width, side = box
+    sheet.card(card, x, y, side, side)
     sheet.set_draw_color(*RULE)
-    sheet.rect(x, y, _PICTURE, _PICTURE)
-    left = x + _PICTURE + 3
+    sheet.rect(x, y, side, side)
+    left = x + side + 3
     for line in range(1, lines + 1):
         level = y + _TILE + (line + (lines == 1)) * _LINE
         sheet.line(left, level, x + width, level)

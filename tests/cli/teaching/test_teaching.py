@@ -154,6 +154,9 @@ def test_a_naming_quiz_from_a_deck_to_grades_a_pupils_page_and_a_retest(tmp_path
     run("quiz practise --class 4.B --out practice")
     (practice,) = (tmp_path / "practice").glob("*.json")
     assert [task["card"] for task in json.loads(practice.read_text())["tasks"]] == ["b"]
+    (tmp_path / "unit").rename(tmp_path / "moved")
+    assert "not here" in run(f"mark a.csv --form sheets/{code}.json --out out").stderr
+    assert column(report, "known") == ["2"]
 
 
 @pytest.mark.parametrize("failing", ["write", "__init__"])

@@ -12,6 +12,8 @@ from judge.quiz.forms import Form, Recipe, ease_gap
 class Thesaurus:
     """Knows a seeded number of words for each card and letter, and none for Q."""
 
+    version = "thesaurus"
+
     def __init__(self, knowledge=0):
         self.knowledge = knowledge
 

@@ -122,6 +122,15 @@ def test_the_ready_spreadsheet_reads_back(marked, form):
     assert valid == {"=Ann": 2, "Silent": 0} and not marking.bad_rows
 
 
+def test_a_slovak_spreadsheet_names_the_cards_in_slovak_and_reads_back(marked, form, deck):
+    form = replace(form, tasks=tuple(replace(task, title=deck.card(task.card).title) for task in form.tasks))
+    book = openpyxl.load_workbook(io.BytesIO(answer_sheet(form, "sk", ["Ann"])))
+    assert book.active["C3"].value == deck.card("farmyard").title["sk"]
+    book.active["E3"] = "cow"
+    book.save(content := io.BytesIO())
+    assert outcomes(marked(content.getvalue(), forms=[form]))[0] == "valid"
+
+
 def test_the_judge_hears_each_distinct_answer_once(marked, real_judge):
     judge = Watched(real_judge)
     marking = marked(

@@ -6,5 +6,7 @@ from tests.judge.service.tables import ServedFake
 
 
 class ClassFake(ServedFake):
+    version = "fake"
+
     def meanings(self, words, language):
         return np.eye(len(words))

@@ -20,7 +20,8 @@ export const nameOfClass = ({ name }) => name || t("quiz_no_class");
 export async function showClass(id, signal) {
   const { classes } = await callWithKey("classes", signal);
   signal.throwIfAborted();
-  if (id === "new") return showScreen(h("section.sheet.narrow.stack", {}, titleBar(t("quiz_new_class"), "", toDesk()), listForm()));
+  if (id === "new")
+    return showScreen(h("section.sheet.narrow.stack", {}, titleBar(t("quiz_new_class"), "", toDesk()), listForm()));
   const found = classes.find((each) => each.id === id);
   if (!found) return showMessage(t("error_title"), t("quiz_not_here"), toDesk("primary"));
   const path = `classes/${id}`;
@@ -29,14 +30,22 @@ export async function showClass(id, signal) {
 
   const [title, problem] = [nameOfClass(found), alertLine()];
   const button = (kind, label, action) => actionButton(kind, label, problem, action);
-  const rename = () => askName(title, `${path}/name`, found.name, "class_exists", (renamed) => go(`pupils=${renamed.id}`, { replace: true }));
+  const rename = () =>
+    askName(title, `${path}/name`, found.name, "class_exists", (renamed) =>
+      go(`pupils=${renamed.id}`, { replace: true }),
+    );
   const remove = () => askAsTeacher(path, { method: "DELETE" }).then(() => go("teach="));
   const pupil = ({ id, name }) => h("li", {}, h("a", { href: `#pupil=${id}` }, name));
   showScreen(
     h(
       "section.sheet.stack.quiz-lesson",
       {},
-      titleBar(title, t("quiz_pupils_count", { count: found.pupils.length }), button("plain", t("quiz_rename"), rename), toDesk()),
+      titleBar(
+        title,
+        t("quiz_pupils_count", { count: found.pupils.length }),
+        button("plain", t("quiz_rename"), rename),
+        toDesk(),
+      ),
       problem,
       notes.splice(0).map((note) => h("p.advice", {}, note)),
       !found.listed && found.name && h("p.advice", {}, t("quiz_not_listed")),
@@ -44,14 +53,26 @@ export async function showClass(id, signal) {
       h(
         "div.quiz-files",
         {},
-        found.pupils.length > 0 && button("primary", t("quiz_print_codes"), () => download(`${path}/codes.pdf`, `${title} ${t("quiz_codes_file")}.pdf`)),
+        found.pupils.length > 0 &&
+          button("primary", t("quiz_print_codes"), () =>
+            download(`${path}/codes.pdf`, `${title} ${t("quiz_codes_file")}.pdf`),
+          ),
         found.name && button("plain", t("quiz_add_pupils"), () => openDialog(t("quiz_add_pupils"), listForm(found))),
         found.pupils.length === 0 && button("no", t("quiz_delete"), remove),
       ),
       h("small", {}, t("quiz_codes_about")),
       grid.words.length > 0 && [
-        h("div.quiz-title", {}, h("h2", {}, t("quiz_grid")), button("small", t("quiz_export"), () => download(`${path}/words.csv`, `${title}.csv`))),
-        h("p.quiz-legend", {}, Object.keys(SIGNS).map((state) => h("span", {}, sign(state), t(`quiz_state_${state}`)))),
+        h(
+          "div.quiz-title",
+          {},
+          h("h2", {}, t("quiz_grid")),
+          button("small", t("quiz_export"), () => download(`${path}/words.csv`, `${title}.csv`)),
+        ),
+        h(
+          "p.quiz-legend",
+          {},
+          Object.keys(SIGNS).map((state) => h("span", {}, sign(state), t(`quiz_state_${state}`))),
+        ),
         wordGrid(grid),
       ],
     ),
@@ -59,7 +80,9 @@ export async function showClass(id, signal) {
 }
 
 const sign = (state) =>
-  state ? h("i.quiz-sign", { "data-state": state, role: "img", "aria-label": t(`quiz_state_${state}`) }, SIGNS[state]) : "–";
+  state
+    ? h("i.quiz-sign", { "data-state": state, role: "img", "aria-label": t(`quiz_state_${state}`) }, SIGNS[state])
+    : "–";
 
 function wordGrid({ words, pupils }) {
   const headings = [t("quiz_column_pupil"), ...words.map((word) => h("span", {}, word))];
@@ -107,8 +130,17 @@ export function askName(title, path, current, taken, done, others = []) {
     rename(false).catch((error) => {
       if (error.code !== taken) throw error;
       dialog.close();
-      confirmFirst(title, `${error.message} ${t("quiz_merge_about")}`, t("quiz_merge"), () => rename(true).catch(mergeFailed));
+      confirmFirst(title, `${error.message} ${t("quiz_merge_about")}`, t("quiz_merge"), () =>
+        rename(true).catch(mergeFailed),
+      );
     });
-  const names = h("datalist", { id: "other-names" }, others.map((value) => h("option", { value })));
-  const dialog = openDialog(title, actionForm(t("quiz_save"), save, field(t("quiz_new_name"), input, t("quiz_rename_help")), names));
+  const names = h(
+    "datalist",
+    { id: "other-names" },
+    others.map((value) => h("option", { value })),
+  );
+  const dialog = openDialog(
+    title,
+    actionForm(t("quiz_save"), save, field(t("quiz_new_name"), input, t("quiz_rename_help")), names),
+  );
 }

@@ -27,7 +27,9 @@ const DEFAULTS = {
 
 export async function showDesk(_value, signal) {
   const { quizzes } = await callWithKey("quizzes", signal);
-  const lists = await Promise.all(["decks", "quiz-forms", "pupils", "classes", "units"].map((path) => ask(path, { token: apiKey() })));
+  const lists = await Promise.all(
+    ["decks", "quiz-forms", "pupils", "classes", "units"].map((path) => ask(path, { token: apiKey() })),
+  );
   const { pupils, ...choices } = Object.assign({}, ...lists);
   signal.throwIfAborted();
   const problem = h("p.problem", { role: "alert" });
@@ -78,8 +80,16 @@ function linkList(title, adding, links) {
 }
 
 function classList(classes) {
-  const link = (each) => [`#pupils=${each.id}`, nameOfClass(each), t("quiz_pupils_count", { count: each.pupils.length })];
-  return linkList(t("quiz_classes"), h("a.button.small", { href: "#pupils=new" }, t("quiz_new_class")), classes.map(link));
+  const link = (each) => [
+    `#pupils=${each.id}`,
+    nameOfClass(each),
+    t("quiz_pupils_count", { count: each.pupils.length }),
+  ];
+  return linkList(
+    t("quiz_classes"),
+    h("a.button.small", { href: "#pupils=new" }, t("quiz_new_class")),
+    classes.map(link),
+  );
 }
 
 function unitList(units) {
@@ -111,32 +121,53 @@ function setup({ decks, forms, classes, units }) {
   const unitNames = units.map((unit) => [unit.id, unit.title[language()]]);
   const preview = h("a");
   const ofNaming = [
-    h("div.stack.quiz-part", {}, field(t("quiz_unit"), select(unitNames, chosen.unit, keep("unit"))), h("small", {}, preview)),
+    h(
+      "div.stack.quiz-part",
+      {},
+      field(t("quiz_unit"), select(unitNames, chosen.unit, keep("unit"))),
+      h("small", {}, preview),
+    ),
     toggle(t("quiz_hints"), chosen.hints, keep("hints")),
   ];
   const ofLetters = [
     h("div", {}, decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck")))),
     pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
     pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
-    pick(t("strictness"), "strictness", ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)])),
+    pick(
+      t("strictness"),
+      "strictness",
+      ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)]),
+    ),
   ];
   function showKind() {
     for (const element of ofNaming) element.hidden = chosen.kind !== "naming";
     for (const element of ofLetters) element.hidden = chosen.kind === "naming" || !element.firstChild;
-    const words = units.find((unit) => unit.id === chosen.unit).words.flatMap((word) => word.targets[chosen.language]?.[0] ?? []);
+    const words = units
+      .find((unit) => unit.id === chosen.unit)
+      .words.flatMap((word) => word.targets[chosen.language]?.[0] ?? []);
     fill(set(preview, { href: `#unit=${chosen.unit}` }), words.join(", ") || t("quiz_unit_other_language"));
   }
   showKind();
-  const groups = pick(t("quiz_groups"), "forms", [[1, t("quiz_groups_one")], [2, t("quiz_groups_two")]]);
+  const groups = pick(t("quiz_groups"), "forms", [
+    [1, t("quiz_groups_one")],
+    [2, t("quiz_groups_two")],
+  ]);
   const spelling = toggle(t("exact_spelling"), chosen.exact_spelling, keep("exact_spelling"));
   const recipe = h(
     "div.stack",
     {},
-    pick(t("quiz_kind"), "kind", ["naming", "letters"].map((kind) => [kind, t(`quiz_kind_${kind}`)])),
+    pick(
+      t("quiz_kind"),
+      "kind",
+      ["naming", "letters"].map((kind) => [kind, t(`quiz_kind_${kind}`)]),
+    ),
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
     ofNaming,
     ofLetters.slice(0, 2),
-    pick(t("quiz_time"), "time_limit", [[null, t("quiz_untimed")], ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)])]),
+    pick(t("quiz_time"), "time_limit", [
+      [null, t("quiz_untimed")],
+      ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)]),
+    ]),
     h("details", {}, h("summary", {}, t("more_options")), h("div.stack", {}, ofLetters.slice(2), groups, spelling)),
   );
   const stored = select(
@@ -154,9 +185,21 @@ function setup({ decks, forms, classes, units }) {
     const opening = askPatiently("quizzes", { ...body, grading: recall("quiz.grading") });
     openLesson(await opening.finally(() => (waiting.hidden = true)));
   };
-  const classNames = h("datalist", { id: "class-names" }, classes.map((each) => each.name && h("option", { value: each.name })));
+  const classNames = h(
+    "datalist",
+    { id: "class-names" },
+    classes.map((each) => each.name && h("option", { value: each.name })),
+  );
   const names = h("div.quiz-names", {}, field(t("quiz_class"), className), field(t("quiz_name"), name));
-  return actionForm(t("quiz_open"), create, names, classNames, forms.length > 0 && field(t("quiz_form"), stored), recipe, waiting);
+  return actionForm(
+    t("quiz_open"),
+    create,
+    names,
+    classNames,
+    forms.length > 0 && field(t("quiz_form"), stored),
+    recipe,
+    waiting,
+  );
 }
 
 function quizRow(quiz, remove) {

@@ -23,14 +23,23 @@ export async function showExercise(value, signal) {
   const queue = [...tasks.keys()];
   const [count, picture, prompt] = [h("strong"), h("div.quiz-picture"), h("div.quiz-prompt")];
   const [feedback, problem] = [h("p.quiz-feedback", { role: "status" }), alertLine()];
-  const input = h("input", { ...NO_HELP, lang: exercise.language, maxlength: WORD_LENGTH, "aria-label": t("quiz_word") });
+  const input = h("input", {
+    ...NO_HELP,
+    lang: exercise.language,
+    maxlength: WORD_LENGTH,
+    "aria-label": t("quiz_word"),
+  });
   const button = h("button.button.primary");
   const giveUp = h("button.button", { type: "button", onclick: () => check("") }, t("quiz_show_word"));
   let step = "asking";
 
   function showCard() {
     if (!queue.length) {
-      const again = h("button.button.primary", { onclick: () => go(`exercise=${value}`, { replace: true }) }, t("quiz_once_more"));
+      const again = h(
+        "button.button.primary",
+        { onclick: () => go(`exercise=${value}`, { replace: true }) },
+        t("quiz_once_more"),
+      );
       return showMessage(t("quiz_well_done"), t("quiz_exercise_done"), again);
     }
     const task = tasks[queue[0]];
@@ -52,11 +61,19 @@ export async function showExercise(value, signal) {
     problem.textContent = "";
     try {
       const body = { task: queue[0] + 1, word };
-      const { state, reason, answer } = await ask(`${path}/answers`, { token, body, query: { ui_language: language() } });
+      const { state, reason, answer } = await ask(`${path}/answers`, {
+        token,
+        body,
+        query: { ui_language: language() },
+      });
       const done = queue.shift();
       if (state !== "known") queue.push(done);
       const example = state !== "known" && answer && (!naming || !word) && t("quiz_answer", { word: answer });
-      fill(set(feedback, { "data-state": state }), icon(state === "known" ? "check" : "bulb"), [reason, example].filter(Boolean).join(" "));
+      fill(
+        set(feedback, { "data-state": state }),
+        icon(state === "known" ? "check" : "bulb"),
+        [reason, example].filter(Boolean).join(" "),
+      );
       fill(button, t("quiz_next"), icon("arrow"));
       giveUp.hidden = true;
       step = "answered";
@@ -72,7 +89,15 @@ export async function showExercise(value, signal) {
     if (step === "answered") showCard();
     else if (input.value.trim()) check(input.value.trim());
   };
-  const panel = h("form.sheet.quiz-panel", { onsubmit }, prompt, input, feedback, problem, h("div.row.quiz-turning", {}, giveUp, button));
+  const panel = h(
+    "form.sheet.quiz-panel",
+    { onsubmit },
+    prompt,
+    input,
+    feedback,
+    problem,
+    h("div.row.quiz-turning", {}, giveUp, button),
+  );
   const head = h("div.quiz-head", {}, h("h1", {}, t("quiz_exercise")), count);
   showScreen(h("div.quiz-paper", {}, head, picture, panel, h("p.credit", {}, credit)));
   showCard();

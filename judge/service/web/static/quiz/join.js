@@ -45,7 +45,11 @@ function rules({ language, cards, words, time_limit, exact_spelling, naming }) {
   const task = naming
     ? t("quiz_rule_naming", { count: cards })
     : `${t("quiz_rule_cards", { count: cards })} ${t("quiz_rule_words", { count: words })}`;
-  const manner = [t(`quiz_rule_${language}`), !naming && t("quiz_rule_once"), exact_spelling && t("quiz_rule_spelling")];
+  const manner = [
+    t(`quiz_rule_${language}`),
+    !naming && t("quiz_rule_once"),
+    exact_spelling && t("quiz_rule_spelling"),
+  ];
   return h(
     "ul.quiz-rules",
     {},
@@ -112,9 +116,13 @@ function showEnd(paper, again) {
   };
   const content = () => {
     if (paper.unsent) return h("p.advice", {}, t("quiz_done_unsent"));
-    if (paper.moved) return [h("p", {}, t("quiz_moved_about")), h("button.button", { onclick: next }, t("quiz_next_pupil"))];
+    if (paper.moved)
+      return [h("p", {}, t("quiz_moved_about")), h("button.button", { onclick: next }, t("quiz_next_pupil"))];
     const { name, quiz, late } = paper.state;
-    const words = [t("quiz_done_words", { name, count: paper.count }), late > 0 && t("quiz_done_late", { count: late })];
+    const words = [
+      t("quiz_done_words", { name, count: paper.count }),
+      late > 0 && t("quiz_done_late", { count: late }),
+    ];
     return [
       h("p", {}, [...words, t("quiz_done_next")].filter(Boolean).join(" ")),
       quiz.practice && h("a.button.primary", { href: `#exercise=${quiz.id}.${paper.token}` }, t("quiz_practise_own")),

@@ -130,7 +130,15 @@ export async function showLesson(id, signal) {
   );
   const elements = Object.values(panels).map((panel) => panel.element);
   showScreen(
-    h("section.sheet.stack.quiz-lesson", {}, h("div.quiz-title", {}, title, tools), tabs, lesson.problem, waiting.element, elements),
+    h(
+      "section.sheet.stack.quiz-lesson",
+      {},
+      h("div.quiz-title", {}, title, tools),
+      tabs,
+      lesson.problem,
+      waiting.element,
+      elements,
+    ),
   );
   open(lesson.tab);
   poll(REFRESH_MS, signal, () => lesson.refresh(), stop);

@@ -72,11 +72,13 @@ export class Paper {
 
   words(place) {
     const words = new Set(this.state.tasks[place].words);
-    for (const { task, word, remove } of this.kept.edits) if (task === place + 1) words[remove ? "delete" : "add"](word);
+    for (const { task, word, remove } of this.kept.edits)
+      if (task === place + 1) words[remove ? "delete" : "add"](word);
     return [...words];
   }
 
-  imageUrl = (place) => this.#pictures[place] ?? apiUrl(this.#imagePath(place), { token: this.token, size: PICTURE_SIDE });
+  imageUrl = (place) =>
+    this.#pictures[place] ?? apiUrl(this.#imagePath(place), { token: this.token, size: PICTURE_SIDE });
 
   /** Holds every picture, so that the pupil can go on with no connection. */
   loadPictures(signal) {
@@ -160,7 +162,7 @@ export class Paper {
   }
 
   async #sendAll() {
-    for (let failures = 0; this.unsent; ) {
+    for (let failures = 0; this.unsent;) {
       try {
         await this.sync();
         failures = 0;

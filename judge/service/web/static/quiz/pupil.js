@@ -9,7 +9,8 @@ import { go } from "../lib/router.js";
 import { askName, nameOfClass } from "./classes.js";
 import { actionButton, alertLine, askAsTeacher, download, numberText, table, titleBar, toDesk } from "./shared.js";
 
-const dayOf = (date, dateStyle) => new Intl.DateTimeFormat(language(), { dateStyle, timeZone: "UTC" }).format(new Date(date));
+const dayOf = (date, dateStyle) =>
+  new Intl.DateTimeFormat(language(), { dateStyle, timeZone: "UTC" }).format(new Date(date));
 
 export async function showPupil(id, signal) {
   const { classes } = await callWithKey("classes", signal);
@@ -26,13 +27,23 @@ export async function showPupil(id, signal) {
   const classmates = own.pupils.filter((pupil) => pupil.id !== id).map((pupil) => pupil.name);
   const rename = () => askName(page.name, `${path}/name`, page.name, "pupil_exists", show, classmates);
   const newCode = () =>
-    confirmFirst(page.name, t("quiz_new_code_about"), t("quiz_new_code"), () => askAsTeacher(`${path}/code`, { method: "POST" }).then(show, failed));
-  const erase = () => askAsTeacher("pupils", { method: "DELETE", query: { name: page.name, class_name: page.class_name } });
+    confirmFirst(page.name, t("quiz_new_code_about"), t("quiz_new_code"), () =>
+      askAsTeacher(`${path}/code`, { method: "POST" }).then(show, failed),
+    );
+  const erase = () =>
+    askAsTeacher("pupils", { method: "DELETE", query: { name: page.name, class_name: page.class_name } });
   const remove = () =>
-    confirmFirst(page.name, t("quiz_delete_pupil_about"), t("quiz_delete"), () => erase().then(() => go("teach="), failed));
+    confirmFirst(page.name, t("quiz_delete_pupil_about"), t("quiz_delete"), () =>
+      erase().then(() => go("teach="), failed),
+    );
   const exercise = async () => {
     const { join_url } = await askAsTeacher(`${path}/exercise`, { method: "POST" });
-    const link = h("input", { readonly: true, value: join_url, "aria-label": t("quiz_exercise_link"), onfocus: () => link.select() });
+    const link = h("input", {
+      readonly: true,
+      value: join_url,
+      "aria-label": t("quiz_exercise_link"),
+      onfocus: () => link.select(),
+    });
     const open = h("a.button.primary", { href: new URL(join_url).hash }, t("quiz_exercise_open"));
     openDialog(t("quiz_exercise"), h("p", {}, t("quiz_exercise_about")), link, open);
   };
@@ -41,7 +52,11 @@ export async function showPupil(id, signal) {
     h(
       "section.sheet.stack",
       {},
-      titleBar(page.name, t("quiz_own_code", { code: page.code }), h("a.button", { href: `#pupils=${own.id}` }, nameOfClass(own))),
+      titleBar(
+        page.name,
+        t("quiz_own_code", { code: page.code }),
+        h("a.button", { href: `#pupils=${own.id}` }, nameOfClass(own)),
+      ),
       problem,
       page.results.length ? [plot(page.results), resultTable(page.results)] : h("p.waiting", {}, t("quiz_no_results")),
       ["missed", "misspelt", "unsure", "known"].map((state) => wordList(state, page.words)),
@@ -49,7 +64,8 @@ export async function showPupil(id, signal) {
         "div.quiz-files",
         {},
         missesSome && button("primary", t("quiz_practise_pupil"), exercise),
-        page.results.length > 0 && button("plain", t("quiz_export"), () => download(`${path}/results.csv`, `${page.name}.csv`)),
+        page.results.length > 0 &&
+          button("plain", t("quiz_export"), () => download(`${path}/results.csv`, `${page.name}.csv`)),
         button("plain", t("quiz_rename_or_merge"), rename),
         button("plain", t("quiz_new_code"), newCode),
         button("no", t("quiz_delete"), remove),
@@ -83,7 +99,12 @@ function resultTable(results) {
     h("b", {}, grade.grade ?? "–"),
   ];
   const columns = ["date", "quiz", "right", "misspelt", "points", "percent", "grade"];
-  return table("quiz-scores", t("quiz_tab_results"), columns.map((name) => t(`quiz_column_${name}`)), results.map(row));
+  return table(
+    "quiz-scores",
+    t("quiz_tab_results"),
+    columns.map((name) => t(`quiz_column_${name}`)),
+    results.map(row),
+  );
 }
 
 function wordList(state, words) {
@@ -92,5 +113,10 @@ function wordList(state, words) {
     const differing = written.filter((text) => text.toLowerCase() !== word);
     return h("li", { "data-state": state }, word, differing.length > 0 && h("small", {}, differing.join(", ")));
   };
-  return own.length > 0 && [h("h2", {}, `${t(`quiz_words_${state}`)} (${own.length})`), h("ul.quiz-chips", {}, own.map(chip))];
+  return (
+    own.length > 0 && [
+      h("h2", {}, `${t(`quiz_words_${state}`)} (${own.length})`),
+      h("ul.quiz-chips", {}, own.map(chip)),
+    ]
+  );
 }

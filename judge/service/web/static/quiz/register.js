@@ -41,7 +41,9 @@ export function register(lesson) {
       const { pupils, quiz } = lesson.state;
       const done = pupils.filter((pupil) => pupil.status !== "writing").length;
       heading.textContent = t("quiz_register", { count: pupils.length, done });
-      missing.textContent = lesson.state.missing.length ? t("quiz_missing", { names: lesson.state.missing.join(", ") }) : "";
+      missing.textContent = lesson.state.missing.length
+        ? t("quiz_missing", { names: lesson.state.missing.join(", ") })
+        : "";
       const nobody = h("li.waiting", {}, t(quiz.status === "open" ? "quiz_waiting" : "quiz_nobody"));
       // By the minute, for a tile that is redrawn under a finger loses the tap.
       const shown = pupils.map((pupil) => ({ ...pupil, time_left: standing(pupil) }));
@@ -60,7 +62,11 @@ export function attention(lesson) {
       {},
       h("strong", {}, label),
       pupils.map(({ paper, name }) => {
-        const onclick = () => offer(lesson, lesson.state.pupils.find((pupil) => pupil.paper === paper));
+        const onclick = () =>
+          offer(
+            lesson,
+            lesson.state.pupils.find((pupil) => pupil.paper === paper),
+          );
         return h("button.button.small", { "data-key": label + paper, "aria-label": `${label} ${name}`, onclick }, name);
       }),
     );
@@ -108,7 +114,8 @@ function offer(lesson, pupil) {
   const part = (title, ...children) => h("section.stack.quiz-part", {}, h("h3", {}, title), children);
   const settle = (words, take) => () => lesson.act(`${path}/late`, { body: { words, take } });
   const lateList = (words) => h("ul.quiz-late", {}, words.map(lateWord));
-  const showCode = ({ code }) => openDialog(pupil.name, h("p.quiz-code.big", {}, code), h("p", {}, t("quiz_rejoin_code_about")));
+  const showCode = ({ code }) =>
+    openDialog(pupil.name, h("p.quiz-code.big", {}, code), h("p", {}, t("quiz_rejoin_code_about")));
   const whose = part(t("quiz_whose"), whoseForm(lesson, pupil, action));
   const dialog = openDialog(
     pupil.name,
@@ -119,21 +126,42 @@ function offer(lesson, pupil) {
         t("quiz_late"),
         h("p", {}, t("quiz_late_about")),
         lateList(pupil.late),
-        h("div.row", {}, action("yes", t("quiz_take"), settle(pupil.late, true)), action("plain", t("quiz_leave"), settle(pupil.late, false))),
+        h(
+          "div.row",
+          {},
+          action("yes", t("quiz_take"), settle(pupil.late, true)),
+          action("plain", t("quiz_leave"), settle(pupil.late, false)),
+        ),
       ),
-    pupil.left.length > 0 && part(t("quiz_left"), lateList(pupil.left), action("plain", t("quiz_take_after_all"), settle(pupil.left, true))),
-    quiz.status === "open" && quiz.time_limit && part(t("quiz_more_time"), moreTime(lesson, pupil.paper, () => dialog.close())),
+    pupil.left.length > 0 &&
+      part(t("quiz_left"), lateList(pupil.left), action("plain", t("quiz_take_after_all"), settle(pupil.left, true))),
+    quiz.status === "open" &&
+      quiz.time_limit &&
+      part(
+        t("quiz_more_time"),
+        moreTime(lesson, pupil.paper, () => dialog.close()),
+      ),
     quiz.status === "open" && [
       h("p", {}, t("quiz_release_about")),
       action("primary", t("quiz_release"), () => lesson.act(`${path}/rejoin-code`, {}, showCode)),
     ],
     pupil.matched && h("details", {}, h("summary", {}, t("quiz_wrong_pupil")), whose),
-    h("details", {}, h("summary", {}, t("quiz_remove_about")), action("no", t("quiz_remove"), () => lesson.act(path, { method: "DELETE" }))),
+    h(
+      "details",
+      {},
+      h("summary", {}, t("quiz_remove_about")),
+      action("no", t("quiz_remove"), () => lesson.act(path, { method: "DELETE" })),
+    ),
   );
 }
 
 const lateWord = ({ task, word, remove }) =>
-  h("li", {}, h("small", {}, `${task}. `), remove ? h("s", { title: t("quiz_taken_back") }, word) : h("strong", {}, word));
+  h(
+    "li",
+    {},
+    h("small", {}, `${task}. `),
+    remove ? h("s", { title: t("quiz_taken_back") }, word) : h("strong", {}, word),
+  );
 
 function whoseForm(lesson, pupil, action) {
   const { missing, pupils } = lesson.state;
@@ -142,12 +170,20 @@ function whoseForm(lesson, pupil, action) {
   const likely = pupil.candidates.filter((name) => missing.includes(name));
   const name = h("input", { maxlength: 100, value: pupil.typed });
   const fresh = field(t("quiz_new_pupil_name"), name);
-  const names = [...missing.map((each) => [each, each]), ...present.map((each) => [each, t("quiz_has_paper", { name: each })])];
+  const names = [
+    ...missing.map((each) => [each, each]),
+    ...present.map((each) => [each, t("quiz_has_paper", { name: each })]),
+  ];
   const list = select([...names, ["", t("quiz_new_pupil")]], likely[0] ?? "", (value) => (fresh.hidden = value !== ""));
   fresh.hidden = list.value !== "";
   return [
     h("p", {}, pupil.by_code ? t("quiz_joined_by_code") : t("quiz_joined_as", { name: pupil.typed })),
-    likely.length > 0 && h("div.quiz-files", {}, likely.map((each) => action("primary", each, () => match(each)))),
+    likely.length > 0 &&
+      h(
+        "div.quiz-files",
+        {},
+        likely.map((each) => action("primary", each, () => match(each))),
+      ),
     field(t("quiz_column_pupil"), list),
     fresh,
     action("plain", t("quiz_match"), () => match(list.value || name.value)),

@@ -5,43 +5,83 @@ import { h, redraw } from "../lib/dom.js";
 import { actionForm, choice, field, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { remember } from "../lib/storage.js";
-import { actionButton, askAsTeacher, askPatiently, download, numberText, openLesson, table, titleOf } from "./shared.js";
+import {
+  actionButton,
+  askAsTeacher,
+  askPatiently,
+  download,
+  numberText,
+  openLesson,
+  table,
+  titleOf,
+} from "./shared.js";
 
-const CREDITS = [[0, "0"], [0.25, "¼"], [0.5, "½"], [0.75, "¾"], [1, "1"]];
+const CREDITS = [
+  [0, "0"],
+  [0.25, "¼"],
+  [0.5, "½"],
+  [0.75, "¾"],
+  [1, "1"],
+];
 
 export function results(lesson) {
   const element = h("div.stack");
   const button = (kind, label, action) => actionButton(kind, label, lesson.problem, action);
   const file = (kind, name, label) =>
-    button(kind, label, () => download(`${lesson.path}/files/${name}`, `${titleOf(lesson.state.quiz).replace(" · ", " ")} ${name}`));
+    button(kind, label, () =>
+      download(`${lesson.path}/files/${name}`, `${titleOf(lesson.state.quiz).replace(" · ", " ")} ${name}`),
+    );
   const files = () => [
-    h("div.quiz-files", {}, file("primary", "report.html", t("quiz_report")), file("plain", "report.xlsx", "Excel"), file("plain", "grades.csv", t("quiz_grades_file"))),
+    h(
+      "div.quiz-files",
+      {},
+      file("primary", "report.html", t("quiz_report")),
+      file("plain", "report.xlsx", "Excel"),
+      file("plain", "grades.csv", t("quiz_grades_file")),
+    ),
     h("small", {}, t("quiz_report_about")),
     h(
       "details",
       {},
       h("summary", {}, t("quiz_more_files")),
-      h("div.quiz-files", {}, ["report.csv", "answers.csv", "cards.csv", "unsure.csv", "report.json"].map((name) => file("small", name, name))),
+      h(
+        "div.quiz-files",
+        {},
+        ["report.csv", "answers.csv", "cards.csv", "unsure.csv", "report.json"].map((name) =>
+          file("small", name, name),
+        ),
+      ),
     ),
   ];
   const open = (path) => async () => openLesson(await askPatiently(`${lesson.path}/${path}`));
   const allowPractice = (practice) => lesson.act("/settings", { body: { practice } });
   const whatNext = ({ quiz }) => [
     h("h2", {}, t("quiz_what_next")),
-    h("div.quiz-files", {}, button("primary", t("quiz_repeat"), open("repeat")), button("plain", t("quiz_practise"), open("practise"))),
+    h(
+      "div.quiz-files",
+      {},
+      button("primary", t("quiz_repeat"), open("repeat")),
+      button("plain", t("quiz_practise"), open("practise")),
+    ),
     h("small", {}, t("quiz_next_about")),
     toggle(t("quiz_allow_practice"), quiz.practice, allowPractice),
   ];
   const content = ({ marks, state }) => {
     if (!marks) return h("p.waiting", {}, t("quiz_marking"));
     const isOpen = state.quiz.status === "open";
-    const absent = marks.absent.length > 0 && h("p.quiz-absent", {}, t("quiz_absent", { names: marks.absent.join(", ") }));
+    const absent =
+      marks.absent.length > 0 && h("p.quiz-absent", {}, t("quiz_absent", { names: marks.absent.join(", ") }));
     if (!marks.pupils.length) return absent || h("p.waiting", {}, t(isOpen ? "quiz_waiting" : "quiz_nobody"));
     const unsure = marks.words.filter((word) => word.verdict === "unsure").length;
     return [
       isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(), whatNext(state)],
       unsure > 0 && h("p.advice", {}, `${t("quiz_unsure", { count: unsure })}. ${t("quiz_unsure_left")}`),
-      h("div.quiz-title", {}, h("h2", {}, t("quiz_grades")), button("small", t("quiz_grading"), () => askGrading(lesson))),
+      h(
+        "div.quiz-title",
+        {},
+        h("h2", {}, t("quiz_grades")),
+        button("small", t("quiz_grading"), () => askGrading(lesson)),
+      ),
       scores(marks.pupils, state),
       absent,
     ];
@@ -67,7 +107,12 @@ function scores(pupils, state) {
     ];
   };
   const columns = ["pupil", state.quiz.naming ? "right" : "valid", "misspelt", "unsure", "points", "percent", "grade"];
-  return table("quiz-scores", t("quiz_grades"), columns.map((name) => t(`quiz_column_${name}`)), pupils.map(row));
+  return table(
+    "quiz-scores",
+    t("quiz_grades"),
+    columns.map((name) => t(`quiz_column_${name}`)),
+    pupils.map(row),
+  );
 }
 
 function askGrading(lesson) {
@@ -78,7 +123,11 @@ function askGrading(lesson) {
   const lines = quiz.cards * quiz.words;
   const outOf = numberField(grading.out_of ?? lines, 800, 1);
   const save = async () => {
-    const scale = { thresholds: thresholds.map((input) => input.valueAsNumber), grades: grading.grades, misspelling_credit: credit };
+    const scale = {
+      thresholds: thresholds.map((input) => input.valueAsNumber),
+      grades: grading.grades,
+      misspelling_credit: credit,
+    };
     const out_of = outOf.valueAsNumber === lines ? null : outOf.valueAsNumber;
     await askAsTeacher(`${lesson.path}/settings`, { body: { grading: { ...scale, out_of } } });
     remember("quiz.grading", scale);

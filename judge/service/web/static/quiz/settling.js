@@ -8,8 +8,20 @@ import { teachersPictures } from "./shared.js";
 const keyOf = ({ card, word }) => `${card}/${word}`;
 
 export function settling(lesson, signal) {
-  const [heading, cases, settled, last] = [h("h2", { tabindex: -1 }), h("ul.quiz-cases"), h("div.stack"), h("div.row.quiz-undo")];
-  const others = h("details", {}, h("summary", {}, t("quiz_other_words")), h("p", {}, t("quiz_other_words_about")), settled, last);
+  const [heading, cases, settled, last] = [
+    h("h2", { tabindex: -1 }),
+    h("ul.quiz-cases"),
+    h("div.stack"),
+    h("div.row.quiz-undo"),
+  ];
+  const others = h(
+    "details",
+    {},
+    h("summary", {}, t("quiz_other_words")),
+    h("p", {}, t("quiz_other_words_about")),
+    settled,
+    last,
+  );
   const fetchPicture = teachersPictures(signal);
   const picture = ({ card, title }) => fetchPicture(`${lesson.path}/cards/${encodeURIComponent(card)}/image`, title);
   // A case keeps its place once it is decided, so that no other word moves under the teacher's hand.
@@ -18,19 +30,21 @@ export function settling(lesson, signal) {
   let reversed = null;
 
   /** With null for `accept`, the judge has the word again. The second click of a double one is ignored. */
-  const deciding = (word, accept, then = () => {}) => async ({ detail }) => {
-    const key = keyOf(word);
-    if (detail > 1 || busy.has(key)) return;
-    const about = { card: word.card, word: word.word };
-    const request = accept === null ? { method: "DELETE", query: about } : { body: { ...about, accept } };
-    busy.add(key);
-    await lesson.act("/decisions", request, (marks) => {
+  const deciding =
+    (word, accept, then = () => {}) =>
+    async ({ detail }) => {
+      const key = keyOf(word);
+      if (detail > 1 || busy.has(key)) return;
+      const about = { card: word.card, word: word.word };
+      const request = accept === null ? { method: "DELETE", query: about } : { body: { ...about, accept } };
+      busy.add(key);
+      await lesson.act("/decisions", request, (marks) => {
+        busy.delete(key);
+        lesson.marks = marks;
+        then();
+      });
       busy.delete(key);
-      lesson.marks = marks;
-      then();
-    });
-    busy.delete(key);
-  };
+    };
 
   const answer = (word, accept) => {
     const label = t(accept ? "quiz_accept" : "quiz_reject");
@@ -39,7 +53,12 @@ export function settling(lesson, signal) {
       update();
       cases.querySelector(`[data-key="${CSS.escape(keyOf(word))}"]`)?.focus({ preventScroll: true });
     };
-    return h(`button.button.${accept ? "yes" : "no"}`, { ...state, onclick: deciding(word, accept, focusUndo) }, icon(accept ? "check" : "cross"), label);
+    return h(
+      `button.button.${accept ? "yes" : "no"}`,
+      { ...state, onclick: deciding(word, accept, focusUndo) },
+      icon(accept ? "check" : "cross"),
+      label,
+    );
   };
   const undo = (word, before, then) => {
     const state = { "aria-label": `${t("quiz_undo")}: ${word.word}`, "data-key": keyOf(word) };
@@ -47,7 +66,11 @@ export function settling(lesson, signal) {
   };
   const unsureCase = (word) => {
     const isOpen = word.verdict === "unsure";
-    const text = [h("strong", {}, word.word), h("small", {}, t("quiz_written_by", { count: word.pupils })), h("p", {}, shown.get(keyOf(word)))];
+    const text = [
+      h("strong", {}, word.word),
+      h("small", {}, t("quiz_written_by", { count: word.pupils })),
+      h("p", {}, shown.get(keyOf(word))),
+    ];
     const outcome = h("b", {}, t(word.verdict === "accept" ? "quiz_accepted" : "quiz_rejected"));
     const buttons = isOpen ? [answer(word, true), answer(word, false)] : [outcome, word.decided && undo(word, null)];
     return h("li", { "data-verdict": word.verdict }, picture(word), h("div", {}, text), h("div.row", {}, buttons));
@@ -85,7 +108,11 @@ export function settling(lesson, signal) {
     const inOrder = [...words].sort((one, other) => order.get(keyOf(one)) - order.get(keyOf(other)));
     const [asked, sure] = [true, false].map((wanted) => inOrder.filter((word) => shown.has(keyOf(word)) === wanted));
     const count = asked.filter((word) => word.verdict === "unsure").length;
-    heading.textContent = !lesson.marks ? t("quiz_marking") : count ? t("quiz_unsure", { count }) : t("quiz_all_settled");
+    heading.textContent = !lesson.marks
+      ? t("quiz_marking")
+      : count
+        ? t("quiz_unsure", { count })
+        : t("quiz_all_settled");
     others.hidden = !sure.length;
     redraw(cases, asked, () => asked.map(unsureCase));
     redraw(settled, sure, () => byCard(sure));

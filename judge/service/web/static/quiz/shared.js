@@ -96,7 +96,12 @@ export function select(options, current, onChoose = () => {}) {
 
 /** The top of a teacher's screen. */
 export function titleBar(title, about, ...tools) {
-  return h("div.quiz-title", {}, h("div", {}, h("h1", {}, title), about && h("small", {}, about)), h("div.row", {}, tools));
+  return h(
+    "div.quiz-title",
+    {},
+    h("div", {}, h("h1", {}, title), about && h("small", {}, about)),
+    h("div.row", {}, tools),
+  );
 }
 
 export const toDesk = (kind = "plain") => h(`a.button.${kind}`, { href: "#teach=" }, t("quiz_all"));
@@ -105,8 +110,18 @@ export const numberText = (value) => (value === null ? "–" : value.toLocaleStr
 
 /** A table that may be wider than the screen. `rows` begin with their heading. */
 export function table(kind, label, headings, rows) {
-  const head = h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)));
-  const row = ([first, ...cells]) => h("tr", {}, h("th", { scope: "row" }, first), cells.map((cell) => h("td", {}, cell)));
+  const head = h(
+    "tr",
+    {},
+    headings.map((text) => h("th", { scope: "col" }, text)),
+  );
+  const row = ([first, ...cells]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      cells.map((cell) => h("td", {}, cell)),
+    );
   const element = h(`table.${kind}`, {}, h("thead", {}, head), h("tbody", {}, rows.map(row)));
   return h("div.quiz-wide", { role: "region", tabindex: 0, "aria-label": label }, element);
 }
@@ -140,6 +155,11 @@ export const duration = (seconds) => (seconds % 60 ? clockFace(seconds) : t("qui
 export const titleOf = (quiz) => [quiz.class_name, quiz.name].filter(Boolean).join(" · ") || t("quiz_title");
 
 export function facts({ language, cards, time_limit, naming }) {
-  const parts = [naming && t("quiz_kind_naming_short"), t(`quiz_language_${language}`), t("cards", { count: cards }), time_limit && duration(time_limit)];
+  const parts = [
+    naming && t("quiz_kind_naming_short"),
+    t(`quiz_language_${language}`),
+    t("cards", { count: cards }),
+    time_limit && duration(time_limit),
+  ];
   return parts.filter(Boolean).join(" · ");
 }

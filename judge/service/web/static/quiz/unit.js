@@ -16,7 +16,11 @@ const MOST_WORDS = 40;
 // One deck holds the pictures of all units, so that they take just one of a key's decks.
 const DECK = "units";
 
-const listed = (text, between) => text.split(between).map((word) => word.trim()).filter(Boolean);
+const listed = (text, between) =>
+  text
+    .split(between)
+    .map((word) => word.trim())
+    .filter(Boolean);
 const pathOf = ({ art, deck, card }) => (art ? `art/${art}/image` : deckPath(deck, "cards", card, "image"));
 const hasPicture = (word) => Boolean(word.art || word.card);
 
@@ -33,7 +37,12 @@ export async function showUnit(id, signal) {
 
   const picture = teachersPictures(signal);
   const [list, problem, progress] = [h("ul.quiz-unit"), alertLine(), h("p.waiting", { role: "status", hidden: true })];
-  const title = h("input", { required: true, maxlength: 100, value: unit.title, oninput: () => change(() => (unit.title = title.value)) });
+  const title = h("input", {
+    required: true,
+    maxlength: 100,
+    value: unit.title,
+    oninput: () => change(() => (unit.title = title.value)),
+  });
   const typed = h("textarea", { rows: 3, autocapitalize: "none" });
 
   function change(action) {
@@ -44,8 +53,18 @@ export async function showUnit(id, signal) {
   function row(word) {
     const name = word.targets[unit.language]?.join(" / ") ?? "";
     const oninput = () => change(() => (word.targets[unit.language] = listed(input.value, /[/,;]/)));
-    const input = h("input", { value: name, lang: unit.language, autocapitalize: "none", "aria-label": t("quiz_right_answers"), oninput });
-    const swap = { type: "button", "aria-label": t("quiz_swap_picture", { word: name }), onclick: () => choosePicture(word) };
+    const input = h("input", {
+      value: name,
+      lang: unit.language,
+      autocapitalize: "none",
+      "aria-label": t("quiz_right_answers"),
+      oninput,
+    });
+    const swap = {
+      type: "button",
+      "aria-label": t("quiz_swap_picture", { word: name }),
+      onclick: () => choosePicture(word),
+    };
     const remove = () => {
       unit.words.splice(unit.words.indexOf(word), 1);
       draw();
@@ -59,12 +78,15 @@ export async function showUnit(id, signal) {
     fill(list, unit.words.map(row));
   }
 
-  const findArt = async (words) => (await askAsTeacher("art/search", { body: { words, language: unit.language } })).pictures;
+  const findArt = async (words) =>
+    (await askAsTeacher("art/search", { body: { words, language: unit.language } })).pictures;
 
   async function addWords() {
     const known = unit.words.map((word) => word.targets[unit.language]?.[0]?.toLowerCase());
     const lines = listed(typed.value, /[\n,;\t]/).map((line) => line.replace(/^(\d+[.)]|[-•*])\s*/, ""));
-    const entries = [...new Set(lines)].map((line) => listed(line, "/")).filter(([first]) => first && !known.includes(first.toLowerCase()));
+    const entries = [...new Set(lines)]
+      .map((line) => listed(line, "/"))
+      .filter(([first]) => first && !known.includes(first.toLowerCase()));
     if (unit.words.length + entries.length > MOST_WORDS) throw new Error(t("quiz_unit_full", { most: MOST_WORDS }));
     const found = entries.length ? await findArt(entries.map(([first]) => first)) : [];
     for (const [at, targets] of entries.entries()) {
@@ -98,7 +120,10 @@ export async function showUnit(id, signal) {
     const word = { ...source, targets: {} };
     unit.words.push(word);
     draw();
-    const { things } = await askJson(deckPath(DECK, "cards", source.card, "sight"), { query: { language: unit.language }, signal });
+    const { things } = await askJson(deckPath(DECK, "cards", source.card, "sight"), {
+      query: { language: unit.language },
+      signal,
+    });
     if (word.targets[unit.language]?.length) return;
     change(() => (word.targets[unit.language] = things.slice(0, 1)));
     // Only this row, since the teacher may be typing in another.
@@ -115,7 +140,11 @@ export async function showUnit(id, signal) {
         dialog.close();
         take({ art });
       };
-      return h("button.quiz-swap", { type: "button", onclick }, picture(pathOf({ art }), t("quiz_picture_number", { number: at + 1 })));
+      return h(
+        "button.quiz-swap",
+        { type: "button", onclick },
+        picture(pathOf({ art }), t("quiz_picture_number", { number: at + 1 })),
+      );
     };
     const found = h("div.quiz-art");
     const query = h("input", { required: true, value: word.targets[unit.language]?.[0] ?? "" });
@@ -157,21 +186,40 @@ export async function showUnit(id, signal) {
     unit.language = code;
     draw();
   };
-  const erase = () => askAsTeacher(`units/${id}`, { method: "DELETE" }).then(leave, (error) => (problem.textContent = error.message));
+  const erase = () =>
+    askAsTeacher(`units/${id}`, { method: "DELETE" }).then(leave, (error) => (problem.textContent = error.message));
   const remove = () => confirmFirst(unit.title, t("quiz_delete_unit_about"), t("quiz_delete"), erase);
-  const byWords = h("div.stack", {}, field(t("quiz_unit_words"), typed, t("quiz_unit_words_help")), actionButton("primary", t("quiz_find_pictures"), problem, addWords));
-  const byPictures = h("div.stack", {}, h("strong", {}, t("quiz_unit_pictures")), picturePicker(t("quiz_add_pictures"), (files) => upload(files, addPicture)));
+  const byWords = h(
+    "div.stack",
+    {},
+    field(t("quiz_unit_words"), typed, t("quiz_unit_words_help")),
+    actionButton("primary", t("quiz_find_pictures"), problem, addWords),
+  );
+  const byPictures = h(
+    "div.stack",
+    {},
+    h("strong", {}, t("quiz_unit_pictures")),
+    picturePicker(t("quiz_add_pictures"), (files) => upload(files, addPicture)),
+  );
   const form = actionForm(
     t(stored?.ready ? "quiz_save_copy" : "quiz_save_unit"),
     save,
-    h("div.columns", {}, field(t("quiz_unit_name"), title), choice(t("word_language"), Object.entries(LANGUAGES), unit.language, setLanguage)),
+    h(
+      "div.columns",
+      {},
+      field(t("quiz_unit_name"), title),
+      choice(t("word_language"), Object.entries(LANGUAGES), unit.language, setLanguage),
+    ),
     h("div.columns", {}, byWords, byPictures),
     progress,
     problem,
     list,
     h("small", {}, t("quiz_unit_about"), " ", t("quiz_art_credit")),
   );
-  const tools = [isOwn && actionButton("no", t("quiz_delete"), problem, remove), actionButton("plain", t("quiz_discard"), problem, leave)];
+  const tools = [
+    isOwn && actionButton("no", t("quiz_delete"), problem, remove),
+    actionButton("plain", t("quiz_discard"), problem, leave),
+  ];
   fill(list, unit.words.map(row));
   showScreen(h("section.sheet.stack", {}, titleBar(stored ? unit.title : t("quiz_new_unit"), "", tools), form));
 }

@@ -63,7 +63,9 @@ export function showWriting(paper) {
     problem.textContent = "";
     draw();
     input.focus({ preventScroll: true });
-    announce(`${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(tasks[target], quiz.naming)}`);
+    announce(
+      `${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(tasks[target], quiz.naming)}`,
+    );
   }
 
   function goOn() {
@@ -132,7 +134,9 @@ export function showWriting(paper) {
       h("li.blank", { "aria-hidden": true }),
     );
     redraw(written, words, () => [words.map(word), blanks]);
-    set(input, { placeholder: isFull() ? t(quiz.naming ? "quiz_other_word" : "quiz_card_full") : `${task.letter.toLowerCase()}…` });
+    set(input, {
+      placeholder: isFull() ? t(quiz.naming ? "quiz_other_word" : "quiz_card_full") : `${task.letter.toLowerCase()}…`,
+    });
     set(back, { "aria-disabled": place() === 0 });
     next.classList.toggle("primary", isFull() || isLast());
     redraw(next, isLast(), () => (isLast() ? [t("quiz_hand_in"), icon("check")] : [t("quiz_next"), icon("arrow")]));
@@ -140,7 +144,8 @@ export function showWriting(paper) {
       paper.unsent ? [icon("dots"), t("quiz_saving")] : [icon("check"), t("quiz_saved")],
     );
     const left = paper.secondsLeft;
-    if (left !== null) redraw(set(clock, { "data-hurry": left < HURRY_SECONDS }), clockFace(left), () => clockFace(left));
+    if (left !== null)
+      redraw(set(clock, { "data-hurry": left < HURRY_SECONDS }), clockFace(left), () => clockFace(left));
   }
 
   const onsubmit = (event) => {

@@ -91,7 +91,9 @@ class _Dialogue:
             self._screen.write(
                 message(self._session.ui_language, "table.hand_over", name=view.pawns[person].name)
             )
+            self._screen.invite_typing("")
             self._keyboard.read(None)
+            self._screen.line_entered()
 
     def _command(self, line: str) -> Command:
         command = parse(line)

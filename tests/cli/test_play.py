@@ -97,6 +97,7 @@ def test_r21_time_runs_out_while_nobody_types(home):
     terminal = Terminal(home, "--players", "A,B", "--seed", "0", "--time-limit", "1")
     if "Time is up" not in terminal.shown:
         assert "Time is up" in terminal.read()
+    assert "A: you have one try" in terminal.type("1 half")
     terminal.type("quit")
 
 

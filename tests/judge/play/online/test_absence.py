@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -134,10 +135,12 @@ def act(dice, device):
     return bool(choices)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize(
+    ("replicas", "seed"),
+    [*product(["sqlite"], range(16)), *product(["postgresql"], range(2))],
+    indirect=["replicas"],
+)
 def test_whoever_remains_finishes_whatever_is_dropped_or_restarted(replicas, seed):
-    if not replicas.database.is_sqlite and seed > 1:
-        pytest.skip("Two games are enough on the second database.")
     dice = random.Random(seed)
     host = replicas.create(
         lobby=True,

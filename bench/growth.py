@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bench.processes import WORDJUDGE, megabytes, peak_megabytes, serving
 from bench.words import Words
 from cards import builtin_deck, folder_deck
@@ -39,7 +41,8 @@ def judge_every_card(folder: str) -> None:
     cards, built_in = folder_deck(folder).cards, itertools.cycle(shipped("cards").rows)
     cache = VectorCache(cache_dir(), DEFAULT_MODEL.key)
     for card in cards:
-        cache.put({f"regions:{card.fingerprint}:{VIEWS}": shipped("cards").vectors([next(built_in)])})
+        (views,) = shipped("cards").vectors([next(built_in)])
+        cache.put({f"regions:{card.fingerprint}:{VIEWS}": np.resize(views, (len(VIEWS), views.shape[1]))})
     judge = LocalJudge()
     judge.prepare(cards)
     judge.judge_batch([Question(card, "cow", "en") for card in cards])

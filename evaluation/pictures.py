@@ -13,8 +13,8 @@ committed. They come from these packages, whose copyright files name each author
               PyPI scikit-learn                     danielbuechele, CC BY 2.0
     card-*    the built-in deck
 
-A set has the columns picture, word, language, related (1 or 0), kind and split. Each picture is in one
-split in every set: fit on `fit`, report on `test`.
+A set has the columns picture, word, language, related (1 or 0), kind and split. `evaluation.study` makes its
+own folds by picture, and does not read `split`. The illustrations of `drawn-things.csv` go into OUT/dixit.
 """
 
 import argparse

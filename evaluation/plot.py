@@ -9,12 +9,13 @@ from sklearn.calibration import calibration_curve
 from judge.scoring.calibration import THRESHOLDS
 
 
-def save_plot(curves: Mapping[str, tuple[Sequence[float], Sequence[bool]]], path: Path) -> None:
+def save_plot(curves: Mapping[str, Sequence[tuple[float, bool]]], path: Path) -> None:
     figure = Figure(figsize=(5.5, 4.5), dpi=110, layout="constrained")
     axes = figure.subplots()
     axes.axvspan(*THRESHOLDS["normal"], color="#f3ead0", label="unsure at normal strictness")
     axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
-    for name, (probabilities, related) in curves.items():
+    for name, rows in curves.items():
+        probabilities, related = zip(*rows, strict=True)
         observed, predicted = calibration_curve(related, probabilities, n_bins=10)
         axes.plot(predicted, observed, marker="o", label=name)
     axes.set(xlabel="The judge's probability", ylabel="Share that is related", title="Held-out pairs")

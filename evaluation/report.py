@@ -1,75 +1,102 @@
 """Print the figures of docs/judge.md: `python -m evaluation.report PUBLIC_PAIRS SETS [--fit] [--plot PNG]`.
 
 SETS is the folder that `python -m evaluation.pictures` fills. `--fit` rewrites the shipped coefficients.
+Every figure comes from coefficients that were fitted without the picture.
 """
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from evaluation.deck_pairs import deck_pairs
-from evaluation.guessing import share_of_tasks_guessed
 from evaluation.plot import save_plot
 from evaluation.study import Study
-from judge import LocalJudge, Question
-from judge.evaluation.measures import Measures, measure
+from judge import Question
+from judge.evaluation.fitting import by_picture
 from judge.evaluation.pairs import Pair
-from judge.evaluation.runs import probabilities
+from judge.evaluation.runs import measure_pairs, probabilities
 from judge.language import LANGUAGES
 from judge.protocol import Strictness
-from judge.scoring.calibration import NEAR_MISSES, SHIPPED, THRESHOLDS
+from judge.referee.hearing import Hearing
+from judge.scoring.calibration import CHECKS, SHIPPED, THRESHOLDS, as_text, outcome_of
 from judge.scoring.scorer import Scorer
 
-Scored = tuple[list[Pair], list[float]]
-GUESSED_TASKS = 2000
+BY_PEOPLE = ("photos", "clues", "first-words", "rated", "keywords", "associations", "scenes")
+# These are put to the whole referee, spelling check included.
+PLAYED = ("table-words", "card-words", "hard-words", "phrases", "false phrases", "imagination")
+PLAYED += ("near-misses", "unplayable", "unrelated", "languages")
+RATES = ["Unrelated accepted", "Related rejected", "Unsure"]
+
+
+@dataclass(frozen=True)
+class Judged:
+    pair: Pair
+    probability: float
+
+
+def held_out(study: Study) -> tuple[dict[str, list[Judged]], dict[str, list[Judged]]]:
+    """Each file's pairs by relatedness alone, and as they fare in play."""
+    scored = defaultdict(list)
+    played = defaultdict(list)
+    for files in study.folds():
+        named = [(name, pair) for name, pairs in files.items() for pair in pairs]
+        pairs = [pair for _, pair in named]
+        for (name, pair), found in zip(named, probabilities(study.scorer, pairs), strict=True):
+            scored[name].append(Judged(pair, found))
+        for name, pair in (named[place] for place in by_picture(pairs) if named[place][0] in PLAYED):
+            question = Question(pair.card, pair.cells["word"], pair.language)
+            played[name].append(Judged(pair, Hearing(question, study.scorer, None).verdict().probability))
+    return scored, played
 
 
 def print_table(heads: list[str], rows: Iterable[list[str]]) -> None:
-    print(
-        "", *(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows)), sep="\n", flush=True
+    lines = (f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
+    print("", *lines, sep="\n", flush=True)
+
+
+def measured(rows: Sequence[Judged], strictness: Strictness = "normal") -> list[str]:
+    found = measure_pairs([row.pair for row in rows], [row.probability for row in rows], strictness)
+    rates = (found.unrelated_accepted, found.related_rejected, found.unsure)
+    return ["{:.1f} ({:.1f}–{:.1f})".format(found.score, *found.interval), *(f"{r:.1f}%" for r in rates)]
+
+
+def shares(rows: Sequence[Judged], strictness: Strictness = "normal") -> str:
+    outcomes = [outcome_of(row.probability, strictness) for row in rows]
+    if not outcomes:
+        return "–"
+    accepted, unsure = (100 * outcomes.count(each) / len(outcomes) for each in ("accept", "unsure"))
+    return f"{accepted:.1f}% ({unsure:.1f}%) of {len(outcomes)}"
+
+
+def in_language(rows: Sequence[Judged], code: str) -> list[Judged]:
+    return [row for row in rows if row.pair.language == code]
+
+
+def print_scores(scored: dict[str, list[Judged]]) -> None:
+    parts = {
+        f"{name}, {code}": in_language(rows, code) for name, rows in scored.items() for code in LANGUAGES
+    }
+    both_sides = {name: rows for name, rows in parts.items() if len({row.pair.related for row in rows}) == 2}
+    print_table(
+        ["Pairs", "Score (95% interval)", *RATES],
+        ([name, *measured(rows)] for name, rows in both_sides.items()),
     )
 
 
-def measured(scored: Scored, strictness: Strictness = "normal") -> Measures:
-    pairs, found = scored
-    return measure(found, [p.related for p in pairs], [p.card.fingerprint for p in pairs], strictness)
-
-
-def rates(found: Measures) -> list[str]:
-    return [f"{rate:.1f}%" for rate in (found.unrelated_accepted, found.related_rejected, found.unsure)]
-
-
-def joined(parts: Iterable[Scored]) -> Scored:
-    listed = list(parts)
-    return [pair for pairs, _ in listed for pair in pairs], [each for _, found in listed for each in found]
-
-
-def fairness(
-    study: Study, judge: LocalJudge, strictness: Strictness
-) -> dict[tuple[str, str], list[list[str]]]:
-    """For each kind of word in the test split, its verdicts in each language, spelling check included."""
-    verdicts: dict[tuple[str, str], list[list[str]]] = defaultdict(lambda: [[] for _ in LANGUAGES])
-    for name, pairs in study.sets.items():
-        for pair in (pair for pair in pairs if pair.cells["split"] == "test"):
-            question = Question(pair.card, pair.cells["word"], pair.language, strictness=strictness)
-            verdict, kind = judge.judge(question).verdict, pair.cells["kind"]
-            kinds = (
-                [f"{kind}, {'related' if pair.related else 'unrelated'}"]
-                if name == "languages"
-                else ["all", kind]
-            )
-            for each in dict.fromkeys("all" if each == name else each for each in kinds):
-                verdicts[name, each][LANGUAGES.index(pair.language)].append(verdict)
-    return verdicts
-
-
-def shares(verdicts: list[str]) -> str:
-    if not verdicts:
-        return "–"
-    accepted, unsure = (100 * verdicts.count(each) / len(verdicts) for each in ("accept", "unsure"))
-    return f"{accepted:.0f}% ({unsure:.0f}%) of {len(verdicts)}"
+def print_play(played: dict[str, list[Judged]]) -> None:
+    groups = defaultdict(list)
+    for name, rows in played.items():
+        for row in rows:
+            for kind in {"all", row.pair.cells.get("kind") or "all"}:
+                groups[name, "related" if row.pair.related else "unrelated", kind].append(row)
+    print_table(
+        ["Set", "Label", "Kind", *(f"{code}: accepted (unsure)" for code in LANGUAGES), "Both"],
+        (
+            [*key, *(shares(in_language(rows, code)) for code in LANGUAGES), shares(rows)]
+            for key, rows in sorted(groups.items())
+        ),
+    )
 
 
 def main() -> None:
@@ -81,56 +108,24 @@ def main() -> None:
     arguments = parser.parse_args()
     study = Study.read(Scorer(None, print), arguments.public, arguments.sets)
     if arguments.fit:
-        for path, fitted in zip((SHIPPED, NEAR_MISSES), study.fit(), strict=True):
-            path.write_text(fitted.to_json(), "utf-8")
-
-    public = {name: (pairs, study.held_out(pairs)) for name, pairs in study.public.items()}
-    scored = dict(public)
-    for code in LANGUAGES:
-        pairs = deck_pairs(study.public[f"keywords-{code}"])
-        scored[f"built-in deck, {code}"] = (pairs, study.held_out(pairs))
-    tested = [
-        p for name in ("imagination", "unrelated") for p in study.sets[name] if p.cells["split"] == "test"
-    ]
-    for code in LANGUAGES:
-        pairs = [p for p in tested if p.language == code and p.card.id.startswith("photo-")]
-        scored[f"photographs, {code}"] = (pairs, probabilities(study.scorer, pairs))
-    rate_heads = ["Unrelated accepted", "Related rejected", "Unsure"]
+        for path, fitted in zip((SHIPPED, CHECKS), study.fit(), strict=True):
+            path.write_text(as_text(fitted), "utf-8")
+    scored, played = held_out(study)
+    print_scores(scored)
+    print_play(played)
+    people = [row for name, rows in scored.items() if name.startswith(BY_PEOPLE) for row in rows]
     print_table(
-        ["Pairs", "Score (95% interval)", *rate_heads],
+        ["Strictness", *RATES, "Imagination", "Near misses"],
         (
-            [name, "{:.1f} ({:.1f}–{:.1f})".format(found.score, *found.interval), *rates(found)]
-            for name, found in ((name, measured(each)) for name, each in scored.items())
-        ),
-    )
-
-    judge = LocalJudge()
-    fair = {level: fairness(study, judge, level) for level in THRESHOLDS}
-    print_table(
-        ["Strictness", *rate_heads, "Imagination accepted", "Near misses accepted"],
-        (
-            [level, *rates(measured(joined(public.values()), level))]
-            + [
-                shares([*chain(*fair[level][name, "all"])]).split()[0]
-                for name in ("imagination", "near-misses")
-            ]
+            [level, *measured(people, level)[1:]]
+            + [shares(played[name], level) for name in ("imagination", "near-misses")]
             for level in THRESHOLDS
         ),
     )
-    print_table(
-        ["Set", "Kind", *(f"{code}: accepted (unsure)" for code in LANGUAGES)],
-        ([*key, *map(shares, verdicts)] for key, verdicts in fair["normal"].items()),
-    )
-    for code in LANGUAGES:
-        print(
-            f"Tasks completed by guessing, {code}: {share_of_tasks_guessed(judge, code, GUESSED_TASKS):.1%}"
-        )
     if arguments.plot:
-        curves = {
-            code: joined(each for name, each in public.items() if name.endswith(code)) for code in LANGUAGES
-        }
+        curves = {code: in_language(people, code) for code in LANGUAGES}
         save_plot(
-            {c: (found, [p.related for p in pairs]) for c, (pairs, found) in curves.items()}, arguments.plot
+            {c: [(r.probability, r.pair.related) for r in rows] for c, rows in curves.items()}, arguments.plot
         )
 
 

@@ -1,92 +1,153 @@
 """The labelled pairs, split so that no figure comes from a picture that was fitted on."""
 
+import csv
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cards import builtin_deck
-from evaluation.guessing import guessed_pairs
-from judge.evaluation.fitting import fit, signals_of
-from judge.evaluation.pairs import Pair, read_pairs
-from judge.evaluation.runs import probabilities
-from judge.scoring.calibration import Calibration
+from evaluation import made_pairs
+from judge.evaluation.fitting import by_picture, fit, signals_of, single_words, with_styles_of
+from judge.evaluation.pairs import Pair, pair_of, read_pairs
+from judge.scoring.calibration import Calibration, Checks, Logistic
+from judge.scoring.colours import colour_named
+from judge.scoring.evidence import NEAR_MISS_SIGNALS, SIGNALS, Signals
 from judge.scoring.scorer import Scorer
 
 FOLDS = 4
+# What each file weighs in the fit, whatever its length. Real pictures and real play have half the say.
+WEIGHTS = {
+    **{"photos-en": 2, "photos-sk": 1, "clues-en": 2.5, "drawn-things": 2.5},
+    **{"table-words": 1, "card-words": 2, "hard-words": 1.2, "other cards' words": 0.7},
+    **{"keywords-en": 1, "keywords-sk": 1, "scenes-en": 1.3, "scenes-sk": 3},
+    **{"first-words-en": 0.6, "associations-en": 0.6, "rated-en": 0.1, "own names": 0.4},
+    **{"imagination": 1.2, "unrelated": 1.2, "guesses": 0.8},
+}
 # These files count a look-alike (`cat` for a dog) as related, so they cannot teach what a near miss is.
-_BY_ASSOCIATION = ("associations-en", "rated-en")
-# The fit weighs near misses and fitting words alike; in play they are nearer one to three.
-_NEAR_MISS_PRIOR = math.log(3)
-Fitted = tuple[Calibration, Calibration]
+_BY_ASSOCIATION = ("associations-en", "rated-en", "clues-en")
+# A fit weighs both sides alike; in play near misses are fewer than fitting words.
+_NEAR_MISS_PRIOR = math.log(1.8)
+# A weak word before the right noun would buy any letter, so such a phrase has to be plainly good.
+_PRIORS = {"phrase": -0.5}
+_UNFITTED = Logistic(0, {})
+Fitted = tuple[Calibration, Checks]
 
 
-def things_in(pair: Pair) -> list[str]:
-    return Path(pair.cells["picture"]).stem.split("+")
+@dataclass(frozen=True)
+class Row:
+    file: str
+    fold: int
+    signals: Signals
+    related: bool
 
 
 @dataclass
 class Study:
     scorer: Scorer
-    public: dict[str, list[Pair]]
-    sets: dict[str, list[Pair]]
+    files: dict[str, list[Pair]]
 
     @classmethod
-    def read(cls, scorer: Scorer, public: Path, sets: Path) -> "Study":
-        return cls(
-            scorer,
-            {file.stem: read_pairs(file) for file in sorted(public.glob("*.csv"))},
-            {file.stem: list(map(_as_built_in, read_pairs(file))) for file in sorted(sets.glob("*.csv"))},
-        )
+    def read(cls, scorer: Scorer, *folders: Path) -> "Study":
+        files = {file.stem: read_file(file) for folder in folders for file in sorted(folder.glob("*.csv"))}
+        return cls(scorer, files | made_pairs.from_files(files))
 
     def __post_init__(self) -> None:
-        public = [pair for pairs in self.public.values() for pair in pairs]
         # A scene's things share a fold, with all their rows in every file.
-        groups = sorted({tuple(things_in(pair)) for pair in public}, key=lambda things: (len(things), things))
+        emoji = self.files["keywords-en"] + self.files["scenes-en"]
+        groups = sorted({made_pairs.things_in(pair) for pair in emoji}, key=lambda each: (len(each), each))
         self._folds = {thing: number % FOLDS for number, things in enumerate(groups) for thing in things}
-        rows = [(name, pair, self.fold_of(pair)) for name, pairs in self.public.items() for pair in pairs] + [
-            (name, pair, -1)
-            for name in ("imagination", "near-misses", "unrelated")
-            for pair in self.sets[name]
-            if pair.cells["split"] == "fit" and pair.cells["kind"] != "colour"
+        self._everything = [pair for pairs in self.files.values() for pair in pairs]
+        self._styled = with_styles_of(self.scorer, self._everything)
+        self.scorer.use(self._styled)
+        named = [
+            (name, pair)
+            for name in (*WEIGHTS, "near-misses")
+            for pair in single_words(self.files[name])
+            if not colour_named(pair.word.lemma)
         ]
-        rows += [("guesses", pair, self.fold_of(pair)) for pair in guessed_pairs(self.public["scenes-en"])]
-        self._signals, places = signals_of(self.scorer, [pair for _, pair, _ in rows])
-        self._files = np.array([name for name, _, _ in rows])[places]
-        self._related = np.array([pair.related for _, pair, _ in rows])[places]
-        self._row_folds = np.array([fold for _, _, fold in rows])[places]
-        self._without = [self.fit(leaving_out=fold) for fold in range(FOLDS)]
+        signals = signals_of(self.scorer, [pair for _, pair in named])
+        self._rows = [
+            Row(name, self.fold_of(pair), each, pair.related)
+            for (name, pair), each in zip(named, signals, strict=True)
+        ]
+        # The signals of each check come from the models before it.
+        colours = [pair for pair in self._everything if colour_named(pair.word.parts[0])]
+        phrases = [pair for pair in self._everything if len(pair.word.parts) > 1]
+        self._checked: dict[str, list[Row]] = {}
+        self.fit()
+        for check, pairs in (("colour", single_words(colours)), ("colour_of", colours), ("phrase", phrases)):
+            self._checked[check] = list(self._rows_checked_by(check, pairs))
+            self.scorer.checks = replace(self.scorer.checks, **{check: _fit_all(self._checked[check])})
 
     def fold_of(self, pair: Pair) -> int:
-        return self._folds[things_in(pair)[0]]
+        by_content = int(pair.card.fingerprint[:4], 16) % FOLDS
+        return by_content if pair.card.things else self._folds.get(made_pairs.things_in(pair)[0], by_content)
 
-    def fit(self, leaving_out: int = FOLDS) -> Fitted:
-        """The model of relatedness, and that of near misses."""
+    def fit(self, leaving_out: int | None = None) -> Fitted:
+        """Every model, fitted without a fold. The scorer is left using them."""
+        rows = [row for row in self._rows if row.fold != leaving_out]
+        related = _fit_related([row for row in rows if row.file in WEIGHTS])
+        styled = self._styled
+        if leaving_out is not None:
+            styled = with_styles_of(
+                self.scorer, [p for p in self._everything if self.fold_of(p) != leaving_out]
+            )
+        self.scorer.use(replace(styled, bias=related.bias, signals=related.signals))
+        checks = {
+            check: _fit_all([row for row in checked if row.fold != leaving_out])
+            for check, checked in self._checked.items()
+        }
+        unfitted = Checks(_fit_near_misses(rows, related), _UNFITTED, _UNFITTED, _UNFITTED)
+        self.scorer.checks = replace(unfitted, **checks)
+        return self.scorer.calibration, self.scorer.checks
 
-        def on(rows: NDArray[np.bool_]) -> Calibration:
-            rows = rows & (self._row_folds != leaving_out)
-            return fit(self.scorer.vectors.spec.key, self._signals[rows], self._related[rows])
+    def folds(self) -> Iterator[dict[str, list[Pair]]]:
+        """Each fold's part of the files. Meanwhile the scorer is fitted without that fold."""
+        for fold in range(FOLDS):
+            self.fit(leaving_out=fold)
+            yield {name: [p for p in pairs if self.fold_of(p) == fold] for name, pairs in self.files.items()}
 
-        near = self._files == "near-misses"
-        near_misses = on(near | (self._related & ~np.isin(self._files, _BY_ASSOCIATION)))
-        return on(~near), replace(near_misses, bias=near_misses.bias + _NEAR_MISS_PRIOR)
-
-    def held_out(self, pairs: Sequence[Pair]) -> list[float]:
-        """Each pair's probability from coefficients that never saw its things."""
-        scorer = self.scorer
-        found, in_use = np.zeros(len(pairs)), (scorer.calibration, scorer.near_misses)
-        for fold, fitted in enumerate(self._without):
-            places = [place for place, pair in enumerate(pairs) if self.fold_of(pair) == fold]
-            scorer.calibration, scorer.near_misses = fitted
-            found[places] = probabilities(scorer, [pairs[place] for place in places])
-        scorer.calibration, scorer.near_misses = in_use
-        return list(found.tolist())
+    def _rows_checked_by(self, check: str, pairs: Sequence[Pair]) -> Iterator[Row]:
+        for pair in (pairs[place] for place in by_picture(pairs)):
+            if signals := self.scorer.assess(pair.card, pair.word, pair.language).checked.get(check):
+                yield Row(check, self.fold_of(pair), signals, pair.related)
 
 
-def _as_built_in(pair: Pair) -> Pair:
+def _fit_related(rows: Sequence[Row]) -> Logistic:
+    sizes = Counter((row.file, row.related) for row in rows)
+    weights = [WEIGHTS[row.file] / sizes[row.file, row.related] for row in rows]
+    return fit(SIGNALS, [row.signals for row in rows], [row.related for row in rows], weights)
+
+
+def _fit_near_misses(rows: Sequence[Row], related: Logistic) -> Logistic:
+    """Among the words that would otherwise stand a chance."""
+    chosen = [
+        row
+        for row in rows
+        if row.file == "near-misses" or (row.related and row.file not in _BY_ASSOCIATION)
+        if related.probability(row.signals) > 0.4
+    ]
+    fitted = fit(NEAR_MISS_SIGNALS, [row.signals for row in chosen], [row.related for row in chosen])
+    return replace(fitted, bias=round(fitted.bias + _NEAR_MISS_PRIOR, 5))
+
+
+def _fit_all(rows: Sequence[Row]) -> Logistic:
+    fitted = fit(list(rows[0].signals), [row.signals for row in rows], [row.related for row in rows])
+    return replace(fitted, bias=round(fitted.bias + _PRIORS.get(rows[0].file, 0), 5))
+
+
+def read_file(file: Path) -> list[Pair]:
     """In play the judge knows what a built-in card holds, so it does here too."""
-    source, _, card_id = Path(pair.cells["picture"]).stem.partition("-")
-    return replace(pair, card=builtin_deck().card(card_id)) if source == "card" else pair
+    rows = list(csv.DictReader(file.read_text("utf-8").splitlines()))
+    names = [row.get("card") or Path(row["picture"]).stem.partition("card-")[2] for row in rows]
+    if all(names):
+        cards = map(builtin_deck().card, names)
+        return [
+            pair_of(card, row, related=row["related"] == "1") for card, row in zip(cards, rows, strict=True)
+        ]
+    return [
+        replace(pair, card=builtin_deck().card(name)) if name else pair
+        for name, pair in zip(names, read_pairs(file), strict=True)
+    ]

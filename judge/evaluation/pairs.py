@@ -7,8 +7,9 @@ from pathlib import Path
 from cards import Card
 from cards.spreadsheet import Row, fold, read_table
 from judge.decks import load_picture
-from judge.errors import BadInputError, own_errors
+from judge.errors import BadInputError, note_message, own_errors
 from judge.language import Word, get_language
+from judge.messages import Message
 from judge.scoring.forms import plain_word
 
 COLUMNS = {
@@ -39,25 +40,29 @@ def read_pairs(path: Path) -> list[Pair]:
         if table.other_headers:
             table = read_table(path, COLUMNS | {heading: [] for heading in table.other_headers})
     if not table.rows:
-        raise BadInputError(f"{path} has no pairs; add rows of picture, word, language and related.")
+        raise BadInputError(Message("measuring.no_pairs", path=path))
     cards: dict[str, Card] = {}
     pairs = []
     for row in table.rows:
         try:
             pairs.append(_pair(row, path.parent, cards))
         except BadInputError as error:
-            raise BadInputError(f"{path}, row {row.number}: {error}") from error
+            fault = Message("measuring.in_row", path=path, row=row.number, why=error.message)
+            raise BadInputError(fault) from error
     return pairs
 
 
 def _pair(row: Row, folder: Path, cards: dict[str, Card]) -> Pair:
     if row.problem:
-        raise BadInputError(f"{row.problem}.")
+        raise BadInputError(note_message(row.problem))
     related = _TRUTH.get(fold(row["related"].removesuffix(".0").removesuffix(",0")))
     if related is None or row["related"].startswith("-"):
-        raise BadInputError(f"'related' is {row['related'][:20]!r}; write 1 or 0.")
+        raise BadInputError(Message("measuring.bad_related", text=row["related"][:20]))
     if row["picture"] not in cards:
         cards[row["picture"]] = load_picture(folder / row["picture"].replace("\\", "/"))
-    language = get_language(row["language"])
-    word = plain_word(language.read(row["word"]), language)
-    return Pair(cards[row["picture"]], word, language.code, related, row.cells)
+    return pair_of(cards[row["picture"]], row.cells, related=related)
+
+
+def pair_of(card: Card, cells: Mapping[str, str], *, related: bool) -> Pair:
+    language = get_language(cells["language"])
+    return Pair(card, plain_word(language.read(cells["word"]), language), language.code, related, cells)

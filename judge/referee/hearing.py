@@ -158,10 +158,16 @@ class Hearing:
             return self._refused(word, "too_general", head=word.parts[0])
         assessment = self._scorer.assess(self._question.card, word, self.language.code)
         outcome = outcome_of(assessment.probability, self._question.strictness)
+        if outcome != "reject" and not self._question.stock_words and not self._marks_out(word):
+            reason = message(self._ui, "verdict.stock_word", word=word.text)
+            return self._verdict(word, "reject", 0.0, "too_general", reason, "rule")
         reason = explain(assessment, outcome, word.text, self.language.code, self._ui)
         if not self._scorer.is_calibrated:
             reason += " " + message(self._ui, "verdict.uncalibrated")
         return self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")
+
+    def _marks_out(self, word: Word) -> bool:
+        return self._scorer.marks_out(self._question.card, word, self.language.code)
 
     def _by_human(self, word: Word, accepted: bool, how: str) -> Verdict:
         outcome: Outcome = "accept" if accepted else "reject"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from cards import Card
 from embeddings.encoder import Vectors
@@ -97,7 +98,9 @@ class LocalJudge:
         code = get_language(language).code
 
         def ask(word: str) -> Verdict:
-            return self.judge(Question(card, word, code, letter, strictness=strictness, exact_spelling=True))
+            # A suggestion must count under any rules.
+            question = Question(card, word, code, letter, strictness=strictness)
+            return self.judge(replace(question, exact_spelling=True, stock_words=False))
 
         with own_errors():
             return suggest(self._scorer.sight(card), card, get_language(code), letter, limit, ask)

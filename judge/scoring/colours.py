@@ -1,8 +1,9 @@
-"""Which colours a picture holds, read from its pixels: the model is poor at this."""
+"""Which colours a picture holds, read from its pixels. The model misses them in drawings."""
 
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +30,9 @@ _BY_WORD = {word: colour for colour, words in NAMES.items() for word in words.sp
 _NOTICED = {"black": 0.04, "white": 0.02, "grey": 0.04, "brown": 0.025, "orange": 0.02}
 _NOTICED_OTHERWISE = 0.006
 _STEEPNESS = 2.0
+_FLAT = 0.45
+_IN_A_DRAWING = 0.8
+_IN_A_PHOTOGRAPH = 0.4
 SIDE = 160
 
 
@@ -36,20 +40,37 @@ def colour_named(lemma: str) -> str | None:
     return _BY_WORD.get(lemma)
 
 
-def colour_probabilities(image: Image) -> dict[str, float]:
-    """For each colour, the probability that people would agree it is there."""
+@dataclass(frozen=True)
+class Palette:
+    evidence: dict[str, float]
+    """For each colour, the log odds that it takes enough of the picture to be noticed."""
+    flatness: float
+    """The share of pixels that are like their neighbours: near 1 in a drawing, whose colours are meant."""
+
+    def probability(self, colour: str) -> float:
+        return 1 / (1 + math.exp(-self.evidence[colour]))
+
+    def least_probability(self, colour: str) -> float:
+        """A colour in the pixels counts in a drawing. A photograph has most, so there people decide."""
+        return self.probability(colour) * (_IN_A_DRAWING if self.flatness > _FLAT else _IN_A_PHOTOGRAPH)
+
+    def signals(self, colour: str) -> dict[str, float]:
+        pixels = min(max(self.evidence[colour], -4), 3)
+        return {"pixels": pixels, "flat_pixels": pixels * self.flatness, "flatness": self.flatness}
+
+
+def palette_of(image: Image) -> Palette:
     pixels = np.asarray(image.convert("HSV"), np.float32)
+    rgb = np.asarray(image, np.int16)
     names = _name_pixels(pixels[..., 0] * 360 / 255, pixels[..., 1] / 255, pixels[..., 2] / 255)
-    counted = _inside_patches(names) & ~_margin(np.asarray(image, np.int16))
+    counted = _inside_patches(names) & ~_margin(rgb)
     # A small thing on a blank page is the whole picture.
     total = max(int(counted.sum()), names.size // 20, 1)
-    shares = {colour: np.sum(counted & (names == number)) / total for number, colour in enumerate(NAMES)}
-    return {colour: _probability(colour, share) for colour, share in shares.items()}
-
-
-def _probability(colour: str, share: float) -> float:
-    evidence = math.log((share + 1e-4) / _NOTICED.get(colour, _NOTICED_OTHERWISE))
-    return 1 / (1 + math.exp(-_STEEPNESS * evidence))
+    evidence = {}
+    for number, colour in enumerate(NAMES):
+        share = np.sum(counted & (names == number)) / total
+        evidence[colour] = _STEEPNESS * math.log((share + 1e-4) / _NOTICED.get(colour, _NOTICED_OTHERWISE))
+    return Palette(evidence, float(np.mean((rgb == np.roll(rgb, 1, axis=1)).all(axis=2))))
 
 
 def _name_pixels(hue: np.ndarray, saturation: np.ndarray, value: np.ndarray) -> np.ndarray:

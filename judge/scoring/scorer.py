@@ -1,44 +1,62 @@
 """How likely it is that people would say a word relates to a picture."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from cards import Card
+from embeddings.encoder import Vectors
 from embeddings.spec import parse_model
 from judge.language import Word
 from judge.scoring import colours
-from judge.scoring.calibration import NEAR_MISSES, Calibration, calibration_path, held_back
-from judge.scoring.concepts import NAMING, knowledge
-from judge.scoring.evidence import KINDS, SIGNALS, Evidence, EvidenceFinder
+from judge.scoring.calibration import (
+    CHECKS,
+    THRESHOLDS,
+    Calibration,
+    Checks,
+    calibration_path,
+    log_odds_of,
+    probability_of,
+    read_fitted,
+)
+from judge.scoring.concepts import NAMING, PIVOT, knowledge
+from judge.scoring.evidence import KINDS, Evidence, EvidenceFinder, Signals
 from judge.scoring.forms import forms_to_weigh
 from judge.scoring.sense import Senses, spoken_as
 from judge.scoring.sight import CLEARLY_SEEN, Sight, look_at
-from judge.scoring.vectors import VectorSource, caption
+from judge.scoring.stock import STOCK_WORDS, stock_words
+from judge.scoring.vectors import VectorSource, caption, likeness
 
 # Raise it when a change of code can change a verdict.
-_METHOD = 1
-_KIND_MASKS = {kind: np.isin(SIGNALS, KINDS[kind]) for kind in ("link", "near", "look")}
+_METHOD = 2
+_REJECTED, _ACCEPTED = THRESHOLDS["normal"]
 # What is essential to a plainly seen thing relates to it, even if the word is common: water, for a frog.
 _ESSENTIAL_AND_SEEN = 0.85
-# A colour this many standard deviations behind the thing's likeliest colour is an even bet.
-_COLOUR_BEHIND = 1.2
+_NAMED_BY_THE_CARD = 0.92
+# People link `cat` with a dog, but would not let it pass: a near miss stays just under an even bet.
+_NEAR_MISS = 0.48
+# A miss needs something to be near to: another thing of its kind, with several times its share.
+_PLAINLY_OUTSHONE = 1.5
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """`about` is the form that was weighed."""
-
     probability: float
     decided_by: str
     """A kind of evidence (`link`, `near`, `look`), `near_miss`, `colour` or `colour_of`."""
     about: str
+    """The form that was weighed."""
     sight: Sight
     evidence: Evidence | None = None
+    strength: float = 0
+    """The log odds of the evidence, before any check or floor."""
+    checked: dict[str, Signals] = field(default_factory=dict)
+    """The check that gave the probability, if one did, with its signals. Fitting reads this."""
 
 
 class Scorer:
@@ -46,19 +64,22 @@ class Scorer:
         self.vectors = VectorSource(parse_model(model), notify, use_shipped=use_shipped)
         self._senses = Senses(self.vectors)
         self._finder = EvidenceFinder(self.vectors)
-        self.sight = lru_cache(maxsize=512)(lambda card: look_at(card, self.vectors))
-        self._colours = lru_cache(maxsize=512)(
-            lambda card: colours.colour_probabilities(card.image(colours.SIDE))
-        )
+        self.sight = lru_cache(maxsize=256)(lambda card: look_at(card, self.vectors, self._styles))
+        self._palette = lru_cache(maxsize=512)(lambda card: colours.palette_of(card.image(colours.SIDE)))
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration.read(calibration_path(self.vectors.spec.key))
+        return read_fitted(calibration_path(self.vectors.spec.key), Calibration)
 
     @cached_property
-    def near_misses(self) -> Calibration:
-        """Tells a fitting word from the name of a look-alike. It serves every model."""
-        return Calibration.read(NEAR_MISSES)
+    def checks(self) -> Checks:
+        return read_fitted(CHECKS, Checks)
+
+    def use(self, calibration: Calibration) -> None:
+        """Judge with these coefficients and styles from now on."""
+        self.calibration = calibration
+        vars(self).pop("_styles", None)
+        self.sight.cache_clear()
 
     @property
     def is_calibrated(self) -> bool:
@@ -67,8 +88,8 @@ class Scorer:
     @cached_property
     def version(self) -> str:
         spec = self.vectors.spec
-        coefficients = calibration_path(spec.key).read_bytes() + NEAR_MISSES.read_bytes()
-        content = spec.key.encode() + coefficients + knowledge().digest.encode()
+        fitted = b"".join(path.read_bytes() for path in (calibration_path(spec.key), CHECKS, STOCK_WORDS))
+        content = spec.key.encode() + fitted + knowledge().digest.encode()
         version = f"{Path(spec.name).name}/{_METHOD}.{hashlib.sha256(content).hexdigest()[:8]}"
         return version if self.is_calibrated else f"{version}/uncalibrated"
 
@@ -87,53 +108,124 @@ class Scorer:
         return self._finder.find(self.sight(card), self._senses.of(form, language))
 
     def assess(self, card: Card, word: Word, language: str) -> Assessment:
-        """A phrase is as good as its first word (D7), and as the best of the others."""
-        head, *rest = (
-            max((self._assess_form(card, form, language) for form in forms), key=_probability)
-            for forms in forms_to_weigh(word, language)
-        )
+        head, *rest = self._assess_parts(card, word, language)
         if not rest:
             return head
         best = max(rest, key=_probability)
+        if head.decided_by == "colour" and best.probability >= _REJECTED:
+            return min(best, self._assess_colour_of(head, best.about, language), key=_probability)
         weakest = min(best, head, key=_probability)
-        if head.decided_by == "colour" and weakest.probability > 0.2:
-            return min(weakest, self._assess_colour_of(head, best.about, language), key=_probability)
-        return weakest
+        # A phrase counts if its first word does (D7), and one other. Only if not does it need the model.
+        if weakest.probability >= _ACCEPTED:
+            return weakest
+        return self._assess_whole(card, word, language, [head, *rest])
 
-    def _assess_form(self, card: Card, form: str, language: str) -> Assessment:
-        sight, evidence = self.sight(card), self.evidence(card, form, language)
+    def marks_out(self, card: Card, word: Word, language: str) -> bool:
+        """Whether a word that fits the card is no stock word, or fits it better than it does most cards."""
+
+        def is_telling(part: Assessment) -> bool:
+            return stock_words().marks_out(part.about, language, part.strength, is_listed=bool(card.things))
+
+        parts = forms_to_weigh(word, language)
+        if not any(form in stock_words().bars.get(language, ()) for forms in parts for form in forms):
+            return True
+        head, *rest = self._assess_parts(card, word, language)
+        if not rest or (head.probability >= _ACCEPTED and is_telling(head)):
+            return is_telling(head)
+        # Behind a stock word, a string of guesses would find something on any card.
+        return all(part.probability >= _REJECTED for part in rest) and any(map(is_telling, rest))
+
+    def assess_form(self, card: Card, form: str, language: str) -> Assessment:
+        sight = self.sight(card)
+        evidence = self.evidence(card, form, language)
+        signals = evidence.signals
+        strength = self.calibration.log_odds(signals)
         place, relation = evidence.link or (0, None)
         # `orange` is a fruit before it is a colour only if the fruit is there.
         is_seen_thing = relation in NAMING and sight.peak[place] >= CLEARLY_SEEN
         if (colour := colours.colour_named(form)) and not is_seen_thing:
-            return Assessment(_rounded(self._colours(card)[colour]), "colour", form, sight)
-        related, no_near_miss = (
-            each.probability(evidence.signals) for each in (self.calibration, self.near_misses)
-        )
-        if relation and sight.concepts[place].is_essential(form, language):
-            related = max(related, _ESSENTIAL_AND_SEEN * float(sight.peak[place]))
-        decided_by = "near_miss" if no_near_miss < 0.5 < related else self._weightiest(sight, evidence)
-        return Assessment(_rounded(held_back(related, no_near_miss)), decided_by, form, sight, evidence)
+            found = self._palette(card).signals(colour)
+            found |= {"strength": strength, "looks_like": signals["looks_like"]}
+            floor = self._palette(card).least_probability(colour)
+            probability = _rounded(max(self.checks.colour.probability(found), floor))
+            return Assessment(
+                probability, "colour", form, sight, strength=strength, checked={"colour": found}
+            )
+        related = max(probability_of(strength), _ESSENTIAL_AND_SEEN * signals["essential"] ** 2)
+        near_miss = 1 - self.checks.no_near_miss.probability(signals)
+        near_miss *= min(signals["outshone"] / _PLAINLY_OUTSHONE, 1)
+        if signals["name_told"]:
+            related = max(related, _NAMED_BY_THE_CARD)
+            near_miss = 0
+        probability = (1 - near_miss) * related + near_miss * min(related, _NEAR_MISS)
+        decided_by = "near_miss" if min(near_miss, related) > 0.5 else self._weightiest(sight, evidence)
+        return Assessment(_rounded(probability), decided_by, form, sight, evidence, strength)
+
+    @cached_property
+    def _styles(self) -> Vectors:
+        """Another model's vectors mean nothing to this one."""
+        return np.array(self.calibration.styles if self.is_calibrated else [], np.float32)
+
+    def _assess_parts(self, card: Card, word: Word, language: str) -> list[Assessment]:
+        return [
+            max((self.assess_form(card, form, language) for form in forms), key=_probability)
+            for forms in forms_to_weigh(word, language)
+        ]
 
     def _weightiest(self, sight: Sight, evidence: Evidence) -> str:
         """The kind of evidence that adds most to the odds."""
         if evidence.link and sight.peak[evidence.link[0]] >= CLEARLY_SEEN:
             # The other kinds then repeat the link: a listed word is also nearest to itself.
             return "link"
-        kinds = [kind for kind in _KIND_MASKS if kind != "link" or evidence.link]
-        contributions = self.calibration.contributions(evidence.signals)
-        return max(kinds, key=lambda kind: float(contributions @ _KIND_MASKS[kind]))
+        kinds = ("link", "near", "look") if evidence.link else ("near", "look")
+        return max(kinds, key=lambda kind: self.calibration.contribution(evidence.signals, KINDS[kind]))
+
+    def _assess_whole(self, card: Card, word: Word, language: str, parts: list[Assessment]) -> Assessment:
+        """A weak word need not sink a phrase, if the picture is more like the phrase than like its parts."""
+        spoken = [spoken_as(part.about, language) for part in parts]
+        text, code = word.text, language
+        if language != PIVOT and all(tongue == PIVOT for _, tongue in spoken):
+            text, code = " ".join(names[0] for names, _ in spoken), PIVOT
+        whole = self.assess_form(card, text, code)
+        head, *rest = parts
+        best = max(rest, key=_probability)
+        weakest, strongest = sorted((head, best), key=_probability)
+        look = self._senses.of(text, code).look
+        weak, strong = (self._senses.of(part.about, language) for part in (weakest, strongest))
+        views = whole.sight.views
+        of_weak = self.evidence(card, weakest.about, language).signals
+        found = {
+            "whole": whole.strength,
+            "weakest": log_odds_of(weakest.probability),
+            "strongest": min(log_odds_of(strongest.probability), 3),
+            "gain": float(likeness(views, look).max() - likeness(views, strong.look).max()),
+            "belong_together": float(weak.meaning @ strong.meaning),
+            # A word of many uses, such as `fresh`, is weak alone on any card; another thing's name is wrong.
+            "weak_uses": math.log1p(len(weak.relations)),
+            **{f"weak_{name}": of_weak[name] for name in ("name_unlinked", "looks_like", "near_word")},
+        }
+        probability = _rounded(self.checks.phrase.probability(found))
+        shown = weakest
+        if probability >= _ACCEPTED:
+            shown = max(replace(whole, about=word.text), strongest, key=_probability)
+            if shown.decided_by in ("near_miss", "colour"):
+                shown = replace(whole, about=word.text, decided_by="look")
+        return replace(shown, probability=probability, checked={"phrase": found})
 
     def _assess_colour_of(self, colour: Assessment, thing: str, language: str) -> Assessment:
         """A blue sky does not make a brown dog a `blue dog`: compare colours where the thing shows best."""
         (name, *_), code = spoken_as(thing, language)
         views = colour.sight.views
-        view = views[int((views @ self.vectors.looks([name], code)[0]).argmax())]
-        match = self.vectors.captions([caption(f"{each} {name}", "en") for each in colours.NAMES]) @ view
+        showing = views[np.argsort(-likeness(views, self.vectors.looks([name], code)[0]))[:3]].mean(axis=0)
+        match = self.vectors.captions([caption(f"{each} {name}", PIVOT) for each in colours.NAMES]) @ showing
         claimed = match[list(colours.NAMES).index(colours.colour_named(colour.about) or "")]
-        behind = float((match.max() - claimed) / match.std())
-        probability = _rounded(float(1 / (1 + np.exp(3 * (behind - _COLOUR_BEHIND)))))
-        return replace(colour, probability=probability, decided_by="colour_of")
+        found = {
+            "behind": float((match.max() - claimed) / match.std()),
+            "ahead": float((claimed - match.mean()) / match.std()),
+            "colour": min(log_odds_of(colour.probability), 2),
+        }
+        probability = _rounded(self.checks.colour_of.probability(found))
+        return replace(colour, probability=probability, decided_by="colour_of", checked={"colour_of": found})
 
 
 def _probability(assessment: Assessment) -> float:

@@ -5,14 +5,26 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from embeddings.encoder import Vectors, unit
 from judge.language import get_language
-from judge.scoring.concepts import NAMING, knowledge
+from judge.scoring.concepts import NAMING, PIVOT, RELATIONS, knowledge
 from judge.scoring.vectors import VectorSource, likeness
 
 TRANSLATIONS_USED = 3
 _NEAREST_ENGLISH = 3
+_EVERYDAY_ZIPF = 4.5
+_PEERS = 1000
+_LIKE_PEERS_WIN = 7
+# How surely a word fits a picture of a concept that lists it so.
+_CLOSENESS = (
+    dict.fromkeys(RELATIONS, 0.5)
+    | dict.fromkeys(NAMING, 1.0)
+    | dict.fromkeys(("kind", "phrase", "famous", "term"), 0.8)
+    | {"part": 0.7, "action": 0.6, "place": 0.6, "trait": 0.4, "colour": 0.3}
+)
+_THROUGH_A_TRANSLATION = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,11 +33,15 @@ class Sense:
     language: str
     relations: dict[int, str]
     """The concepts that list the word, and how."""
-    translated: dict[int, float]
-    """The concepts that list a translation of it, and how usual that translation is."""
+    linked: NDArray[np.intp]
+    """Those concepts, and after them the ones that list only a translation of it."""
+    closeness: Vectors
+    """How close each of those links is, from 0 to 1."""
     named: list[int]
     """The concepts that it is a name for."""
     look: Vectors
+    own_look: Vectors
+    """Its look, less that of words like it: what sets `lonely` apart from other moods."""
     meaning: Vectors
     company: Vectors
     """The look of the concepts that list it."""
@@ -33,16 +49,17 @@ class Sense:
     """How much it looks like any concept at all; vague words are a little like everything."""
     likeness_spread: float
     """How much its likeness differs from concept to concept: the scale of its likeness to a picture."""
-    zipf: float
+    rarity: float
+    """From 0 for an everyday word to 2."""
 
 
 def spoken_as(text: str, language: str) -> tuple[tuple[str, ...], str]:
     """The words whose vectors stand for `text`. Both models know English best, so translate if we can."""
-    if language != "en":
+    if language != PIVOT:
         found = knowledge().mentions(text, language).translations
         # A diminutive or adjective with no English twin stands for the thing that it is made from.
-        if found := found or tuple(concept.name("en") for concept in knowledge().named(text, language)):
-            return found[:TRANSLATIONS_USED], "en"
+        if found := found or tuple(concept.name(PIVOT) for concept in knowledge().named(text, language)):
+            return found[:TRANSLATIONS_USED], PIVOT
     return (text,), language
 
 
@@ -72,27 +89,38 @@ class Senses:
         stand_ins, code = spoken_as(text, language)
         look = blended(self._vectors.looks(stand_ins, code))
         meaning = blended(self._vectors.meanings(stand_ins))
-        if code != "en":
+        if code != PIVOT:
             words, meanings = self._english
             nearest = [words[row] for row in np.argsort(-likeness(meanings, meaning))[:_NEAREST_ENGLISH]]
-            look = unit(look + unit(self._vectors.looks(nearest, "en").sum(axis=0)))
-        named = [index for index, relation in mentions.relations.items() if relation in NAMING]
+            look = unit(look + unit(self._vectors.looks(nearest, PIVOT).sum(axis=0)))
+        closeness = {index: _CLOSENESS[relation] for index, relation in mentions.relations.items()}
+        for index, weight in mentions.translated.items():
+            closeness.setdefault(index, _THROUGH_A_TRANSLATION * weight)
         to_concepts = self._vectors.likeness_to_concepts(look)
+        weights = np.exp(_LIKE_PEERS_WIN * likeness(self._peers, look))
+        peers = likeness(self._peers.T, weights / weights.sum())
         return Sense(
             text=text,
             language=language,
             relations=mentions.relations,
-            translated=mentions.translated,
-            named=named,
+            linked=np.array(list(closeness), np.intp),
+            closeness=np.array(list(closeness.values()), np.float32),
+            named=[index for index, relation in mentions.relations.items() if relation in NAMING],
             look=look,
+            own_look=unit(look - peers),
             meaning=meaning,
             company=self._vectors.company(list(mentions.relations)),
             picturable=float(to_concepts.max()),
             likeness_spread=float(to_concepts.std()),
-            zipf=get_language(language).zipf(text),
+            rarity=min(max(_EVERYDAY_ZIPF - get_language(language).zipf(text), 0), 2),
         )
 
     @cached_property
+    def _peers(self) -> Vectors:
+        words = knowledge().vocabulary(PIVOT)
+        return self._vectors.looks(words[:: len(words) // _PEERS], PIVOT)
+
+    @cached_property
     def _english(self) -> tuple[list[str], Vectors]:
-        words = knowledge().vocabulary("en")
+        words = knowledge().vocabulary(PIVOT)
         return words, self._vectors.meanings(words)

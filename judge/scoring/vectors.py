@@ -17,13 +17,19 @@ from judge.scoring.shipped import ShippedTable, shipped
 
 # A bare `pes` or `list` could be in either language; a sentence settles it.
 _CAPTIONS = {"en": "a picture of {}", "sk": "na obrázku je {}"}
-_WINDOW = 5 / 14
-_STARTS = [step * (1 - _WINDOW) / 3 for step in range(4)]
-# The whole picture, then overlapping windows, because a scene hides its small things.
-VIEWS: list[Box] = [(0, 0, 1, 1)] + [
-    (round(x, 3), round(y, 3), round(x + _WINDOW, 3), round(y + _WINDOW, 3)) for y in _STARTS for x in _STARTS
-]
+_PATCHES = 14
 _SAMPLE_SIZE = 128
+
+
+def _windows(side: int, starts: Sequence[int]) -> list[Box]:
+    """Square windows on the network's grid of patches."""
+    edges = [(round(start / _PATCHES, 3), round((start + side) / _PATCHES, 3)) for start in starts]
+    return [(left, top, right, bottom) for top, bottom in edges for left, right in edges]
+
+
+# The whole picture, then overlapping windows, because a scene hides its small things.
+COARSE_VIEWS: list[Box] = [(0, 0, 1, 1), *_windows(5, (0, 3, 6, 9))]
+VIEWS = COARSE_VIEWS + _windows(3, (0, 2, 4, 6, 8, 10, 11))
 
 
 def caption(word: str, language: str) -> str:
@@ -70,10 +76,13 @@ class VectorSource:
         self._meaning_model.get_ready()
 
     def views(self, card: Card) -> Vectors:
+        """A card that lists its small parts needs no small windows to find them."""
+        if not card.details:
+            return self._picture_model.regions(card.fingerprint, card.image, VIEWS)
         table = self._table("cards", self._picture_model)
         if table and card.fingerprint in table.rows:
             return table.vectors([card.fingerprint])[0]  # type: ignore[no-any-return]
-        return self._picture_model.regions(card.fingerprint, card.image, VIEWS)
+        return self._picture_model.regions(card.fingerprint, card.image, COARSE_VIEWS)
 
     def captions(self, texts: Sequence[str]) -> Vectors:
         return self._texts("looks", self._picture_model, texts)

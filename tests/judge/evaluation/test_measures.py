@@ -3,10 +3,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 from judge import BadInputError
-from judge.evaluation.fitting import fit
+from judge.evaluation.fitting import check_enough, fit
 from judge.evaluation.measures import measure
-from judge.scoring.calibration import Calibration
-from judge.scoring.colours import colour_probabilities
+from judge.scoring.calibration import Calibration, as_text, read_fitted
+from judge.scoring.colours import NAMES, palette_of
 from judge.scoring.evidence import SIGNALS
 
 
@@ -18,19 +18,21 @@ def test_the_score_passes_five_per_cent_of_unrelated_pairs():
 
 
 def test_a_fit_learns_and_survives_being_stored(tmp_path):
-    signals = np.random.default_rng(0).normal(5, 2, (1500, len(SIGNALS))).astype(np.float32)
-    related = signals[:, 3] > 5
-    (tmp_path / "fit.json").write_text(fit("model", signals[:1000], related[:1000]).to_json())
-    found = np.array(list(map(Calibration.read(tmp_path / "fit.json").probability, signals[1000:])))
+    rows = np.random.default_rng(0).normal(5, 2, (1500, len(SIGNALS)))
+    signals = [dict(zip(SIGNALS, row, strict=True)) for row in rows]
+    related = rows[:, 3] > 5
+    fitted = fit(SIGNALS, signals[:1000], related[:1000])
+    (tmp_path / "fit.json").write_text(as_text(Calibration(fitted.bias, fitted.signals, "model")))
+    found = np.array(list(map(read_fitted(tmp_path / "fit.json", Calibration).probability, signals[1000:])))
     assert ((found > 0.5) == related[1000:]).mean() > 0.95
 
 
 def test_too_few_pairs_and_a_damaged_fit_are_refused(tmp_path):
     with pytest.raises(BadInputError, match="at least 100"):
-        fit("model", np.zeros((20, len(SIGNALS))), np.arange(20) < 10)
+        check_enough([True] * 10 + [False] * 10)
     (tmp_path / "fit.json").write_text("{")
     with pytest.raises(BadInputError, match="calibrate again"):
-        Calibration.read(tmp_path / "fit.json")
+        read_fitted(tmp_path / "fit.json", Calibration)
 
 
 @pytest.mark.parametrize(
@@ -51,4 +53,4 @@ def test_too_few_pairs_and_a_damaged_fit_are_refused(tmp_path):
 def test_only_the_colour_that_is_there_counts_and_not_the_blank_page(paint, name):
     page = Image.new("RGB", (160, 160), "white")
     ImageDraw.Draw(page).ellipse((40, 40, 120, 120), paint)
-    assert [colour for colour, chance in colour_probabilities(page).items() if chance > 0.2] == [name]
+    assert [colour for colour in NAMES if palette_of(page).probability(colour) > 0.2] == [name]

@@ -161,7 +161,10 @@ class Hearing:
         if outcome != "reject" and not self._question.stock_words and not self._marks_out(word):
             reason = message(self._ui, "verdict.stock_word", word=word.text)
             return self._verdict(word, "reject", 0.0, "too_general", reason, "rule")
-        reason = explain(assessment, outcome, word.text, self.language.code, self._ui)
+        # A name keeps the capitals that it was typed with.
+        typed = self._question.word.strip()
+        quoted = typed if typed.lower() == word.text else word.text
+        reason = explain(assessment, outcome, quoted, self.language.code, self._ui)
         if not self._scorer.is_calibrated:
             reason += " " + message(self._ui, "verdict.uncalibrated")
         return self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")

@@ -65,15 +65,12 @@ class Evidence:
     signals: Signals
     link: tuple[int, str] | None
     """The place in the sight of the clearest concept that lists the word, and the relation."""
-    near: tuple[int, str, float]
-    """A concept's place, its English word that is closest in meaning, and how close."""
 
 
 @dataclass(frozen=True)
 class _Field:
-    """A concept's English words, their meanings, and the mean of those, its topic."""
+    """The meanings of a concept's English words, and the mean of those, its topic."""
 
-    words: list[str]
     meanings: Vectors
     topic: Vectors
 
@@ -100,7 +97,7 @@ class EvidenceFinder:
         to_views = likeness(sight.views, sense.look)
         unusual = sight.unusual_likeness(sense.own_look)
         looks_like = float(unusual[0] + unusual.max())
-        near_word, near_topic, near = self._nearness(sight, sense)
+        near_word, near_topic = self._nearness(sight, sense)
         signals = {
             "linked_share": linked_share,
             "linked_lift": _log(sight.loose[listing].sum()) - _log(len(listing) / len(sight.peak)),
@@ -130,23 +127,20 @@ class EvidenceFinder:
             "plain_picture": sight.best_match,
         }
         link = _clearest_link(sight, sense) if clear > _GLIMPSED else None
-        return Evidence({name: float(value) for name, value in signals.items()}, link, near)
+        return Evidence({name: float(value) for name, value in signals.items()}, link)
 
-    def _nearness(self, sight: Sight, sense: Sense) -> tuple[float, float, tuple[int, str, float]]:
+    def _nearness(self, sight: Sight, sense: Sense) -> tuple[float, float]:
         places = sight.likeliest
         fields = [self._field(sight.concepts[place]) for place in places]
         to_words = [field.meanings @ sense.meaning for field in fields]
         nearest = np.sqrt(sight.peak[places]) * [row.max() for row in to_words]
         shares = sight.loose[places] / sight.loose[places].sum()
         topic = shares @ [field.topic @ sense.meaning for field in fields]
-        best = int(nearest.argmax())
-        word = int(to_words[best].argmax())
-        return nearest[best], topic, (places[best], fields[best].words[word], float(to_words[best][word]))
+        return nearest.max(), topic
 
     def _build_field(self, concept: Concept) -> _Field:
-        words = list(concept.words(PIVOT))
-        meanings = self._vectors.meanings(words)
-        return _Field(words, meanings, unit(meanings.sum(axis=0)))
+        meanings = self._vectors.meanings(list(concept.words(PIVOT)))
+        return _Field(meanings, unit(meanings.sum(axis=0)))
 
 
 def _as_label(sense: Sense, place: int) -> Sense:

@@ -1,5 +1,6 @@
 """Reasons and suggested words, from the real model."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -33,6 +34,45 @@ def test_a_vulgar_word_is_refused_and_not_repeated(ask, word, language, more, co
     verdict = ask("stable", word, language, ui_language="en", **more)
     assert (verdict.verdict, verdict.code, verdict.source) == ("reject", code, "rule")
     assert verdict.reason == "Let us keep the game polite; please choose another word."
+
+
+@pytest.mark.parametrize(
+    ("card", "word", "language"),
+    [
+        ("art", "Picasso", "sk"),
+        ("pasture", "adagio", "sk"),
+        ("stable", "buttocks", "en"),
+        ("concert", "Nirvana", "en"),
+    ],
+)
+def test_a_reason_quotes_only_the_players_word_as_it_was_typed(ask, card, word, language):
+    reason = ask(card, word, language, strictness="lenient").reason
+    assert re.findall("[„“](\\w+)[“”]", reason) == [word]
+
+
+def test_the_reason_for_a_phrase_names_its_thing(ask):
+    assert (
+        ask("wild-west", "wild horse").reason == "I see a horse, and the phrase “wild horse” goes with that."
+    )
+
+
+def test_a_close_call_can_be_settled_either_way_without_contradiction(ask):
+    words = [
+        "pond",
+        "levitation",
+        "biotope",
+        "grass",
+        "trigonometry",
+        "halter",
+        "aristocracy",
+        "developer",
+        "mosquito",
+        "soup",
+    ]
+    verdicts = [ask(card, word, strictness="strict") for card in DECK.cards[:12] for word in words]
+    reasons = [verdict.reason for verdict in verdicts if verdict.verdict == "unsure"]
+    assert reasons
+    assert all("borderline" in reason or "is related, but" in reason for reason in reasons)
 
 
 def test_a_person_can_allow_a_vulgar_word(ask):

@@ -111,6 +111,10 @@ class Language:
         """How common a form is, from 0 (unlisted) to about 7. A phrase is as rare as its rarest word."""
         return min(map(self._lexicon.zipf, tidy(word).split()), default=0.0)
 
+    def is_listed_name(self, text: str) -> bool:
+        """Whether our own lists hold the text as a name, brand or abbreviation of this language."""
+        return text in self._data.names
+
     def is_vulgar(self, word: str) -> bool:
         """Whether a word, or any word of a phrase, is obscene or a slur."""
         text = tidy(word)

@@ -15,6 +15,8 @@ _OBSCURE = 3.0
 
 def other_language(text: str, language: Language, read_as: Word | None) -> str | None:
     """The installed language that the text belongs to instead. `read_as` is the word that it makes here."""
+    if language.is_listed_name(text):
+        return None
     others = [get_language(code) for code in LANGUAGES if code != language.code]
     if read_as is None:
         return next((other.code for other in others if _is_everyday(text, other)), None)

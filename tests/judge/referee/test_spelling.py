@@ -64,7 +64,15 @@ def test_a_word_of_another_language_is_a_slip_that_names_it(ask, typed, language
 
 @pytest.mark.parametrize(
     ("typed", "language"),
-    [("most", "en"), ("brat", "en"), ("pizza", "en"), ("most", "sk"), ("hotel", "sk"), ("Mozart", "sk")],
+    [
+        ("most", "en"),
+        ("brat", "en"),
+        ("pizza", "en"),
+        ("most", "sk"),
+        ("hotel", "sk"),
+        ("Mozart", "sk"),
+        ("Pampers", "sk"),
+    ],
 )
 def test_a_word_of_both_languages_is_heard(ask, typed, language):
     assert ask("tractor", typed, language).code not in ("other_language", "unknown_word")

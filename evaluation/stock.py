@@ -18,15 +18,17 @@ from evaluation.made_pairs import COMMON_WORDS
 from evaluation.study import read_file
 from judge import LocalJudge, Question, Verdict
 from judge.language import LANGUAGES, get_language
+from judge.language.text import fold
 from judge.protocol import SLIP_CODES
 from judge.scoring.calibration import as_text
 from judge.scoring.concepts import knowledge
-from judge.scoring.forms import forms_to_weigh
+from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.scorer import Scorer
-from judge.scoring.stock import STOCK_WORDS, StockWords
+from judge.scoring.stock import STOCK_WORDS, Bars, StockWords, stock_words
 
 # An eighth of the deck. At a fifth, five such words for each letter would still meet one task in twenty.
-MOST_CARDS = 18
+# Text that can mean two or three such words gets fewer for each, and so stays under a fifth in all.
+MOST_CARDS = (18, 12, 8)
 _SEVERAL = 12
 _SAMPLED_CARDS = 18
 _CHECKED = 20
@@ -58,17 +60,30 @@ def wide_words(scorer: Scorer, code: str) -> dict[str, list[float]]:
         return form in common and len(_strengths(scorer, form, code, sample)) > 1
 
     forms = sorted({*knowledge().vocabulary(code), *common})
-    return {form: _strengths(scorer, form, code, cards) for form in forms if is_wide(form)}
+    wide = set(filter(is_wide, forms))
+    # What else these texts can mean may be too rare to have been tried.
+    wide |= {form for text in wide for form in _senses_of(text, code)}.difference(forms)
+    return {form: _strengths(scorer, form, code, cards) for form in sorted(wide)}
 
 
-def bars_of(scorer: Scorer, code: str, wide: dict[str, list[float]]) -> dict[str, tuple[float, float]]:
-    """The strength that a stock word exceeds on just an eighth of the cards, with their lists and without."""
-    stock = [form for form, strengths in wide.items() if len(strengths) > MOST_CARDS]
+def _senses_of(text: str, code: str) -> set[str]:
+    language = get_language(code)
+    words = likely_words(language.read(text), language)
+    return {form for word in words for form in forms_to_weigh(word, code)[0]}
+
+
+def bars_of(scorer: Scorer, code: str, wide: dict[str, list[float]]) -> dict[str, Bars]:
+    """The strengths that a word exceeds on just so many cards, with their lists and without."""
     unlisted = [replace(card, things=(), themes=(), details=()) for card in builtin_deck().cards[::2]]
+    most = MOST_CARDS[0]
     bars = {}
-    for form in stock:
-        strengths = sorted((scorer.assess_form(card, form, code).strength for card in unlisted), reverse=True)
-        bars[form] = (round(wide[form][MOST_CARDS] + 0.005, 2), round(strengths[MOST_CARDS // 2], 2))
+    for form, strengths in wide.items():
+        listed = [round(strengths[n] + 0.005, 2) if len(strengths) > n else None for n in MOST_CARDS]
+        if len(strengths) > most:
+            blind = sorted((scorer.assess_form(card, form, code).strength for card in unlisted), reverse=True)
+            bars[form] = Bars(listed, round(blind[most // 2], 2))
+        elif len(strengths) > MOST_CARDS[-1]:
+            bars[form] = Bars(listed, None)
     return bars
 
 
@@ -87,6 +102,13 @@ def _strengths(scorer: Scorer, form: str, code: str, cards: Iterable[Card]) -> l
 def cards_passed(judge: LocalJudge, word: str, code: str, *, stock_words: bool) -> int:
     asked = (Question(card, word, code, stock_words=stock_words) for card in builtin_deck().cards)
     return sum(passes(judge.judge(question).probability) for question in asked)
+
+
+def best_under_the_rule(judge: LocalJudge, code: str, widest: Sequence[str]) -> list[str]:
+    """Text with several senses has a chance for each, so the bot tries it out, also undotted."""
+    texts = [t for t in {*widest, *map(fold, widest)} if stock_words().count(_senses_of(t, code), code) > 1]
+    counts = {text: cards_passed(judge, text, code, stock_words=False) for text in sorted(texts)}
+    return sorted(dict.fromkeys([*widest, *counts]), key=lambda text: -counts.get(text, MOST_CARDS[0]))
 
 
 def share_of_tasks_met(judge: LocalJudge, code: str, words: Sequence[str], *, stock_words: bool) -> float:
@@ -141,6 +163,8 @@ def print_figures(wide: dict[str, dict[str, list[float]]], files: Sequence[Path]
         print(f"With stock_words={allowed}:")
         for code, found in wide.items():
             widest = [form for _, form in sorted((-len(each), form) for form, each in found.items())]
+            if not allowed:
+                widest = best_under_the_rule(judge, code, widest)
             most = max(cards_passed(judge, word, code, stock_words=allowed) for word in widest[:_CHECKED])
             met = share_of_tasks_met(judge, code, widest, stock_words=allowed)
             print(f"  {code}: a word passes on {most} cards at most; the blind bot meets {met:.1%} of tasks")

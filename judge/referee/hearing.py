@@ -170,7 +170,7 @@ class Hearing:
         return self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")
 
     def _marks_out(self, word: Word) -> bool:
-        return self._scorer.marks_out(self._question.card, word, self.language.code)
+        return self._scorer.marks_out(self._question.card, word, self.language.code, self.likely_words)
 
     def _by_human(self, word: Word, accepted: bool, how: str) -> Verdict:
         outcome: Outcome = "accept" if accepted else "reject"

@@ -73,7 +73,7 @@ def _from_format_1(old: Data) -> Data:
     usual = read_fitted(SHIPPED, Calibration).signals
     bias = old["bias"]
     weights = dict.fromkeys(usual, 0.0)
-    for name in predictions.keys() & old["signals"]:
+    for name in predictions.keys() & dict(old["signals"]):
         weight = old["signals"][name]["weight"]
         bias += weight * predictions[name]["bias"]
         for signal, share in predictions[name]["shares"].items():

@@ -93,7 +93,7 @@ class EvidenceFinder:
         kinship = _kinship(sight, sense)
         rivals = sight.sharp[sight.likeliest] * kinship
         outshone = max(_log(rivals.max()) - _log(sight.sharp[sense.named].sum()), 0)
-        linked_share = _log(sight.sharp[sense.linked] @ sense.closeness)
+        linked_share = _log(float(sight.sharp[sense.linked] @ sense.closeness))
         to_views = likeness(sight.views, sense.look)
         unusual = sight.unusual_likeness(sense.own_look)
         looks_like = float(unusual[0] + unusual.max())

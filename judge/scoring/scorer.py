@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -120,15 +121,19 @@ class Scorer:
             return weakest
         return self._assess_whole(card, word, language, [head, *rest])
 
-    def marks_out(self, card: Card, word: Word, language: str) -> bool:
-        """Whether a word that fits the card is no stock word, or fits it better than it does most cards."""
+    def marks_out(self, card: Card, word: Word, language: str, readings: Iterable[Word]) -> bool:
+        """Whether a word that fits the card is no stock word, or fits it better than it does most cards.
+
+        `readings` are all the words that the player's text could be.
+        """
+        stock = stock_words()
+        if not stock.count(chain(*forms_to_weigh(word, language)), language):
+            return True
+        senses = stock.count(chain(*(forms_to_weigh(each, language)[0] for each in readings)), language)
 
         def is_telling(part: Assessment) -> bool:
-            return stock_words().marks_out(part.about, language, part.strength, is_listed=bool(card.things))
+            return part.strength > stock.bar(part.about, language, senses or 1, is_listed=bool(card.things))
 
-        parts = forms_to_weigh(word, language)
-        if not any(form in stock_words().bars.get(language, ()) for forms in parts for form in forms):
-            return True
         head, *rest = self._assess_parts(card, word, language)
         if not rest or (head.probability >= _ACCEPTED and is_telling(head)):
             return is_telling(head)

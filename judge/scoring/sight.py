@@ -77,7 +77,7 @@ class Sight:
         whole, window = self.usual @ look
         found = likeness(self.views, look) - window
         found[0] += window - whole
-        return found / self._distances_from_usual
+        return found / self._distances_from_usual  # type: ignore[no-any-return]
 
     @cached_property
     def _by_clearness(self) -> list[int]:

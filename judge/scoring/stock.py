@@ -3,6 +3,8 @@
 `python -m evaluation.stock` finds them, with the built-in cards standing for decks in general.
 """
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar
@@ -14,16 +16,31 @@ STOCK_WORDS = FOLDER / "stock-words.json"
 
 
 @dataclass(frozen=True)
-class StockWords:
-    """By language and word, the log odds to beat: on a card that lists its things, and on any other."""
+class Bars:
+    """The log odds that a word has to beat. None means that it is not wide enough to need a bar."""
 
+    listed: list[float | None]
+    """On a card that lists its things: for text that can mean one wide word, two, or more."""
+    unlisted: float | None
+
+
+@dataclass(frozen=True)
+class StockWords:
     FORMAT: ClassVar = Format()
 
-    bars: dict[str, dict[str, tuple[float, float]]]
+    bars: dict[str, dict[str, Bars]]
+    """By language and word."""
 
-    def marks_out(self, form: str, language: str, log_odds: float, *, is_listed: bool) -> bool:
-        bars = self.bars.get(language, {}).get(form)
-        return bars is None or log_odds > bars[0 if is_listed else 1]
+    def count(self, forms: Iterable[str], language: str) -> int:
+        return len(self.bars.get(language, {}).keys() & forms)
+
+    def bar(self, form: str, language: str, senses: int, *, is_listed: bool) -> float:
+        """`building` is also a form of `build`. Its senses share the cards that one word may have."""
+        if bars := self.bars.get(language, {}).get(form):
+            found = bars.listed[:senses][-1] if is_listed else bars.unlisted
+            if found is not None:
+                return found
+        return -math.inf
 
 
 @cache

@@ -48,7 +48,7 @@ def test_common_words_need_no_model_and_no_network():
     assert result.returncode == 0
     assert [verdict["verdict"] for verdict in verdicts] == ["accept", "reject"]
     assert " ".join(verdicts[0]) == (
-        "word typed lemma card language verdict probability code reason source strictness judge"
+        "word typed lemma card language verdict probability code reason source strictness judge likely_word"
     )
     assert "numpy" in imported(result) and not imported(result) & {"torch", "simplemma"}
 

@@ -145,7 +145,7 @@ def test_the_keyboard_alone_plays_the_computer_in_another_language_than_the_page
     anna.check_screen()
     keys.press("Enter")
     tab_to(anna.field("Your name"))
-    for step in ("Anna", "Tab", "ArrowRight", "Tab", "ArrowLeft", "Tab", "Tab", "Enter"):
+    for step in ("Anna", "Tab", "Tab", "ArrowRight", "Tab", "ArrowLeft", "Tab", "Tab", "Enter"):
         keys.type(step) if step == "Anna" else keys.press(step)
     tab_to(anna.field("Number of the deal"))
     anna.check_screen()
@@ -284,9 +284,9 @@ def test_the_host_gives_the_key_once_and_a_guest_never(visit, serve):
     expect(stranger("[role=alert]")).to_contain_text("does not fit")
     stranger.field("Key").fill(key)
     stranger.button("Unlock").click()
-    expect(stranger(".mode")).to_have_count(3)
+    expect(stranger(".mode")).to_have_count(4)
     stranger.page.reload()
-    expect(stranger(".mode")).to_have_count(3)
+    expect(stranger(".mode")).to_have_count(4)
 
     host = visit(play_link(http.url, key))
     host('[data-mode="phones"]').click()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 from PIL import Image
-from transformers import AutoModel, AutoProcessor
+from transformers import AutoModel, AutoProcessor, logging
 
 from bench.server import serve
 from embeddings.download import fetch
@@ -17,6 +17,9 @@ from embeddings.spec import DEFAULT_MODEL
 
 class Baseline:
     def __init__(self, pictures: list[Path]) -> None:
+        # Their notes would land in the middle of the table.
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
         folder = fetch(DEFAULT_MODEL, print)
         self._model = AutoModel.from_pretrained(folder, dtype=torch.float32).eval()
         self._processor = AutoProcessor.from_pretrained(folder)

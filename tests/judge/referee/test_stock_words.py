@@ -6,8 +6,8 @@ from judge import Question, load_deck
 
 CARDS = load_deck().cards
 WIDE = {
-    "en": "blue white green air sky shadow grass nature animal water light weather summer building clearing",
-    "sk": "modrý biela zelená tieň vzduch obloha tráva príroda zviera voda svetlo počasie leto žiara nos sad",
+    "en": "blue white green air sky shadow grass nature animal water light building clearing firmament",
+    "sk": "modrý biela zelená tieň vzduch obloha tráva príroda zviera voda svetlo zelena žiara nos sad",
 }
 
 

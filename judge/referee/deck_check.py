@@ -14,6 +14,8 @@ from judge.scoring.sight import CLEARLY_SEEN
 # The die's lowest number. A letter is weak if an average table has fewer cards than this for it.
 LOWEST_TASK = 2
 _THINGS_NAMED = 5
+# A scene and its backdrop take the first few places, and a maker must see the things in it too.
+_THINGS_TO_CORRECT = 8
 _IDEAS = 4
 # Things of which a teacher can easily find a picture.
 _EASY_KINDS = {"animal", "bird", "food", "fruit", "plant", "vehicle", "tool", "toy", "instrument", "clothes"}
@@ -71,7 +73,7 @@ def check_deck(
 def things_seen(judge: LocalJudge, card: Card, language: str) -> tuple[list[str], bool]:
     """The names of what the judge sees, clearest first, and whether that is more than its best guess."""
     sight = judge._sight(card)
-    places = sight.clearest(_THINGS_NAMED + sum(map(len, card.labels.values())))
+    places = sight.clearest(_THINGS_TO_CORRECT + sum(map(len, card.labels.values())))
     names = dict.fromkeys(sight.concepts[place].name(language) for place in places)
     return list(names), bool(sight.peak[places[0]] >= CLEARLY_SEEN)
 

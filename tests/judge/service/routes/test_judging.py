@@ -16,7 +16,7 @@ JSON = {"Content-Type": "application/json"}
 def test_a_verdict_has_the_documented_fields(http):
     verdict = http.post("/v1/judge", json=COW).json()
     fields = "word typed lemma card language verdict probability code reason source strictness judge"
-    assert list(verdict) == fields.split()
+    assert list(verdict) == [*fields.split(), "likely_word"]
     assert (verdict["verdict"], verdict["card"]) == ("accept", "farmyard")
 
 
@@ -97,11 +97,11 @@ def test_json_without_its_content_type_says_so(http):
 
 
 def test_405_names_every_allowed_method(http):
-    assert http.post("/v1/decks/pets").headers["allow"] == "GET, PUT, DELETE"
+    assert http.post("/v1/decks/pets").headers["allow"] == "GET, PUT, PATCH, DELETE"
 
 
 def test_a_fault_is_a_problem_that_gives_nothing_away(http, monkeypatch, caplog):
-    monkeypatch.setattr(http.app.state.service.library, "uploads", lambda owner: {}["a secret"])
+    monkeypatch.setattr(http.app.state.service.library, "summaries", lambda owner: {}["a secret"])
     response = http.get("/v1/decks")
     assert problem(response) == (500, "internal_error")
     assert "a secret" in caplog.text

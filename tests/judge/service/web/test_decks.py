@@ -37,10 +37,10 @@ def test_a_host_uploads_pictures_corrects_the_judge_names_the_deck_and_plays(ser
         file("safari.HEIC", b"twin"),
         photo("pond") | {"name": "copy.jpg"},
     ]
-    host("input[type=file]").set_input_files([*map(photo, SCENES[:5]), *strays])
+    host("input[type=file][multiple]").set_input_files([*map(photo, SCENES[:5]), *strays])
     expect(host("main")).to_contain_text("add 1 more")
     expect(host(".upload li")).to_contain_text(["'notes.txt' is not a picture", "safari.HEIC", "copy.jpg"])
-    host("input[type=file]").set_input_files([photo(SCENES[5])])
+    host("input[type=file][multiple]").set_input_files([photo(SCENES[5])])
 
     safari = host('[data-card="safari"]')
     expect(safari).to_contain_text("giraffe")
@@ -83,7 +83,7 @@ def test_an_upload_on_a_phone_outlasts_a_lost_answer_and_a_change_of_language(se
             route.abort()
 
     host.page.route("**/cards?name=*", lose_the_first_answer, times=2)
-    host("input[type=file]").set_input_files(
+    host("input[type=file][multiple]").set_input_files(
         [file("image.jpg", drawing(colour)) for colour in ("red", "blue")]
     )
     expect(host(".upload")).to_contain_text("Odosielam obrázok 1 z 2")

@@ -26,9 +26,9 @@ from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.scorer import Scorer
 from judge.scoring.stock import STOCK_WORDS, Bars, StockWords, stock_words
 
-# An eighth of the deck. At a fifth, five such words for each letter would still meet one task in twenty.
+# Just under an eighth of the deck. At a fifth, a blind player would still meet one task in twenty.
 # Text that can mean two or three such words gets fewer for each, and so stays under a fifth in all.
-MOST_CARDS = (18, 12, 8)
+MOST_CARDS = (17, 11, 7)
 _SEVERAL = 12
 _SAMPLED_CARDS = 18
 _CHECKED = 20

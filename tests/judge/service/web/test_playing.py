@@ -205,7 +205,10 @@ def test_the_table_hears_why_and_settles_what_the_judge_is_unsure_of(visit, http
     words = {
         s["word"] for each in asked for s in http.post("/v1/suggestions", json=each).json()["suggestions"]
     }
-    items = [{"card": card, "word": word, "language": "en"} for card, word in product(cards, sorted(words))]
+    items = [
+        {"card": card, "word": word, "language": "en", "stock_words": False}
+        for card, word in product(cards, sorted(words))
+    ]
     results = http.post("/v1/judge/batch", json={"items": items[:500]}).json()["results"]
     unsure = next(each for each in results if each["verdict"] == "unsure")
     wrong = next(each for each in results if each["verdict"] == "reject" and each["word"] != unsure["word"])

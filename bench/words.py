@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.language import get_language
+from judge.referee.spelling import other_language
 from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.sense import spoken_as
 from judge.scoring.shipped import shipped
@@ -16,7 +17,10 @@ Played = tuple[str, str]
 
 def needs_model(text: str, code: str) -> bool:
     language = get_language(code)
-    words = [word for word in likely_words(language.read(text), language) if not word.general]
+    readings = likely_words(language.read(text), language)
+    words = [
+        word for word in readings if not word.general and not other_language(text.lower(), language, word)
+    ]
     spoken = [spoken_as(form, code) for word in words for part in forms_to_weigh(word, code) for form in part]
     return any(
         caption(each, tongue) not in shipped("looks").rows for texts, tongue in spoken for each in texts

@@ -24,9 +24,10 @@ def other_language(text: str, language: Language, read_as: Word | None) -> str |
     if _is_listed(read_as, language) or (here >= _OBSCURE and not read_as.only_a_name):
         return None
     # Dictionaries hold obscure words and surnames that are plain words elsewhere: `koruna`, `Lev`.
-    lead = 0.3 if read_as.only_a_name else 1.0
+    # A short frequency list lacks many good loanwords, so an unlisted word may be just below it.
+    bar = here + 0.3 if read_as.only_a_name else (here or _OBSCURE) + 1
     listing = (other for other in others if knowledge().knows(text, other.code))
-    return next((other.code for other in listing if other.zipf(text) >= here + lead), None)
+    return next((other.code for other in listing if other.zipf(text) >= bar), None)
 
 
 def likely_word(

@@ -70,6 +70,8 @@ def test_a_word_of_another_language_is_a_slip_that_names_it(ask, typed, language
         ("pizza", "en"),
         ("most", "sk"),
         ("hotel", "sk"),
+        ("polygon", "sk"),
+        ("detergent", "sk"),
         ("Mozart", "sk"),
         ("Pampers", "sk"),
     ],

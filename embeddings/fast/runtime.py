@@ -25,8 +25,8 @@ class Network:
     def __init__(self, source: Path | bytes, weights: Weights) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
-        # Threads that spin while they wait make a model many times slower on a busy machine.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Waking a thread for each small step wastes it, but one that spins for long stalls a busy machine.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "100")
         # The graphs are written as they should run, and a search for better ones only delays the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False

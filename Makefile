@@ -15,7 +15,7 @@ test: dev
 
 # What needs no model, browser or PostgreSQL.
 test-quick: dev
-	$(BIN)/pytest --quick $(ARGS)
+	$(BIN)/pytest --quick --numprocesses auto $(ARGS)
 
 lint: dev node_modules
 	$(BIN)/ruff check .

@@ -1,4 +1,6 @@
+import os
 import signal
+import tempfile
 
 import pytest
 
@@ -13,6 +15,15 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="only what needs no model, browser or PostgreSQL")
 
 
+def pytest_configure(config):
+    if config.getoption("--quick"):
+        no_models = tempfile.TemporaryDirectory()
+        config.add_cleanup(no_models.cleanup)
+        # A test that needs a model unannounced then fails. The hub's client reads these when it is imported.
+        os.environ["HF_HUB_CACHE"] = no_models.name
+        os.environ["HF_HUB_OFFLINE"] = "1"
+
+
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
         config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
@@ -25,14 +36,10 @@ def _is_slow(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def scratch_home(tmp_path_factory, pytestconfig):
+def scratch_home(tmp_path_factory):
     """No test may touch the data of whoever runs it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDJUDGE_HOME", str(tmp_path_factory.mktemp("home")))
-        if pytestconfig.getoption("--quick"):
-            # A test that needs a model unannounced then fails, instead of downloading it.
-            patch.setenv("HF_HUB_CACHE", str(tmp_path_factory.mktemp("no-models")))
-            patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
 

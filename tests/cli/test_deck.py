@@ -171,6 +171,7 @@ def test_a_letter_is_weak_below_two_cards_a_table():
     assert [is_weak(*case) for case in cases] == [True, False, True, False]
 
 
+@pytest.mark.slow
 def test_the_check_says_what_the_real_judge_sees(deck, tmp_path):
     folder = tmp_path / "two"
     folder.mkdir()

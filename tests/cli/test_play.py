@@ -84,6 +84,7 @@ def test_a_game_to_the_finish_with_one_overruled_verdict(home, real_judge, langu
 
 
 @pytest.mark.parametrize(("key", "status"), [("c", 130), ("d", 0)])
+@pytest.mark.slow
 def test_ctrl_c_and_ctrl_d_leave_cleanly(home, key, status):
     terminal = Terminal(home, "--players", "A,B")
     terminal.child.sendcontrol(key)
@@ -93,6 +94,7 @@ def test_ctrl_c_and_ctrl_d_leave_cleanly(home, key, status):
     assert terminal.exit_status() == status
 
 
+@pytest.mark.slow
 def test_r21_time_runs_out_while_nobody_types(home):
     terminal = Terminal(home, "--players", "A,B", "--seed", "0", "--time-limit", "1")
     if "Time is up" not in terminal.shown:
@@ -101,6 +103,7 @@ def test_r21_time_runs_out_while_nobody_types(home):
     terminal.type("quit")
 
 
+@pytest.mark.slow
 def test_look_serves_the_numbered_table(home):
     terminal = Terminal(
         home | dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], ""), "--players", "A,B"
@@ -112,6 +115,7 @@ def test_look_serves_the_numbered_table(home):
     terminal.type("quit")
 
 
+@pytest.mark.slow
 def test_a_pipe_gets_the_plain_game_against_the_computer_and_a_seed_repeats(home):
     first, again = (run(home, "", "--seed", "6") for _ in range(2))
     assert (first.returncode, first.stdout) == (0, again.stdout)

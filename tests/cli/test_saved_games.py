@@ -58,6 +58,7 @@ def test_a_killed_game_goes_on_and_can_be_replayed(home, real_judge, death):
     assert "2 different words" in run(home, "stats").stdout
 
 
+@pytest.mark.slow
 def test_the_daily_challenge_is_resumed_and_never_played_twice(home):
     assert "Turn 3" in run(home, "daily", script="pass\n" * 4).stdout
     rest = run(home, "daily", script="pass\n" * 6).stdout

@@ -22,6 +22,7 @@ def fresh_home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.mark.slow
 def test_it_serves_on_loopback_and_stops_cleanly():
     with subprocess.Popen([*SERVE, "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
         try:

@@ -13,6 +13,8 @@ from embeddings.errors import ModelError
 from embeddings.model import load_encoder
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, parse_model
 
+pytestmark = pytest.mark.slow
+
 TEXTS = ["a picture of a cow", "a picture of a rocket", "na obrázku je žaba"]
 BOXES = [(0, 0, 1, 1), (0, 0, 0.5, 0.5), (0.5, 0.5, 1, 1)]
 RENAMES = [

@@ -21,6 +21,8 @@ from embeddings.fast.pieces import UnigramPieces
 from embeddings.model import CachedModel, load_encoder, takes_fast_path
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 
+pytestmark = pytest.mark.slow
+
 # None of these is among the texts that the network's rounding is centred on.
 WORDS = ["zeugma", "Rocking Horse", "mother-in-law", "o'clock", "gloom", "žeriavnik", "ĽADOBOREC", "kôň"]
 CAPTIONS = [f"{start} {word}" for start in ("a picture of", "na obrázku je") for word in WORDS]

@@ -51,6 +51,7 @@ def test_a_gpu_without_kernels_gives_way_to_the_processor_unless_it_was_asked_fo
         hardware.best_device(pytest.fail)
 
 
+@pytest.mark.slow
 def test_a_gpu_that_fails_under_the_model_is_named(gpu, monkeypatch):
     from sentence_transformers import SentenceTransformer
 
@@ -72,6 +73,7 @@ def test_a_gpu_that_fails_under_the_model_is_named(gpu, monkeypatch):
         ("fast", ImportError("DLL load failed while importing onnxruntime_pybind11_state")),
     ],
 )
+@pytest.mark.slow
 def test_a_library_that_does_not_load_is_named(backend, error, monkeypatch, tmp_path):
     def broken_import(name, *rest, real=builtins.__import__, **more):
         if name in ("embeddings.hardware", "embeddings.fast.encoders"):

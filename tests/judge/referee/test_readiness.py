@@ -19,6 +19,7 @@ def wait_for_readiness():
             assert not thread.is_alive()
 
 
+@pytest.mark.slow
 def test_a_ready_judge_loads_no_network_for_a_rare_word(monkeypatch, tmp_path):
     monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
     monkeypatch.setattr(readiness, "_DELAY_SECONDS", 0)
@@ -32,6 +33,7 @@ def test_a_ready_judge_loads_no_network_for_a_rare_word(monkeypatch, tmp_path):
     judge.get_ready("en")
 
 
+@pytest.mark.slow
 def test_dictionaries_are_compiled_with_the_first_set_up_only(monkeypatch, tmp_path):
     monkeypatch.setattr(readiness, "compiled_dir", lambda: tmp_path)
     monkeypatch.setattr(readiness, "_open_dictionaries", lambda code: (tmp_path / code).touch(exist_ok=False))

@@ -28,11 +28,13 @@ def test_they_cover_the_deck_and_the_table():
 
 
 @pytest.mark.parametrize(("table", "method"), [("looks", "captions"), ("meanings", "raw_meanings")])
+@pytest.mark.slow
 def test_a_sample_of_words_matches_the_live_model(live, table, method):
     keys = random.Random(0).sample(sorted(shipped(table).rows), 40)
     assert (shipped(table).vectors(keys) * getattr(live, method)(keys)).sum(axis=1).min() > 0.998
 
 
+@pytest.mark.slow
 def test_a_sample_of_cards_matches_the_live_model(live):
     for card in random.Random(0).sample(builtin_deck().cards, 4):
         assert (shipped("cards").vectors([card.fingerprint])[0] * live.views(card)).sum(axis=1).min() > 0.99

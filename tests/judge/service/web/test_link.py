@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pexpect
+import pytest
 
 COMMAND = [sys.executable, "-m", "cli", "serve", "--port", "0"]
 

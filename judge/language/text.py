@@ -61,6 +61,11 @@ def fold(text: str) -> str:
     return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
 
 
+def letters(text: str) -> str:
+    """The text without diacritics, spaces and hyphens."""
+    return fold(text).replace(" ", "").replace("-", "")
+
+
 def could_mean(typed: str, spelling: str) -> bool:
     """Whether `typed` is `spelling` with none, some or all of its diacritics left out."""
     return len(typed) == len(spelling) and all(

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from judge.language.lexicon import Lexicon
-from judge.language.text import fold
+from judge.language.text import fold, letters
 
 _SHORTEST = 3
 _LONGEST = 24
@@ -70,11 +70,6 @@ class Typos:
             for written, meant in permutations(group, 2):
                 for place in re.finditer(written, key):
                     yield key[: place.start()] + meant + key[place.end() :]
-
-
-def letters(text: str) -> str:
-    """The text without diacritics, spaces and hyphens."""
-    return fold(text).replace(" ", "").replace("-", "")
 
 
 def _slips(key: str) -> Iterator[str]:

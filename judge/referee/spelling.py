@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from judge.language import LANGUAGES, Language, Word, get_language
-from judge.language.text import fold
+from judge.language.text import letters
 from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh
 
@@ -20,8 +20,10 @@ def other_language(text: str, language: Language, read_as: Word | None) -> str |
     others = [get_language(code) for code in LANGUAGES if code != language.code]
     if read_as is None:
         return next((other.code for other in others if _is_everyday(text, other)), None)
+    if _is_listed(read_as, language):
+        return None
     here = max(language.zipf(read_as.text), language.zipf(read_as.lemma))
-    if _is_listed(read_as, language) or (here >= _OBSCURE and not read_as.only_a_name):
+    if here >= _OBSCURE and not read_as.only_a_name:
         return None
     # Dictionaries hold obscure words and surnames that are plain words elsewhere: `koruna`, `Lev`.
     # A short frequency list lacks many good loanwords, so an unlisted word may be just below it.
@@ -67,7 +69,7 @@ def _candidates(text: str, code: str, letter: str | None) -> list[tuple[Word, fl
 
 @cache
 def _vocabulary(code: str) -> dict[str, str]:
-    return {word: fold(word).replace(" ", "") for word in knowledge().vocabulary(code)}
+    return {word: letters(word) for word in knowledge().vocabulary(code)}
 
 
 def _is_listed(word: Word, language: Language) -> bool:

@@ -56,9 +56,9 @@ class Card:
     # What is printed on it; 0 outside a deck.
     number: int = field(default=0, compare=False, repr=False)
     _read: Callable[[], bytes] | None = field(default=None, compare=False, repr=False)
-    # A built-in card also tells the judge, in English, what its scene is about and what else is drawn.
-    themes: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    details: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # Beside its labels, the smaller things that are drawn, and what the scene is about.
+    details: WordsByLanguage = field(default_factory=dict, hash=False, repr=False, kw_only=True)
+    themes: WordsByLanguage = field(default_factory=dict, hash=False, repr=False, kw_only=True)
 
     def file_content(self) -> bytes:
         """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""

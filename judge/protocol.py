@@ -15,7 +15,9 @@ Source = Literal["model", "rule", "human"]
 Strictness = Literal["lenient", "normal", "strict"]
 
 MISSPELT_CODES = frozenset({"unknown_word", "other_language"})
-SLIP_CODES = MISSPELT_CODES | {"wrong_letter", "repeated"}
+SLIP_CODES = MISSPELT_CODES | {"wrong_letter", "repeated", "stock_spent"}
+# The sides of the squares that the judge looks at around a point, as shares of the picture's width.
+CLOSE_UPS = (0.16, 0.34)
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,9 @@ class Question:
     exact_spelling: bool = False
     use_rulings: bool = True
     stock_words: bool = True
-    """If false, a word that fits most cards of any deck counts only where it marks the card out."""
+    """False says that the round's one stock word is spent, so that another is a slip (rule D19)."""
+    point: tuple[float, float] | None = None
+    """Where to look closely, as shares of the picture from its top left. It never lowers a verdict."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,8 @@ class Verdict:
     judge: str
     likely_word: str | None = None
     """What an unknown word was probably meant as."""
+    stock: bool = False
+    """The word is true of this card, but also of many others, and does not mark this one out."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

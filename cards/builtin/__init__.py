@@ -24,8 +24,8 @@ def builtin_deck() -> Deck:
             scene.title,
             scene.names,
             number=number,
-            themes=scene.themes,
-            details=scene.details,
+            themes={"en": scene.themes},
+            details={"en": scene.details},
         )
         for number, scene in enumerate(load_scenes(), 1)
     )

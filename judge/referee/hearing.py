@@ -26,6 +26,11 @@ def check_strictness(strictness: str) -> None:
         raise BadInputError(fault, code="bad_strictness")
 
 
+def check_point(point: tuple[float, float] | None) -> None:
+    if point is not None and (len(point) != 2 or not all(0 <= share <= 1 for share in point)):
+        raise BadInputError(Message("verdict.bad_point"), code="bad_point")
+
+
 @lru_cache(maxsize=32)
 def _read_used(used: tuple[str, ...], code: str) -> list[tuple[str, frozenset[str]]]:
     """Each used word with its keys. One word put to a whole table brings the same list for every card."""
@@ -38,6 +43,7 @@ class Hearing:
         check_strictness(question.strictness)
         if isinstance(question.used, str) or len(question.used) > MAX_USED_WORDS:
             raise BadInputError(Message("errors.too_many_used", limit=MAX_USED_WORDS))
+        check_point(question.point)
         self.language: Language = get_language(question.language)
         self.reading = self.language.read(question.word, question.letter, question.exact_spelling)
         self.likely_words = likely_words(self.reading, self.language)
@@ -158,16 +164,17 @@ class Hearing:
             return self._refused(word, "too_general", head=word.parts[0])
         assessment = self._scorer.assess(self._question.card, word, self.language.code)
         outcome = outcome_of(assessment.probability, self._question.strictness)
-        if outcome != "reject" and not self._question.stock_words and not self._marks_out(word):
-            reason = message(self._ui, "verdict.stock_word", word=word.text)
-            return self._verdict(word, "reject", 0.0, "too_general", reason, "rule")
+        is_stock = outcome != "reject" and not self._marks_out(word)
+        if is_stock and not self._question.stock_words:
+            return replace(self._refused(word, "stock_spent"), stock=True)
         # A name keeps the capitals that it was typed with.
         typed = self._question.word.strip()
         quoted = typed if typed.lower() == word.text else word.text
         reason = explain(assessment, outcome, quoted, self.language.code, self._ui)
         if not self._scorer.is_calibrated:
             reason += " " + message(self._ui, "verdict.uncalibrated")
-        return self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")
+        verdict = self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")
+        return replace(verdict, stock=is_stock)
 
     def _marks_out(self, word: Word) -> bool:
         return self._scorer.marks_out(self._question.card, word, self.language.code, self.likely_words)

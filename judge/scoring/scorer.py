@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cards import Card, builtin_deck
+from cards import Card
 from embeddings.encoder import Vectors
 from embeddings.spec import parse_model
 from judge.language import Word
@@ -43,9 +43,6 @@ _NAMED_BY_THE_CARD = 0.92
 _NEAR_MISS = 0.48
 # A miss needs something to be near to: another thing of its kind, with several times its share.
 _PLAINLY_OUTSHONE = 1.5
-# Four of every fourth built-in card come to a ninth of the deck.
-_SAMPLE_STEP = 4
-_MOST_SAMPLED = 4
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,6 @@ class Scorer:
         self._senses = Senses(self.vectors)
         self._finder = EvidenceFinder(self.vectors)
         self.sight = lru_cache(maxsize=256)(lambda card: look_at(card, self.vectors, self._styles))
-        self._sampled_bar = lru_cache(maxsize=4096)(self._find_sampled_bar)
         self._palette = lru_cache(maxsize=512)(lambda card: colours.palette_of(card.image(colours.SIDE)))
 
     @cached_property
@@ -134,8 +130,6 @@ class Scorer:
         senses = stock.count(chain(*(forms_to_weigh(each, language)[0] for each in readings)), language)
 
         def is_telling(part: Assessment) -> bool:
-            if card.things and part.decided_by != "link" and not stock.count([part.about], language):
-                return part.strength > self._sampled_bar(part.about, language)
             return part.strength > stock.bar(part.about, language, senses or 1, is_listed=bool(card.things))
 
         head, *rest = self._assess_parts(card, word, language)
@@ -174,12 +168,6 @@ class Scorer:
     def _styles(self) -> Vectors:
         """Another model's vectors mean nothing to this one."""
         return np.array(self.calibration.styles if self.is_calibrated else [], np.float32)
-
-    def _find_sampled_bar(self, form: str, language: str) -> float:
-        """No list holds every rare word for the sky, so one that passes without a link is tried out now."""
-        found = (self.assess_form(card, form, language) for card in builtin_deck().cards[::_SAMPLE_STEP])
-        passing = sorted((each.strength for each in found if each.probability >= 0.5), reverse=True)
-        return passing[_MOST_SAMPLED] if len(passing) > _MOST_SAMPLED else -math.inf
 
     def _assess_parts(self, card: Card, word: Word, language: str) -> list[Assessment]:
         return [

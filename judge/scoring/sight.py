@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cards import Card
+from cards.deck import WordsByLanguage
 from embeddings.encoder import Vectors
 from judge.language import get_language
 from judge.scoring.concepts import PIVOT, Concept, knowledge
@@ -96,9 +97,9 @@ def look_at(card: Card, vectors: VectorSource, styles: Vectors) -> Sight:
     match[:, _denied(card)] = match.min(axis=1, keepdims=True)
 
     concepts = list(knowledge().concepts)
-    themes = _places([(name, PIVOT) for name in card.themes], concepts)
-    things = _places([(name, PIVOT) for name in (*card.things, *card.themes)], concepts)
-    details = [p for p in _places([(name, PIVOT) for name in card.details], concepts) if p not in things]
+    themes = _places(_written(card.themes), concepts)
+    things = _places([*((name, PIVOT) for name in card.things), *_written(card.themes)], concepts)
+    details = [p for p in _places(_written(card.details), concepts) if p not in things]
     written = [(label.lower(), code) for code, labels in card.labels.items() for label in labels]
     labels = _places(written[:_MOST_LABELS], concepts)
 
@@ -127,6 +128,10 @@ def look_at(card: Card, vectors: VectorSource, styles: Vectors) -> Sight:
         best_match=float(vectors.likeness_to_concepts(views[0]).max()),
         usual=usual_views(views, styles),
     )
+
+
+def _written(words: WordsByLanguage) -> list[tuple[str, str]]:
+    return [(word.lower(), code) for code, listed in words.items() for word in listed]
 
 
 def _places(names: Iterable[tuple[str, str]], concepts: list[Concept]) -> list[int]:

@@ -77,7 +77,7 @@ class VectorSource:
 
     def views(self, card: Card) -> Vectors:
         """A card that lists its small parts needs no small windows to find them."""
-        if not card.details:
+        if not card.things:
             return self._picture_model.regions(card.fingerprint, card.image, VIEWS)
         table = self._table("cards", self._picture_model)
         if table and card.fingerprint in table.rows:

@@ -104,9 +104,9 @@ def test_opening_the_deck_loads_no_drawing_library():
 
 
 def test_a_card_has_the_details_of_its_sprites_and_its_backdrop():
-    assert {"cherry", "saucer", "curtain"} <= set(DECK.card("tea-time").details)
-    assert "bush" in DECK.card("lion").details, "the lion peeks from behind one"
-    assert all(card.themes and not set(card.details) & set(card.things) for card in DECK.cards)
+    assert {"cherry", "saucer", "curtain"} <= set(DECK.card("tea-time").details["en"])
+    assert "bush" in DECK.card("lion").details["en"], "the lion peeks from behind one"
+    assert all(card.themes["en"] and not set(card.details["en"]) & set(card.things) for card in DECK.cards)
 
 
 def test_details_are_listed_only_for_what_is_in_the_deck():

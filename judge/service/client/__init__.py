@@ -117,10 +117,9 @@ def _options(question: Question) -> JudgeOptions:
         "ui_language": question.ui_language,
         "exact_spelling": question.exact_spelling,
         "use_rulings": question.use_rulings,
+        "stock_words": question.stock_words,
+        "point": question.point,
     }
-    # An older service refuses a field that it does not know.
-    if not question.stock_words:
-        options["stock_words"] = False
     return cast(JudgeOptions, {**_card_options(question.card), **options})
 
 

@@ -32,6 +32,7 @@ class WordOptions(TypedDict, total=False):
     exact_spelling: bool
     use_rulings: bool
     stock_words: bool
+    point: tuple[float, float] | None
 
 
 class JudgeOptions(CardOptions, WordOptions, total=False):

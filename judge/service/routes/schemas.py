@@ -16,6 +16,10 @@ Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{8,64}$")]
 Word = Annotated[str, Field(description="As typed; up to 80 characters.", examples=["cow"])]
 LanguageCode = Annotated[str, Field(description="`sk` or `en`.", examples=["en"])]
 WordsByLanguage = dict[Literal["sk", "en"], Annotated[tuple[Name, ...], Field(max_length=1000)]]
+Point = Annotated[
+    list[Annotated[float, Field(ge=0, le=1)]],
+    Field(min_length=2, max_length=2, description="`[x, y]`, as shares of the picture from its top left."),
+]
 
 _CARD = "farmyard"
 _QUESTION: dict[str, Any] = {"card": _CARD, "word": "cow", "language": "en"}
@@ -58,8 +62,9 @@ class WordRequest(Body):
     exact_spelling: bool = Field(False, description="Do not restore missing diacritics.")
     use_rulings: bool = Field(True, description="False gives an impartial verdict.")
     stock_words: bool = Field(
-        True, description="False counts a word that fits most cards only where it marks the card out."
+        True, description="False says that the round's one stock word is spent: another is a slip."
     )
+    point: Point | None = Field(None, description="Where to look closely. It never lowers a verdict.")
 
     def question(self, card: Card) -> Question:
         return Question(
@@ -73,6 +78,7 @@ class WordRequest(Body):
             self.exact_spelling,
             self.use_rulings,
             self.stock_words,
+            (self.point[0], self.point[1]) if self.point else None,
         )
 
 

@@ -36,7 +36,7 @@ def test_a_word_names_the_plain_thing_before_a_scene_with_it():
 
 
 def test_every_built_in_theme_and_detail_is_a_concepts_own_name():
-    names = {name for card in builtin_deck().cards for name in (*card.themes, *card.details)}
+    names = {name for card in builtin_deck().cards for name in (*card.themes["en"], *card.details["en"])}
     assert names - {concept.name("en") for concept in knowledge().concepts} == set()
 
 

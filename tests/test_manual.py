@@ -19,7 +19,7 @@ def leads_somewhere(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text("utf-8"))
     assert [link for link in links if not leads_somewhere(page, link)] == []

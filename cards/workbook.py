@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
+from xml.etree.ElementTree import ParseError, iterparse
 
 import python_calamine
 
@@ -19,14 +20,18 @@ MAX_CELLS = 5_000_000
 MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # How the main part of an ordinary XLSX starts. Strict Open XML, which openpyxl reads as empty, has another.
 ORDINARY_XLSX = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
+ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 # It warns of every Excel feature that it would drop on saving, and nothing is saved here.
 warnings.filterwarnings("ignore", module=r"openpyxl\.")
 
 Sheets = dict[str, list[list[str]]]
+# The column, first row and last row of a merged cell, counted from 0.
+Merged = tuple[int, int, int]
 
 
 def read_sheets(content: bytes, name: str, max_rows: int) -> Sheets:
+    is_ods = False
     try:
         if content.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(content))
@@ -34,8 +39,9 @@ def read_sheets(content: bytes, name: str, max_rows: int) -> Sheets:
                 raise CardsError("workbook_too_big", name=name)
             if "xl/workbook.xml" in archive.namelist() and ORDINARY_XLSX in archive.read("xl/workbook.xml"):
                 return _read_xlsx(content, archive, name, max_rows)
+            is_ods = "content.xml" in archive.namelist()
         # calamine makes room for every cell up to the last filled one, however far away that is.
-        return confined.call(_read_other, content, name, max_rows)
+        return confined.call(_read_other, content, name, max_rows, is_ods)
     except CardsError:
         raise
     except (TimeoutError, ChildProcessError):
@@ -73,30 +79,54 @@ def _read_xlsx(content: bytes, archive: zipfile.ZipFile, name: str, max_rows: in
     return sheets
 
 
-def _read_other(content: bytes, name: str, max_rows: int) -> Sheets:
+def _read_other(content: bytes, name: str, max_rows: int, is_ods: bool) -> Sheets:
     """ODS, XLS, XLSB and Strict Open XML."""
     sheets: Sheets = {}
     count = 0
     try:
         book = python_calamine.load_workbook(io.BytesIO(content))
+        merged = _merged_in_ods(content) if is_ods else {}
         for each in book.sheets_metadata:
             is_table = each.typ == python_calamine.SheetTypeEnum.WorkSheet
             if not is_table or each.visible != python_calamine.SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(each.name)
+            sheet = book.get_sheet_by_name(each.name, load_merged_cells=not is_ods)
             last_row, last_column = sheet.end or (0, 0)
             count += (last_row + 1) * (last_column + 1)
             if count > MAX_CELLS:
                 raise CardsError("workbook_too_big", name=name)
-            rows = sheet.to_python(skip_empty_area=False, nrows=max_rows)
+            rows = sheet.to_python(skip_empty_area=False, nrows=max_rows, preserve_errors=True)
             grid = sheets[each.name] = [list(map(_text, row)) for row in rows]
-            _fill_merged(
-                grid, ((left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ())
-            )
+            if not is_ods:
+                ranges = sheet.merged_cell_ranges
+                merged[each.name] = [(left, top, bottom) for (top, left), (bottom, _) in ranges]
+            _fill_merged(grid, merged[each.name])
     except python_calamine.PasswordError:
         raise CardsError("workbook_locked", name=name) from None
-    except (python_calamine.CalamineError, ValueError):
+    except (python_calamine.CalamineError, ParseError, KeyError, ValueError):
         raise CardsError("workbook_damaged", name=name) from None
+    return sheets
+
+
+def _merged_in_ods(content: bytes) -> dict[str, list[Merged]]:
+    """Each sheet's cells that are merged downwards, which calamine does not tell of an ODS."""
+    sheets = {}
+    merged: list[Merged] = []
+    row = 0
+    markup = zipfile.ZipFile(io.BytesIO(content)).read("content.xml")
+    for _, element in iterparse(io.BytesIO(markup)):
+        if element.tag == f"{ODS_TABLE}table-row":
+            column = 0
+            for cell in element:
+                if spanned := cell.get(f"{ODS_TABLE}number-rows-spanned"):
+                    merged.append((column, row, row + int(spanned) - 1))
+                column += int(cell.get(f"{ODS_TABLE}number-columns-repeated", 1))
+            row += int(element.get(f"{ODS_TABLE}number-rows-repeated", 1))
+            element.clear()
+        elif element.tag == f"{ODS_TABLE}table":
+            sheets[element.get(f"{ODS_TABLE}name", "")] = merged
+            merged = []
+            row = 0
     return sheets
 
 
@@ -112,13 +142,15 @@ def _shown(cell: Any, formula: Any) -> str:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, python_calamine.CellError):
+        return value.value
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)
 
 
-def _fill_merged(grid: list[list[str]], merged: Iterable[tuple[int, int, int]]) -> None:
-    """A name merged over several rows belongs to each. A range is its column, first row and last row."""
+def _fill_merged(grid: list[list[str]], merged: Iterable[Merged]) -> None:
+    """A name merged over several rows belongs to each."""
     budget = MAX_CELLS
     for column, top, bottom in merged:
         rows = grid[top : bottom + 1]

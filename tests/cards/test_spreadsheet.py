@@ -140,6 +140,47 @@ def test_every_kind_of_workbook_reads_alike(saved):
     assert table.notes == ("class.csv: the table is on one sheet, and these were not read: 'notes'.",)
 
 
+MERGED = [
+    ["3.A"],
+    [],
+    [],
+    ["", "", "pupil", "word"],
+    ["", "", "Eva", "pes"],
+    ["", "", "", "dom"],
+    ["", "", "", "les"],
+]
+
+
+def merged_ods():
+    """As LibreOffice writes it, with runs of empty rows and cells counted."""
+    text = b'office:value-type="string"><text:p>'
+    empty = b"<table:table-cell " + text + b"</text:p></table:table-cell>"
+    return rewritten(
+        ods(notes=[["hello"]], A=MERGED),
+        (
+            b"<table:table-row></table:table-row>" * 2,
+            b'<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>',
+        ),
+        (empty * 2, b'<table:table-cell table:number-columns-repeated="2"/>'),
+        (empty, b"<table:covered-table-cell/>"),
+        (text + b"Eva", b'table:number-rows-spanned="2" ' + text + b"Eva"),
+    )
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [merged_ods, lambda: xls([(4, 5, 2, 2)], A=MERGED), lambda: strict(merged=["C5:C6"], A=MERGED)],
+    ids=["ods", "xls", "strict"],
+)
+def test_merged_cells_read_alike_in_every_kind_of_workbook(saved):
+    assert pairs(saved()) == [("Eva", "pes"), ("Eva", "dom"), ("", "les")]
+
+
+@pytest.mark.parametrize("saved", [workbook, strict])
+def test_a_failed_formula_shows_its_error(saved):
+    assert pairs(saved(A=[["pupil", "word"], ["Eva", "#N/A"]])) == [("Eva", "#N/A")]
+
+
 def test_a_workbook_with_a_cell_far_away_is_refused_not_loaded():
     far = rewritten(strict(A=[["pupil", "word"], ["Eva", "pes"]]), (b'r="B2"', b'r="Z1048576"'))
     with pytest.raises(CardsError, match="too big"):

@@ -45,12 +45,14 @@ def ods(**sheets):
     )
 
 
-def xls(**sheets):
+def xls(merged=(), **sheets):
     book = xlwt.Workbook()
     for title, rows in sheets.items():
         sheet = book.add_sheet(title)
         for number, row in enumerate(rows):
             for place, value in enumerate(row):
                 sheet.write(number, place, value)
+        for top, bottom, left, right in merged:
+            sheet.merged_ranges.append((top, bottom, left, right))
     book.save(content := io.BytesIO())
     return content.getvalue()

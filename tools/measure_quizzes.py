@@ -8,15 +8,15 @@ from itertools import pairwise
 from statistics import mean
 
 from judge import LocalJudge, load_deck
-from judge.quiz.answers import read_answers
-from judge.quiz.composing import compose
-from judge.quiz.exports import report_files
 from judge.quiz.forms import Form, Recipe, ease_gap
 from judge.quiz.gradebook import Comparison
+from judge.quiz.kinds.dealing import compose
 from judge.quiz.marking import mark
-from judge.quiz.measures import links_in
 from judge.quiz.placing import Marker
-from judge.quiz.report import build_report, results_of
+from judge.quiz.reports.exports import report_files
+from judge.quiz.reports.measures import links_in
+from judge.quiz.reports.report import build_report, results_of
+from judge.quiz.sheets.answers import read_answers
 
 SEEDS = range(5)
 JUDGE, DECK = LocalJudge(), load_deck()

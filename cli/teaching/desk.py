@@ -14,7 +14,7 @@ from judge.language import MAX_WORD_LENGTH, get_language
 from judge.messages import Message
 from judge.paths import cache_dir
 from judge.quiz.papers import Paper
-from judge.quiz.word_lists import split_answers
+from judge.quiz.sheets.word_lists import split_answers
 from judge.quiz.wording import instructions
 
 if TYPE_CHECKING:

@@ -31,13 +31,13 @@ from judge.protocol import Strictness
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.quiz.answers import AnswerSet
     from judge.quiz.forms import Form
     from judge.quiz.gradebook import Gradebook
     from judge.quiz.grading import Grading
     from judge.quiz.marking import Marking
-    from judge.quiz.report import Report
+    from judge.quiz.reports.report import Report
     from judge.quiz.settling import Decision
+    from judge.quiz.sheets.answers import AnswerSet
 
 _BAD_ROWS_SHOWN = 50
 
@@ -98,13 +98,13 @@ def mark(
 ) -> None:
     """Mark a class's answers, settle the unsure ones, and write the reports."""
     from cli.teaching.deciding import ask_teacher, written_decisions
-    from judge.quiz import exports
     from judge.quiz.findings import ruling_key
     from judge.quiz.gradebook import Comparison
     from judge.quiz.marking import mark as mark_answers
-    from judge.quiz.measures import links_in
     from judge.quiz.placing import Marker
-    from judge.quiz.report import build_report, on_equal_terms, results_of
+    from judge.quiz.reports import exports
+    from judge.quiz.reports.measures import links_in
+    from judge.quiz.reports.report import build_report, on_equal_terms, results_of
 
     grading = _grading(grades, misspelling_credit, out_of)
     files = list(dict.fromkeys(path.expanduser().resolve() for path in answers or ()))
@@ -230,7 +230,7 @@ def _pictures(forms: Sequence[Form], name: str | None) -> Deck:
 
 
 def _gather(gradebook: Gradebook, files: Sequence[Path], form: str | None) -> tuple[list[Form], AnswerSet]:
-    from judge.quiz.answers import read_answers
+    from judge.quiz.sheets.answers import read_answers
 
     forms = find_forms(gradebook, form) if form else []
     if files:
@@ -253,7 +253,7 @@ def _list_problems(marking: Marking, printer: Printer) -> None:
 
 
 def _sum_up(report: Report, out: Path, printer: Printer) -> None:
-    from judge.quiz.exports import PAGE, UNSURE
+    from judge.quiz.reports.exports import PAGE, UNSURE
     from judge.quiz.wording import day, number
 
     rows: list[list[Any]] = []

@@ -16,9 +16,9 @@ from judge.messages import Message
 if TYPE_CHECKING:
     from judge.quiz.classes import Pupil, SchoolClass
     from judge.quiz.gradebook import Gradebook
-    from judge.quiz.online.view import PupilPage
-    from judge.quiz.progress import Rows
     from judge.quiz.register import Register
+    from judge.quiz.reports.progress import Rows
+    from judge.quiz.view import PupilPage
 
 app = typer.Typer(no_args_is_help=True, help="Keep a class's list, see how pupils do, or delete one.")
 
@@ -56,7 +56,7 @@ def add(
     ui_lang: UiLang = None,
 ) -> None:
     """Put pupils on a class's list, and show the codes with which they join quizzes in a browser."""
-    from judge.quiz.class_list import names_given
+    from judge.quiz.sheets.class_list import names_given
 
     printer = Printer(ui_lang or spoken())
     given = names_given(pupils)
@@ -70,8 +70,8 @@ def add(
 @app.command()
 def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_lang: UiLang = None) -> None:
     """Show every result of a pupil, a plot over time, and the words known and missed."""
-    from judge.quiz import progress
-    from judge.quiz.exports import teachers_csv
+    from judge.quiz.reports import progress
+    from judge.quiz.reports.exports import teachers_csv
 
     printer = Printer(ui_lang or spoken())
     with open_gradebook(class_name) as gradebook:
@@ -97,8 +97,8 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
 @app.command()
 def words(class_name: ClassName = None, out: Export = None, ui_lang: UiLang = None) -> None:
     """Show who in a class knows which word."""
-    from judge.quiz import progress
-    from judge.quiz.exports import teachers_csv
+    from judge.quiz.reports import progress
+    from judge.quiz.reports.exports import teachers_csv
 
     printer = Printer(ui_lang or spoken())
     with open_gradebook(class_name) as gradebook:
@@ -152,7 +152,7 @@ def delete(
     ui_lang: UiLang = None,
 ) -> None:
     """Delete a pupil's answers and results for good, and list the files that may still name them."""
-    from judge.quiz.pupils import pupil_key
+    from judge.quiz.pupil_names import pupil_key
 
     printer = Printer(ui_lang or spoken())
     if class_name is not None and all_classes:

@@ -165,7 +165,7 @@ def take(
 def answers(form: FormName, class_name: ClassName = None) -> None:
     """Print, as CSV, what pupils wrote at this computer, to mark it at another."""
     from cards.exports import write_csv
-    from judge.quiz.exports import typed_rows
+    from judge.quiz.reports.exports import typed_rows
 
     with open_gradebook(class_name) as gradebook:
         written = gradebook.answers(find_forms(gradebook, form))
@@ -210,8 +210,8 @@ def practise(
 ) -> None:
     """Print a quiz of the words that the class missed or misspelt when they were last asked."""
     from judge.quiz.follow_up import practice_form
-    from judge.quiz.progress import attempts
-    from judge.quiz.pupils import pupil_key
+    from judge.quiz.pupil_names import pupil_key
+    from judge.quiz.reports.progress import attempts
 
     with open_gradebook(class_name) as gradebook:
         names = [pupil] if pupil else [each.name for each in gradebook.school_class().pupils]
@@ -274,7 +274,7 @@ def _language_of(deck: Deck, *, naming: bool) -> str:
 def _naming_forms(
     gradebook: Gradebook, recipe: Recipe, deck: Deck, source: str, unit: str | None, printer: Printer
 ) -> list[Form]:
-    from judge.quiz.composing import compose_naming, naming_tasks
+    from judge.quiz.kinds.dealing import compose_naming, naming_tasks
     from judge.quiz.units import Units
 
     if unit is None:
@@ -293,8 +293,8 @@ def _naming_forms(
 def _letter_forms(
     gradebook: Gradebook, recipe: Recipe, deck: Deck, source: str, model: str | None, printer: Printer
 ) -> list[Form]:
-    from judge.quiz.composing import compose
     from judge.quiz.forms import ease_gap
+    from judge.quiz.kinds.dealing import compose
     from judge.quiz.wording import number
 
     if made := gradebook.made_before(recipe, deck):
@@ -315,7 +315,7 @@ def _letter_forms(
 
 
 def _names(pupils: str) -> list[str]:
-    from judge.quiz.class_list import names_given
+    from judge.quiz.sheets.class_list import names_given
 
     found = names_given(pupils)
     for note in found.notes:
@@ -325,8 +325,8 @@ def _names(pupils: str) -> list[str]:
 
 def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], printer: Printer) -> None:
     from judge import documents
-    from judge.quiz.answer_sheet import answer_sheet
-    from judge.quiz.sheet import quiz_pdf
+    from judge.quiz.sheets.answer_sheet import answer_sheet
+    from judge.quiz.sheets.printing import quiz_pdf
 
     make_folder(folder)
     for form in forms:

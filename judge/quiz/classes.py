@@ -14,9 +14,9 @@ from typing import ClassVar
 
 from judge.language.text import fold
 from judge.messages import Message
-from judge.quiz.answers import AnswerSet
 from judge.quiz.forms import CODE_SIGNS, quiz_format
-from judge.quiz.pupils import pupil_key, pupil_name
+from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.sheets.answers import AnswerSet
 from judge.store import class_owner
 
 _CODE_LENGTH = 6

@@ -8,10 +8,10 @@ from dataclasses import replace
 from cards import Deck
 from judge.errors import RefusedError
 from judge.messages import Message
-from judge.quiz.composing import compose_parallel
 from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.progress import Attempt
+from judge.quiz.kinds.dealing import compose_parallel
+from judge.quiz.reports.progress import Attempt
 from judge.referee.local import LocalJudge
 from judge.store import quizzes
 

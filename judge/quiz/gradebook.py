@@ -11,14 +11,14 @@ from cards import Deck
 from cards.spreadsheet import fold
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
-from judge.quiz.answers import AnswerSet
 from judge.quiz.classes import SchoolClass, class_key
 from judge.quiz.findings import Rulings, ruling_key
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.history import Result, Sitting, previous_results, same_sitting, when
 from judge.quiz.papers import Paper, as_answers
-from judge.quiz.pupils import pupil_key, pupil_name
+from judge.quiz.pupil_names import pupil_key, pupil_name
 from judge.quiz.settling import Decision
+from judge.quiz.sheets.answers import AnswerSet
 from judge.rulings.book import Ruling, StoredRulings
 from judge.store import HOUSEHOLD, class_owner, quizzes
 from judge.store.database import Database

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from judge.messages import DEFAULT_LANGUAGE
-from judge.quiz.answers import Answer
 from judge.quiz.findings import Finding, Rulings
 from judge.quiz.forms import Task, quiz_format
 from judge.quiz.grading import Grade, Grading
 from judge.quiz.marking import Mark, under_rulings
-from judge.quiz.measures import counted
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Place
+from judge.quiz.reports.measures import counted
+from judge.quiz.sheets.answers import Answer
 
 # Corrected answers still share this much with the originals; the same form taken again shares less.
 SAME_FROM, SAME_IN_ONE_SOURCE_FROM = 0.95, 0.8

@@ -8,10 +8,10 @@ from judge.errors import BadInputError, WordJudgeError
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import message
 from judge.protocol import MISSPELT_CODES, SLIP_CODES, Judge
-from judge.quiz.answers import Answer, AnswerSet, split_at_spaces
 from judge.quiz.findings import NO_PICTURE, Asked, Finding, Progress, Rulings, find_all
-from judge.quiz.naming import find_names
+from judge.quiz.kinds.names import find_names
 from judge.quiz.placing import Marker, Place, Placer
+from judge.quiz.sheets.answers import Answer, AnswerSet, split_at_spaces
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import ClassVar
 from judge.errors import BadInputError, RefusedError
 from judge.language import MAX_WORD_LENGTH
 from judge.messages import Message
-from judge.quiz.answers import Answer, AnswerSet
 from judge.quiz.forms import Form, quiz_format
+from judge.quiz.sheets.answers import Answer, AnswerSet
 
 # A word sent as the clock runs out is still on its way.
 GRACE_SECONDS = 2

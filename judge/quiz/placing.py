@@ -15,10 +15,10 @@ from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE, Message
 from judge.protocol import Strictness
-from judge.quiz.answers import Answer
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.grading import Grading
-from judge.quiz.pupils import MAX_NAME, pupil_key, pupil_name
+from judge.quiz.pupil_names import MAX_NAME, pupil_key, pupil_name
+from judge.quiz.sheets.answers import Answer
 
 
 @dataclass(frozen=True)

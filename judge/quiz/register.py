@@ -7,9 +7,9 @@ from judge.errors import BadInputError
 from judge.quiz.classes import Pupil, SchoolClass, class_key, new_code
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.history import Result, when
-from judge.quiz.online.quizzes import Quiz, refusal, unknown
 from judge.quiz.papers import Paper
-from judge.quiz.pupils import pupil_key, pupil_name
+from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.quizzes import Quiz, refusal, unknown
 from judge.store import HOUSEHOLD, quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records

@@ -8,10 +8,10 @@ from cards.spreadsheet import fold, read_table
 from judge.errors import BadInputError, own_errors
 from judge.language import clean, get_language
 from judge.messages import Message, message
-from judge.quiz.answers import COLUMNS
 from judge.quiz.findings import Finding
 from judge.quiz.marking import Marking
 from judge.quiz.placing import CardFinder, Marker
+from judge.quiz.sheets.answers import COLUMNS
 
 _COLUMNS = {
     "card": COLUMNS["card"],

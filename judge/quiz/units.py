@@ -15,9 +15,9 @@ from judge.errors import BadInputError, own_errors
 from judge.language import LANGUAGES, clean, get_language
 from judge.language.text import fold
 from judge.messages import Message
-from judge.quiz.composing import naming_task
 from judge.quiz.forms import Task, quiz_format
-from judge.quiz.online.quizzes import refusal, unknown
+from judge.quiz.kinds.dealing import naming_task
+from judge.quiz.quizzes import refusal, unknown
 from judge.scoring.concepts import knowledge
 from judge.store import quizzes
 from judge.store.database import Database

@@ -10,7 +10,7 @@ from judge.errors import BadInputError, WordJudgeError
 from judge.messages import Message
 from judge.play.online.view import DailyState, GameSummary, NewGame, Statistics
 from judge.protocol import Strictness, Suggestion, Verdict
-from judge.quiz.online.view import FormSummary, NewLink, PupilErased, PupilSummary, QuizInfo
+from judge.quiz.view import FormSummary, NewLink, PupilErased, PupilSummary, QuizInfo
 from judge.rulings.book import Ruling
 from judge.rulings.export import to_export
 from judge.service.client.connection import Connection, error_of, path_of

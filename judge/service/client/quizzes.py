@@ -4,7 +4,7 @@ import secrets
 from typing import Any, TypedDict
 
 from judge.protocol import Strictness
-from judge.quiz.online import view
+from judge.quiz import view
 from judge.service.client.connection import Connection, path_of
 
 

@@ -6,15 +6,15 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE
-from judge.quiz import progress
-from judge.quiz.class_list import read_class_list
+from judge.quiz import view
 from judge.quiz.classes import SchoolClass, class_key
-from judge.quiz.exports import teachers_csv
-from judge.quiz.online import view
-from judge.quiz.online.quizzes import unknown
-from judge.quiz.pupils import pupil_key
+from judge.quiz.pupil_names import pupil_key
+from judge.quiz.quizzes import unknown
 from judge.quiz.register import Register
-from judge.quiz.sheet import codes_pdf
+from judge.quiz.reports import progress
+from judge.quiz.reports.exports import teachers_csv
+from judge.quiz.sheets.class_list import read_class_list
+from judge.quiz.sheets.printing import codes_pdf
 from judge.service.context import TheService
 from judge.service.http.site import site_of
 from judge.service.routes.papers import TheExercises

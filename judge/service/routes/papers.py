@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from judge.quiz.online.practice import Exercises
-from judge.quiz.online.pupil import Pupils
-from judge.quiz.online.view import Delivery, Exercise, Feedback, NewPaper, PupilPaper, QuizInfo
+from judge.quiz.exercises import Exercises
+from judge.quiz.pupil import Pupils
+from judge.quiz.view import Delivery, Exercise, Feedback, NewPaper, PupilPaper, QuizInfo
 from judge.service.context import TheService, bearer_token
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response

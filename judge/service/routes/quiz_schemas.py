@@ -10,10 +10,10 @@ from judge.language import LANGUAGES
 from judge.protocol import Strictness
 from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Recipe
 from judge.quiz.grading import MAX_GRADES, Grading
-from judge.quiz.online.teacher import Order
-from judge.quiz.online.view import ClassList, FormSummary, PupilSummary, QuizInfo
 from judge.quiz.papers import Edit
+from judge.quiz.teacher import Order
 from judge.quiz.units import Unit, UnitWord
+from judge.quiz.view import ClassList, FormSummary, PupilSummary, QuizInfo
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
 Title = Annotated[str, Field(max_length=100)]

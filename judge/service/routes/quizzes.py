@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from judge.quiz import exports
-from judge.quiz.online.quizzes import TOKEN_PREFIX
-from judge.quiz.online.teacher import Teacher
-from judge.quiz.online.view import NewLink, QuizMarks, QuizProgress, RejoinCode
 from judge.quiz.pictures import drawable
+from judge.quiz.quizzes import TOKEN_PREFIX
+from judge.quiz.reports import exports
+from judge.quiz.teacher import Teacher
+from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode
 from judge.service.context import TheService, bearer_token, owner_of
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of

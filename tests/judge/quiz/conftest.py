@@ -1,11 +1,11 @@
 import pytest
 
 from judge import load_deck
-from judge.quiz.answers import read_answers
 from judge.quiz.forms import Form, Recipe, Task
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.marking import mark
 from judge.quiz.placing import Marker
+from judge.quiz.sheets.answers import read_answers
 from judge.store import open_database
 
 

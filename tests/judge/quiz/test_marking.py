@@ -5,11 +5,11 @@ import openpyxl
 import pytest
 
 from judge import BadInputError, JudgeUnavailableError
-from judge.quiz.answer_sheet import answer_sheet
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.measures import OUTCOMES, chains, links_in, measure, outcome
 from judge.quiz.placing import CardFinder, DeckFinder
+from judge.quiz.reports.measures import OUTCOMES, chains, links_in, measure, outcome
 from judge.quiz.settling import Decision, open_cases, read_decisions
+from judge.quiz.sheets.answer_sheet import answer_sheet
 
 CLEAN = "Ľubica,farmyard,K,krava\nĽubica,safari,Ž,žirafa\nJán,safari,S,slon\nJán,farmyard,S,žirafa"
 

@@ -9,8 +9,8 @@ from functools import partial
 import pypdf
 import pytest
 
-from judge.quiz.online import pupil
-from judge.quiz.online.quizzes import any_quiz
+from judge.quiz import pupil
+from judge.quiz.quizzes import any_quiz
 from judge.service.client import Client
 from judge.service.routes import papers
 from tests.judge.service.classes import ClassFake

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from cli.app import build_app
 from judge.errors import BadInputError
-from judge.quiz.online import pupil, teacher
+from judge.quiz import pupil, teacher
 from judge.quiz.register import Register
 from judge.rulings.book import StoredRulings
 from judge.service.client import Client

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 from cli.app import build_app
-from judge.quiz.online import teacher as teaching
+from judge.quiz import teacher as teaching
 from judge.service.client import Client
 from tests.judge.service.classes import ClassFake
 from tests.judge.service.conftest import drawing

@@ -5,7 +5,7 @@ import io
 from playwright.sync_api import expect
 
 from cards.builtin.art import art_card
-from judge.quiz.online.quizzes import any_quiz
+from judge.quiz.quizzes import any_quiz
 from judge.service.client import Client
 from tests.judge.service.web.test_quiz import write
 from tests.judge.service.web.visitor import PHONE

@@ -15,13 +15,13 @@ from judge.errors import BadInputError
 from judge.language.text import fold, tidy
 from judge.messages import Message, message
 from judge.protocol import Judge
-from judge.quiz.answers import Answer, AnswerSet
 from judge.quiz.findings import NO_PICTURE, Rulings
 from judge.quiz.forms import Task, quiz_format
 from judge.quiz.gradebook import Comparison
 from judge.quiz.history import Result, Sitting
 from judge.quiz.marking import Mark, Marking, mark
-from judge.quiz.measures import (
+from judge.quiz.pupil_names import pupil_key
+from judge.quiz.reports.measures import (
     ADDED_MEASURES,
     BANDS,
     LINKED_FROM,
@@ -36,8 +36,8 @@ from judge.quiz.measures import (
     measure,
     outcome,
 )
-from judge.quiz.pupils import pupil_key
 from judge.quiz.settling import open_cases
+from judge.quiz.sheets.answers import Answer, AnswerSet
 
 Report = dict[str, Any]
 _ALL_MEASURES = (*MEASURES, *ADDED_MEASURES)

@@ -5,8 +5,8 @@ import pytest
 
 from cards import Deck
 from judge import BadInputError, Suggestion, documents
-from judge.quiz.composing import compose, expected_score
 from judge.quiz.forms import Form, Recipe, ease_gap
+from judge.quiz.kinds.dealing import compose, expected_score
 
 
 class Thesaurus:

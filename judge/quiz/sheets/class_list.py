@@ -12,7 +12,7 @@ from cards import CardsError
 from cards.spreadsheet import Spreadsheet, Table, fold, named
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
-from judge.quiz.pupils import pupil_name
+from judge.quiz.pupil_names import pupil_name
 
 NAME_COLUMNS = {
     "pupil": ["student", "name", "child", "pupil name", "student name", "full name", "name and surname",

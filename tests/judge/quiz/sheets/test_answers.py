@@ -2,8 +2,8 @@ import pytest
 
 from judge import BadInputError
 from judge.language import get_language
-from judge.quiz.answers import read_answers, split_at_spaces
-from judge.quiz.word_lists import Split, split_answers
+from judge.quiz.sheets.answers import read_answers, split_at_spaces
+from judge.quiz.sheets.word_lists import Split, split_answers
 
 ANSWERS = [("Ann Lee", "zoo", "C", "cat"), ("Ann Lee", "zoo", "C", "camel"), ("Bob Ray", "zoo", "C", "cub")]
 

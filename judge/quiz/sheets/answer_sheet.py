@@ -8,10 +8,10 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 
 from judge.errors import BadInputError
 from judge.messages import Message, message
-from judge.quiz.exports import keep_as_text
 from judge.quiz.forms import Form
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import CardFinder
+from judge.quiz.reports.exports import keep_as_text
 
 UNNAMED_PUPILS = 30
 MAX_PUPILS = 200

@@ -7,17 +7,17 @@ from dataclasses import replace
 from cards import Card
 from cards.spreadsheet import fold
 from judge.language import clean, get_language
+from judge.quiz import view
 from judge.quiz.findings import NO_PICTURE
 from judge.quiz.gradebook import Comparison
 from judge.quiz.history import Result
 from judge.quiz.marking import Marking, mark
-from judge.quiz.measures import links_in, outcome
-from judge.quiz.online import view
-from judge.quiz.online.quizzes import FindDeck, Quiz, load_quiz, refusal, unknown
 from judge.quiz.papers import Paper, as_answers
 from judge.quiz.placing import Marker
-from judge.quiz.pupils import pupil_key
-from judge.quiz.report import Report, build_report, on_equal_terms, results_of
+from judge.quiz.pupil_names import pupil_key
+from judge.quiz.quizzes import FindDeck, Quiz, load_quiz, refusal, unknown
+from judge.quiz.reports.measures import links_in, outcome
+from judge.quiz.reports.report import Report, build_report, on_equal_terms, results_of
 from judge.quiz.settling import Decision
 from judge.referee.local import LocalJudge
 from judge.store import quizzes

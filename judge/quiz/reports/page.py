@@ -14,10 +14,10 @@ from cards import Card
 from cards.exports import plain_text
 from judge.errors import own_errors
 from judge.messages import message, messages_of
-from judge.quiz.measures import BANDS, MEASURES, NAMING_KINDS, OUTCOMES
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
-from judge.quiz.report import Report
+from judge.quiz.reports.measures import BANDS, MEASURES, NAMING_KINDS, OUTCOMES
+from judge.quiz.reports.report import Report
 from judge.quiz.wording import day, duration, number
 
 _PICTURED_CARDS = 10

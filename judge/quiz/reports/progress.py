@@ -11,9 +11,9 @@ from judge.quiz.forms import Task
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.history import Result
 from judge.quiz.marking import Mark
-from judge.quiz.measures import is_known, outcome
-from judge.quiz.online.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
-from judge.quiz.pupils import pupil_key
+from judge.quiz.pupil_names import pupil_key
+from judge.quiz.reports.measures import is_known, outcome
+from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
 from judge.quiz.wording import number
 
 Rows = list[list[Any]]

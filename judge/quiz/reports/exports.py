@@ -9,12 +9,12 @@ from typing import Any
 from cards.exports import plain_text, write_csv
 from judge.errors import BadInputError
 from judge.messages import DEFAULT_LANGUAGE, Message, message, messages_of
-from judge.quiz.answers import Answer
 from judge.quiz.marking import Marking
-from judge.quiz.measures import ADDED_MEASURES, MEASURES
-from judge.quiz.page import report_page
-from judge.quiz.report import Report, answer_record
+from judge.quiz.reports.measures import ADDED_MEASURES, MEASURES
+from judge.quiz.reports.page import report_page
+from judge.quiz.reports.report import Report, answer_record
 from judge.quiz.settling import open_cases
+from judge.quiz.sheets.answers import Answer
 from judge.quiz.wording import number
 
 Rows = list[list[Any]]

@@ -8,14 +8,17 @@ from dataclasses import dataclass, replace
 from cards import Deck
 from judge.errors import BadInputError
 from judge.messages import Message
+from judge.quiz import view
 from judge.quiz.classes import SchoolClass, class_key, new_code
-from judge.quiz.composing import compose, compose_naming, naming_tasks
 from judge.quiz.follow_up import forms_to_repeat, practice_form
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
-from judge.quiz.online import view
-from judge.quiz.online.quizzes import (
+from judge.quiz.kinds.dealing import compose, compose_naming, naming_tasks
+from judge.quiz.papers import Edit, Paper
+from judge.quiz.pictures import deck_name, drawable, pictures_of
+from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.quizzes import (
     FindDeck,
     Quiz,
     checked_id,
@@ -25,11 +28,8 @@ from judge.quiz.online.quizzes import (
     unknown,
     unmatched,
 )
-from judge.quiz.online.results import Results
-from judge.quiz.papers import Edit, Paper
-from judge.quiz.pictures import deck_name, drawable, pictures_of
-from judge.quiz.progress import attempts
-from judge.quiz.pupils import pupil_key, pupil_name
+from judge.quiz.reports.progress import attempts
+from judge.quiz.results import Results
 from judge.quiz.units import Units
 from judge.referee.local import LocalJudge
 from judge.store import quizzes

@@ -1,7 +1,7 @@
 import pytest
 
 from judge import BadInputError
-from judge.quiz.class_list import Person, names_given, read_class_list
+from judge.quiz.sheets.class_list import Person, names_given, read_class_list
 from tests.cards.workbooks import ods, xls
 
 NAMES = ["Soňa Veselá", "Ľuboš Hruška"]

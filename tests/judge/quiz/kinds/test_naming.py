@@ -6,14 +6,14 @@ from cards import builtin_deck
 from cards.builtin.art import art_card
 from judge import BadInputError
 from judge.language import LANGUAGES
-from judge.quiz.answers import Answer, AnswerSet
-from judge.quiz.composing import compose_naming, naming_tasks
 from judge.quiz.forms import MAX_TASKS, Recipe
 from judge.quiz.grading import Grading
+from judge.quiz.kinds.dealing import compose_naming, naming_tasks
 from judge.quiz.marking import mark
-from judge.quiz.measures import counted
 from judge.quiz.placing import Marker
+from judge.quiz.reports.measures import counted
 from judge.quiz.settling import Decision
+from judge.quiz.sheets.answers import Answer, AnswerSet
 from judge.quiz.units import Unit, UnitWord, pictures_for, ready_units
 
 WORDS = {

@@ -7,12 +7,14 @@ from cards import Card
 from judge.errors import BadInputError
 from judge.language import clean
 from judge.messages import Message
-from judge.quiz.answers import Answer, AnswerSet
+from judge.quiz import view
 from judge.quiz.follow_up import practice_form
 from judge.quiz.forms import Form
 from judge.quiz.marking import mark
-from judge.quiz.online import view
-from judge.quiz.online.quizzes import (
+from judge.quiz.pictures import drawable
+from judge.quiz.placing import Marker
+from judge.quiz.pupil_names import pupil_key
+from judge.quiz.quizzes import (
     FindDeck,
     Quiz,
     any_quiz,
@@ -22,11 +24,9 @@ from judge.quiz.online.quizzes import (
     shown_tasks,
     unknown,
 )
-from judge.quiz.pictures import drawable
-from judge.quiz.placing import Marker
-from judge.quiz.progress import attempts, state_of
-from judge.quiz.pupils import pupil_key
 from judge.quiz.register import Register
+from judge.quiz.reports.progress import attempts, state_of
+from judge.quiz.sheets.answers import Answer, AnswerSet
 from judge.referee.local import LocalJudge
 from judge.store import quizzes
 from judge.store.database import Database

@@ -15,7 +15,7 @@ from cards.spreadsheet import Row, Spreadsheet, Table, fold, named, split_items
 from judge.errors import BadInputError, own_errors
 from judge.language import Language
 from judge.messages import Message
-from judge.quiz.class_list import (
+from judge.quiz.sheets.class_list import (
     DETAIL_COLUMNS,
     NAME_COLUMNS,
     NUMBER_COLUMNS,
@@ -24,7 +24,7 @@ from judge.quiz.class_list import (
     table_notes,
     tell_apart,
 )
-from judge.quiz.word_lists import MOST_SPLITS, split_by_letter
+from judge.quiz.sheets.word_lists import MOST_SPLITS, split_by_letter
 
 COLUMNS = {
     "pupil": NAME_COLUMNS["pupil"],

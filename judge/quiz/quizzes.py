@@ -15,10 +15,10 @@ from judge.quiz.classes import class_key
 from judge.quiz.forms import Form, Recipe, quiz_format
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
-from judge.quiz.online.view import PaperStatus, PaperTask, QuizInfo
 from judge.quiz.papers import Paper
 from judge.quiz.pictures import deck_name, drawable, pictures_of
-from judge.quiz.pupils import pupil_key
+from judge.quiz.pupil_names import pupil_key
+from judge.quiz.view import PaperStatus, PaperTask, QuizInfo
 from judge.store.database import Database
 from judge.store.quizzes import Records, find_quiz, online_papers, online_quizzes
 

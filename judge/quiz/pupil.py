@@ -12,7 +12,10 @@ from judge.language import get_language
 from judge.quiz.classes import SchoolClass, new_id, plain_code
 from judge.quiz.follow_up import next_form
 from judge.quiz.forms import Form
-from judge.quiz.online.quizzes import (
+from judge.quiz.papers import GRACE_SECONDS, Edit, Paper
+from judge.quiz.pictures import drawable
+from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.quizzes import (
     TOKEN_PREFIX,
     FindDeck,
     Quiz,
@@ -24,11 +27,8 @@ from judge.quiz.online.quizzes import (
     unknown,
     unmatched,
 )
-from judge.quiz.online.view import Delivery, NewPaper, PupilPaper, QuizInfo
-from judge.quiz.papers import GRACE_SECONDS, Edit, Paper
-from judge.quiz.pictures import drawable
-from judge.quiz.pupils import pupil_key, pupil_name
-from judge.quiz.word_lists import split_answers
+from judge.quiz.sheets.word_lists import split_answers
+from judge.quiz.view import Delivery, NewPaper, PupilPaper, QuizInfo
 from judge.store import quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records

@@ -10,12 +10,12 @@ import pytest
 
 from judge import BadInputError, NotFoundError
 from judge.messages import messages_of
-from judge.quiz.exports import report_files
 from judge.quiz.gradebook import Comparison, Gradebook
-from judge.quiz.measures import MEASURES, links_in
 from judge.quiz.register import Register
-from judge.quiz.report import build_report, results_of
-from judge.quiz.sheet import quiz_pdf
+from judge.quiz.reports.exports import report_files
+from judge.quiz.reports.measures import MEASURES, links_in
+from judge.quiz.reports.report import build_report, results_of
+from judge.quiz.sheets.printing import quiz_pdf
 
 FIRST = "Ann,farmyard,C,cow\nAnn,safari,Z,\nBob,farmyard,C,cow\nBob,safari,Z,zebra"
 SECOND = "Ann,farmyard,C,cloud\nAnn,safari,Z,zebra\nBob,farmyard,C,computer\nBob,safari,Z,-"

@@ -1,0 +1,1 @@
+"""What a teacher is given after marking: measures, pages and exports."""

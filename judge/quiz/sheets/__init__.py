@@ -1,0 +1,1 @@
+"""What is printed for a class, and reading what a teacher types in: answers, class lists and word lists."""

@@ -7,9 +7,9 @@ import hashlib
 import io
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cards.errors import CardsError, UnknownCardError
 
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 MAX_SIDE = 4096
 MAX_NUMBER = 99_999
+
+# The kinds of word that say what a card shows, and how many of them it may have in one language.
+SHOWN = ("labels", "details", "themes")
+MAX_SHOWN = 60
+# Every kind of word that can change a verdict.
+WORD_KINDS = (*SHOWN, "accept", "refuse")
 
 WordsByLanguage = Mapping[str, tuple[str, ...]]
 
@@ -60,6 +66,22 @@ class Card:
     details: WordsByLanguage = field(default_factory=dict, hash=False, repr=False, kw_only=True)
     themes: WordsByLanguage = field(default_factory=dict, hash=False, repr=False, kw_only=True)
 
+    def with_words(self, language: str, words: Mapping[str, str | tuple[str, ...]]) -> Card:
+        """A copy with a new title, or new words of these kinds, in one language."""
+        changed: dict[str, Any] = {}
+        for kind, new in words.items():
+            by_language = {**getattr(self, kind), language: new}
+            changed[kind] = {code: each for code, each in by_language.items() if each}
+        return replace(self, **changed)
+
+    def room(self, language: str) -> int:
+        """How many more details or themes fit. Below zero, that many are past the limit.
+
+        Labels take up room but are never past the limit themselves, as decks with more of them exist.
+        """
+        labels, details, themes = (len(getattr(self, kind).get(language, ())) for kind in SHOWN)
+        return max(MAX_SHOWN - labels, 0) - details - themes
+
     def file_content(self) -> bytes:
         """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""
         if self._read is None:
@@ -95,6 +117,13 @@ class Deck:
             (card.id, card.fingerprint, card.things, sorted(words.items()))
             for card in self.cards
             for words in (card.labels, card.accept, card.refuse)
+        ]
+        # Listed apart, so that the built-in deck, and any deck without these, keeps its version.
+        content += [
+            (card.id, kind, (), sorted(words.items()))
+            for card in self.cards
+            for kind, words in (("details", card.details), ("themes", card.themes))
+            if words and not card.things
         ]
         return digest(ascii(content).encode())[:12]
 

@@ -1,16 +1,16 @@
-"""The deck maker's optional table of titles, labels, words to always accept or refuse, and targets."""
+"""The deck maker's optional table of titles, what cards show, words to accept or refuse, and targets."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from cards.deck import Card, id_key
+from cards.deck import MAX_SHOWN, WORD_KINDS, Card, id_key
 from cards.errors import CardsError, Note
 from cards.exports import write_csv
-from cards.spreadsheet import Row, fold, phrase_notes, read_table, split_items
+from cards.spreadsheet import Row, fold, named, phrase_notes, read_table, split_items
 
 VERSION = 1
 # A column's first other name is its Slovak heading.
@@ -19,12 +19,15 @@ COLUMNS = {
     "language": ("jazyk", "lang"),
     "title": ("názov",),
     "labels": ("popis", "label", "popisy", "štítky"),
+    "details": ("detaily", "detail", "podrobnosti"),
+    "themes": ("témy", "theme", "téma"),
     "accept": ("uznať", "always accept", "vždy uznať", "prijať"),
     "refuse": ("neuznať", "always refuse", "reject", "odmietnuť", "vždy odmietnuť", "zamietnuť"),
     "target": ("cieľ", "targets", "target word", "cieľové slovo", "správna odpoveď"),
     "version": ("verzia",),
 }
-WORD_COLUMNS = ("labels", "accept", "refuse", "target")
+# Each column of words, and the card's field for it.
+WORD_COLUMNS = {**{kind: kind for kind in WORD_KINDS}, "target": "targets"}
 LANGUAGES = {
     **dict.fromkeys(("sk", "sksk", "sj", "slovak", "slovencina", "slovensky"), "sk"),
     **dict.fromkeys(("en", "engb", "enus", "aj", "english", "anglictina", "anglicky"), "en"),
@@ -38,14 +41,14 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
     keys = {id_key(card.id) for card in cards}
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
-        _check_version(row, file.name)
+        check_version(row, file.name)
         key = _card_key(row["card"], keys)
         if problem := row.problem or _problem(row, key in keys):
             notes.append(Note("row_skipped", name=file.name, row=row.number, why=problem))
         else:
             rows[key].append(row)
     notes += phrase_notes(file.name, (row[column] for row in table.rows for column in ("accept", "refuse")))
-    worded = [_with_words(card, rows[id_key(card.id)]) for card in cards]
+    worded = [_within_limit(_with_words(card, rows[id_key(card.id)]), file.name, notes) for card in cards]
     notes += [
         Note("accepted_and_refused", name=file.name, word=word, card=card.id)
         for card, word in _contradictions(worded)
@@ -54,12 +57,30 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
 
 
 def blank_table(file_names: list[str], language: str, headings: str) -> bytes:
-    """A row to fill in for each picture, as Excel in the language of the `headings` opens it."""
-    slovak = headings == "sk"
-    header = [aliases[0] if slovak else column for column, aliases in COLUMNS.items()]
+    """A row to fill in for each picture, with `headings` in that language."""
     # The file's ending stops a spreadsheet from making a date of the card 1-2.
-    rows = ([name, language, "", "", "", "", "", VERSION] for name in file_names)
+    rows = ([name, language, "", *("" for _ in WORD_COLUMNS), VERSION] for name in file_names)
+    return headed_table(COLUMNS, rows, headings)
+
+
+def headed_table(
+    columns: Mapping[str, Sequence[str]], rows: Iterable[Iterable[object]], headings: str
+) -> bytes:
+    """A CSV as Excel in the language of the `headings` opens it."""
+    slovak = headings == "sk"
+    header = [aliases[0] if slovak else column for column, aliases in columns.items()]
     return write_csv([header, *rows], ";" if slovak else ",")
+
+
+def words_in(cells: Iterable[str]) -> tuple[str, ...]:
+    """The words of some lists, each once and in lower case.
+
+    >>> words_in(["Cow; ice  cream", "cow"])
+    ('cow', 'ice cream')
+    """
+    return tuple(
+        dict.fromkeys(" ".join(word.lower().split()) for cell in cells for word in split_items(cell))
+    )
 
 
 def words_table(cards: Iterable[Card]) -> bytes:
@@ -67,9 +88,7 @@ def words_table(cards: Iterable[Card]) -> bytes:
     rows: list[list[object]] = [list(COLUMNS)]
     for card in cards:
         for language in dict.fromkeys(LANGUAGES.values()):
-            lists = [
-                words.get(language, ()) for words in (card.labels, card.accept, card.refuse, card.targets)
-            ]
+            lists = [getattr(card, kind).get(language, ()) for kind in WORD_COLUMNS.values()]
             title = card.title.get(language, "")
             # A row for each word, because an export cuts a long cell short.
             for words in list(zip_longest(*lists, fillvalue="")) or [("",) * len(lists)] * bool(title):
@@ -77,7 +96,7 @@ def words_table(cards: Iterable[Card]) -> bytes:
     return write_csv(rows)
 
 
-def _check_version(row: Row, name: str) -> None:
+def check_version(row: Row, name: str) -> None:
     if not row.problem and not re.fullmatch(rf"({VERSION}([.,]0+)?)?", row["version"]):
         raise CardsError("table_version", name=name, row=row.number, known=VERSION, found=row["version"][:20])
 
@@ -101,19 +120,26 @@ def _with_words(card: Card, rows: list[Row]) -> Card:
     def words(column: str) -> dict[str, tuple[str, ...]]:
         found: dict[str, list[str]] = defaultdict(list)
         for row in rows:
-            cells = (" ".join(word.lower().split()) for word in split_items(row[column]))
-            found[LANGUAGES[fold(row["language"])]] += cells
-        return {language: tuple(dict.fromkeys(listed)) for language, listed in found.items() if listed}
+            found[LANGUAGES[fold(row["language"])]].append(row[column])
+        return {language: listed for language, cells in found.items() if (listed := words_in(cells))}
 
     title = {LANGUAGES[fold(row["language"])]: " ".join(row["title"].split()) for row in rows if row["title"]}
-    return replace(
-        card,
-        title=title,
-        labels=words("labels"),
-        accept=words("accept"),
-        refuse=words("refuse"),
-        targets=words("target"),
-    )
+    return replace(card, title=title, **{kind: words(column) for column, kind in WORD_COLUMNS.items()})  # type: ignore[arg-type]
+
+
+def _within_limit(card: Card, name: str, notes: list[Note]) -> Card:
+    """A deck with too many words still opens, without the last of them, and `notes` says which."""
+    for language in {**card.details, **card.themes}:
+        surplus: list[str] = []
+        for kind in ("details", "themes"):
+            words = getattr(card, kind).get(language, ())
+            kept = max(len(words) + card.room(language), 0)
+            surplus += words[kept:]
+            card = card.with_words(language, {kind: words[:kept]})
+        if surplus:
+            values = {"card": card.id, "language": language, "most": MAX_SHOWN, "words": named(surplus)}
+            notes.append(Note("too_many_shown", name=name, **values))
+    return card
 
 
 def _contradictions(cards: list[Card]) -> list[tuple[Card, str]]:

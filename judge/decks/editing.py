@@ -2,17 +2,17 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 
 from cards import Card, Deck
-from cards.deck import digest, id_key
+from cards.deck import MAX_SHOWN, digest, id_key
 from cards.folder import PICTURE_ENDINGS, WORD_FILES, readable
-from cards.wordlist import words_table
+from cards.wordlist import words_in, words_table
 from judge.decks import load_picture
 from judge.decks.uploaded import Changes, plain_name
-from judge.errors import own_errors
+from judge.errors import BadInputError, own_errors
+from judge.messages import Message
 
 # More than the judge, a screen or a printed card needs.
 KEPT_SIDE = 1024
@@ -48,9 +48,25 @@ def removing(deck: Deck, files: Sequence[str], card: Card) -> Changes:
 def rewording(
     deck: Deck, files: Sequence[str], card: Card, language: str, words: Mapping[str, str | Sequence[str]]
 ) -> Changes:
-    """`words` has the card's new title, labels, accept, refuse or targets in this language."""
-    changed = replace(card, **{kind: {**getattr(card, kind), language: new} for kind, new in words.items()})  # type: ignore[arg-type]
+    changed = reworded(card, language, words)
     return _with_words(files, (changed if each is card else each for each in deck.cards))
+
+
+def reworded(card: Card, language: str, words: Mapping[str, str | Sequence[str]]) -> Card:
+    """`words` has the card's new title, or its new lists of any kinds, in this language."""
+    tidy = {kind: new if isinstance(new, str) else words_in(new) for kind, new in words.items()}
+    return within_limit(card.with_words(language, tidy))
+
+
+def within_limit(card: Card) -> Card:
+    """The card itself. Raises `BadInputError` if it has too many details and themes."""
+    for language in {**card.details, **card.themes}:
+        if (room := card.room(language)) < 0:
+            fault = Message(
+                "deck.too_many_shown", most=MAX_SHOWN, count=-room, card=card.id, language=language
+            )
+            raise BadInputError(fault, code="too_many_items")
+    return card
 
 
 def _with_words(files: Sequence[str], cards: Iterable[Card]) -> Changes:

@@ -9,7 +9,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from cards import Card, Deck, UnknownCardError
+from cards.deck import WORD_KINDS
 from judge.decks import find_card
+from judge.decks.editing import within_limit
 from judge.errors import NotFoundError, WordJudgeError
 from judge.messages import Message
 from judge.play.online.games import OnlineGames
@@ -139,9 +141,9 @@ class CardFinder:
             return card_in(self._decks[named.deck], named.card)
         if picture.id not in self._pictures:
             self._pictures[picture.id] = self._service.pictures.card(self._owner, picture.id)
-        words = {kind: getattr(picture, kind) for kind in ("labels", "accept", "refuse")}
+        words = {kind: getattr(picture, kind) for kind in WORD_KINDS}
         deck = named.deck if "deck" in named.model_fields_set else ""
-        return replace(self._pictures[picture.id], id=str(named.card), deck=deck, **words)
+        return within_limit(replace(self._pictures[picture.id], id=str(named.card), deck=deck, **words))
 
 
 def card_in(deck: Deck, named: int | str) -> Card:

@@ -1,12 +1,13 @@
 import random
 import tracemalloc
 import unicodedata
+from dataclasses import replace
 
 import pillow_heif
 import pytest
 from PIL import Image
 
-from cards import CardsError, folder, folder_deck
+from cards import Card, CardsError, Deck, builtin_deck, folder, folder_deck
 from tests.cards.workbooks import ods
 
 
@@ -105,6 +106,47 @@ def test_words_from_slovak_excel(pets):
     assert (frog.accept, frog.refuse) == ({"sk": ("kŕkať", "skákať")}, {"sk": ("ryba",)})
     assert frog.fingerprint == plain.card("žaba").fingerprint
     assert deck.version != plain.version
+
+
+@pytest.mark.parametrize("header", ["card;language;details;themes", "Karta;Jazyk;Detaily;Témy"])
+def test_details_and_themes_are_read_and_change_the_version(pets, header):
+    versions = {folder_deck(pets).version}
+    for row in ("pes;sk;obojok;", "pes;sk;;obojok", "pes;en;;obojok", "pes;sk;Obojok, miska;vernosť"):
+        deck = with_words(pets, f"{header}\n{row}\n", "cp1250")
+        versions.add(deck.version)
+    assert (deck.card("pes").details, deck.card("pes").themes) == (
+        {"sk": ("obojok", "miska")},
+        {"sk": ("vernosť",)},
+    )
+    assert (len(versions), deck.notes) == (5, ())
+
+
+def test_a_deck_without_details_or_themes_has_the_version_that_earlier_releases_stored():
+    card = Card("pes", "d", "00ff", None, labels={"en": ("dog",)}, refuse={"sk": ("mačka",)})
+    assert Deck("d", (card,)).version == "229672b0f9a8"
+    bare = tuple(replace(card, details={}, themes={}) for card in builtin_deck().cards)
+    assert Deck("default", bare).version == builtin_deck().version
+
+
+@pytest.mark.parametrize(
+    ("written", "kept", "first_unused"),
+    [
+        ((10, 30, 20), (10, 30, 20), None),
+        ((10, 32, 20), (10, 30, 20), "'d30', 'd31'"),
+        ((55, 2, 6), (55, 0, 5), "'d0', 'd1', 't5'"),
+        ((200, 0, 0), (200, 0, 0), None),
+        ((200, 1, 0), (200, 0, 0), "'d0'"),
+    ],
+)
+def test_past_sixty_words_in_a_language_the_rest_are_named_and_labels_stay_whole(
+    pets, written, kept, first_unused
+):
+    cells = (",".join(f"{kind}{n}" for n in range(count)) for kind, count in zip("ldt", written, strict=True))
+    deck = with_words(pets, f"card;language;labels;details;themes\npes;en;{';'.join(cells)}\npes;sk;;kosť;\n")
+    card = deck.card("pes")
+    assert tuple(len(words.get("en", ())) for words in (card.labels, card.details, card.themes)) == kept
+    assert card.details["sk"] == ("kosť",)
+    assert [f"not used: {first_unused}." in note for note in deck.notes] == ([True] if first_unused else [])
 
 
 def test_bad_rows_are_noted_and_the_rest_used(pets):

@@ -73,7 +73,7 @@ def test_a_new_deck_is_looked_at_named_and_given_a_table(deck, pets, looked_at):
 
 
 @pytest.mark.parametrize(
-    ("lang", "start"), [("sk", "karta;jazyk;názov;popis;uznať;"), ("en", "card,language,")]
+    ("lang", "start"), [("sk", "karta;jazyk;názov;popis;detaily;témy;uznať;"), ("en", "card,language,")]
 )
 def test_the_table_can_be_filled_in_and_holds_no_formula(deck, pets, looked_at, lang, start):
     deck("new", pets, "--lang", lang)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from cards import Card
+from cards.deck import WORD_KINDS
 from judge.errors import BadInputError, NotFoundError, WordJudgeError, own_errors
 from judge.protocol import Question, Strictness, Suggestion, Verdict
 from judge.rulings.book import Ruling
@@ -105,7 +106,7 @@ def _is_built_in(card: Card) -> bool:
 def _card_options(card: Card) -> CardOptions:
     if _is_built_in(card):
         return {}
-    words = {"labels": dict(card.labels), "accept": dict(card.accept), "refuse": dict(card.refuse)}
+    words = {kind: dict(getattr(card, kind)) for kind in WORD_KINDS}
     return {"deck": card.deck, "picture": {"id": card.fingerprint, **words}}
 
 

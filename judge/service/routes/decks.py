@@ -49,6 +49,8 @@ class CardWords(BaseModel):
     id: str
     title: dict[str, str]
     labels: dict[str, tuple[str, ...]]
+    details: dict[str, tuple[str, ...]]
+    themes: dict[str, tuple[str, ...]]
     accept: dict[str, tuple[str, ...]]
     refuse: dict[str, tuple[str, ...]]
     targets: dict[str, tuple[str, ...]]
@@ -62,6 +64,8 @@ class NewWords(Body):
     language: LanguageCode
     title: Name | None = None
     labels: _Words = None
+    details: _Words = None
+    themes: _Words = None
     accept: _Words = None
     refuse: _Words = None
     targets: _Words = None

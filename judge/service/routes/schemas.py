@@ -40,6 +40,8 @@ class PictureReference(Body):
 
     id: Fingerprint = Field(description="From `POST /v1/pictures`.")
     labels: WordsByLanguage = Field(default_factory=dict)
+    details: WordsByLanguage = Field(default_factory=dict)
+    themes: WordsByLanguage = Field(default_factory=dict)
     accept: WordsByLanguage = Field(default_factory=dict)
     refuse: WordsByLanguage = Field(default_factory=dict)
 

@@ -50,6 +50,15 @@ def folder(tmp_path):
     return folder
 
 
+def test_details_and_themes_reach_the_judge(judge, real_judge, folder):
+    plain = folder_deck(folder).card("disc")
+    told = replace(plain, details={"en": ("violin",)}, themes={"sk": ("zima",)})
+    for word in ("violin", "winter"):
+        verdict = judge.judge(Question(told, word, "en"))
+        assert verdict == comparable(real_judge.judge(Question(told, word, "en")))
+        assert verdict.probability > judge.judge(Question(plain, word, "en")).probability + 0.05
+
+
 def comparable(answer):
     if isinstance(answer, WordJudgeError):
         return type(answer), answer.code, str(answer)

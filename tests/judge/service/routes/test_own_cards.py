@@ -39,7 +39,10 @@ def test_a_deck_is_made_card_by_card_on_any_replica(serve, database_url):
     ]
     words = {"language": "sk", "title": "=Lopta", "labels": ["Lopta", "kruh, bod"], "targets": ["lopta"]}
     one.patch("/v1/decks/pets/cards/image/words", json=words)
-    two.patch("/v1/decks/pets/cards/image/words", json={"language": "en", "accept": ["ball"]})
+    two.patch(
+        "/v1/decks/pets/cards/image/words", json={"language": "en", "accept": ["ball"], "details": ["Rim"]}
+    )
+    two.patch("/v1/decks/pets/cards/image/words", json={"language": "sk", "themes": ["šport"]})
     one.patch("/v1/decks/pets/cards/image-2/words", json={"language": "en", "title": "Blue"})
     assert two.patch("/v1/decks/pets", json={"name": "Lopty"}).json()["name"] == "Lopty"
     assert one.delete("/v1/decks/Lopty/cards/image-2").status_code == 204
@@ -47,6 +50,8 @@ def test_a_deck_is_made_card_by_card_on_any_replica(serve, database_url):
         "id": "image",
         "title": {"sk": "=Lopta"},
         "labels": {"sk": ["lopta", "kruh", "bod"]},
+        "details": {"en": ["rim"]},
+        "themes": {"sk": ["šport"]},
         "accept": {"en": ["ball"]},
         "refuse": {},
         "targets": {"sk": ["lopta"]},
@@ -55,6 +60,24 @@ def test_a_deck_is_made_card_by_card_on_any_replica(serve, database_url):
     assert problem(one.get("/v1/decks/pets")) == (404, "unknown_deck")
     two.delete("/v1/decks/Lopty/cards/image")
     assert [deck["name"] for deck in one.get("/v1/decks").json()["decks"]] == ["default"]
+
+
+def test_a_card_takes_sixty_words_in_each_language_and_nothing_changes_past_that(serve):
+    http = serve()
+    add(http, drawing())
+    path = "/v1/decks/pets/cards/image/words"
+    forty = [f"word{number}" for number in range(40)]
+    for language in ("en", "sk"):
+        full = http.patch(path, json={"language": language, "labels": forty[:20], "details": forty}).json()
+    refused = http.patch(path, json={"language": "sk", "themes": ["leto, zima"]})
+    assert problem(refused) == (422, "too_many_items")
+    assert "remove 2 from 'image' (sk)" in refused.json()["detail"]
+    assert http.get(path).json() == full
+    assert len(full["details"]["en"]) == len(full["details"]["sk"]) == 40
+
+    picture = {"id": http.post("/v1/pictures", content=drawing()).json()["id"], "details": {"en": forty}}
+    question = {"card": "x", "word": "cow", "language": "en", "picture": picture | {"themes": {"en": forty}}}
+    assert problem(http.post("/v1/judge", json=question)) == (422, "too_many_items")
 
 
 def test_pictures_sent_at_once_all_arrive_while_the_deck_is_read(serve):

@@ -27,8 +27,6 @@ SQUARES = 17
 _RICH = {"en": "BCFPST", "sk": "KPSV"}
 _FAIR = {"en": "ADGHLMRW", "sk": "BDHLMORTZ"}
 _RICH_TASKS = 2
-# Up to this day, challenges allowed stock words, and whoever catches up on one plays it as the others did.
-LAST_DAY_OF_STOCK_WORDS = date(2026, 12, 26)
 
 
 class Challenge(Game):
@@ -54,7 +52,7 @@ class Challenge(Game):
             length=SQUARES,
             deck_version=deck.version,
             use_rulings=False,
-            stock_words=day <= LAST_DAY_OF_STOCK_WORDS,
+            stock_words=False,
         )
         return cls.replay(settings, Started(settings.cards, (), 0, at=at))._rolled(at)
 

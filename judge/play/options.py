@@ -124,7 +124,7 @@ class OptionsView:
         Flag("--no-rulings", help="Neither use nor remember people's rulings.", negates=True),
     )
     stock_words: bool = option(
-        True, "Allow words that fit most cards of any deck, such as 'blue' or 'air'.", Flag("--stock-words")
+        False, "Allow words that fit most cards of any deck, such as 'blue' or 'air'.", Flag("--stock-words")
     )
     show_titles: bool = option(False, "Show the cards' titles during play.", Flag("--show-titles"))
     handicaps: dict[str, list[Handicap]] = option(

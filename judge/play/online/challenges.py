@@ -6,7 +6,7 @@ from datetime import date
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import Message
-from judge.play.daily import LAST_DAY_OF_STOCK_WORDS, SQUARES, result_title
+from judge.play.daily import SQUARES, result_title
 from judge.play.online.games import GAMES_PER_OWNER, OnlineGames
 from judge.play.online.repository import LoadedGame
 from judge.play.online.results import games_of
@@ -101,7 +101,6 @@ class Challenges:
             solo=True,
             length=SQUARES,
             use_rulings=False,
-            stock_words=attempt.day <= LAST_DAY_OF_STOCK_WORDS,
         )
         room = _held_by(Room(options, "", "", day=attempt.day), attempt.player, token)
         now = self._repository.clock()

@@ -56,7 +56,12 @@ def test_the_challenge_is_the_terminals(client, language):
     dealt = Challenge.of(DAY, language, "Anna", builtin_deck())
     assert [card.id for card in state.table.cards] == list(dealt.state.table)
     assert (state.day, state.table.letter, state.table.roll) == ("2026-03-01", dealt.settings.tiles[0], 2)
-    assert (state.options.use_rulings, state.options.stock_words) == (False, dealt.settings.stock_words)
+    assert (state.options.use_rulings, state.options.stock_words, dealt.settings.stock_words) == (False,) * 3
+
+
+def test_stock_words_are_limited_unless_a_game_asks(client):
+    assert not client.create_game().state.options.stock_words
+    assert client.create_game(stock_words=True).state.options.stock_words
 
 
 def test_one_attempt_whose_result_outlives_its_game(serve, database_url):

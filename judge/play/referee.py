@@ -84,7 +84,7 @@ class Referee:
         """Each card's latest answer is kept, as the computer, the hints and the review all ask for it."""
         known_letter, words = self._suggested.get(card, (None, []))
         if known_letter != letter:
-            words = [_without_vulgar_translation(found, self._settings) for found in self._ask(card, letter)]
+            words = self._ask(card, letter)
             self._suggested[card] = letter, words
         return words
 
@@ -119,13 +119,3 @@ class Referee:
                 if (now.source, now.verdict) != ("human", verdict.outcome):
                     self._judge.remember(card, claim.word, language, accept=accept)
         self._suggested.pop(claim.card, None)
-
-
-def _without_vulgar_translation(found: Suggestion, settings: Settings) -> Suggestion:
-    """A service of an earlier release may give a harmless word a coarse translation."""
-    language = get_language(get_language(settings.language).translated_into)
-    return (
-        replace(found, translation="")
-        if found.translation and language.is_vulgar(found.translation)
-        else found
-    )

@@ -108,7 +108,7 @@ class OnlineGames:
         moved, claim_id = self._as(caller, game_id, viewer, make)
         if claim_id:
             self._as(caller, game_id, viewer, give_verdict)
-        if move.type in ("remove", "unseat") and not moved.room.admits(caller):
+        if move.type == "unseat" and not moved.room.admits(caller):
             return state_for(self.repository, moved, Rights(), viewer)
         return self.read(game_id, caller, viewer)
 

@@ -22,7 +22,7 @@ from judge.store.games import OvertakenError, Receipt
 MoveType = Literal[
     "claim", "pass", "hint", "decide", "overrule", "pause", "resume", "close", "skip",
     "lay", "roll", "take_back",
-    "start", "remove", "place", "unseat", "take_over", "rematch", "reopen", "handicap",
+    "start", "place", "unseat", "take_over", "rematch", "reopen", "handicap",
 ]  # fmt: skip
 
 # The host has this long to dispute before any player may close the round.
@@ -34,16 +34,15 @@ _HOST_ONLY = (
     "handicap", "lay", "roll", "take_back",
 )  # fmt: skip
 _WHILE_HOST_IS_AWAY = ("decide", "resume")
-_ABOUT_THE_ROOM = ("start", "remove", "place", "unseat", "take_over", "rematch", "reopen", "handicap")
+_ABOUT_THE_ROOM = ("start", "place", "unseat", "take_over", "rematch", "reopen", "handicap")
 
 
 @dataclass(frozen=True)
 class Move:
-    """`id` names the move, so that a retry is applied once. `round` and `moment` say what it is for."""
+    """`id` names the move, so that a retry is applied once. `moment` says what it is for."""
 
     type: MoveType
     id: str | None = None
-    round: int | None = None
     pawn: int | None = None
     card: int | str | None = ""
     word: str = ""
@@ -52,7 +51,7 @@ class Move:
     player: str = ""
     moment: str | None = None
     place: int | None = None
-    private: bool | None = None
+    private: bool = False
     cards: list[str] | None = None
     letter: str | None = None
     roll: Roll | None = None
@@ -81,8 +80,6 @@ def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: 
         _arrange(repository, loaded, caller, move, receipt)
         return None
     check_size(loaded)
-    if move.round not in (None, session.game.state.rounds):
-        raise refused("stale_move")
     return _play(session, loaded.room, rights, move)
 
 
@@ -148,7 +145,7 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
         case "pass":
             session.give_up(_chosen_pawn(session.game, room, rights, move.pawn))
         case "hint":
-            session.hint(_chosen_pawn(session.game, room, rights, move.pawn), private=bool(move.private))
+            session.hint(_chosen_pawn(session.game, room, rights, move.pawn), private=move.private)
         case "skip":
             session.give_up(-1 if move.pawn is None else move.pawn, "skipped")
         case "decide":
@@ -205,7 +202,7 @@ def _arrange(
             raise refused("already_started")
         case "start":
             repository.deal(loaded, receipt)
-        case "remove" | "unseat":
+        case "unseat":
             repository.change_room(loaded, room.without(_place_to_free(room, rights, move.player)), receipt)
         case "place":
             check_size(loaded)
@@ -231,12 +228,7 @@ def _receipt(caller: Caller, move: Move) -> Receipt | None:
         return None
     # Each token has its own ids, so nobody can use up another's.
     key = tokens.hashed(f"{caller.token} {move.id}")
-    content = asdict(replace(move, round=None, moment=None))
-    # A receipt of a release without these must still match.
-    for name in ("moment", "place", "private", "cards", "letter", "roll", "handicaps"):
-        if content[name] is None:
-            del content[name]
-    return Receipt(key, tokens.hashed(json.dumps(content)))
+    return Receipt(key, tokens.hashed(json.dumps(asdict(replace(move, moment=None)))))
 
 
 def _claim_made(loaded: LoadedGame, receipt: Receipt) -> int | None:

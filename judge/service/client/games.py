@@ -44,11 +44,8 @@ class RemoteGame:
         seat = self._post(NewSeat, "/seats", {"players": players})
         return RemoteGame(self._game, self.id, seat.token)
 
-    def remove(self, player: str) -> GameState:
-        return self._move("remove", player=player)
-
     def unseat(self, player: str) -> GameState:
-        """At any time. During a match the seat stays, vacant."""
+        """Free a seat. During a match the seat stays, vacant."""
         return self._move("unseat", player=player)
 
     def place(self, player: str, place: int) -> GameState:
@@ -81,25 +78,17 @@ class RemoteGame:
         return self._move("take_back")
 
     def claim(
-        self,
-        card: int | str,
-        word: str,
-        *,
-        pawn: int | None = None,
-        round: int | None = None,
-        moment: str | None = None,
+        self, card: int | str, word: str, *, pawn: int | None = None, moment: str | None = None
     ) -> GameState:
-        """`card` is a number on the table or an id. With `round` or `moment`, a late move is refused."""
-        return self._move("claim", card=card, word=word, pawn=pawn, round=round, moment=moment)
+        """`card` is a number on the table or an id. With the state's `moment`, a late move is refused."""
+        return self._move("claim", card=card, word=word, pawn=pawn, moment=moment)
 
-    def give_up(
-        self, *, pawn: int | None = None, round: int | None = None, moment: str | None = None
-    ) -> GameState:
-        return self._move("pass", pawn=pawn, round=round, moment=moment)
+    def give_up(self, *, pawn: int | None = None, moment: str | None = None) -> GameState:
+        return self._move("pass", pawn=pawn, moment=moment)
 
     def hint(self, *, pawn: int | None = None, private: bool = False) -> GameState:
         """The hint is a line of the log; if `private`, only for this pawn's seats."""
-        return self._move("hint", pawn=pawn, private=private or None)
+        return self._move("hint", pawn=pawn, private=private)
 
     def decide(self, claim: int, *, accept: bool) -> GameState:
         return self._move("decide", claim=claim, accept=accept)
@@ -113,8 +102,8 @@ class RemoteGame:
     def resume(self) -> GameState:
         return self._move("resume")
 
-    def close_round(self, *, round: int | None = None, moment: str | None = None) -> GameState:
-        return self._move("close", round=round, moment=moment)
+    def close_round(self, *, moment: str | None = None) -> GameState:
+        return self._move("close", moment=moment)
 
     def rematch(self) -> GameState:
         return self._move("rematch")

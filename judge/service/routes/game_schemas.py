@@ -60,7 +60,6 @@ class JoinRequest(Body):
 
 class _MoveRequest(Body):
     id: str | None = Field(None, min_length=1, max_length=64, description="A retry is applied once.")
-    round: int | None = Field(None, description="`table.round`; in any other round the move is refused.")
     moment: Name | None = Field(None, description="The state's `moment`; at any other the move is refused.")
 
     def move(self) -> Move:
@@ -72,7 +71,7 @@ class _PawnMove(_MoveRequest):
 
 
 class ClaimMove(_PawnMove):
-    model_config = with_example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e", "round": 1})
+    model_config = with_example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e"})
 
     type: Literal["claim"]
     card: StrictInt | Name | None = Field(
@@ -86,7 +85,7 @@ class PassOrHintMove(_PawnMove):
     model_config = with_example({"type": "pass"})
 
     type: Literal["pass", "hint"]
-    private: bool | None = Field(None, description="For a hint: only this pawn's seats read it.")
+    private: bool = Field(False, description="For a hint: only this pawn's seats read it.")
 
 
 class SkipMove(_MoveRequest):
@@ -108,10 +107,10 @@ class VerdictMove(_MoveRequest):
     accept: bool
 
 
-class RemoveMove(_MoveRequest):
-    model_config = with_example({"type": "remove", "player": "Ben"})
+class UnseatMove(_MoveRequest):
+    model_config = with_example({"type": "unseat", "player": "Ben"})
 
-    type: Literal["remove", "unseat"]
+    type: Literal["unseat"]
     player: Name
 
 
@@ -166,7 +165,7 @@ MoveRequest = Annotated[
     ClaimMove
     | PassOrHintMove
     | VerdictMove
-    | RemoveMove
+    | UnseatMove
     | PlainMove
     | SkipMove
     | PlaceMove

@@ -82,12 +82,6 @@ def test_the_review_offers_unsaid_words_for_cards_that_are_left_with_translation
     assert review_text(session.review(), "sk") == "Dalo sa aj: 2 den (brloh), 5 disco."
 
 
-def test_a_vulgar_translation_is_left_out():
-    session = knowing({1: {"dung": "hovno"}})
-    session.give_up(0)
-    assert review_text(session.review(), "en") == "Also possible: 1 dung."
-
-
 def test_no_review_while_the_same_letter_goes_on():
     session = knowing({1: {"deer": ""}}, roll="special", narrow_r16=True)
     session.give_up(0)

@@ -61,7 +61,6 @@ def test_the_host_skips_removes_and_replaces_a_guest(replicas):
     a.move("pass")
     assert a.move("skip", pawn=1).log[-1].text == "The host skips B."
     a.move("close")
-    assert refusal(a.move, "remove", player="B") == "already_started"
     assert [seat.vacant for seat in a.move("unseat", player="B").seats] == [False, True]
     assert refusal(b.state) == "unknown_game"
     replicas.wait(0)

@@ -63,9 +63,9 @@ def test_a_retried_join_gets_the_same_seat_even_after_the_start(replicas):
 def test_a_seat_is_removed_by_itself_or_the_host_and_its_token_dies(replicas):
     host = replicas.create(lobby=True)
     anna, ben = host.invited.join("Anna"), host.invited.join("Ben")
-    assert refusal(anna.move, "remove", player="Ben") == "not_your_seat"
-    assert [seat.name for seat in anna.move("remove", player="anna").seats] == ["Ben"]
-    assert host.move("remove", player="Ben").seats == ()
+    assert refusal(anna.move, "unseat", player="Ben") == "not_your_seat"
+    assert [seat.name for seat in anna.move("unseat", player="anna").seats] == ["Ben"]
+    assert host.move("unseat", player="Ben").seats == ()
     assert refusal(anna.state) == refusal(ben.state) == "unknown_game"
 
 

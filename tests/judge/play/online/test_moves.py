@@ -26,15 +26,16 @@ def test_a_retried_move_is_applied_once_on_any_replica(replicas):
     a, b = replicas.phones()
     a.move("hint", id="0")
     a.move("hint", id="0")
-    first = a.claim(1, "bad", id="1", round=1)
+    task = a.state().moment
+    first = a.claim(1, "bad", id="1", moment=task)
     a.games = replicas.other
-    assert a.claim(1, "bad", id="1", round=1) == first
+    assert a.claim(1, "bad", id="1", moment=task) == first
     assert (first.table.hints, len(replicas.judge.questions)) == (1, 1)
     assert refusal(a.claim, 2, "other", id="1") == "move_id_reused"
     a.move("pass", id="2")
-    b.move("pass", id="2")  # Each token has its own ids.
-    closed = a.move("close", id="3", round=1)
-    assert a.move("close", id="3", round=1) == a.claim(1, "bad", id="1", round=1) == closed
+    review = b.move("pass", id="2").moment  # Each token has its own ids.
+    closed = a.move("close", id="3", moment=review)
+    assert a.move("close", id="3", moment=review) == a.claim(1, "bad", id="1", moment=task) == closed
 
 
 def test_twins_that_arrive_together_are_applied_once(replicas):
@@ -45,8 +46,9 @@ def test_twins_that_arrive_together_are_applied_once(replicas):
 
 def test_a_move_for_an_earlier_round_is_refused(replicas):
     a, b = replicas.phones()
-    a.move("pass"), b.move("pass"), a.move("close")
-    assert refusal(b.move, "pass", round=1) == "stale_move"
+    moment = a.move("pass").moment
+    b.move("pass"), a.move("close")
+    assert refusal(b.move, "pass", moment=moment) == "stale_move"
 
 
 def test_of_claims_on_one_card_exactly_one_wins(replicas):

@@ -133,7 +133,7 @@ def test_odd_text_and_numbers_in_moves_leave_the_game_readable(postgres_url, ser
     numbers = [-1, 0, 10**30]
     claim = {"type": "claim", "card": 1, "word": "bad"}
     bodies = [{**claim, field: text} for field in ("word", "card", "id") for text in texts]
-    bodies += [{**claim, field: number} for field in ("card", "pawn", "round") for number in numbers]
+    bodies += [{**claim, field: number} for field in ("card", "pawn") for number in numbers]
     bodies += [{"type": "overrule", "claim": number, "accept": True} for number in numbers]
     for body in bodies:
         game = create(http, players=["{count}", "B"], seed=seed_for(2))
@@ -248,7 +248,7 @@ def test_the_typed_client_plays_a_game(http):
         assert guest.image(card, size=16).startswith(b"\x89PNG")
         assert host.hint().log[-1].kind == "hint"
         host.decide(host.claim(card, "maybe").table.unsure, accept=True)
-        claim = host.claim(2, "bad", round=1).table.claims[-1]
+        claim = host.claim(2, "bad", moment=host.state().moment).table.claims[-1]
         with pytest.raises(BadInputError) as refused:
             guest.overrule(claim.id, accept=True)
         assert refused.value.code == "host_only"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -10,18 +11,45 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from judge import documents
+from judge import LocalJudge, Question, documents, load_deck
 from judge.quiz.forms import Form, family_code
+from judge.service.http.keys import configured_keys
 from judge.store import migrations
 from tests.judge.conftest import database_url, postgres_server_url, postgres_url  # noqa: F401
 from tests.judge.service.conftest import running
-from tests.released.household import wordjudge
+from tests.released.household import PLACE, wordjudge
 
-HOMES = sorted(Path(__file__).with_name("homes").iterdir())
+HOMES = [Path(__file__).with_name("homes") / commit for commit in ("6394ff9", "93b3611")]
 # Wording, clocks and addresses, none of which is stored.
-NOT_STORED = {"text", "prompt", "things", "join_url", "close_in", "updated", "expires"}
+NOT_STORED = {
+    "text",
+    "prompt",
+    "things",
+    "join_url",
+    "close_in",
+    "updated",
+    "expires",
+    "offline",
+    "host_away",
+    "host_away_in",
+}
 
-pytestmark = pytest.mark.parametrize("home", HOMES, ids=lambda home: home.name)
+
+@pytest.fixture(params=HOMES, ids=lambda home: home.name)
+def home(request, tmp_path, monkeypatch):
+    """A copy of what the release wrote, with its data folder in use."""
+    copy = shutil.copytree(request.param, tmp_path / request.param.name)
+    for file in filter(Path.is_file, copy.iterdir()):
+        file.write_text(file.read_text("utf-8").replace(PLACE, copy.as_posix()), "utf-8")
+    (tmp_path / "data").mkdir()
+    for file in copy.glob("deck-names.json"):
+        shutil.copy(file, tmp_path / "data")
+    for name, value in {"WORDJUDGE_HOME": str(tmp_path), "LC_ALL": "C.UTF-8", "TZ": "UTC"}.items():
+        monkeypatch.setenv(name, value)
+    return copy
+
+
+since_6394ff9 = pytest.mark.parametrize("home", HOMES[:1], ids=lambda home: home.name, indirect=True)
 
 
 def restore(home, url):
@@ -52,40 +80,57 @@ def as_before(now, then):
 
 
 def said(home, part):
-    return json.loads((home / "answers.json").read_text("utf-8"))[part]
+    return json.loads((home / "answers.json").read_text("utf-8")).get(part, "")
 
 
 @pytest.fixture
-def own_computer(home, tmp_path, monkeypatch):
-    (tmp_path / "data").mkdir()
+def own_computer(home, tmp_path):
     restore(home, f"sqlite:///{tmp_path}/data/wordjudge.sqlite3")
-    for name, value in {"WORDJUDGE_HOME": str(tmp_path), "LC_ALL": "C.UTF-8", "TZ": "UTC"}.items():
-        monkeypatch.setenv(name, value)
 
 
-def test_a_service_answers_as_the_release_did(home, database_url, real_judge):  # noqa: F811
+@pytest.fixture
+def service(home, database_url, real_judge, monkeypatch):  # noqa: F811
     restore(home, database_url)
-    with running(real_judge, database_url) as http:
-        for asked in said(home, "routes"):
-            now = http.get(asked["path"], headers=asked["headers"]).json()
-            assert as_before(now, asked["answer"]) == as_before(asked["answer"], asked["answer"]), asked[
-                "path"
-            ]
-
-        game = next(asked for asked in said(home, "routes") if asked["answer"].get("status") == "playing")
-        move = {"type": "pass", "pawn": game["answer"]["table"]["to_move"][0]}
-        moved = http.post(game["path"] + "/moves", json=move, headers=game["headers"]).json()
-        assert moved["version"] > game["answer"]["version"]
-        closed = next(
-            quiz for quiz in http.get("/v1/quizzes").json()["quizzes"] if quiz["status"] == "closed"
-        )
-        assert "Oto" in http.get(f"/v1/quizzes/{closed['id']}/files/report.csv").text
+    monkeypatch.setenv("WORDJUDGE_API_KEYS", said(home, "keys"))
+    with running(real_judge, database_url, keys=configured_keys()) as http:
+        http.headers.update(said(home, "routes")[0]["headers"])
+        yield http
 
 
-def test_the_commands_print_the_same_facts(own_computer, home):
+def test_a_service_answers_as_the_release_did(home, service):
+    for asked in said(home, "routes"):
+        then = asked["answer"]
+        now = service.get(asked["path"], headers=asked["headers"]).json()
+        if asked["path"] == "/v1/units":
+            now["units"] = [unit for unit in now["units"] if not unit["ready"]]
+        assert as_before(now, then) == as_before(then, then), asked["path"]
+
+
+def test_every_unfinished_game_of_a_service_goes_on(home, service):
+    games = [asked for asked in said(home, "routes") if asked["path"].startswith("/v1/games/")]
+    for game in (game for game in games if game["answer"]["status"] == "playing"):
+        table = game["answer"]["table"]
+        move = {"type": "pass", "pawn": table["to_move"][0]} if table["to_move"] else {"type": "roll"}
+        moved = service.post(game["path"] + "/moves", json=move, headers=game["headers"]).raise_for_status()
+        assert moved.json()["version"] > game["answer"]["version"]
+        for card in table["cards"][:2]:
+            assert service.get(f"{game['path']}/cards/{card['id']}/image").is_success
+
+
+def test_every_quiz_of_a_service_gives_its_report(home, service):
+    quizzes = next(asked for asked in said(home, "routes") if asked["path"] == "/v1/quizzes")["answer"]
+    for quiz in quizzes["quizzes"]:
+        if quiz["status"] != "closed":
+            service.post(f"/v1/quizzes/{quiz['id']}/close").raise_for_status()
+        assert "Oto" in service.get(f"/v1/quizzes/{quiz['id']}/files/report.csv").text
+
+
+def test_the_commands_print_the_same_facts(home, database_url, monkeypatch):  # noqa: F811
     def facts(printed):
-        return re.findall(r'\d+|[“„"]\w+[”“"]|\b(?:Eva|Ján|Ema)\b|(?<=,)[\w-]+', printed)
+        return re.findall(r'\d+|[“„"]\w+[”“"]|\b(?:Eva|Ján|Ema|Zuzka)\b|(?<=,)[\w-]+', printed)
 
+    restore(home, database_url)
+    monkeypatch.setenv("WORDJUDGE_DATABASE_URL", database_url)
     for asked in said(home, "commands"):
         now = iter(facts(wordjudge(*asked["arguments"])))
         assert [fact for fact in facts(asked["printed"]) if fact not in now] == [], asked["arguments"]
@@ -94,6 +139,48 @@ def test_the_commands_print_the_same_facts(own_computer, home):
 def test_a_saved_game_goes_on(own_computer, real_judge):
     real_judge.check()
     assert "Ťah" in wordjudge("play", "--resume", "2", "--plain", typed="\npass\n")
+
+
+@since_6394ff9
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command, typed, told",
+    [
+        ("daily --plain --player Ján --date 2026-11-30", "pass\n" * 12, "/17"),
+        ("play --resume 5 --plain", "pass\nC 2\n2 chick\n", "“chick”: accepted"),
+        ("play --resume 6 --plain", "pass\n", "Eva passes"),
+    ],
+    ids=["daily", "real table", "own deck"],
+)
+def test_every_kind_of_saved_game_goes_on(own_computer, command, typed, told):
+    assert told in wordjudge(*command.split(), typed=typed)
+
+
+@since_6394ff9
+def test_a_named_deck_keeps_its_words_and_printed_numbers(home):
+    printed = json.loads((home / "files" / "discs" / "printed-numbers.json").read_text("utf-8"))["cards"]
+    deck = load_deck("discs")
+    assert not deck.notes
+    assert {card.id: card.number for card in deck.cards} == {card["id"]: card["number"] for card in printed}
+    red = deck.card("red")
+    words = [red.labels["en"], red.accept["en"], red.refuse["en"], red.targets["en"]]
+    assert words == [("ball",), ("sun",), ("square",), ("red",)]
+
+
+@since_6394ff9
+@pytest.mark.slow
+def test_an_own_calibration_still_judges(home, tmp_path):
+    def verdicts():
+        judge = LocalJudge()
+        return [
+            judge.judge(Question(load_deck().card("farmyard"), word, "en")) for word in ("plough", "violin")
+        ]
+
+    shipped = verdicts()
+    shutil.copytree(home / "files" / "calibrations", tmp_path / "data" / "calibrations")
+    own = verdicts()
+    assert [each.verdict for each in own] == ["accept", "reject"]
+    assert own[0].judge != shipped[0].judge
 
 
 def test_exported_rulings_are_imported(own_computer, home):

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 import typer
 
 from judge.errors import WordJudgeError
-from judge.messages import DEFAULT_LANGUAGE, Message, MessageText
+from judge.messages import DEFAULT_LANGUAGE, Message
 
 _readers_language = DEFAULT_LANGUAGE
 
@@ -27,8 +27,6 @@ def spoken() -> str:
 
 def worded(said: str | Message | WordJudgeError) -> str:
     """In the language of whoever runs the command."""
-    if isinstance(said, MessageText):
-        said = said.message
     return said if isinstance(said, str) else said.text(_readers_language)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from embeddings.encoder import Vectors
-from embeddings.errors import Notice, Notify, cause_of
+from embeddings.errors import Notify, cause_of
 
 _FORMAT = 1
 
@@ -55,9 +55,9 @@ class VectorCache:
         except (sqlite3.OperationalError, OSError) as error:
             if not self._told_unusable:
                 self._told_unusable = True
-                self._notify(Notice("cache_unusable", path=self._path, cause=cause_of(error)))
+                self._notify("cache_unusable", {"path": self._path, "cause": cause_of(error)})
         except sqlite3.DatabaseError:
-            self._notify(Notice("cache_damaged", path=self._path))
+            self._notify("cache_damaged", {"path": self._path})
             with suppress(OSError):
                 self._path.unlink()
 

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from embeddings.errors import ModelError, Notice, Notify
+from embeddings.errors import ModelError, Notify
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 from embeddings.weights import Weights
 
@@ -26,7 +26,7 @@ def fetch(spec: ModelSpec, notify: Notify) -> Path:
 
     for name in faulty:
         if (folder / name).exists():
-            notify(Notice("cut_file", model=spec.name, file=name))
+            notify("cut_file", {"model": spec.name, "file": name})
     folder = hub.download(spec, _repository(spec), notify)
     if faulty := _faulty_files(spec, folder):
         raise ModelError("published_incomplete", model=spec.name, file=faulty[0])

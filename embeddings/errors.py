@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+# Is told the code and values of a wait, or of a second-best way being taken.
+Notify = Callable[[str, dict[str, object]], None]
+
 
 class ModelError(Exception):
     """A model is missing, damaged or of the wrong kind, or cannot run on this machine."""
@@ -10,20 +13,6 @@ class ModelError(Exception):
         super().__init__(code, values)
         self.code = code
         self.values = values
-
-
-class Notice:
-    """News of a wait, or of a second-best way being taken."""
-
-    def __init__(self, code: str, /, **values: object) -> None:
-        self.code = code
-        self.values = values
-
-    def __repr__(self) -> str:
-        return f"Notice({self.code!r}, **{self.values!r})"
-
-
-Notify = Callable[[Notice], None]
 
 
 def cause_of(error: BaseException) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from embeddings import faults
-from embeddings.errors import ModelError, Notice, Notify, cause_of
+from embeddings.errors import ModelError, Notify, cause_of
 
 # Private to PyTorch, so they are used only where they exist.
 _ONEDNN = ("_linear_pointwise", "_reorder_linear_weight", "_is_mkldnn_bf16_supported")
@@ -27,7 +27,7 @@ def best_device(notify: Notify) -> str:
             try:
                 _try_out(device)
             except Exception as error:  # A driver's faults have many classes.
-                notify(Notice("gpu_unusable", device=device, cause=cause_of(error)))
+                notify("gpu_unusable", {"device": device, "cause": cause_of(error)})
             else:
                 return device
     return "cpu"

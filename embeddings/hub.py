@@ -17,7 +17,7 @@ from huggingface_hub import HfApi, errors, get_hf_file_metadata, hf_hub_url
 from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-from embeddings.errors import ModelError, Notice, Notify, cause_of
+from embeddings.errors import ModelError, Notify, cause_of
 from embeddings.spec import ModelSpec
 
 # A file of the model itself or of one of its numbered parts, such as `0_CLIPModel`, but of no export.
@@ -50,7 +50,7 @@ def download(spec: ModelSpec, repository: Path, notify: Notify, *, only: str | N
         wanted = [only] if only else _needed_files(list(sizes), spec)
         megabytes = round(sum(sizes.get(name, 0) for name in wanted) / 1e6)
         code = "downloading" if megabytes else "downloading_unknown_size"
-        notify(Notice(code, model=spec.name, megabytes=megabytes))
+        notify(code, {"model": spec.name, "megabytes": megabytes})
         folder = repository / "snapshots" / commit
         with _alone_in(repository, notify):
             for name in wanted:
@@ -119,7 +119,7 @@ def _patiently(notify: Notify, ask: Callable[[], T]) -> T:
             seconds = int(asked_for) if asked_for.isdecimal() else pause
             if error.response.status_code not in _BUSY or seconds > _LONGEST_PAUSE:
                 raise
-        notify(Notice("hub_busy", seconds=seconds))
+        notify("hub_busy", {"seconds": seconds})
         time.sleep(seconds)
     return ask()
 
@@ -131,7 +131,7 @@ def _alone_in(repository: Path, notify: Notify) -> Iterator[None]:
     try:
         held = lock.acquire(timeout=1)
     except Timeout:
-        notify(Notice("other_download"))
+        notify("other_download", {})
         held = lock.acquire()
     with held:
         yield

@@ -16,7 +16,7 @@ from embeddings.batching import TextBatcher
 from embeddings.cache import VectorCache
 from embeddings.download import fetch, fetch_text_config, folder_of
 from embeddings.encoder import Box, Encoder, Vectors
-from embeddings.errors import ModelError, Notice, Notify
+from embeddings.errors import ModelError, Notify
 from embeddings.fast.files import NETWORKS, NetworkFiles
 from embeddings.spec import DEFAULT_MODEL, ModelSpec
 
@@ -121,7 +121,7 @@ class CachedModel:
     def _load(self, folder: Path) -> Encoder:
         if self._files is None:
             with _loading:
-                self._notify(Notice("loading", model=self.spec.short_name))
+                self._notify("loading", {"model": self.spec.short_name})
                 return load_encoder(self.spec, folder, self._notify)
         with faults.importing():
             from embeddings.fast.encoders import MiniLmEncoder, SiglipEncoder

@@ -30,18 +30,6 @@ class Message:
         return f"Message({self.key!r}, **{self.values!r})"
 
 
-class MessageText(str):
-    """A `Message` in English, for where a string is promised. Who knows of it can word it anew."""
-
-    message: Message
-
-    @classmethod
-    def of(cls, said: Message) -> "MessageText":
-        text = cls(said)
-        text.message = said
-        return text
-
-
 def message(language: str, key: str, /, **values: object) -> str:
     """Fill in a message. One that is a table of CLDR plural forms is chosen by `count`."""
     area, name = key.split(".", 1)

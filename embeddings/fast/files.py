@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from embeddings import faults
-from embeddings.errors import Notice, Notify, cause_of
+from embeddings.errors import Notify, cause_of
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 
 FORMAT = 2
@@ -38,7 +38,7 @@ class NetworkFiles:
         return self._kept(name) or self._written_out(name)
 
     def replace(self, name: str, damaged: Path) -> Path | bytes:
-        self._notify(Notice("network_damaged", path=damaged))
+        self._notify("network_damaged", {"path": damaged})
         return self._make(name, damaged) or self._written_out(name)
 
     def _kept(self, name: str) -> Path | None:
@@ -92,4 +92,4 @@ class NetworkFiles:
     def _tell_once(self, code: str, **values: object) -> None:
         if code not in self._told:
             self._told.add(code)
-            self._notify(Notice(code, **values))
+            self._notify(code, values)

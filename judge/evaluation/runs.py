@@ -26,7 +26,11 @@ class Evaluation:
     """Bad files are refused on creation, before any slow work."""
 
     def __init__(
-        self, files: Sequence[Path], model: str | None, notify: Callable[[str], None], out: Path | None = None
+        self,
+        files: Sequence[Path],
+        model: str | None,
+        notify: Callable[[Message], None],
+        out: Path | None = None,
     ) -> None:
         if out and any(out.resolve() == file.resolve() for file in files):
             raise BadInputError(Message("measuring.out_is_input", path=out))

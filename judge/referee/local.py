@@ -10,6 +10,7 @@ from cards import Card
 from embeddings.encoder import Vectors
 from judge.errors import BadInputError, WordJudgeError, own_errors
 from judge.language import get_language
+from judge.messages import Message
 from judge.protocol import Question, RulingBook, Strictness, Suggestion, Verdict
 from judge.referee.hearing import Hearing, check_strictness
 from judge.referee.readiness import Readiness
@@ -31,7 +32,7 @@ class LocalJudge:
         model: str | None = None,
         *,
         rulings: RulingBook | None = None,
-        notify: Callable[[str], None] | None = None,
+        notify: Callable[[Message], None] | None = None,
     ) -> None:
         notify = notify or (lambda _: None)
         with own_errors():

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from judge.errors import WordJudgeError, own_errors
 from judge.language import LANGUAGES, get_language
-from judge.messages import Message, MessageText
+from judge.messages import Message
 from judge.paths import compiled_dir
 from judge.scoring.vectors import VectorSource
 
@@ -18,7 +18,7 @@ _UNCOMMON_WORD = "zyzzogeton"
 
 
 class Readiness:
-    def __init__(self, vectors: VectorSource, notify: Callable[[str], None]) -> None:
+    def __init__(self, vectors: VectorSource, notify: Callable[[Message], None]) -> None:
         self._vectors = vectors
         self._notify = notify
         self._begun: set[str] = set()
@@ -29,7 +29,7 @@ class Readiness:
         with suppress(OSError):  # Where nothing can be kept, each is compiled when a word needs it.
             compiled_dir().mkdir(parents=True, exist_ok=True)
         if os.access(compiled_dir(), os.W_OK) and not any(compiled_dir().iterdir()):
-            self._notify(MessageText.of(Message("model.preparing_dictionaries")))
+            self._notify(Message("model.preparing_dictionaries"))
             for code in LANGUAGES:
                 _open_dictionaries(code)
 

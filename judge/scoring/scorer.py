@@ -14,6 +14,7 @@ from cards import Card
 from embeddings.encoder import Vectors
 from embeddings.spec import parse_model
 from judge.language import Word
+from judge.messages import Message
 from judge.scoring import colours
 from judge.scoring.calibration import (
     CHECKS,
@@ -61,7 +62,9 @@ class Assessment:
 
 
 class Scorer:
-    def __init__(self, model: str | None, notify: Callable[[str], None], *, use_shipped: bool = True) -> None:
+    def __init__(
+        self, model: str | None, notify: Callable[[Message], None], *, use_shipped: bool = True
+    ) -> None:
         self.vectors = VectorSource(parse_model(model), notify, use_shipped=use_shipped)
         self._senses = Senses(self.vectors)
         self._finder = EvidenceFinder(self.vectors)

@@ -7,10 +7,9 @@ import numpy as np
 
 from cards import Card
 from embeddings.encoder import Box, Vectors, unit
-from embeddings.errors import Notice
 from embeddings.model import CachedModel
 from embeddings.spec import MEANING_MODEL, ModelSpec
-from judge.messages import Message, MessageText
+from judge.messages import Message
 from judge.paths import cache_dir
 from judge.scoring.concepts import knowledge
 from judge.scoring.shipped import ShippedTable, shipped
@@ -56,9 +55,11 @@ def sample_words(language: str) -> list[str]:
 class VectorSource:
     """A word's *look* is its vector in the picture model; its *meaning*, in the word-to-word model."""
 
-    def __init__(self, spec: ModelSpec, notify: Callable[[str], None], *, use_shipped: bool = True) -> None:
-        def tell(notice: Notice) -> None:
-            notify(MessageText.of(Message(f"model.{notice.code}", **notice.values)))
+    def __init__(
+        self, spec: ModelSpec, notify: Callable[[Message], None], *, use_shipped: bool = True
+    ) -> None:
+        def tell(code: str, values: dict[str, object]) -> None:
+            notify(Message(f"model.{code}", **values))
 
         self.spec = spec
         self._use_shipped = use_shipped

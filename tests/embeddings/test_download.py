@@ -100,8 +100,8 @@ def mock(monkeypatch, tmp_path):
 
 def told(spec=SPEC):
     notices = []
-    fetch(spec, notices.append)
-    return [notice.code for notice in notices if "downloading" not in notice.code]
+    fetch(spec, lambda *told: notices.append(told))
+    return [code for code, _ in notices if "downloading" not in code]
 
 
 def fault(spec=SPEC):

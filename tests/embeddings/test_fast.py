@@ -148,10 +148,12 @@ def snapshot(tmp_path):
 
 def told_when_used(snapshot):
     notices = []
-    files = NetworkFiles(MEANING_MODEL, snapshot, snapshot.parents[2] / "spare", notices.append)
+    files = NetworkFiles(
+        MEANING_MODEL, snapshot, snapshot.parents[2] / "spare", lambda *told: notices.append(told)
+    )
     cow, cattle, rocket = MiniLmEncoder(snapshot, files).encode_texts(["cow", "cattle", "rocket"])
     assert cow @ cattle > cow @ rocket + 0.2
-    return [notice.code for notice in notices]
+    return [code for code, _ in notices]
 
 
 def maker(snapshot, preamble=""):
@@ -161,7 +163,7 @@ from embeddings.fast.files import NetworkFiles
 from embeddings.spec import MEANING_MODEL
 {preamble}
 folder = pathlib.Path({str(snapshot)!r})
-NetworkFiles(MEANING_MODEL, folder, folder.parents[2] / "spare", lambda notice: print(notice.code)).make_all()
+NetworkFiles(MEANING_MODEL, folder, folder.parents[2] / "spare", lambda code, _: print(code)).make_all()
 """
     return subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True)
 
@@ -208,5 +210,7 @@ def test_a_full_disk_does_not_delay_the_start(snapshot, monkeypatch):
     full = shutil.disk_usage(snapshot)._replace(free=0)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
     notices = []
-    NetworkFiles(MEANING_MODEL, snapshot, snapshot.parents[2] / "spare", notices.append).make_all()
-    assert [notice.code for notice in notices] == ["kept_elsewhere", "not_kept"]
+    NetworkFiles(
+        MEANING_MODEL, snapshot, snapshot.parents[2] / "spare", lambda *told: notices.append(told)
+    ).make_all()
+    assert [code for code, _ in notices] == ["kept_elsewhere", "not_kept"]

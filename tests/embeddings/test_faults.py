@@ -42,8 +42,8 @@ def test_a_gpu_is_used_if_there_is_one(gpu):
 def test_a_gpu_without_kernels_gives_way_to_the_processor_unless_it_was_asked_for(gpu, monkeypatch):
     monkeypatch.setattr(torch, "ones", failing(RuntimeError(NO_KERNELS)))
     notices = []
-    assert hardware.best_device(notices.append) == "cpu"
-    assert [(each.code, each.values["cause"]) for each in notices] == [
+    assert hardware.best_device(lambda *told: notices.append(told)) == "cpu"
+    assert [(code, values["cause"]) for code, values in notices] == [
         ("gpu_unusable", NO_KERNELS.splitlines()[0])
     ]
     monkeypatch.setenv("WORDJUDGE_DEVICE", "cuda")
@@ -100,7 +100,7 @@ def test_a_fault_is_worded_in_both_languages(monkeypatch):
 
 def test_the_catalogue_has_every_code_and_no_other():
     source = "".join(path.read_text("utf-8") for path in Path(embeddings.__file__).parent.rglob("*.py"))
-    raised = set(re.findall(r'(?:ModelError|Notice|_naming|_tell_once)\(\s*"(\w+)"', source))
+    raised = set(re.findall(r'(?:ModelError|notify|_naming|_tell_once)\(\s*"(\w+)"', source))
     assert (
         raised
         <= messages_of("en", "model").keys() - {"preparing_dictionaries"}

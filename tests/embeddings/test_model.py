@@ -44,7 +44,7 @@ def fake(monkeypatch):
 
 
 def model_in(folder):
-    return CachedModel(parse_model(str(folder)), folder.parent / "cache", lambda note: None)
+    return CachedModel(parse_model(str(folder)), folder.parent / "cache", print)
 
 
 def test_names():
@@ -81,9 +81,9 @@ def test_a_damaged_cache_starts_afresh(folder, fake):
 def test_a_cache_that_cannot_be_written_is_said_so_once(folder, fake):
     (folder.parent / "cache").touch()
     notices = []
-    model = CachedModel(parse_model(str(folder)), folder.parent / "cache", notices.append)
+    model = CachedModel(parse_model(str(folder)), folder.parent / "cache", lambda *told: notices.append(told))
     assert [model.texts([text])[0, 0] for text in ("a", "bb")] == [1, 2]
-    assert [notice.code for notice in notices] == ["loading", "cache_unusable"]
+    assert [code for code, _ in notices] == ["loading", "cache_unusable"]
 
 
 def test_half_a_model_is_refused_by_name(folder):

@@ -41,8 +41,8 @@ def test_dictionaries_are_compiled_with_the_first_set_up_only(monkeypatch, tmp_p
     for _ in range(2):
         LocalJudge(notify=notes.append).check()
     assert {path.name for path in tmp_path.iterdir()} == {"en", "sk"}
-    assert notes[-1].startswith("Preparing the dictionaries") and notes.count(notes[-1]) == 1
-    assert notes[-1].message.text("sk").startswith("Pripravujú sa slovníky")
+    assert [note.key for note in notes].count("model.preparing_dictionaries") == 1
+    assert notes[-1].text("sk").startswith("Pripravujú sa slovníky")
 
 
 def test_a_program_that_ends_first_does_not_wait_for_it():

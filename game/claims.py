@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from game.errors import Obstacle
 from game.events import Verdict
 
 Status = Literal["judging", "unsure", "accepted", "refused", "slip", "void"]
@@ -49,9 +50,15 @@ class Claim:
         return "slip" if outcome == "slip" else "refused"
 
     @property
-    def may_repeat(self) -> bool:
-        """The judge has already called it a repeat, so it is a slip or people say that it is another word."""
-        return self.verdict is not None and self.verdict.code == "repeated"
+    def stock(self) -> bool:
+        return self.verdict is not None and self.verdict.stock
+
+    def answers_to(self, rule: Obstacle) -> bool:
+        """Whether the round must hold the word to the rule against repeats, or against a second stock word.
+
+        Not if the judge has already done so: then the word is a slip, or people have allowed it.
+        """
+        return self.verdict is not None and self.status != "slip" and self.verdict.code != rule
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ Obstacle = Literal[
     "card_taken",
     "card_held",
     "repeated",
+    "stock_spent",
     "withdrawn",
     "too_many_claims",
     "no_such_claim",

@@ -12,10 +12,10 @@ PassCause = Literal["choice", "time", "silence", "skipped", "absent"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """A referee's answer. A slip is a wrong letter, an unknown word or a repeat (D10).
+    """A referee's answer. A slip is a wrong letter, an unknown word, a repeat (D10) or a second stock word.
 
     `likely_word` is what a misspelt word was probably meant to be. `repeat_key` is given if it is not the
-    lemma, and is the same for all spellings of one word."""
+    lemma, and is the same for all spellings of one word. A `stock` word is true of many cards (D19)."""
 
     outcome: Literal["accept", "unsure", "reject", "slip"]
     word: str
@@ -27,6 +27,7 @@ class Verdict:
     judge: str = ""
     likely_word: str | None = None
     repeat_key: str | None = None
+    stock: bool = False
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Round:
 
     `earlier` holds the claims accepted in this turn before this roll, under the narrow reading of R16.
     A task that is `eased` asks for one card fewer, and is still worth the whole roll (D20).
+    With `stock_words`, a pawn may score any number of them (D19).
     """
 
     letter: str
@@ -37,6 +38,7 @@ class Round:
     earlier: tuple[Claim, ...] = ()
     moves: tuple[Claim | Pass, ...] = ()
     eased: bool = False
+    stock_words: bool = False
 
     @property
     def shared(self) -> bool:
@@ -89,6 +91,8 @@ class Tally:
         self.named: Counter[int] = Counter()
         self.refusals: Counter[int] = Counter()
         self.passed: set[int] = set()
+        # The claim on which each pawn has spent its one stock word.
+        self.stock: dict[int, Claim] = {}
         for move in round_.moves:
             self._count(move)
 
@@ -102,6 +106,8 @@ class Tally:
         elif move.status == "accepted":
             self.taken[move.card] = move
             self.named[move.pawn] += 1
+            if move.stock and not self._round.stock_words:
+                self.stock.setdefault(move.pawn, move)
         elif move.status == "refused":
             self.refusals[move.pawn] += 1
         elif move.status != "slip":
@@ -129,10 +135,11 @@ class Tally:
             return "card_taken"
         if claim.card in self.held:
             return "card_held"
-        counts = claim.status not in ("judging", "slip") and not claim.may_repeat
-        return (
-            "repeated" if counts and any(claim.repeat_key == used.repeat_key for used in self.used) else None
-        )
+        if claim.answers_to("repeated") and any(claim.repeat_key == used.repeat_key for used in self.used):
+            return "repeated"
+        if claim.answers_to("stock_spent") and claim.stock and claim.pawn in self.stock:
+            return "stock_spent"
+        return None
 
     def _awaits_verdict(self, pawn: int) -> bool:
         return any(claim.pawn == pawn for claim in self.held.values())
@@ -170,6 +177,10 @@ class Tally:
         if self._round.shared:
             return "shared"
         return "task" if playing == self._round.order[:1] else "answers"
+
+    def is_stock_word(self, claim: Claim) -> bool:
+        """Whether the claim is the one stock word that its pawn may score (D19)."""
+        return self.stock.get(claim.pawn) == claim
 
     def status(self, claim: Claim) -> Status:
         return "void" if claim.id in self.void else claim.status

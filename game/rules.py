@@ -89,10 +89,18 @@ def _begin_round(state: State, event: events.Rolled) -> State:
     cards = frozenset(card for card in state.table if card is not None)
     if not cards and state.settings.referee:
         raise IllegalMoveError("empty_table")
-    eased = "fewer_cards" in state.settings.pawns[state.active].handicaps
+    round_ = Round(
+        event.letter,
+        event.roll,
+        order,
+        cards,
+        earlier=state.carried,
+        eased="fewer_cards" in state.settings.pawns[state.active].handicaps,
+        stock_words=state.settings.stock_words,
+    )
     return replace(
         state,
-        round=Round(event.letter, event.roll, order, cards, earlier=state.carried, eased=eased),
+        round=round_,
         rounds=state.rounds + 1,
         letter=event.letter,
         bag=tuple(tile for tile in state.bag if tile != event.letter),

@@ -46,8 +46,9 @@ class Settings:
     """`players` sit clockwise and `tiles` are in alphabetical order.
 
     In a `referee` game people deal, draw and roll at a real table, so it has no `cards` of its own.
-    `silence_limit` is how long an online seat may stay silent (D17). The language and the fields from
-    `deck` on mean nothing to the rules; they are kept so that a resumed game is refereed as it began.
+    `silence_limit` is how long an online seat may stay silent (D17), and `stock_words` lifts the limit of
+    D19. The language and the fields from `deck` on mean nothing to the rules; they are kept so that a resumed
+    game is refereed as it began.
     """
 
     players: tuple[Player, ...]
@@ -60,12 +61,12 @@ class Settings:
     time_limit: float | None = None
     silence_limit: float | None = None
     narrow_r16: bool = False
+    stock_words: bool = False
     deck: str = "default"
     deck_version: str = ""
     strictness: str = "normal"
     exact_spelling: bool = False
     use_rulings: bool = True
-    stock_words: bool = True
     show_titles: bool = False
     referee: bool = False
 

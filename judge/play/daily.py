@@ -52,7 +52,6 @@ class Challenge(Game):
             length=SQUARES,
             deck_version=deck.version,
             use_rulings=False,
-            stock_words=False,
         )
         return cls.replay(settings, Started(settings.cards, (), 0, at=at))._rolled(at)
 

@@ -133,7 +133,7 @@ class _Step:
         for claim in new.claims[: len(old.claims)]:
             was, now = old.tally.void.get(claim.id), new.tally.void.get(claim.id)
             if now and not was and not claim.withdrawn and claim.status != "slip":
-                cause = now if now in ("repeated", "card_taken") else "out_of_turn"
+                cause = now if now in ("repeated", "card_taken", "stock_spent") else "out_of_turn"
                 yield "void", self._claim(claim, self.say(f"void_{cause}"))
             elif was and not now and claim.status in ("accepted", "refused", "unsure"):
                 yield claim.status, self._claim(claim, self.say(f"stands_{claim.status}"))
@@ -159,4 +159,6 @@ class _Step:
 
     def _claim(self, claim: Claim, outcome: str) -> str:
         card = card_number(self.after, claim.card)
+        if self.after.round and self.after.round.tally.is_stock_word(claim):
+            outcome += " " + self.say("stock_word")
         return self.say("claim", claim.pawn, number=claim.number, card=card, word=claim.word, outcome=outcome)

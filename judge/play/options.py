@@ -124,7 +124,9 @@ class OptionsView:
         Flag("--no-rulings", help="Neither use nor remember people's rulings.", negates=True),
     )
     stock_words: bool = option(
-        False, "Allow words that fit most cards of any deck, such as 'blue' or 'air'.", Flag("--stock-words")
+        False,
+        "Allow any number of words that fit many cards, such as 'blue', and not one to a pawn in each round.",
+        Flag("--stock-words"),
     )
     show_titles: bool = option(False, "Show the cards' titles during play.", Flag("--show-titles"))
     handicaps: dict[str, list[Handicap]] = option(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 SUGGESTIONS_PER_CARD = 20
 _SPELLINGS_TRIED = 3
 # Overruling these says nothing on whether the word suits the card.
-_NOT_ABOUT_THE_CARD = frozenset({"wrong_letter", "repeated"})
+_NOT_ABOUT_THE_CARD = frozenset({"wrong_letter", "repeated", "stock_spent"})
 
 
 class GameJudge(Judge, Protocol):
@@ -39,6 +39,7 @@ class Referee:
 
     def verdict(self, round_: Round, claim: Claim, ui_language: str) -> events.Verdict:
         handicaps = self._settings.pawns[claim.pawn].handicaps
+        stock_word = round_.tally.stock.get(claim.pawn)
         question = Question(
             card=self._deck.card(claim.card),
             word=claim.typed,
@@ -50,7 +51,7 @@ class Referee:
             ui_language=ui_language,
             exact_spelling=self._settings.exact_spelling and "spelling" not in handicaps,
             use_rulings=self._settings.use_rulings,
-            stock_words=self._settings.stock_words,
+            stock_words=stock_word is None or stock_word.id > claim.id,
         )
         verdict = self._judge.judge(question)
         if "spelling" in handicaps and verdict.code == "unknown_word":
@@ -67,6 +68,7 @@ class Referee:
             judge=verdict.judge,
             likely_word=verdict.likely_word,
             repeat_key=min(keys) if len(keys) == 1 and verdict.lemma not in keys else None,
+            stock=verdict.stock,
         )
 
     def _as_meant(self, question: Question) -> Verdict | None:

@@ -56,7 +56,8 @@ class CardView:
 @dataclass(frozen=True)
 class ClaimView:
     """`id` is for the session; `number` counts from 1 in each round, for people. `settled` means that the
-    judge was unsure, and the claim has been decided since. The last four fields are always the judge's."""
+    judge was unsure, and the claim has been decided since. `probability`, `code`, `reason` and `likely_word`
+    are always the judge's. `stock` marks the one stock word that the pawn may score in the round."""
 
     id: int
     number: int
@@ -71,6 +72,7 @@ class ClaimView:
     code: str
     reason: str
     likely_word: str | None = None
+    stock: bool = False
 
 
 @dataclass(frozen=True)
@@ -226,6 +228,7 @@ def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
         code=verdict.code if verdict else "",
         reason=verdict.reason if verdict else "",
         likely_word=verdict.likely_word if verdict else None,
+        stock=round_.tally.is_stock_word(claim),
     )
 
 

@@ -21,9 +21,10 @@ def random_event(dice, state, now):
     waiting = dice.choice([claim.id for claim in state.open_claims] or [claim])
     word = f"word{dice.randrange(12)}"
     outcome = dice.choice(["accept", "accept", "accept", "reject", "unsure", "slip"])
+    stock = dice.random() < 0.3
     weighted = {
         events.Claimed(pawn, dice.choice(state.table) or "", word, at=now): 10,
-        events.Judged(waiting, events.Verdict(outcome, word, word, dice.random()), at=now): 10,
+        events.Judged(waiting, events.Verdict(outcome, word, word, dice.random(), stock=stock), at=now): 10,
         events.Decided(waiting, dice.random() < 0.5, at=now): 3,
         events.Overruled(claim, dice.random() < 0.5, at=now): 3,
         events.Passed(pawn, at=now): 1,
@@ -72,6 +73,8 @@ def test_no_card_or_tile_is_lost_or_doubled_and_no_round_breaks_a_rule(seed):
             accepted = [claim for claim in round_.claims if tally.status(claim) == "accepted"]
             assert len({claim.card for claim in accepted} - set(tally.held)) == len(accepted)
             assert len({claim.lemma for claim in tally.used}) == len(tally.used)
+            stock = [claim.pawn for claim in accepted if claim.stock]
+            assert len(stock) == len(set(stock))
             assert all(tally.named[pawn] <= round_.goal(pawn) for pawn in round_.order)
             assert all(tally.refusals[pawn] <= round_.tries(pawn) for pawn in round_.order)
             assert state.to_move or state.open_claims or state.phase == "review"

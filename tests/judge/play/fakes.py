@@ -11,10 +11,12 @@ from judge.protocol import Suggestion, Verdict
 ANSWERS = {
     "bad": ("reject", 0.1, "unrelated"),
     "maybe": ("unsure", 0.6, "borderline"),
+    "grey": ("unsure", 0.6, "borderline"),
     "typo": ("reject", 0.0, "unknown_word"),
     "braed": ("reject", 0.0, "unknown_word"),
     "elsewhere": ("reject", 0.0, "wrong_letter"),
 }
+STOCK = ("blue", "green", "grey")
 
 
 class FakeJudge:
@@ -36,6 +38,9 @@ class FakeJudge:
         said = Verdict(
             word, word, word, *where, outcome, probability, code, "Why.", "model", "normal", "fake"
         )
+        if word in STOCK:
+            spent = replace(said, verdict="reject", code="stock_spent", source="rule")
+            return replace(said if question.stock_words else spent, stock=True)
         return replace(said, likely_word="bread") if word == "braed" else said
 
     def suggest(self, card, language, *, letter=None, limit=10, strictness="normal"):

@@ -55,5 +55,5 @@ def test_any_game_can_be_shown_and_told_in_both_languages():
 def test_both_languages_have_every_message_and_explain_every_obstacle():
     english = messages_of("en", "play")
     assert english.keys() == messages_of("sk", "play").keys()
-    only_void_a_claim = {"repeated", "withdrawn", "already_judged"}
+    only_void_a_claim = {"repeated", "stock_spent", "withdrawn", "already_judged"}
     assert {f"error_{code}" for code in set(get_args(Obstacle)) - only_void_a_claim} <= english.keys()

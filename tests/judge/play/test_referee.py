@@ -109,10 +109,3 @@ def test_d14_undoing_an_overrule_leaves_the_rulings_as_they_were(real_judge, tmp
         assert rulings() == [("tuba", False)]
         session.overrule()
         assert rulings() == [("tuba", True)]
-
-
-def test_d19_the_judge_is_told_whether_stock_words_count():
-    for allowed in (True, False):
-        session = start(stock_words=allowed)
-        session.play(0, 1, "blue")
-        assert session.judge.questions[0].stock_words is allowed

@@ -43,7 +43,7 @@ export function verdict(play, claim, place) {
     h(
       "div",
       {},
-      h("p", {}, h("strong", { lang: table.language }, claim.word), " ", h("span.who", {}, table.pawns[claim.pawn].name)),
+      h("p", {}, h("strong", { lang: table.language }, claim.word), " ", h("span.who", {}, table.pawns[claim.pawn].name), claim.stock && [" ", h("span.stock", {}, t("stock_word"))]),
       h("p.reason", {}, h("b", {}, outcome), claim.reason && ` · ${claim.reason}`),
     ),
     mayOverrule && set(overrule(), { "data-key": claim.id, "aria-label": `${label}: ${claim.word}` }),

@@ -63,7 +63,7 @@ export default {
   exact_spelling: "Demand exact spelling, with diacritics",
   narrow_r16: "Keep the letter and the cards after a shared round",
   use_rulings: "Let our earlier overrules count",
-  stock_words: "Allow words that fit nearly any picture, like “blue”",
+  stock_words: "Allow more than one stock word, like “blue”, in a round",
   show_titles: "Show the cards’ titles during play",
   seed: "Number of the deal",
   seed_help: "The same number deals the same game. Leave it empty for a surprise.",
@@ -150,6 +150,7 @@ export default {
   status_unsure: "Unsure",
   status_slip: "A slip, costs nothing",
   status_void: "Void, costs nothing",
+  stock_word: "stock word, one in a round",
   overruled: "overruled",
   overrule_accept: "Allow",
   overrule_refuse: "Reject",
@@ -185,7 +186,7 @@ export default {
 
   // Help
   help: "How to play",
-  help_letter: "Pick a card and type a word that starts with the letter and goes with the picture.",
+  help_letter: "Pick a card and type a word that starts with the letter and goes with the picture. Of stock words, which fit many cards, like “blue”, you may score one in a round.",
   help_die: "The die says how many cards to name. Name them all to move that far. Three rejected words end your task.",
   help_answers: "Then each opponent has one try, for one square. The first to reach the flag wins.",
   help_star: "On the star, everybody searches at once, until somebody has three cards. Each card is one square.",

@@ -64,7 +64,7 @@ export default {
   exact_spelling: "Vyžadovať presný pravopis aj s diakritikou",
   narrow_r16: "Po spoločnom kole ponechať písmeno aj karty",
   use_rulings: "Brať do úvahy verdikty, ktoré sme už zmenili",
-  stock_words: "Uznávať aj slová, ktoré sedia takmer na každý obrázok, napríklad „tieň“",
+  stock_words: "Uznávať v kole viac než jedno univerzálne slovo, napríklad „modrý“",
   show_titles: "Ukazovať počas hry názvy kariet",
   seed: "Číslo rozdania",
   seed_help: "Rovnaké číslo rozdá rovnakú hru. Ak chceš prekvapenie, nevypĺňaj ho.",
@@ -151,6 +151,7 @@ export default {
   status_unsure: "Neisté",
   status_slip: "Omyl, pokus ti zostáva",
   status_void: "Neplatí, pokus ti zostáva",
+  stock_word: "univerzálne slovo, jedno za kolo",
   overruled: "zmenený verdikt",
   overrule_accept: "Uznať",
   overrule_refuse: "Neuznať",
@@ -190,7 +191,7 @@ export default {
 
   // Help
   help: "Ako sa hrá",
-  help_letter: "Vyber si kartu a napíš slovo, ktoré sa začína vytiahnutým písmenom a súvisí s obrázkom.",
+  help_letter: "Vyber si kartu a napíš slovo, ktoré sa začína vytiahnutým písmenom a súvisí s obrázkom. Univerzálne slovo, ktoré sedí na veľa kariet (napríklad „modrý“), ti v kole platí len jedno.",
   help_die: "Kocka určí, koľko kariet treba pomenovať. Ak sa to podarí, o toľko postúpiš. Tretie zamietnuté slovo úlohu ukončí.",
   help_answers: "Potom má každý súper jeden pokus za jedno políčko. Vyhráva, kto prvý dôjde k vlajke.",
   help_star: "Keď padne hviezda, hľadajú všetci naraz, kým niekto nemá tri karty. Každá karta je jedno políčko.",

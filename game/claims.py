@@ -33,9 +33,11 @@ class Claim:
         return ((self.verdict and self.verdict.lemma) or self.word).casefold()
 
     @property
-    def repeat_key(self) -> str:
+    def repeat_keys(self) -> set[str]:
         """What R8 compares (D8)."""
-        return (self.verdict and self.verdict.repeat_key) or self.lemma
+        if self.verdict is None:
+            return set()
+        return set(self.verdict.repeat_keys or [self.verdict.repeat_key or self.lemma])
 
     @property
     def status(self) -> Status:

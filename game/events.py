@@ -14,8 +14,10 @@ PassCause = Literal["choice", "time", "silence", "skipped", "absent"]
 class Verdict:
     """A referee's answer. A slip is a wrong letter, an unknown word, a repeat (D10) or a second stock word.
 
-    `likely_word` is what a misspelt word was probably meant to be. `repeat_key` is given if it is not the
-    lemma, and is the same for all spellings of one word. A `stock` word is true of many cards (D19)."""
+    `likely_word` is what a misspelt word was probably meant to be. Two words are one (D8) if they share one
+    of their `repeat_keys`; the verdicts of earlier releases have a single `repeat_key`, or else the lemma.
+    A `stock` word is true of many cards (D19).
+    """
 
     outcome: Literal["accept", "unsure", "reject", "slip"]
     word: str
@@ -28,6 +30,7 @@ class Verdict:
     likely_word: str | None = None
     repeat_key: str | None = None
     stock: bool = False
+    repeat_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

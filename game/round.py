@@ -135,7 +135,7 @@ class Tally:
             return "card_taken"
         if claim.card in self.held:
             return "card_held"
-        if claim.answers_to("repeated") and any(claim.repeat_key == used.repeat_key for used in self.used):
+        if claim.answers_to("repeated") and any(claim.repeat_keys & used.repeat_keys for used in self.used):
             return "repeated"
         if claim.answers_to("stock_spent") and claim.stock and claim.pawn in self.stock:
             return "stock_spent"

@@ -56,7 +56,6 @@ class Referee:
         verdict = self._judge.judge(question)
         if "spelling" in handicaps and verdict.code == "unknown_word":
             verdict = self._as_meant(question) or verdict
-        keys = get_language(question.language).repeat_keys(verdict.lemma)
         return events.Verdict(
             outcome="slip" if verdict.code in SLIP_CODES else verdict.verdict,
             word=verdict.word,
@@ -67,7 +66,7 @@ class Referee:
             source=verdict.source,
             judge=verdict.judge,
             likely_word=verdict.likely_word,
-            repeat_key=min(keys) if len(keys) == 1 and verdict.lemma not in keys else None,
+            repeat_keys=tuple(sorted(get_language(question.language).repeat_keys(verdict.lemma))),
             stock=verdict.stock,
         )
 

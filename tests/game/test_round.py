@@ -139,3 +139,11 @@ def test_a_round_takes_only_so_many_claims_and_can_still_end():
         table.claim(0, 1)
     table.close()
     assert table.state.turn == 2
+
+
+def test_d8_verdicts_of_earlier_releases_are_compared_by_their_one_key():
+    table = Table("special")
+    for pawn, (word, key) in enumerate([("harbor", None), ("harbour", "harbor"), ("old harbor", None)]):
+        verdict = events.Verdict("accept", word, word, 0.9, repeat_key=key)
+        table.push(events.Judged, table.claim(pawn, pawn + 1), verdict)
+    assert table.statuses == ["accepted", "void", "accepted"]

@@ -35,8 +35,9 @@ class FakeJudge:
         misplaced = " for " in word and not word.endswith(f" for {question.card.id}")
         outcome, probability, code = ANSWERS.get("bad" if misplaced else word, ("accept", 0.9, "related"))
         where = (question.card.id, question.language)
+        lemma = word.replace(" for ", "_")  # Or all suggestions would share a word, and be repeats.
         said = Verdict(
-            word, word, word, *where, outcome, probability, code, "Why.", "model", "normal", "fake"
+            word, word, lemma, *where, outcome, probability, code, "Why.", "model", "normal", "fake"
         )
         if word in STOCK:
             spent = replace(said, verdict="reject", code="stock_spent", source="rule")

@@ -223,9 +223,22 @@ def test_the_view_is_plain_data():
     assert view["prompt"] == f"A: name 2 cards with words that start with {view['letter']}."
 
 
-def test_d8_two_spellings_of_a_word_are_one_also_when_they_are_judged_at_once():
+@pytest.mark.parametrize("first_judged", [0, 1])
+@pytest.mark.parametrize(
+    ("words", "second"),
+    [
+        (("harbour", "harbor"), "void"),
+        (("bee hive", "beehive"), "void"),
+        (("beehive", "bee hive"), "void"),
+        (("fox", "red fox"), "void"),
+        (("beehive", "bee"), "accepted"),
+    ],
+)
+def test_d8_d18_of_two_ways_to_say_one_word_that_arrive_together_the_first_counts(
+    words, second, first_judged
+):
     session = start("special")
-    first = session.claim(0, 1, "harbour")
-    session.play(1, 2, "harbor")
-    session.judge_claim(first)
-    assert statuses(session) == ["accepted", "void"]
+    claims = [session.claim(pawn, pawn + 1, word) for pawn, word in enumerate(words)]
+    session.judge_claim(claims.pop(first_judged))
+    session.judge_claim(claims.pop())
+    assert statuses(session) == ["accepted", second]

@@ -4,14 +4,33 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.errors import Obstacle
-from game.events import Verdict
+from game.events import Point, Verdict
 
 Status = Literal["judging", "unsure", "accepted", "refused", "slip", "void"]
+AppealStatus = Literal["pointing", "judging", "won", "lost"]
+
+
+@dataclass(frozen=True)
+class Appeal:
+    """A close look at one spot of a card (D21). It is open until it has a `verdict`."""
+
+    point: Point | None = None
+    verdict: Verdict | None = None
+
+    @property
+    def status(self) -> AppealStatus:
+        if self.verdict is None:
+            return "pointing" if self.point is None else "judging"
+        # A slip here is a second stock word: the judge saw it, so the refusal goes.
+        return "won" if self.verdict.outcome in ("accept", "slip") else "lost"
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`id` counts through the game and `number` through the round. `decision` settles an unsure verdict."""
+    """`id` counts through the game and `number` through the round. `decision` settles an unsure verdict.
+
+    A won `appeal` replaces the `verdict`.
+    """
 
     id: int
     number: int
@@ -22,6 +41,7 @@ class Claim:
     decision: bool | None = None
     overruled: bool = False
     withdrawn: bool = False
+    appeal: Appeal | None = None
 
     @property
     def word(self) -> str:
@@ -50,6 +70,19 @@ class Claim:
         if (outcome == "accept" or bool(self.decision)) != self.overruled:
             return "accepted"
         return "slip" if outcome == "slip" else "refused"
+
+    @property
+    def appeal_status(self) -> AppealStatus | None:
+        return self.appeal.status if self.appeal else None
+
+    @property
+    def under_appeal(self) -> bool:
+        return self.appeal_status in ("pointing", "judging")
+
+    @property
+    def awaits_judge(self) -> bool:
+        """For its verdict, or for that on its appeal."""
+        return (self.verdict is None and not self.withdrawn) or self.appeal_status == "judging"
 
     @property
     def stock(self) -> bool:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Roll = Literal[2, 3, 4, 5, "special"]
+# A spot on a card, as shares of its width and height from the top left.
+Point = tuple[float, float]
 PassCause = Literal["choice", "time", "silence", "skipped", "absent"]
 
 
@@ -77,14 +79,24 @@ class Claimed(Event):
 
 
 @dataclass(frozen=True)
+class Appealed(Event):
+    """A pawn appeals (D21). Without a `point` it is still choosing one, and a second event brings that."""
+
+    claim: int
+    point: Point | None = None
+
+
+@dataclass(frozen=True)
 class Judged(Event):
+    """The verdict on a claim, or on its appeal if one is open."""
+
     claim: int
     verdict: Verdict
 
 
 @dataclass(frozen=True)
 class Withdrawn(Event):
-    """The judge gave no verdict, so the claim costs nothing."""
+    """No verdict was given, so the claim costs nothing; or its appeal, if one is open."""
 
     claim: int
 

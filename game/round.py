@@ -93,8 +93,12 @@ class Tally:
         self.passed: set[int] = set()
         # The claim on which each pawn has spent its one stock word.
         self.stock: dict[int, Claim] = {}
+        # An open appeal holds up new moves only, so it is noted after those already made are counted.
+        self.appeal: Claim | None = None
         for move in round_.moves:
             self._count(move)
+        self.standing = tuple(claim for claim in round_.claims if claim.id not in self.void)
+        self.appeal = next((claim for claim in self.standing if claim.under_appeal), None)
 
     def _count(self, move: Claim | Pass) -> None:
         obstacle = self.obstacle(move)
@@ -119,7 +123,9 @@ class Tally:
             return "withdrawn"
         if move.pawn not in self._round.order:
             return "no_such_pawn"
-        playing = self._playing()
+        if self._awaits_appeal(move.pawn):
+            return "appeal_open"
+        playing = self.playing
         if not playing:
             return "round_over"
         if move.pawn not in playing:
@@ -133,7 +139,7 @@ class Tally:
             return "no_such_card"
         if claim.card in self.taken:
             return "card_taken"
-        if claim.card in self.held:
+        if claim.card in self.held or (self.appeal and self.appeal.card == claim.card):
             return "card_held"
         if claim.answers_to("repeated") and any(claim.repeat_keys & used.repeat_keys for used in self.used):
             return "repeated"
@@ -144,7 +150,13 @@ class Tally:
     def _awaits_verdict(self, pawn: int) -> bool:
         return any(claim.pawn == pawn for claim in self.held.values())
 
-    def _playing(self) -> tuple[int, ...]:
+    def _awaits_appeal(self, pawn: int) -> bool:
+        """Everybody waits for an appeal, except that in a shared round the others race on."""
+        return self.appeal is not None and (pawn == self.appeal.pawn or not self._round.shared)
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        """The pawns whose turn it is, even while they wait for a verdict."""
         round_ = self._round
         if len(self.taken) == len(round_.cards):
             return ()
@@ -167,11 +179,12 @@ class Tally:
     @property
     def to_move(self) -> tuple[int, ...]:
         """The pawns that may claim or pass now."""
-        return tuple(pawn for pawn in self._playing() if not self._awaits_verdict(pawn))
+        free = (pawn for pawn in self.playing if not self._awaits_verdict(pawn))
+        return tuple(pawn for pawn in free if not self._awaits_appeal(pawn))
 
     @property
     def stage(self) -> Stage:
-        playing = self._playing()
+        playing = self.playing
         if not playing and not self.held:
             return "review"
         if self._round.shared:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from game import events
-from game.claims import Claim, Pass
+from game.claims import Appeal, Claim, Pass
 from game.errors import IllegalMoveError
 from game.round import Round
 from game.settings import MAX_TABLE_SIZE
@@ -38,6 +38,9 @@ def _play(state: State, round_: Round, event: events.Event) -> State:
             return replace(_move(state, round_, claim), claims=claim.id)
         case events.Passed(pawn):
             return _move(state, round_, Pass(pawn))
+        case events.Appealed(claim_id, point):
+            appealed = _appealed(state, round_.claim(claim_id), point)
+            return replace(state, round=round_.with_changed(appealed), paused=False)
         case events.Judged() | events.Withdrawn():
             return replace(state, round=round_.with_changed(_judged(state, round_.claim(event.claim), event)))
         case events.Decided() | events.Overruled():
@@ -124,7 +127,27 @@ def _move(state: State, round_: Round, move: Claim | Pass) -> State:
     return replace(state, round=round_.with_move(move), idle_seconds=idle, paused=False)
 
 
+def _appealed(state: State, claim: Claim, point: events.Point | None) -> Claim:
+    if point is not None and not all(0 <= share <= 1 for share in point):
+        raise IllegalMoveError("bad_point")
+    has_begun = claim == state.appeal and claim.appeal_status == "pointing"
+    if not has_begun and (obstacle := state.appeal_obstacle(claim)):
+        raise IllegalMoveError(obstacle)
+    return replace(claim, appeal=Appeal(point))
+
+
+def _appeal_ended(claim: Claim, appeal: Appeal, event: events.Judged | events.Withdrawn) -> Claim:
+    if isinstance(event, events.Withdrawn):
+        return replace(claim, appeal=None)
+    if appeal.point is None:
+        raise IllegalMoveError("already_judged")
+    claim = replace(claim, appeal=replace(appeal, verdict=event.verdict))
+    return replace(claim, verdict=event.verdict, decision=None) if claim.appeal_status == "won" else claim
+
+
 def _judged(state: State, claim: Claim, event: events.Judged | events.Withdrawn) -> Claim:
+    if claim.appeal and claim.under_appeal:
+        return _appeal_ended(claim, claim.appeal, event)
     if claim.verdict or claim.withdrawn:
         raise IllegalMoveError("already_judged")
     if isinstance(event, events.Withdrawn):
@@ -142,6 +165,8 @@ def _ruled_by_people(round_: Round, event: events.Decided | events.Overruled) ->
         raise IllegalMoveError("claim_void")
     if status == "judging":
         raise IllegalMoveError("not_judged")
+    if claim.under_appeal:
+        raise IllegalMoveError("appeal_open")
     if status == "unsure":
         return replace(claim, decision=event.accept)
     if isinstance(event, events.Decided):
@@ -154,6 +179,8 @@ def _close(state: State, round_: Round) -> State:
     tally = round_.tally
     if tally.stage != "review":
         raise IllegalMoveError("round_not_over")
+    if tally.appeal:
+        raise IllegalMoveError("appeal_open")
     positions = state.positions
     state = replace(
         state,
@@ -161,7 +188,7 @@ def _close(state: State, round_: Round) -> State:
         paused=False,
         squares=positions,
         winners=tuple(pawn for pawn, square in enumerate(positions) if square == state.settings.length),
-        overrules=state.overrules + sum(c.overruled and c.id not in tally.void for c in round_.claims),
+        overrules=state.overrules + sum(claim.overruled for claim in tally.standing),
         table=tuple(None if card in tally.taken else card for card in state.table),
         pile=(*state.pile, *tally.taken),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.claims import Claim
+from game.errors import Obstacle
 from game.round import Round, Stage
 from game.settings import Settings
 
@@ -62,10 +63,39 @@ class State:
         return tuple(self.round.tally.held.values()) if self.round else ()
 
     @property
+    def before_judge(self) -> tuple[Claim, ...]:
+        """The claims whose verdict, or that on their appeal, the round is waiting for."""
+        standing = self.round.tally.standing if self.round else ()
+        return tuple(claim for claim in standing if claim.awaits_judge)
+
+    @property
+    def appeal(self) -> Claim | None:
+        """The claim whose appeal is open. There is one at a time."""
+        return self.round.tally.appeal if self.round else None
+
+    def appeal_obstacle(self, claim: Claim) -> Obstacle | None:
+        """Why no appeal can begin for this claim of the open round (D21)."""
+        assert self.round
+        tally = self.round.tally
+        if tally.appeal:
+            return "appeal_open"
+        if claim.verdict is None or tally.status(claim) not in ("unsure", "refused"):
+            return "not_appealable"
+        # A closer look changes nothing that a rule or a person has settled.
+        if claim.verdict.source in ("rule", "human") or claim.overruled or self.decided_by_people(claim):
+            return "not_appealable"
+        if any(each.pawn == claim.pawn and each.appeal_status == "lost" for each in tally.standing):
+            return "appeal_lost"
+        return "not_appealable" if self.settings.pawns[claim.pawn].computer else None
+
+    def decided_by_people(self, claim: Claim) -> bool:
+        return claim.decision is not None and not self.settings.judge_decides(claim.pawn)
+
+    @property
     def thinking(self) -> tuple[int, ...]:
         """D15: the pawns whose time is running."""
-        disputed = self.paused or any(claim.status == "unsure" for claim in self.open_claims)
-        return () if disputed else self.to_move
+        in_doubt = any(claim.status == "unsure" for claim in self.open_claims)
+        return () if self.paused or in_doubt or self.appeal else self.to_move
 
     def idle(self, pawn: int, now: float) -> float:
         """How long the pawn has been free to move without doing so."""

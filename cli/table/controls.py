@@ -12,7 +12,7 @@ from cli.table.jobs import Jobs
 from cli.table.wording import Wording
 from judge.errors import WordJudgeError
 from judge.play.session import Session
-from judge.play.view import ClaimView, TableView
+from judge.play.view import ClaimView
 
 BUZZERS = ("f2", "f4", "f7", "f9")
 FLOOR_SECONDS = 10.0
@@ -90,7 +90,7 @@ class Controls:
             self.resume()
         if view.unsure != before.unsure:
             self._let_it_be_seen()
-        if (view.round, view.phase, on_turn(view)) != (before.round, before.phase, on_turn(before)):
+        if (view.round, view.phase, view.on_turn) != (before.round, before.phase, before.on_turn):
             self._let_it_be_seen()
             self._awaited.clear()
             self.in_wait.clear()
@@ -248,9 +248,3 @@ class Controls:
         if view.phase == "review":
             raise WordJudgeError(self.say("too_late"))
         raise WordJudgeError(self.say.shared("error_not_your_turn" if view.to_move else "error_claim_open"))
-
-
-def on_turn(view: TableView) -> int | None:
-    """The one pawn whose task or answer it is, even while its word is being judged."""
-    held = [card.held_by for card in view.cards if card.held_by is not None]
-    return next(iter((*view.to_move, *held)), None) if view.phase in ("task", "answers") else None

@@ -112,6 +112,11 @@ class _Step:
         match event:
             case events.Passed(pawn, cause):
                 yield "info", self.say(f"passed_{cause}", pawn)
+            case events.Appealed(claim_id) if not old.claim(claim_id).appeal:
+                yield "info", self._claim(new.claim(claim_id), self.say("appeal_begun"))
+            case events.Judged(claim_id) | events.Withdrawn(claim_id) if old.claim(claim_id).under_appeal:
+                if claim_id not in new.tally.void:
+                    yield self._appeal_ended(new.claim(claim_id))
             case events.Withdrawn(claim_id):
                 yield "void", self._claim(new.claim(claim_id), self.say("void_withdrawn"))
             case events.Judged(claim_id) if claim_id not in new.tally.void:
@@ -127,6 +132,12 @@ class _Step:
         assert claim.verdict
         key = f"close_call_{claim.status}" if claim.decision is not None else f"verdict_{claim.status}"
         return claim.status, self._claim(claim, f"{self.say(key)} {claim.verdict.reason}".strip())
+
+    def _appeal_ended(self, claim: Claim) -> tuple[Kind, str]:
+        if not (claim.appeal and claim.appeal.verdict):
+            return "info", self._claim(claim, self.say("appeal_dropped"))
+        outcome = self.say(f"appeal_{claim.status}", reason=claim.appeal.verdict.reason)
+        return claim.status, self._claim(claim, outcome)
 
     def _claims_upset(self, event: events.Event, old: Round, new: Round) -> Iterator[tuple[Kind, str]]:
         """D14, D18: a changed or late verdict can void other claims, or bring them back."""

@@ -38,11 +38,12 @@ class Referee:
         self._suggested: dict[str, tuple[str, list[Suggestion]]] = {}
 
     def verdict(self, round_: Round, claim: Claim, ui_language: str) -> events.Verdict:
+        """On the claim, or with a close look if it is under appeal."""
         handicaps = self._settings.pawns[claim.pawn].handicaps
         stock_word = round_.tally.stock.get(claim.pawn)
         question = Question(
             card=self._deck.card(claim.card),
-            word=claim.typed,
+            word=claim.word,
             language=self._settings.language,
             letter=None if "no_letter" in handicaps else round_.letter,
             # A later claim may already be accepted, but this one came first (D18).
@@ -52,6 +53,7 @@ class Referee:
             exact_spelling=self._settings.exact_spelling and "spelling" not in handicaps,
             use_rulings=self._settings.use_rulings,
             stock_words=stock_word is None or stock_word.id > claim.id,
+            point=claim.appeal.point if claim.appeal else None,
         )
         verdict = self._judge.judge(question)
         if "spelling" in handicaps and verdict.code == "unknown_word":
@@ -101,7 +103,7 @@ class Referee:
             strictness=self._strictness,
         )
 
-    def remember(self, claim: Claim) -> None:
+    def remember(self, state: State, claim: Claim) -> None:
         """Keep what people have ruled on the claim, unless this game is played without rulings."""
         verdict = claim.verdict
         if not self._settings.use_rulings or verdict is None or verdict.code in _NOT_ABOUT_THE_CARD:
@@ -109,8 +111,7 @@ class Referee:
         card = self._deck.card(claim.card)
         language = self._settings.language
         accept = claim.status == "accepted"
-        decided_by_people = claim.decision is not None and not self._settings.judge_decides(claim.pawn)
-        if claim.overruled or decided_by_people:
+        if claim.overruled or state.decided_by_people(claim):
             self._judge.remember(card, claim.word, language, accept=accept)
         else:  # An overrule was undone.
             self._judge.forget(card, claim.word, language)

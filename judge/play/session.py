@@ -28,6 +28,7 @@ from judge.play.view import TableView, table_view
 
 if TYPE_CHECKING:
     from cards import Deck
+    from game.claims import Claim
     from game.round import Round
     from judge.play.referee import GameJudge
 
@@ -136,22 +137,43 @@ class Session:
             return self.game.state.claims
 
     def judge_claim(self, claim_id: int) -> None:
-        """Slow. If the judge fails, the claim is withdrawn at no cost and the error is raised."""
+        """Slow. Give the verdict that the claim or its appeal waits for.
+
+        If the judge fails, that claim or appeal is withdrawn at no cost and the error is raised.
+        """
         round_ = self.game.state.round
-        waiting = [c for c in round_.claims if not c.verdict and not c.withdrawn] if round_ else []
+        waiting = [claim for claim in round_.claims if claim.awaits_judge] if round_ else []
         claim = next((claim for claim in waiting if claim.id == claim_id), None)
         if round_ is None or claim is None:
             return
         try:
             verdict = self._referee.verdict(round_, claim, self.ui_language)
         except Exception:
-            self._append_if_legal(events.Withdrawn(claim_id, at=self.clock()))
+            self._answer(claim, events.Withdrawn(claim_id, at=self.clock()))
             raise
-        self._append_if_legal(events.Judged(claim_id, verdict, at=self.clock()))
+        self._answer(claim, events.Judged(claim_id, verdict, at=self.clock()))
 
     def play(self, pawn: int, card: int | str | None, word: str) -> None:
         """Slow: `claim`, then `judge_claim`."""
         self.judge_claim(self.claim(pawn, card, word))
+
+    def appeal(self, claim_id: int | None = None, point: events.Point | None = None) -> int:
+        """Appeal a claim (D21), by default a person's latest doubted or refused one, and return its id.
+
+        With a `point`, the appeal waits for `judge_claim(result)`. Without one, it stops the clock until
+        a second call brings the point, or until `drop_appeal`.
+        """
+        with self._moving():
+            self.expire()
+            claim_id = self._latest_to_appeal() if claim_id is None else claim_id
+            self._append(events.Appealed(claim_id, point, at=self.clock()))
+            return claim_id
+
+    def drop_appeal(self, claim_id: int) -> None:
+        """Give up an appeal that has no point yet, at no cost. Without one, nothing happens."""
+        with self._moving():
+            if self._round().claim(claim_id).appeal_status == "pointing":
+                self._append(events.Withdrawn(claim_id, at=self.clock()))
 
     def give_up(self, pawn: int, cause: events.PassCause = "choice") -> None:
         with self._moving():
@@ -163,7 +185,7 @@ class Session:
         with self._moving():
             self._append(events.Decided(claim_id, accept, at=self.clock()))
             claim = self._round().claim(claim_id)
-        self._referee.remember(claim)
+        self._referee.remember(self.game.state, claim)
 
     def overrule(self, claim_id: int | None = None, *, accept: bool | None = None) -> None:
         """Slow. Turn a verdict round (D14), by default the latest; give `accept` to make a retry harmless."""
@@ -174,7 +196,7 @@ class Session:
             self._append(events.Overruled(claim_id, accept, at=self.clock()))
             claim = self._round().claim(claim_id)
         if claim != before:
-            self._referee.remember(claim)
+            self._referee.remember(self.game.state, claim)
 
     def hint(self, pawn: int, *, private: bool = False) -> Hint:
         """Slow. Give and record the pawn's next hint; a `Narrator` tells it."""
@@ -262,7 +284,7 @@ class Session:
         with self._lock:
             state, now = self.game.state, self.clock()
             if state.round:
-                lost = [c.id for c in state.round.claims if not c.verdict and not c.withdrawn]
+                lost = [c.id for c in state.round.claims if c.awaits_judge or c.under_appeal]
                 withdrawals = [events.Withdrawn(claim_id, at=now) for claim_id in lost]
                 self._append(events.Paused(at=state.at), *withdrawals, events.Resumed(at=now))
 
@@ -327,15 +349,27 @@ class Session:
                 return claim.id
         raise refused("nothing_to_overrule")
 
+    def _latest_to_appeal(self) -> int:
+        round_ = self._round()
+        if round_.tally.appeal:
+            return round_.tally.appeal.id
+        pawns = self.game.settings.pawns
+        for claim in reversed(round_.tally.standing):
+            if claim.status in ("unsure", "refused") and not pawns[claim.pawn].computer:
+                return claim.id
+        raise refused("nothing_to_appeal")
+
     @contextmanager
     def _moving(self) -> Iterator[None]:
         with self._lock, own_errors():
             yield
 
-    def _append_if_legal(self, event: events.Event) -> None:
-        """A verdict may come after its round has closed, or after another process gave one."""
-        with self._lock, suppress(IllegalMoveError):
-            self._append(event)
+    def _answer(self, asked: Claim, event: events.Judged | events.Withdrawn) -> None:
+        """An answer may come after its round has closed, or after another one; it is then dropped."""
+        with self._lock:
+            round_ = self.game.state.round
+            if round_ and asked in round_.claims:
+                self._append(event)
 
     def _append(self, *new: events.Event) -> None:
         self._adopt(self.game.after(*new))

@@ -7,6 +7,8 @@ from game.events import Event, Passed, Withdrawn
 
 # Online, a claim with no verdict after this much quiet has lost its judge, as when a replica dies.
 ABANDONED_CLAIM_SECONDS = 120.0
+# Online, everybody's clock stands while a pawn chooses the spot for its appeal, but for no longer than this.
+POINTING_SECONDS = 45.0
 
 
 def next_timeout(state: State, now: float, absent: Collection[int] = ()) -> tuple[float, Event] | None:
@@ -25,5 +27,10 @@ def next_timeout(state: State, now: float, absent: Collection[int] = ()) -> tupl
         if left is None:
             coming += [(silence - state.idle(pawn, now), Passed(pawn, "silence", at=now)) for pawn in people]
         patience = state.at + ABANDONED_CLAIM_SECONDS - now
-        coming += [(patience, Withdrawn(c.id, at=now)) for c in state.open_claims if c.status == "judging"]
+        coming += [(patience, Withdrawn(c.id, at=now)) for c in state.before_judge]
+    if (claim := state.appeal) and claim.appeal_status == "pointing":  # D21
+        if claim.pawn in absent:
+            coming.append((0.0, Withdrawn(claim.id, at=now)))
+        elif silence is not None:
+            coming.append((state.at + POINTING_SECONDS - now, Withdrawn(claim.id, at=now)))
     return min(coming, key=lambda timeout: timeout[0], default=None)

@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from game import Game, State
-from game.claims import Claim, Status
-from game.events import Roll
+from game.claims import Appeal, AppealStatus, Claim, Status
+from game.events import Point, Roll
 from game.round import Round
 from game.settings import Handicap, Pawn
 from game.state import Phase
 from judge.messages import message
 from judge.play.daily import Challenge
 from judge.play.pairs import about_people
+from judge.protocol import CLOSE_UPS
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -54,6 +55,17 @@ class CardView:
 
 
 @dataclass(frozen=True)
+class AppealView:
+    """The close-up is a square around `point`, whose `side` is a share of the picture's width.
+    `reason` is the judge's answer to the appeal."""
+
+    status: AppealStatus
+    point: Point | None
+    side: float
+    reason: str
+
+
+@dataclass(frozen=True)
 class ClaimView:
     """`id` is for the session; `number` counts from 1 in each round, for people. `settled` means that the
     judge was unsure, and the claim has been decided since. `probability`, `code`, `reason` and `likely_word`
@@ -73,13 +85,17 @@ class ClaimView:
     reason: str
     likely_word: str | None = None
     stock: bool = False
+    may_appeal: bool = False
+    appeal: AppealView | None = None
 
 
 @dataclass(frozen=True)
 class TableView:
     """`version` counts events. `prompt` says who should do what. `unsure` is the id of a claim that people
     must decide. In the phase "review" they may overrule, and must close the round. In "setup",
-    a real table's people lay the cards and roll; a `letter` is then one that is still in hand."""
+    a real table's people lay the cards and roll; a `letter` is then one that is still in hand.
+    `appeal` is the id of the claim whose appeal is open. `on_turn` is the one pawn whose task or answer
+    it is, even while it waits for the judge."""
 
     version: int
     language: str
@@ -102,6 +118,8 @@ class TableView:
     overrules: int
     prompt: str
     hints: int = 0
+    appeal: int | None = None
+    on_turn: int | None = None
 
 
 def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0) -> TableView:
@@ -130,13 +148,14 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         overrules=state.overrules,
         prompt=result(game, language, hints) if state.winners else _prompt(state, language),
         hints=hints,
+        appeal=state.appeal.id if state.appeal else None,
+        on_turn=on_turn(state),
     )
 
 
 def on_turn(state: State) -> int | None:
     """The one pawn whose task or answer it is, even while its word is being judged."""
-    waiting = (*state.to_move, *(claim.pawn for claim in state.open_claims))
-    return waiting[0] if waiting and state.phase in ("task", "answers") else None
+    return state.round.tally.playing[0] if state.round and state.phase in ("task", "answers") else None
 
 
 def moment_of(state: State) -> str:
@@ -178,7 +197,9 @@ def handicap_notes(pawns: Sequence[Pawn], language: str) -> list[str]:
 
 
 def _unsure(state: State) -> Claim | None:
-    return next((claim for claim in state.open_claims if claim.status == "unsure"), None)
+    """People decide only after its appeal."""
+    doubted = (claim for claim in state.open_claims if claim.status == "unsure")
+    return next((claim for claim in doubted if not claim.under_appeal), None)
 
 
 def _pawn(state: State, index: int) -> PawnView:
@@ -229,7 +250,14 @@ def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
         reason=verdict.reason if verdict else "",
         likely_word=verdict.likely_word if verdict else None,
         stock=round_.tally.is_stock_word(claim),
+        may_appeal=state.appeal_obstacle(claim) is None,
+        appeal=_appeal(claim.appeal) if claim.appeal else None,
     )
+
+
+def _appeal(appeal: Appeal) -> AppealView:
+    reason = appeal.verdict.reason if appeal.verdict else ""
+    return AppealView(appeal.status, appeal.point, max(CLOSE_UPS), reason)
 
 
 def _prompt(state: State, language: str) -> str:
@@ -241,6 +269,10 @@ def _prompt(state: State, language: str) -> str:
     def say(key: str, **values: object) -> str:
         return message(language, f"play.prompt_{key}", letter=round_.letter, **values)
 
+    if claim := state.appeal:
+        name = state.settings.pawns[claim.pawn].name
+        card = card_number(state, claim.card)
+        return say(f"appeal_{claim.appeal_status}", names=name, word=claim.word, card=card)
     if unsure := _unsure(state):
         return say("unsure", word=unsure.word, card=card_number(state, unsure.card))
     if state.phase == "review":

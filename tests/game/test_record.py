@@ -18,7 +18,7 @@ def random_event(dice, state, now):
     """Often an illegal one. Few words and cards make for many clashes."""
     pawn = dice.choice(state.to_move or [0]) if dice.random() < 0.8 else dice.randrange(5)
     claim = dice.choice([claim.id for claim in state.round.claims] or [0])
-    waiting = dice.choice([claim.id for claim in state.open_claims] or [claim])
+    waiting = dice.choice([claim.id for claim in (*state.open_claims, state.appeal) if claim] or [claim])
     word = f"word{dice.randrange(12)}"
     outcome = dice.choice(["accept", "accept", "accept", "reject", "unsure", "slip"])
     stock = dice.random() < 0.3
@@ -28,6 +28,7 @@ def random_event(dice, state, now):
         events.Decided(waiting, dice.random() < 0.5, at=now): 3,
         events.Overruled(claim, dice.random() < 0.5, at=now): 3,
         events.Passed(pawn, at=now): 1,
+        events.Appealed(claim, dice.choice([None, (0.5, 0.5)]), at=now): 3,
         events.Withdrawn(waiting, at=now): 0.5,
         events.Paused(at=now): 0.3,
         events.Resumed(at=now): 0.3,
@@ -53,7 +54,7 @@ def random_game(seed):
         yield game
         if game.state.winners:
             return
-        if game.state.phase == "review" and dice.random() < 0.3:
+        if game.state.phase == "review" and not game.state.appeal and dice.random() < 0.3:
             game = game.close_round(now)
             continue
         with suppress(IllegalMoveError):
@@ -77,7 +78,7 @@ def test_no_card_or_tile_is_lost_or_doubled_and_no_round_breaks_a_rule(seed):
             assert len(stock) == len(set(stock))
             assert all(tally.named[pawn] <= round_.goal(pawn) for pawn in round_.order)
             assert all(tally.refusals[pawn] <= round_.tries(pawn) for pawn in round_.order)
-            assert state.to_move or state.open_claims or state.phase == "review"
+            assert state.to_move or state.open_claims or state.appeal or state.phase == "review"
 
 
 def test_a_replay_from_json_gives_the_same_game_also_with_overrules():
@@ -99,7 +100,8 @@ def test_a_game_stored_in_format_1_still_opens():
     game = Game.from_dict(json.loads(SAVED.read_text(encoding="utf-8")))
     real = Game.from_dict(json.loads(Path(__file__).with_name("format-1-real-table.json").read_text()))
     assert (real.state.phase, real.state.squares, real.state.table) == ("setup", (2, 0), ("farmyard", None))
-    assert {type(event) for event in (*game.events, *real.events)} == set(events.Event.__subclasses__())
+    kinds = {type(event) for event in (*game.events, *real.events)}
+    assert kinds == set(events.Event.__subclasses__()) - {events.Appealed}
     assert (game.state.positions, game.state.winners, game.state.overrules) == ((3, 1, 1), (0,), 2)
 
 

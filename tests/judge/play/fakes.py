@@ -12,11 +12,15 @@ ANSWERS = {
     "bad": ("reject", 0.1, "unrelated"),
     "maybe": ("unsure", 0.6, "borderline"),
     "grey": ("unsure", 0.6, "borderline"),
+    "hardly": ("unsure", 0.4, "borderline"),
+    "speck": ("reject", 0.1, "unrelated"),
     "typo": ("reject", 0.0, "unknown_word"),
     "braed": ("reject", 0.0, "unknown_word"),
     "elsewhere": ("reject", 0.0, "wrong_letter"),
 }
-STOCK = ("blue", "green", "grey")
+# Whatever is pointed at here, in the middle of square C4, is seen.
+SPOT = (0.3125, 0.4375)
+STOCK = ("blue", "green", "grey", "speck")
 
 
 class FakeJudge:
@@ -34,12 +38,14 @@ class FakeJudge:
         word = question.word
         misplaced = " for " in word and not word.endswith(f" for {question.card.id}")
         outcome, probability, code = ANSWERS.get("bad" if misplaced else word, ("accept", 0.9, "related"))
+        if question.point == SPOT:
+            outcome, probability, code = "accept", 0.95, "related"
         where = (question.card.id, question.language)
         lemma = word.replace(" for ", "_")  # Or all suggestions would share a word, and be repeats.
         said = Verdict(
             word, word, lemma, *where, outcome, probability, code, "Why.", "model", "normal", "fake"
         )
-        if word in STOCK:
+        if word in STOCK and outcome != "reject":
             spent = replace(said, verdict="reject", code="stock_spent", source="rule")
             return replace(said if question.stock_words else spent, stock=True)
         return replace(said, likely_word="bread") if word == "braed" else said

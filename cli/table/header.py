@@ -12,7 +12,6 @@ from rich.text import Text
 from cli.output import printable
 from cli.table import art
 from cli.table.colours import BAD, GOLD, PAWN_COLOURS, QUIET, TEXT, chip
-from cli.table.controls import on_turn
 from cli.table.wording import Wording
 from judge.play.view import PawnView, TableView
 
@@ -62,7 +61,7 @@ def _whose_turn(view: TableView, say: Wording) -> Text:
         return Text(say("shared_round"), f"bold {GOLD}")
     if view.phase == "review":
         return Text(say("round_over"), "bold")
-    pawn = view.pawns[on_turn(view) or 0]
+    pawn = view.pawns[view.on_turn or 0]
     return Text(say.about(pawn, view.phase), f"bold {PAWN_COLOURS[pawn.index]}")
 
 

@@ -1,10 +1,12 @@
 FROM python:3.11-slim
 
 # The CPU build is a fraction of the size of the default one.
-RUN pip install --no-cache-dir torch torchvision --index-url https://download.pytorch.org/whl/cpu
+COPY constraints.txt /src/
+RUN pip install --no-cache-dir -c /src/constraints.txt --no-deps torch torchvision \
+    --index-url https://download.pytorch.org/whl/cpu
 
 COPY . /src
-RUN pip install --no-cache-dir '/src[postgres]' \
+RUN pip install --no-cache-dir -c /src/constraints.txt '/src[postgres]' \
     && useradd --create-home wordjudge \
     && install -d -o wordjudge /data
 

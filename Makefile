@@ -1,8 +1,9 @@
 # Every target does its own set-up. `make play ARGS="--lang sk"` passes options on.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --constraint constraints.txt
 
-.PHONY: play install dev test test-quick lint knowledge forms vectors bench bench-growth
+.PHONY: play install dev test test-quick lint lock knowledge forms vectors bench bench-growth
 
 play: install
 	@$(BIN)/wordjudge play $(ARGS)
@@ -23,6 +24,15 @@ lint: dev node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint .
+	npx tsc
+
+# Renews the locked versions; then run `make lint test`. `make lock RENEW=` only adds what is newly needed.
+RENEW ?= --upgrade
+lock: | $(BIN)/python
+	$(BIN)/pip install --quiet --upgrade uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 $(RENEW) \
+		--quiet --no-annotate --custom-compile-command "make lock" --output-file constraints.txt
+	npm $(if $(RENEW),update,install) --package-lock-only --no-audit --no-fund
 
 # Shipped data. Run all three after changing the deck, the knowledge table or a language's word lists.
 knowledge: dev
@@ -48,18 +58,18 @@ $(BIN)/python:
 		{ echo "wordjudge needs Python 3.11 or newer; name one, as in: make PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-node_modules: package.json
-	npm install --no-package-lock --no-audit --no-fund
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
 	@touch $@
 
-.venv/.installed: pyproject.toml | $(BIN)/python
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 ifeq ($(TORCH),cpu)
-	$(BIN)/pip install torch torchvision --index-url https://download.pytorch.org/whl/cpu
+	$(INSTALL) --no-deps torch torchvision --index-url https://download.pytorch.org/whl/cpu
 endif
-	$(BIN)/pip install --editable .
+	$(INSTALL) --editable .
 	$(BIN)/python -m compileall -q cards cli embeddings game judge
 	@touch $@
 
 .venv/.dev-installed: .venv/.installed
-	$(BIN)/pip install --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	@touch $@

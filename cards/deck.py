@@ -109,6 +109,8 @@ class Deck:
     notes: tuple[str, ...] = ()
     # The ids of printed cards whose pictures have left the folder, by number.
     gone: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
+    # The fingerprints of the pictures that a vision model has described.
+    described: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     @cached_property
     def version(self) -> str:
@@ -126,6 +128,12 @@ class Deck:
             if words and not card.things
         ]
         return digest(ascii(content).encode())[:12]
+
+    def undescribed(self) -> list[Card]:
+        """One card for each picture that no vision model has described."""
+        return list(
+            {card.fingerprint: card for card in self.cards if card.fingerprint not in self.described}.values()
+        )
 
     def card(self, id: str) -> Card:
         """The card with this id, in any letter case."""

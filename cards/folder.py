@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cards.deck import Card, Deck, digest, id_key
+from cards.described import DESCRIBED_FILE, Descriptions
 from cards.errors import CardsError, Note
 from cards.files import MEGABYTE, decode_text, read_limited
 from cards.numbers import NUMBERS_FILE, number_cards
@@ -62,7 +63,8 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
     credit_files = [entry for entry in entries if entry.name.lower() == CREDIT_FILE]
     number_files = [entry for entry in entries if entry.name.lower() == NUMBERS_FILE]
     sheets = [entry for entry in entries if entry.name == CHECK_FOLDER]
-    own_files = word_files + credit_files + number_files + sheets
+    described = [entry for entry in entries if entry.name.lower() == DESCRIBED_FILE]
+    own_files = word_files + credit_files + number_files + sheets + described
     reasons = {entry: _why_skipped(entry) for entry in entries if entry not in own_files}
     pictures = [entry for entry, reason in reasons.items() if not reason]
     if len(pictures) > MAX_CARDS:
@@ -79,11 +81,21 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
         credit = ""
         notes.append(Note("skipped_broken", why=error.note))
     deck = Deck(name, tuple(cards), credit, tuple(notes))
+    try:
+        deck = descriptions_in(folder).added_to(deck)
+    except CardsError as error:
+        deck = replace(deck, notes=(*deck.notes, Note("skipped_broken", why=error.note)))
     return number_cards(deck, number_files[0] if number_files else None)
 
 
 def word_file(folder: Path) -> Path | None:
     return next((entry for entry in _entries(folder) if entry.name.lower() in WORD_FILES), None)
+
+
+def descriptions_in(folder: Path) -> Descriptions:
+    return Descriptions(
+        next((entry for entry in _entries(folder) if entry.name.lower() == DESCRIBED_FILE), None)
+    )
 
 
 def file_names(deck: Deck, folder: Path) -> list[str]:

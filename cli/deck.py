@@ -1,9 +1,10 @@
-"""`wordjudge deck`: making, listing, checking and printing decks."""
+"""`wordjudge deck`: making, listing, describing, checking and printing decks."""
 
 from __future__ import annotations
 
 import os
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cli.cut import cut
-from cli.options import Lang, Model, UiLang, open_deck
+from cli.options import DescribeModel, DescribeUrl, Lang, Model, UiLang, open_deck, open_describer
 from cli.output import print_note, print_table, printable, progress
 from judge.errors import BadInputError
 from judge.language import Language, get_language
@@ -21,10 +22,13 @@ from judge.messages import Message, message
 
 if TYPE_CHECKING:
     from cards import Deck
+    from judge.decks.describing import Describer
     from judge.referee.deck_check import DeckCheck
     from judge.referee.local import LocalJudge
 
-app = typer.Typer(no_args_is_help=True, help="Make a deck of your pictures; list, check and print decks.")
+app = typer.Typer(
+    no_args_is_help=True, help="Make a deck of your pictures; list, describe, check and print decks."
+)
 
 _DECK_HELP = "'default', a deck's short name, or a folder of pictures."
 DeckArgument = Annotated[str, typer.Argument(help=_DECK_HELP)]
@@ -93,6 +97,37 @@ def list_decks(
     titles = [card.title.get(ui) or next(iter(card.title.values()), "") for card in cards]
     header = (f"{say('column_number'):>5}", say("column_id"), say("column_title") if any(titles) else "")
     print_table([header, *((f"{c.number:>5}", c.id, title) for c, title in zip(cards, titles, strict=True))])
+
+
+@app.command("describe")
+def describe(
+    deck: Annotated[str, typer.Argument(help="A deck's short name, or a folder of pictures.")],
+    url: DescribeUrl = None,
+    model: DescribeModel = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Send the pictures without asking first.")] = False,
+    lang: Lang = "en",
+    ui_lang: UiLang = None,
+) -> None:
+    """Have a vision model list each card's things, details and themes. Run it again to go on."""
+    from cards.described import DESCRIBED_FILE
+    from judge.decks import deck_folder
+    from judge.decks.making import describing_alone
+
+    _, ui, say = _languages(lang, ui_lang)
+    if (folder := deck_folder(deck)) is None:
+        raise BadInputError(Message("deck.describe_built_in"))
+    if not url:
+        raise BadInputError(Message("deck.describe_needs_url"))
+    describer = open_describer(url, model)
+    with describing_alone(folder):
+        opened = open_deck(folder)
+        if count := len(opened.undescribed()):
+            _echo(say("describe_where", count=count, address=describer.address, model=describer.model))
+            # Whoever runs it from a script has agreed by naming the endpoint.
+            if not yes and sys.stdin.isatty() and not _agrees(say):
+                raise typer.Exit(1)
+            _describe_each(describer, opened, folder, ui)
+    _echo(say("describe_done", path=folder / DESCRIBED_FILE))
 
 
 @app.command("check")
@@ -192,6 +227,45 @@ def _look_at(deck: Deck, model: str | None, ui: str) -> LocalJudge:
     with progress(_say(ui, "looking")) as report:
         judge.prepare(deck.cards, report)
     return judge
+
+
+def _agrees(say: Callable[..., str]) -> bool:
+    answer: str = typer.prompt(say("describe_question"), default="", show_default=False, prompt_suffix=" ")
+    return answer.strip().lower() in ("y", "yes", *say("describe_yes").split())
+
+
+def _describe_each(describer: Describer, deck: Deck, folder: Path, ui: str) -> None:
+    """Each card is saved as it comes. One that gets no words is passed over, and ends the command with 1."""
+    import asyncio
+
+    from judge.decks.making import keep_description
+
+    cards = deck.undescribed()
+    left = len(cards)
+    try:
+        for number, card in enumerate(cards, 1):
+            _echo(f"[{number}/{len(cards)}] {card.id}")
+            try:
+                reply = asyncio.run(describer.describe(card))
+            except BadInputError as error:
+                print_note(f"  {error.text(ui)}")
+                continue
+            keep_description(folder, card, reply.description, ui)
+            left -= 1
+            _echo(
+                *(
+                    f"  {_say(ui, kind)}: {', '.join(words)}"
+                    for kind, words in reply.description.items()
+                    if words
+                )
+            )
+            if reply.dropped:
+                _echo("  " + _say(ui, "describe_dropped", count=reply.dropped))
+    finally:
+        if left:
+            print_note(_say(ui, "describe_left", count=left))
+    if left:
+        raise typer.Exit(1)
 
 
 def _too_small(deck: Deck, say: Callable[..., str]) -> list[str]:

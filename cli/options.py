@@ -14,6 +14,7 @@ from judge.protocol import Strictness
 
 if TYPE_CHECKING:
     from cards import Deck
+    from judge.decks.describing import Describer
     from judge.play.referee import GameJudge
 
 Lang = Annotated[str, typer.Option("--lang", metavar="sk|en", help="The language of the words.")]
@@ -35,6 +36,25 @@ Model = Annotated[
     str | None,
     typer.Option("--model", envvar="WORDJUDGE_MODEL", help="Another model: a Hugging Face name or a folder."),
 ]
+DescribeUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--describe-url",
+        envvar="WORDJUDGE_DESCRIBE_URL",
+        help="An OpenAI-compatible vision endpoint that describes pictures, such as http://localhost:11434/v1."
+        " Its secret, if any, is read from WORDJUDGE_DESCRIBE_SECRET.",
+    ),
+]
+DescribeModel = Annotated[
+    str | None,
+    typer.Option("--describe-model", envvar="WORDJUDGE_DESCRIBE_MODEL", help="The model to ask there."),
+]
+
+
+def open_describer(url: str, model: str | None) -> "Describer":
+    from judge.decks.describing import Describer
+
+    return Describer.at(url, model or "", os.environ.get("WORDJUDGE_DESCRIBE_SECRET", ""))
 
 
 def open_deck(name: str | Path) -> "Deck":

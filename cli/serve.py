@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import Model
+from cli.options import DescribeModel, DescribeUrl, Model, open_describer
 from cli.output import print_note, worded
 from judge.errors import note_message
 from judge.messages import Message
@@ -53,6 +53,8 @@ def serve(
     rate_limit: RateLimit = None,
     queue: Queue = limits.QUEUE,
     model: Model = None,
+    describe_url: DescribeUrl = None,
+    describe_model: DescribeModel = None,
 ) -> None:
     """Run the referee as a web service, with the game for browsers."""
     from judge import LocalJudge
@@ -64,33 +66,40 @@ def serve(
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     allowed = [origin.strip().rstrip("/").lower() for given in origins or () for origin in given.split(",")]
+    describer = open_describer(describe_url, describe_model) if describe_url else None
     with listen(host, port) as listener, closing(open_database()) as database:
-        keys, shown_key = _keys(listener.getsockname()[0])
-        settings = Settings(keys, tuple(filter(None, allowed)), tuple(decks or ()), rate_limit, queue)
+        keys, shown_key = _keys(listener.getsockname()[0], describes=describer is not None)
+        settings = Settings(
+            keys, tuple(filter(None, allowed)), tuple(decks or ()), rate_limit, queue, describer=describer
+        )
         judge = LocalJudge(model, notify=print_note)
         judge.check()
         app = create_app(settings, database, judge)
         for opened in app.state.service.library.shared.values():
             for note in opened.deck.notes:
                 print_note(f"{opened.deck.name}: {worded(note_message(note))}")
+        if describer:
+            print_note(Message("deck.describer_on", address=describer.address, model=describer.model))
         print_note(Message("service.serving", url=url_of(listener)))
         link = play_link(settings.public_url or url_of(listener), shown_key)
         print_note(Message("service.play_at", link=link))
         make_server(app).run([listener])
 
 
-def _keys(address: str) -> tuple[dict[str, str], str]:
+def _keys(address: str, *, describes: bool) -> tuple[dict[str, str], str]:
     """The keys with their owners, and the one that may be shown, if any."""
     from judge.service.http.keys import configured_keys, kept_key, key_file
     from judge.service.settings import is_loopback
     from judge.store import HOUSEHOLD
 
     keys = configured_keys()
-    if keys or is_loopback(address):
+    if keys or (is_loopback(address) and not describes):
         return keys, next(iter(keys)) if len(keys) == 1 and sys.stderr.isatty() else ""
     is_new = not key_file().exists()
     key = kept_key()
-    print_note(Message("service.key_needed", file=key_file()))
+    print_note(
+        Message("deck.describer_needs_key" if is_loopback(address) else "service.key_needed", file=key_file())
+    )
     # Not repeated into logs at every start.
     shown = key if is_new or sys.stderr.isatty() else ""
     if shown:

@@ -6,6 +6,7 @@ WordJudgeError                  500
 │   └── RefusedError            409  the game or quiz, as it stands, does not allow it
 │       └── ForbiddenError      403  the caller's token does not allow it
 ├── JudgeUnavailableError       503  no model, or no service
+├── DescriberError              424  the vision model that describes cards failed
 ├── StoreError                  503  no database
 └── TakenOverError              409  another terminal has resumed the game
 
@@ -73,6 +74,13 @@ class JudgeUnavailableError(WordJudgeError):
 
     code = "judge_unavailable"
     status = 503
+
+
+class DescriberError(WordJudgeError):
+    """The vision model that describes cards cannot be used. The message says what to mend."""
+
+    code = "describer_failed"
+    status = 424
 
 
 class StoreError(WordJudgeError):

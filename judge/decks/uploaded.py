@@ -9,8 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from cards import CardsError, Deck, folder_deck
+from cards.described import Descriptions
 from cards.errors import Note
-from judge.errors import BadInputError, note_message
+from cards.folder import descriptions_in
+from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
 
 _NAME_BYTES = 200
@@ -54,6 +56,10 @@ class DeckFiles:
     @property
     def digest(self) -> str:
         return hashlib.sha256(ascii(sorted(self._hashes.items())).encode()).hexdigest()
+
+    def descriptions(self) -> Descriptions:
+        with own_errors("bad_deck"):
+            return descriptions_in(self._folder)
 
     def change(self, changes: Changes) -> None:
         """In place, so that the other cards stay readable meanwhile. After an error, `remove` the folder."""

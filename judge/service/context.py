@@ -1,5 +1,6 @@
 """What routes share, and the dependencies that hand it to them."""
 
+import asyncio
 import logging
 import threading
 from dataclasses import replace
@@ -57,6 +58,8 @@ class Service:
         # Pupils' saves queue for a few threads: many would only slow the one that holds the lock.
         self.savers = Workers(settings.queue * 8, threads=4)
         self._pools = (self.workers, self.savers, self.painters, self.uploaders, self.lookers)
+        # A vision model gets one picture at a time.
+        self.describing = asyncio.Lock()
         self.metrics = Metrics()
         self.metrics.queue.set_function(lambda: sum(pool.busy for pool in self._pools))
         self.warm = threading.Event()

@@ -1,5 +1,7 @@
 import io
+import os
 import shutil
+import signal
 import sys
 
 import pytest
@@ -10,8 +12,10 @@ from cards import builtin_deck
 from cli.app import main
 from judge import BadInputError, NotFoundError, load_deck
 from judge.decks import deck_source, find_card
+from judge.decks.making import describing_alone
 from judge.referee.deck_check import is_weak
 from judge.referee.local import LocalJudge
+from tests.judge.vision import WORDS, endpoint
 
 NAMES = ["koza", "mačka", "pes", "žaba", "=1+1", "1-2"]
 
@@ -185,3 +189,84 @@ def test_the_check_says_what_the_real_judge_sees(deck, tmp_path):
     assert "--letters-out" in said
     assert "„b“ je ten istý obrázok ako „a“" in said
     assert "pridajte ešte 4 obrázky" in said
+
+
+@pytest.fixture
+def model(monkeypatch):
+    with endpoint() as server:
+        monkeypatch.setenv("WORDJUDGE_DESCRIBE_URL", server.address)
+        monkeypatch.setenv("WORDJUDGE_DESCRIBE_MODEL", "small")
+        yield server
+
+
+def test_describing_is_off_until_an_endpoint_is_named(deck, pets):
+    status, said = deck("describe", pets)
+    assert (status, "--describe-url" in said) == (2, True)
+
+
+@pytest.mark.parametrize(("answer", "sent"), [("", 0), ("nie", 0), ("Áno", 6)])
+def test_describing_says_where_the_pictures_go_and_asks(deck, pets, model, monkeypatch, answer, sent):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{answer}\n"))
+    sys.stdin.isatty = lambda: True
+    assert deck("describe", pets, "--lang", "sk")[1].startswith(f"Na adresu {model.address} sa modelu small")
+    assert len(model.asked) == sent
+
+
+def test_describing_goes_on_where_it_stopped(deck, pets, model):
+    model.replies += [f"{WORDS}, shit", "Sorry.", lambda _: os.kill(os.getpid(), signal.SIGINT), WORDS, None]
+    status, said = deck("describe", pets)
+    assert status == 130
+    for part in ("1 word was dropped", "no usable words", "5 pictures are not described"):
+        assert part in said
+    status, said = deck("describe", pets)
+    assert (status, "4 pictures are not" in said, "cannot be reached" in said) == (1, True, True)
+    assert [deck("describe", pets)[0] for _ in range(2)] == [0, 0]
+    assert len(model.asked) == 3 + 2 + 4
+    assert [card.details for card in load_deck(pets).cards] == [{"en": ("ladder", "envelope")}] * 6
+    assert load_deck(pets).notes == ()
+
+
+def test_describing_leaves_a_persons_table_alone_and_deleted_words_stay_away(deck, pets, model):
+    many = ",".join(f"word{number}" for number in range(57))
+    own = f"Karta;Jazyk;Popis;Neuznať;Moja poznámka\npes;en;dog;pram;Dunčo\nkoza;en;{many};;\n".encode(
+        "cp1250"
+    )
+    (pets / "cards.csv").write_bytes(own)
+    deck("describe", pets, "--lang", "sk")
+    assert (pets / "cards.csv").read_bytes() == own
+    assert load_deck(pets).card("pes").labels == {"en": ("dog", "violin")}
+    goat = load_deck(pets).card("koza")
+    assert (len(goat.labels["en"]), goat.details, goat.themes) == (
+        58,
+        {"en": ("ladder",)},
+        {"en": ("winter",)},
+    )
+
+    table = pets / "described.csv"
+    table.write_text(table.read_text("utf-8-sig").replace("ladder, envelope", ""), "cp1250")
+    (pets / "pes.png").rename(pets / "Dunčo.png")
+    paint(pets / "žaba.png", 200)
+    assert "'žaba' has changed" in load_deck(pets).notes[-1]
+    deck("describe", pets)
+    assert len(model.asked) == 7
+    assert [card.id for card in load_deck(pets).cards if card.details] == ["žaba"]
+    assert load_deck(pets).card("dunčo").themes == {"en": ("winter", "nostalgia")}
+
+
+@pytest.mark.parametrize(
+    "text", ["my,own\nfile,here\n", "fingerprint,remark\nabc,mine\n", "fingerprint,version\nabc,2\n"]
+)
+def test_a_described_csv_that_would_lose_something_is_not_rewritten_and_the_deck_opens(
+    deck, pets, model, text
+):
+    (pets / "described.csv").write_text(text)
+    status, said = deck("describe", pets)
+    assert (status, "described.csv" in said, model.asked) == (2, True, [])
+    assert (pets / "described.csv").read_text() == text
+    assert (len(load_deck(pets).cards), len(load_deck(pets).notes)) == (6, 1)
+
+
+def test_a_deck_is_described_in_one_window_at_a_time(deck, pets, model):
+    with describing_alone(pets):
+        assert "another window" in deck("describe", pets)[1]
+    assert model.asked == []

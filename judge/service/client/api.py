@@ -16,7 +16,15 @@ from judge.rulings.export import to_export
 from judge.service.client.connection import Connection, error_of, path_of
 from judge.service.client.games import GameArguments, RemoteGame
 from judge.service.client.quizzes import QuizOptions, RemoteQuiz
-from judge.service.client.records import CardSummary, CutPhoto, DeckStatus, DeckSummary
+from judge.service.client.records import (
+    CardSummary,
+    CardWords,
+    CutPhoto,
+    DeckStatus,
+    DeckSummary,
+    DescribedCard,
+    Describing,
+)
 
 
 class CardOptions(TypedDict, total=False):
@@ -128,6 +136,22 @@ class Client:
 
     def image(self, card: str, *, deck: str = "default", size: int = 448) -> bytes:
         return self._service.send("GET", _deck_path(deck, "cards", card, "image"), size=size).content
+
+    def words(self, card: str, *, deck: str = "default") -> CardWords:
+        return self._service.ask(CardWords, "GET", _deck_path(deck, "cards", card, "words"))
+
+    def change_words(self, card: str, language: str, *, deck: str, **words: str | Sequence[str]) -> CardWords:
+        """Takes `title`, and lists such as `labels`, `details` and `themes`. Each replaces the old one."""
+        body = {"language": language, **words}
+        return self._service.ask(CardWords, "PATCH", _deck_path(deck, "cards", card, "words"), body)
+
+    def describing(self, deck: str) -> Describing:
+        return self._service.ask(Describing, "GET", _deck_path(deck, "describing"))
+
+    def describe(self, card: str, *, deck: str, agreed: str) -> DescribedCard:
+        """Send the card's picture to the vision model, if `agreed` is the address from `describing`."""
+        path = _deck_path(deck, "cards", card, "describe")
+        return self._service.ask(DescribedCard, "POST", path, {"agreed": agreed})
 
     def upload_deck(self, name: str, folder: Path | str) -> DeckStatus:
         """Returns while the service still indexes it; `deck` tells how far it is."""

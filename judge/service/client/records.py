@@ -39,6 +39,36 @@ class CardSummary:
 
 
 @dataclass(frozen=True)
+class Describing:
+    """Where pictures would go to be described, if anywhere, and the ids of the cards that are left."""
+
+    address: str | None
+    model: str | None
+    undescribed: list[str]
+
+
+@dataclass(frozen=True)
+class CardWords:
+    """What the deck's maker says of a card, by language."""
+
+    id: str
+    title: dict[str, str]
+    labels: dict[str, tuple[str, ...]]
+    details: dict[str, tuple[str, ...]]
+    themes: dict[str, tuple[str, ...]]
+    accept: dict[str, tuple[str, ...]]
+    refuse: dict[str, tuple[str, ...]]
+    targets: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class DescribedCard(CardWords):
+    """`dropped` counts the model's words that were vulgar, junk or too many."""
+
+    dropped: int
+
+
+@dataclass(frozen=True)
 class FoundCard:
     """`corners` run clockwise from its top left, in fractions of the photograph. `image` is a JPEG in base64.
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cards import Card, Deck, builtin_deck, folder_deck
 from cards.deck import digest
+from cards.described import Description
 from judge.decks import deck_folder, editing
 from judge.decks.names import name_of
 from judge.decks.uploaded import Changes, DeckFiles
@@ -106,14 +107,27 @@ class Library:
     ) -> Card:
         with self._unpacking:
             files = self._existing_files(owner, name)
-            changes = editing.rewording(files.deck, files.names, files.deck.card(card), language, words)
+            changes = editing.rewording(files, files.deck.card(card), language, words)
             return self._change(owner, files.deck.name, files, changes).card(card)
+
+    def deck_to_describe(self, owner: str, name: str) -> Deck:
+        """Raises what `describe_card` would, so that no picture is sent in vain."""
+        with self._unpacking:
+            files = self._existing_files(owner, name)
+            files.descriptions()
+            return files.deck
+
+    def describe_card(self, owner: str, name: str, card: Card, description: Description) -> Card:
+        with self._unpacking:
+            files = self._existing_files(owner, name)
+            changes = editing.describing(files, card.fingerprint, description)
+            return self._change(owner, files.deck.name, files, changes).card(card.id)
 
     def remove_card(self, owner: str, name: str, card: str) -> None:
         """The deck goes with its last card."""
         with self._unpacking:
             files = self._existing_files(owner, name)
-            changes = editing.removing(files.deck, files.names, files.deck.card(card))
+            changes = editing.removing(files, files.deck.card(card))
             if len(files.deck.cards) == 1:
                 self.delete(owner, name)
             else:

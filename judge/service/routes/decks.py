@@ -1,15 +1,27 @@
 """Decks, their cards and their pictures."""
 
+from dataclasses import fields
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
 
 from cards import Card
-from judge.errors import note_message
+from cards.deck import SHOWN
+from judge.errors import RefusedError, note_message
 from judge.language import get_language
+from judge.messages import Message
 from judge.referee.deck_check import things_seen
-from judge.service.client.records import CardSummary, DeckStatus, DeckSummary
+from judge.scoring.concepts import knowledge
+from judge.service.client.records import (
+    CardSummary,
+    CardWords,
+    DeckStatus,
+    DeckSummary,
+    DescribedCard,
+    Describing,
+)
 from judge.service.context import Owner, Service, TheService
 from judge.service.http import limits
 from judge.service.http.forms import files_sent
@@ -43,19 +55,6 @@ class NewName(Body):
     name: Name
 
 
-class CardWords(BaseModel):
-    """What the deck's maker says of a card, by language."""
-
-    id: str
-    title: dict[str, str]
-    labels: dict[str, tuple[str, ...]]
-    details: dict[str, tuple[str, ...]]
-    themes: dict[str, tuple[str, ...]]
-    accept: dict[str, tuple[str, ...]]
-    refuse: dict[str, tuple[str, ...]]
-    targets: dict[str, tuple[str, ...]]
-
-
 class NewWords(Body):
     """Each field that is sent replaces the card's words of that kind, in that language."""
 
@@ -71,9 +70,25 @@ class NewWords(Body):
     targets: _Words = None
 
 
+class ListedWord(BaseModel):
+    kind: str = Field(description="`labels`, `details` or `themes`.")
+    language: str
+    word: str
+    name: str | None = Field(description="The judge's name for it in the language asked for, if it has one.")
+
+
 class CardSight(BaseModel):
     things: list[str] = Field(description="The clearest first.")
     clear: bool = Field(description="False if the one thing is only the judge's best guess.")
+    listed: list[ListedWord] = Field(description="The card's own labels, details and themes.")
+
+
+class Agreement(Body):
+    model_config = with_example({"agreed": "http://localhost:11434"})
+
+    agreed: Name = Field(
+        description="The `address` that the caller was shown. With any other, nothing is sent."
+    )
 
 
 @router.get("")
@@ -170,8 +185,43 @@ async def read_sight(
     """What the judge sees on the card. It waits until the judge has looked at it."""
     code = get_language(language).code
     found = await service.workers.run(service.library.deck, owner, deck)
-    things, clear = await service.workers.run(things_seen, service.judge, found.card(id), code)
-    return CardSight(things=things, clear=clear)
+    return await service.workers.run(_sight, service, found.card(id), code)
+
+
+@router.get("/{deck}/describing")
+async def read_describing(service: TheService, owner: Owner, deck: OwnDeckName) -> Describing:
+    """Where the pictures of the caller's own deck would go to be described, and which are left."""
+    found = await service.workers.run(service.library.deck, owner, deck)
+    describer = service.settings.describer
+    return Describing(
+        address=describer.address if describer else None,
+        model=describer.model if describer else None,
+        undescribed=[card.id for card in found.undescribed() if not card.things],
+    )
+
+
+@router.post("/{deck}/cards/{id}/describe")
+async def describe_card(
+    request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: Agreement
+) -> DescribedCard:
+    """Have the operator's vision model add to a card's words. It does so once, so this is safe to repeat."""
+    describer = service.settings.describer
+    if describer is None:
+        raise RefusedError(Message("deck.describing_off"), code="describing_off")
+    if body.agreed != describer.address:
+        raise RefusedError(
+            Message("deck.describer_changed", address=describer.address), code="describer_changed"
+        )
+    async with service.describing:
+        found = await service.workers.run(service.library.deck_to_describe, owner, deck)
+        card = found.card(id)
+        if card.fingerprint in found.described:
+            return DescribedCard(**vars(_words(card)), dropped=0)
+        if await request.is_disconnected():
+            raise ClientDisconnect
+        reply = await describer.describe(card)
+        card = await service.workers.run(service.library.describe_card, owner, deck, card, reply.description)
+    return DescribedCard(**vars(_words(card)), dropped=reply.dropped)
 
 
 @router.get(
@@ -198,8 +248,22 @@ async def image_response(request: Request, service: Service, card: Card, size: i
     return Response(png, headers=headers, media_type="image/png")
 
 
+def _sight(service: Service, card: Card, language: str) -> CardSight:
+    things, clear = things_seen(service.judge, card, language)
+    listed = []
+    for kind in SHOWN:
+        for code, words in getattr(card, kind).items():
+            for word in words:
+                concepts = knowledge().named(word, code) or knowledge().named(
+                    get_language(code).lemma(word), code
+                )
+                name = concepts[0].name(language) if concepts else None
+                listed.append(ListedWord(kind=kind, language=code, word=word, name=name))
+    return CardSight(things=things, clear=clear, listed=listed)
+
+
 def _words(card: Card) -> CardWords:
-    return CardWords.model_validate(card, from_attributes=True)
+    return CardWords(**{each.name: getattr(card, each.name) for each in fields(CardWords)})
 
 
 def _status(request: Request, opened: OpenDeck) -> DeckStatus:

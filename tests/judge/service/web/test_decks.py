@@ -1,12 +1,17 @@
 import io
+import re
+import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from cards import builtin_deck
+from judge.decks.describing import Describer
 from judge.decks.names import give_name
 from judge.store import HOUSEHOLD
 from tests.judge.service.conftest import drawing, wait_until
-from tests.judge.service.web.visitor import PHONE
+from tests.judge.service.web.visitor import DESKTOP, PHONE
+from tests.judge.vision import WORDS, endpoint
 
 SCENES = ["safari", "farmyard", "birthday", "castle", "pond", "bakery"]
 
@@ -42,6 +47,7 @@ def test_a_host_uploads_pictures_corrects_the_judge_names_the_deck_and_plays(ser
     expect(host(".upload li")).to_contain_text(["'notes.txt' is not a picture", "safari.HEIC", "copy.jpg"])
     host("input[type=file][multiple]").set_input_files([photo(SCENES[5])])
 
+    expect(host.button("Describe the pictures")).to_be_hidden()
     safari = host('[data-card="safari"]')
     expect(safari).to_contain_text("giraffe")
     safari.click()
@@ -107,6 +113,110 @@ def test_an_upload_on_a_phone_outlasts_a_lost_answer_and_a_change_of_language(se
     host.button("Delete the deck").click()
     host.button("Delete for good").click()
     expect(host(".deck-rows li")).to_have_count(1)
+
+
+@pytest.fixture
+def describing(serve):
+    """A service with a vision model and a deck of three pictures."""
+    with endpoint() as model:
+        http = serve(keys={"secret": HOUSEHOLD}, describer=Describer.at(model.address, "small"))
+        http.headers["Authorization"] = "Bearer secret"
+        for scene in SCENES[:3]:
+            http.post("/v1/decks/trip/cards", params={"name": scene}, content=photo(scene)["buffer"])
+        yield http, model
+
+
+def open_trip(visit, http, **options):
+    host = visit(f"{http.url}/#key=secret", **options)
+    expect(host('a[href="#decks="]')).to_be_visible()
+    host.page.goto(f"{http.url}/#deck=trip")
+    return host
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_deck_is_described_after_saying_where_and_goes_on_after_a_fault(
+    describing, visit, tmp_path, device
+):
+    http, model = describing
+    may_answer = threading.Event()
+    model.replies += [lambda _: may_answer.wait(120) and f"{WORDS}, xqzt", 401]
+    host = open_trip(visit, http, device=device)
+
+    def agree(button, send):
+        host.button(button).dblclick()
+        expect(host("dialog")).to_contain_text(model.address)
+        look(host, tmp_path / f"{send}.png")
+        host.page.wait_for_timeout(600)
+        asked = len(model.asked)
+        host.button(send).dblclick()
+        return asked
+
+    assert agree("Describe the pictures", "Send the pictures") == 0
+    expect(host(".describing")).to_contain_text("Describing picture 1 of 3")
+    host.button("SK, Slovenčina").click()
+    expect(host(".describing")).to_contain_text("Opisujem obrázok 1 z 3")
+    look(host, tmp_path / "progress.png")
+    may_answer.set()
+    expect(host(".describing li")).to_contain_text(["HTTP 401", "1 slovo som vynechal"])
+    expect(host(".describing")).to_contain_text("k 2 obrázkom")
+    look(host, tmp_path / "fault.png")
+
+    host.page.reload()
+    assert agree("Opísať obrázky", "Odoslať obrázky") == 2
+    expect(host(".describing")).to_contain_text("Všetky obrázky sú opísané")
+    expect(host('[data-card="birthday"]')).to_contain_text("husle")
+    assert len(model.asked) == 4
+
+
+def test_stopping_sends_no_further_picture(describing, visit):
+    http, model = describing
+    may_answer = threading.Event()
+    model.replies.append(lambda _: may_answer.wait(120) and WORDS)
+    host = open_trip(visit, http)
+    for name in ("Describe the pictures", "Send the pictures"):
+        host.button(name).click()
+        host.page.wait_for_timeout(600)
+    wait_until(lambda: model.asked)
+    host.button("Stop").click()
+    expect(host.button("Describe the pictures")).to_be_visible()
+    may_answer.set()
+    expect(host(".describing")).to_contain_text("of 2 pictures")
+    assert len(model.asked) == 1
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_english_things_details_and_themes_are_crossed_out_on_a_slovak_page(
+    describing, visit, tmp_path, device
+):
+    http, model = describing
+    http.post("/v1/decks/trip/cards/safari/describe", json={"agreed": model.address})
+    host = open_trip(visit, http, locale="sk-SK", device=device)
+
+    def accepted(*words):
+        questions = [{"deck": "trip", "card": "safari", "word": word, "language": "en"} for word in words]
+        return [http.post("/v1/judge", json=each).json()["verdict"] == "accept" for each in questions]
+
+    assert accepted("violin", "ladder") == [True, True]
+    host('[data-card="safari"]').click()
+    for name in ("husle", "rebrík", "nostalgia"):
+        host.button(f"Nie je tam: {name}").click()
+    host.field("Pridať detaily").fill(", ".join(f"vec {number}" for number in range(61)))
+    host.button("Uložiť").click()
+    expect(host("dialog .submit .problem")).to_contain_text("najviac 60")
+    host.field("Pridať detaily").fill("Kľúč")
+    host.field("Pridať témy").fill("výlet")
+    look(host, tmp_path / "editor.png")
+    host.button("Uložiť").click()
+    expect(host("dialog")).to_have_count(0)
+    words = http.get("/v1/decks/trip/cards/safari/words").json()
+    assert (words["labels"], words["details"]) == ({"en": ["pram"]}, {"sk": ["kľúč"], "en": ["envelope"]})
+    assert words["themes"] == {"sk": ["výlet"], "en": ["winter"]}
+    assert accepted("violin", "ladder", "nostalgia", "pram") == [False, False, False, True]
+
+    host.button("EN, English").click()
+    host('[data-card="safari"]').click()
+    expect(host.field("Never count (Slovenčina)")).to_have_value(re.compile("husle, rebrík"))
+    look(host, tmp_path / "editor-en.png")
 
 
 def test_a_deck_named_in_the_terminal_can_be_seen_and_not_changed(serve, visit, tmp_path, monkeypatch):

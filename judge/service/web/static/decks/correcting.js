@@ -4,11 +4,12 @@ import { call } from "../lib/api.js";
 import { openDialog } from "../lib/dialog.js";
 import { fill, h, set } from "../lib/dom.js";
 import { actionForm, field } from "../lib/forms.js";
-import { language, t } from "../lib/i18n.js";
+import { language, LANGUAGES, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { apiKey } from "../lib/key.js";
 import { askJson, cardPicture, deckPath } from "./pictures.js";
 
+const SHOWN = ["labels", "details", "themes"];
 const wordsIn = (input) => input.value.toLowerCase().split(/[,;]/).map((word) => word.trim()).filter(Boolean);
 
 export async function correctCard(deck, id, sight, { onChanged, onRemoved }) {
@@ -32,41 +33,81 @@ export async function correctCard(deck, id, sight, { onChanged, onRemoved }) {
   await attempt(async () => body.append(wordsForm(sight, await askJson(path), save), removeButton(() => attempt(remove))));
 }
 
+/** What the card shows, a chip for each: its own words, and under `labels` what else the judge sees. */
+function entriesOf({ things, listed }) {
+  const code = language();
+  const own = listed.map((each) => {
+    const isTranslated = each.language !== code && each.name;
+    return { ...each, text: isTranslated ? each.name : each.word, textLanguage: isTranslated ? code : each.language };
+  });
+  const seen = things.filter((thing) => !listed.some(({ name, word }) => thing === name || thing === word));
+  return [...own, ...seen.map((text) => ({ kind: "labels", text, textLanguage: code }))];
+}
+
+/** A word is crossed out in its place, so that a second tap undoes the first and hits no other. */
+function chip({ text, textLanguage }, crossed) {
+  const onclick = () => {
+    if (!crossed.delete(text)) crossed.add(text);
+    set(button, { "aria-pressed": crossed.has(text) });
+  };
+  const state = { "aria-label": t("card_not_there", { thing: text }), "aria-pressed": false };
+  const button = h("button", { type: "button", ...state, onclick }, h("span", { lang: textLanguage }, text), icon("cross"));
+  return h("li", {}, button);
+}
+
 function wordsForm(sight, words, save) {
   const code = language();
-  const things = new Set(sight.things);
-  const input = (kind) => h("input", { value: words[kind]?.[code]?.join(", "), autocomplete: "off", autocapitalize: "none" });
-  const [more, accept, refuse] = [null, "accept", "refuse"].map(input);
-  // A thing is crossed out in its place, so that a second tap undoes the first and hits no other.
-  const chip = (thing) => {
-    const onclick = () => {
-      if (!things.delete(thing)) things.add(thing);
-      set(button, { "aria-pressed": !things.has(thing) });
-    };
-    const state = { "aria-label": t("card_not_there", { thing }), "aria-pressed": false };
-    const button = h("button", { type: "button", ...state, onclick }, thing, icon("cross"));
-    return h("li", {}, button);
+  const entries = entriesOf(sight);
+  const crossed = new Set();
+  const input = (list) => h("input", { value: list?.join(", "), autocomplete: "off", autocapitalize: "none" });
+  const more = Object.fromEntries(SHOWN.map((kind) => [kind, input()]));
+  const accept = input(words.accept[code]);
+  // What was crossed out in one language is gone in all, so each list must be within reach.
+  const refuse = Object.fromEntries([code, ...Object.keys(words.refuse)].map((each) => [each, input(words.refuse[each])]));
+
+  const changeIn = (each) => {
+    const added = (kind) => (each === code ? wordsIn(more[kind]) : []);
+    const kept = entries.filter(({ text }) => !crossed.has(text));
+    const dropped = entries.filter(({ text, textLanguage }) => crossed.has(text) && textLanguage === each).map(({ text }) => text);
+    const refused = [...(refuse[each] ? wordsIn(refuse[each]) : []), ...dropped];
+    const lists = { refuse: refused.filter((word) => !SHOWN.flatMap(added).includes(word)) };
+    for (const kind of SHOWN) {
+      const own = kept.filter((entry) => entry.kind === kind && entry.language === each).map(({ word }) => word);
+      lists[kind] = [...own, ...added(kind)];
+    }
+    if (each === code) {
+      lists.accept = wordsIn(accept);
+      // Whoever first corrects a card, or lets a guess stand, vouches for what is left.
+      const vouches = !Object.keys(words.labels).length && (!sight.clear || crossed.size || added("labels").length);
+      if (vouches) lists.labels.unshift(...kept.filter((entry) => !entry.word).map(({ text }) => text));
+    }
+    const changed = Object.entries(lists).filter(([kind, list]) => String(list) !== String(words[kind][each] ?? ""));
+    return changed.length ? [{ language: each, ...Object.fromEntries(changed) }] : [];
   };
-  const chips = h("ul.chips", {}, sight.things.map(chip));
   const submit = () => {
-    const added = wordsIn(more);
-    const labels = [...new Set([...things, ...added])];
-    if (!labels.length) throw new Error(t("card_name_one"));
-    const dropped = sight.things.filter((thing) => !labels.includes(thing));
-    const refused = [...wordsIn(refuse).filter((word) => !added.includes(word)), ...dropped];
-    const own = { language: code, accept: wordsIn(accept), refuse: refused };
-    if (sight.clear && !added.length && !dropped.length) return save([own]);
-    // The list on the screen has the things that were named in any language, so it replaces them all.
-    const others = Object.keys(words.labels).filter((other) => other !== code);
-    return save([{ ...own, labels }, ...others.map((other) => ({ language: other, labels: [] }))]);
+    const isLeft = ({ kind, text }) => kind === "labels" && !crossed.has(text);
+    if (crossed.size && !entries.some(isLeft) && !wordsIn(more.labels).length) throw new Error(t("card_name_one"));
+    // The page's language goes first, as only it can be refused for too many words.
+    return save([...new Set([code, ...Object.keys(LANGUAGES)])].flatMap(changeIn));
   };
-  const always = [field(t("card_accept"), accept), field(t("card_refuse"), refuse, t("card_words_help"))];
+
+  const chips = (kind) => {
+    const unique = entries.filter((entry, place) => entry.kind === kind && entries.findIndex(({ text }) => text === entry.text) === place);
+    return unique.length > 0 && h("ul.chips", {}, unique.map((entry) => chip(entry, crossed)));
+  };
+  const folded = (title, open, ...children) => h("details", { open }, h("summary", {}, title), h("div.stack", {}, children));
+  const section = (kind) => folded(t(`card_${kind}`), Object.keys(words[kind]).length > 0, chips(kind), field(t(`card_more_${kind}`), more[kind], t(`card_more_${kind}_help`)));
+  const refusals = Object.entries(refuse).map(([each, control]) =>
+    each === code ? field(t("card_refuse"), control, t("card_words_help")) : field(`${t("card_refuse")} (${LANGUAGES[each]})`, control),
+  );
   return actionForm(
     t("save_change"),
     submit,
-    h("div.field", {}, h("strong", {}, t(sight.clear ? "card_things" : "card_guess")), chips, h("small", {}, t("card_cross_out"))),
-    field(t("card_more"), more, t("card_more_help")),
-    h("details", { open: Boolean(accept.value || refuse.value) }, h("summary", {}, t("card_words")), h("div.stack", {}, always)),
+    h("div.field", {}, h("strong", {}, t(sight.clear ? "card_things" : "card_guess")), chips("labels"), h("small", {}, t("card_cross_out"))),
+    field(t("card_more"), more.labels, t("card_more_help")),
+    section("details"),
+    section("themes"),
+    folded(t("card_words"), Boolean(accept.value) || Object.keys(words.refuse).length > 0, field(t("card_accept"), accept), refusals),
   );
 }
 

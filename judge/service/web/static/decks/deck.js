@@ -12,11 +12,13 @@ import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { cutterButton } from "../referee/cutter.js";
 import { correctCard } from "./correcting.js";
+import { describingPanel, forgetDescribing } from "./describing.js";
 import { deckFragment, deckTitle } from "./list.js";
 import { askJson, cardPicture, deckPath, picturePicker, whenInSight } from "./pictures.js";
 import { forgetUpload, uploadTo } from "./uploads.js";
 
 const LEAST_CARDS = 6;
+const THINGS_IN_CAPTION = 8;
 const NAME_LENGTH = 60;
 const MODES = ["computer", "screen", "phones", "table"];
 
@@ -40,12 +42,14 @@ export async function showDeck(value, signal) {
   const tools = h("div.row.deck-tools");
   const tiles = new Map();
   const look = lookingAt(name, signal);
+  const describing = describingPanel(name, signal, (id) => tiles.get(id)?.dispatchEvent(new Event("described")));
   const onRemoved = (id) => {
     upload.cards.delete(id);
     tiles.get(id).remove();
     tiles.delete(id);
-    if (tiles.size) draw();
-    else go("decks=", { replace: true });
+    if (tiles.size) return draw();
+    forgetDescribing(name);
+    go("decks=", { replace: true });
   };
   const draw = () => {
     for (const id of upload.cards) {
@@ -54,6 +58,7 @@ export async function showDeck(value, signal) {
     fill(progress, uploadState(upload));
     fill(next, !upload.busy && playing(name, tiles.size));
     set(tools, { hidden: !editable || upload.busy || !tiles.size });
+    if (editable && !upload.busy && tiles.size) describing.refresh();
   };
   const add = (files) => {
     upload.add(files);
@@ -70,6 +75,7 @@ export async function showDeck(value, signal) {
       h("div.deck-head", {}, h("h1", {}, deckTitle(name)), tools),
       progress,
       next,
+      describing.element,
       notes.length > 0 && h("ul.advice.stack", {}, notes.map((note) => h("li", {}, note))),
       h("p", {}, t(editable ? "deck_correct_help" : "deck_fixed_help")),
       grid,
@@ -101,7 +107,7 @@ function tile(deck, id, look, onRemoved) {
     sight = look(id);
     const say = (state, text) => set(item, { "data-state": state }) && fill(caption, text);
     sight.then(
-      ({ things, clear }) => say(clear ? "clear" : "unsure", clear ? things.join(", ") : t("card_maybe", { thing: things[0] })),
+      ({ things, clear }) => say(clear ? "clear" : "unsure", clear ? things.slice(0, THINGS_IN_CAPTION).join(", ") : t("card_maybe", { thing: things[0] })),
       (error) => say("failed", error.message),
     );
   };
@@ -111,7 +117,7 @@ function tile(deck, id, look, onRemoved) {
     if (seen && item.isConnected) correctCard(deck, id, seen, { onChanged: refresh, onRemoved });
   };
   const face = [cardPicture(deck, id), caption];
-  const item = h("li", { "data-card": id }, onRemoved ? h("button", { onclick }, face) : h("div", {}, face));
+  const item = h("li", { "data-card": id, ondescribed: () => sight && refresh() }, onRemoved ? h("button", { onclick }, face) : h("div", {}, face));
   whenInSight(item).then(() => sight ?? refresh());
   return item;
 }
@@ -138,6 +144,7 @@ function rename(deck) {
   const save = async () => {
     const { name } = await call(deckPath(deck), { method: "PATCH", token: apiKey(), body: { name: input.value.trim() } });
     forgetUpload(deck);
+    forgetDescribing(deck);
     go(deckFragment(name), { replace: true });
   };
   openDialog(t("deck_rename"), actionForm(t("save_change"), save, field(t("deck_name"), input, t("deck_rename_help"))));
@@ -148,6 +155,7 @@ function remove(deck) {
   const confirm = async () => {
     await call(deckPath(deck), { method: "DELETE", token: apiKey() });
     forgetUpload(deck);
+    forgetDescribing(deck);
     go("decks=", { replace: true });
   };
   openDialog(deck, actionForm(t("deck_delete_confirm"), confirm, h("p", {}, t("deck_delete_help"))));

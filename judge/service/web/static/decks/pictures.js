@@ -21,11 +21,11 @@ export const isPhotographed = (id) => /^photo-[0-9a-f]{32}$/.test(id);
  * A request with the host's key that is safe to repeat, so it is sent a few more times if the fault may pass.
  * While `stillWanted()`, it outlasts any outage.
  */
-export async function ask(path, { signal, stillWanted, ...options } = {}) {
+export async function ask(path, { signal, stillWanted, attemptMs = ATTEMPT_MS, ...options } = {}) {
   for (let attempt = 1; ; attempt++) {
     signal?.throwIfAborted();
     try {
-      return await send(path, { ...options, token: apiKey(), signal: AbortSignal.timeout(ATTEMPT_MS) });
+      return await send(path, { ...options, token: apiKey(), signal: AbortSignal.timeout(attemptMs) });
     } catch (error) {
       const waits = error.status === 0 && stillWanted?.();
       if (!error.passing || (attempt >= ATTEMPTS && !waits)) throw error;

@@ -1,0 +1,112 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from judge.decks.describing import Describer
+from judge.errors import BadInputError
+from judge.service.client import Client
+from judge.service.settings import Settings
+from tests.judge.service.conftest import drawing, problem, wait_until
+from tests.judge.service.routes.test_own_cards import Blind, add
+from tests.judge.vision import WORDS, endpoint
+
+SECRET = "sk-0123456789"
+
+
+@pytest.fixture
+def model():
+    with endpoint() as server:
+        yield server
+
+
+@pytest.fixture
+def start(serve, model):
+    def start(**options):
+        describer = Describer.at(f"{model.address}/{SECRET}", "small", SECRET)
+        http = serve(
+            Blind(), keys={"ours": "named:us", "theirs": "named:them"}, describer=describer, **options
+        )
+        http.headers["Authorization"] = "Bearer ours"
+        add(http, drawing("red"), "red")
+        add(http, drawing("blue"), "blue")
+        return http
+
+    return start
+
+
+def describe(http, model, card="red", deck="pets", **options):
+    return http.post(f"/v1/decks/{deck}/cards/{card}/describe", json={"agreed": model.address}, **options)
+
+
+def test_each_card_is_described_once_on_any_replica_and_people_have_the_last_word(start, model, database_url):
+    one, two = (Client(start(database_url=database_url).url, "ours") for _ in range(2))
+    one.change_words("red", "en", deck="pets", labels=["ball"], themes=["ladder"], refuse=["pram"])
+    offer = one.describing("pets")
+    assert (offer.address, offer.model, offer.undescribed) == (model.address, "small", ["blue", "red"])
+    version = one.deck("pets").version
+
+    model.replies.append(f"{WORDS}, shit")
+    red = one.describe("red", deck="pets", agreed=offer.address)
+    assert (red.labels, red.details) == ({"en": ("ball", "violin")}, {"en": ("envelope",)})
+    assert (red.themes, red.dropped) == ({"en": ("ladder", "winter", "nostalgia")}, 1)
+    assert two.describing("pets").undescribed == ["blue"]
+    assert two.deck("pets").version != version
+
+    two.change_words("red", "en", deck="pets", details=[], themes=["winter"])
+    for card in ("blue", "red"):
+        two.describe(card, deck="pets", agreed=offer.address)
+    red = one.words("red", deck="pets")
+    assert (red.labels, red.details, red.themes) == ({"en": ("ball", "violin")}, {}, {"en": ("winter",)})
+    assert (len(model.asked), one.deck("pets").notes) == (2, [])
+
+
+def test_a_picture_that_is_removed_and_added_again_starts_afresh(start, model):
+    http = start()
+    describe(http, model)
+    http.delete("/v1/decks/pets/cards/red")
+    assert add(http, drawing("red"), "red").json()["labels"] == {}
+    assert describe(http, model).json()["labels"] == {"en": ["violin", "pram"]}
+
+
+def test_a_double_tap_sends_one_picture_and_words_written_meanwhile_stay(start, model):
+    http = start()
+    may_answer = threading.Event()
+    model.usual = lambda _: may_answer.wait(60) and WORDS
+    with ThreadPoolExecutor() as pool:
+        taps = [pool.submit(describe, http, model) for _ in range(2)]
+        wait_until(lambda: model.asked)
+        http.patch("/v1/decks/pets/cards/red/words", json={"language": "en", "labels": ["ball"]})
+        may_answer.set()
+    assert [tap.result().json()["labels"] for tap in taps] == [{"en": ["ball", "violin", "pram"]}] * 2
+    assert len(model.asked) == 1
+
+
+def test_nothing_is_sent_without_the_key_the_agreed_address_and_a_deck_of_ones_own(start, model):
+    http = start()
+    assert problem(describe(http, model, headers={"Authorization": ""})) == (401, "unauthorized")
+    assert problem(describe(http, model, headers={"Authorization": "Bearer theirs"})) == (404, "unknown_deck")
+    assert problem(describe(http, model, "farmyard", "default")) == (409, "deck_read_only")
+    assert problem(describe(http, model, "green")) == (404, "unknown_card")
+    with endpoint() as other:
+        assert problem(describe(http, other)) == (409, "describer_changed")
+    assert model.asked == other.asked == []
+    with pytest.raises(BadInputError, match="needs an API key"):
+        Settings(describer=Describer.at(model.address, "small"))
+
+
+def test_it_is_off_by_default(serve, model):
+    http = serve(Blind())
+    add(http, drawing(), "red")
+    assert http.get("/v1/decks/pets/describing").json()["address"] is None
+    assert problem(describe(http, model)) == (409, "describing_off")
+
+
+def test_a_fault_leaves_the_card_to_do_and_no_answer_or_log_shows_the_secret(start, model, caplog):
+    http = start()
+    model.replies += [401, "Sorry."]
+    answers = [describe(http, model), describe(http, model), http.get("/v1/decks/pets/describing")]
+    assert [problem(each) for each in answers[:2]] == [(424, "describer_failed"), (422, "no_description")]
+    assert answers[2].json()["undescribed"] == ["blue", "red"]
+    answers += [http.get("/openapi.json"), http.get("/metrics")]
+    assert SECRET not in "".join(each.text for each in answers) + caplog.text

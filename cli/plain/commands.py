@@ -6,25 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from cards.spots import Point, middle_of
 from judge.language import LANGUAGES
 from judge.messages import message
 from judge.play.view import PawnView
 
-VERBS = ("pass", "hint", "yes", "no", "overrule", "cards", "look", "pause", "back", "help", "quit")
+VERBS = ("pass", "hint", "yes", "no", "appeal", "overrule", "cards", "look", "pause", "back", "help", "quit")
 
 _NUMBER = r"#?\[?(?P<number>[0-9]{1,6})\]?"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?![0-9])[\s.,:)-]*(?P<text>.*)")
 _NUMBER_LAST = re.compile(rf"(?P<text>\D+?)\s*{_NUMBER}")
+_AT_A_SQUARE = re.compile(rf"(?P<verb>\S+)(?: {_NUMBER})? (?P<square>[a-zA-Z][0-9]+)")
 
 
 @dataclass(frozen=True)
 class Command:
-    """`verb` is one of `VERBS`, or "claim", "blank" or "unclear"."""
+    """`verb` is one of `VERBS`, or "claim", "blank", "no_square" or "unclear"."""
 
     verb: str
     speaker: str | None = None
     number: int | None = None
     word: str = ""
+    point: Point | None = None
 
 
 def parse(line: str) -> Command:
@@ -42,13 +45,25 @@ def _parse_speech(text: str, speaker: str | None) -> Command:
         return Command("unclear" if speaker is not None else "blank")
     if verb := _verbs().get(_folded(text).rstrip(".!")):
         return Command(verb, speaker)
+    if appeal := _appeal_at_a_square(text):
+        return appeal
     if found := _NUMBER_FIRST.fullmatch(text):
         return Command("claim", speaker, int(found["number"]), found["text"])
     if found := _NUMBER_LAST.fullmatch(text):
         verb = _verbs().get(_folded(found["text"]))
-        if verb in (None, "overrule"):
+        if verb in (None, "overrule", "appeal"):
             return Command(verb or "claim", speaker, int(found["number"]), found["text"])
     return Command("unclear")
+
+
+def _appeal_at_a_square(text: str) -> Command | None:
+    """As in `appeal C4`, or for the second verdict `appeal 2 C4`."""
+    found = _AT_A_SQUARE.fullmatch(text)
+    if not found or _verbs().get(_folded(found["verb"])) != "appeal":
+        return None
+    point = middle_of(found["square"])
+    number = int(found["number"]) if found["number"] else None
+    return Command("appeal", number=number, point=point) if point else Command("no_square")
 
 
 def find_pawn(speaker: str, pawns: Sequence[PawnView]) -> int | None:

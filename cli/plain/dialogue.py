@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cards.spots import Point, middle_of
 from cli.plain.commands import Command, find_pawn, parse
 from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
@@ -50,6 +51,8 @@ class _Dialogue:
                     from cli.plain.laying import Laying  # Only a real table pays for its imports.
 
                     Laying(self._session, self._screen, self._keyboard).run()
+                elif view.appeal is not None:
+                    self._point(view.appeal)
                 elif computer_moves:
                     self._session.move_computer(view.to_move[0])
                 else:
@@ -82,6 +85,33 @@ class _Dialogue:
         if self._keyboard.interactive and self._session.ran_out_of_time:
             self._hand_over()
 
+    def _point(self, claim_id: int) -> None:
+        """Ask where on the card an open appeal should look."""
+        session, screen = self._session, self._screen
+        screen.ask_for_square(claim_id)
+        if self._keyboard.interactive:
+            screen.invite_typing("")
+        line = (self._keyboard.read(None) or "").strip()
+        screen.line_entered()
+        command = parse(line)
+        if point := middle_of(line) or command.point:
+            self._appeal(claim_id, point)
+        elif command.verb in ("blank", "no", "back", "pass"):
+            session.drop_appeal(claim_id)
+        elif command.verb == "look":
+            screen.write(self._show_pictures())
+        elif command.verb == "quit":
+            raise EOFError
+        else:
+            screen.say("no_square")
+
+    def _appeal(self, claim_id: int | None, point: Point | None) -> None:
+        claim_id = self._session.appeal(claim_id, point)
+        if point:
+            self._session.judge_claim(claim_id)
+            self._screen.news()
+            self._screen.close_up(claim_id)
+
     def _hand_over(self) -> None:
         """The terminal may hold a half-typed line, which must not become the next player's only try."""
         view = self._session.view()
@@ -111,6 +141,8 @@ class _Dialogue:
 
     def _act(self, command: Command, view: TableView) -> None:
         session, screen = self._session, self._screen
+        ids = {claim.number: claim.id for claim in view.claims}
+        claim_id = None if command.number is None else ids.get(command.number, 0)
         match command.verb:
             case "claim" | "pass" | "hint":
                 self._move(command, view)
@@ -119,8 +151,9 @@ class _Dialogue:
             case "yes" | "no":
                 screen.say("nothing_to_decide")
             case "overrule":
-                ids = {claim.number: claim.id for claim in view.claims}
-                session.overrule(None if command.number is None else ids.get(command.number, 0))
+                session.overrule(claim_id)
+            case "appeal":
+                self._appeal(claim_id, command.point)
             case "blank" if view.phase == "review" and self._keyboard.interactive:
                 session.close_round()
             case "cards":
@@ -137,8 +170,8 @@ class _Dialogue:
                 screen.say("help")
             case "quit":
                 raise EOFError
-            case "unclear":
-                screen.say("unclear")
+            case "unclear" | "no_square":
+                screen.say(command.verb)
         session.resume()
 
     def _move(self, command: Command, view: TableView) -> None:
@@ -184,4 +217,4 @@ def _next_person(view: TableView) -> int | None:
 
 
 def _waits_for_computer(view: TableView) -> bool:
-    return bool(view.to_move) and view.unsure is None and _next_person(view) is None
+    return bool(view.to_move) and not (view.unsure or view.appeal) and _next_person(view) is None

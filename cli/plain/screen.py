@@ -1,12 +1,16 @@
 """What the plain game prints."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
+from cards import spots
 from cli.output import printable
 from judge.decks import PHOTOGRAPHED
-from judge.errors import WordJudgeError
+from judge.errors import WordJudgeError, own_errors
 from judge.messages import message
+from judge.paths import cache_dir
 from judge.play.advice import review_text
 from judge.play.log import start_of_round
 from judge.play.narration import Narrator
@@ -14,12 +18,17 @@ from judge.play.session import Session
 from judge.play.things import named_in
 from judge.play.view import CardView, TableView
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_GRID_SIDE = 900
+
 
 class Screen:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._narrator = Narrator(session, since=start_of_round(session.game))
-        self._round_shown = self._round_reviewed = 0
+        self._round_shown = self._round_reviewed = self._appeal_offered = 0
         self._awaits_typing = False
 
     def text(self, key: str, **values: object) -> str:
@@ -77,9 +86,40 @@ class Screen:
             parts.append(self.text("how_to_race", name=view.pawns[_last_person(view)].people[0]))
         elif self._session.game.settings.solo and view.to_move:
             parts.append(self.text("how_to_give_up"))
+        if (latest := view.latest_refusal) and latest.may_appeal and latest.id != self._appeal_offered:
+            self._appeal_offered = latest.id
+            parts.append(self.text("how_to_appeal", word=latest.word))
         if view.time_left is not None and view.clock_running:
             parts.append(self.text("time_left", seconds=math.ceil(view.time_left)))
         self.write(" ".join(parts))
+
+    def ask_for_square(self, claim_id: int) -> None:
+        view = self._session.view()
+        card = self._session.deck.card(view.claim(claim_id).card)
+        self.write(f"{view.prompt} {self.text('how_to_point')}")
+        self._offer_picture("grid", lambda: spots.with_grid(card.image(_GRID_SIDE), named=True))
+
+    def close_up(self, claim_id: int) -> None:
+        claim = self._session.view().claim(claim_id)
+        if claim.appeal and (point := claim.appeal.point):
+            side = claim.appeal.side
+            self._offer_picture(
+                "close_up", lambda: spots.close_up(self._session.deck.card(claim.card), point, side)
+            )
+
+    def _offer_picture(self, name: str, draw: Callable[[], "Image"]) -> None:
+        """Write it to a file, and name that. The game can go on without it."""
+        file = cache_dir() / f"{name.replace('_', '-')}.png"
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with own_errors():
+                draw().save(file)
+        except OSError as error:
+            self.say("no_picture", cause=error.strerror)
+        except WordJudgeError as error:
+            self.write(error.text(self._session.ui_language))
+        else:
+            self.say(name, file=file)
 
     def invite_typing(self, name: str) -> None:
         print(printable(f"{name}> "), end="", flush=True)

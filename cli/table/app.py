@@ -11,6 +11,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.events import Resize
 
+from cards.spots import square_at
 from cli.plain.commands import Command, parse
 from cli.table import colours
 from cli.table.board import Board
@@ -19,6 +20,7 @@ from cli.table.controls import BUZZERS, Controls
 from cli.table.entry import Entry
 from cli.table.painter import Painter
 from cli.table.picture import Picture
+from cli.table.pointer import Pointer
 from cli.table.spread import CardFace
 from cli.table.terminal import INTERRUPTED, Graphics
 from judge.errors import WordJudgeError
@@ -33,6 +35,7 @@ _KEYS = {
     "up": "choose_next(-1)",
     "down": "choose_next(1)",
     "ctrl+o": "overrule",
+    "ctrl+p": "appeal",
     "ctrl+n": "give_up",
     "ctrl+t": "hint",
     "ctrl+l": "look",
@@ -134,11 +137,19 @@ class TableApp(App[None], inherit_bindings=False):
         self.entry.point_at(event.number)
         self.board.draw()
 
+    def on_pointer_pointed(self, event: Pointer.Pointed) -> None:
+        if self.controls.pointing:
+            self.controls.spot = event.point
+            self.entry.offer(square_at(event.point))
+            self.board.draw()
+
     def on_picture_unreadable(self, event: Picture.Unreadable) -> None:
         self.controls.notice = event.reason
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.board.panel in ("cards", "zoom") or action in _ALWAYS_ALLOWED
+        if self.controls.pointing:
+            return action in (*_ALWAYS_ALLOWED, "look")
+        return self.board.panel in ("cards", "zoom", "appeal") or action in _ALWAYS_ALLOWED
 
     def action_enter(self) -> None:
         controls = self.controls
@@ -150,13 +161,25 @@ class TableApp(App[None], inherit_bindings=False):
             command = parse(self.entry.value)
             if self.board.panel == "winner" and command.verb not in ("quit", "help"):
                 self._play_again()
+            elif controls.pointing and command.verb not in ("quit", "help", "look"):
+                self._point(command)
             elif command.verb == "blank" and controls.view.paused:
                 controls.resume()
             else:
                 self._obey(command)
 
+    def _point(self, command: Command) -> None:
+        point = command.point or self.controls.spot
+        if point is None:
+            self.entry.offer(self.entry.value)
+            raise WordJudgeError(self.controls.say.shared("plain_no_square"))
+        self.entry.clear()
+        self.controls.appeal(point=point)
+
     def _obey(self, command: Command) -> None:
         controls = self.controls
+        if command.verb == "no_square":
+            raise WordJudgeError(controls.say.shared("plain_no_square"))
         if command.verb == "unclear":
             raise WordJudgeError(controls.say("unclear" if controls.view.unsure is None else "decide_first"))
         if command.verb == "claim" and controls.view.phase == "review":
@@ -166,8 +189,12 @@ class TableApp(App[None], inherit_bindings=False):
             self.board.panel = "cards"
         self.entry.clear()
         match command.verb:
+            case "blank" if controls.appeal_in_view and controls.view.phase != "review":
+                controls.leave_close_up()
             case "blank":
                 controls.close_round()
+            case "appeal":
+                controls.appeal(command.number, command.point)
             case "pass":
                 controls.give_up(command)
             case "hint":
@@ -179,6 +206,7 @@ class TableApp(App[None], inherit_bindings=False):
             case "pause":
                 controls.session.pause()
             case "cards":
+                controls.leave_close_up()
                 self.board.panel = "cards"
             case "look":
                 self.board.feed.add(self.browser.open())
@@ -201,6 +229,7 @@ class TableApp(App[None], inherit_bindings=False):
             if self.board.panel != "help" and not self.controls.view.paused:
                 self.entry.clear()
                 self.controls.in_wait.clear()
+                self.controls.leave_close_up()
                 self.controls.floor = None if self.board.panel == "cards" else self.controls.floor
             self.board.panel = "cards"
             self.controls.resume()
@@ -214,6 +243,7 @@ class TableApp(App[None], inherit_bindings=False):
             self.controls.session.pause()
 
     def action_enlarge(self, step: int) -> None:
+        self.controls.leave_close_up()
         numbers = [card.number for card in self.controls.view.cards]
         if self.board.panel == "zoom" and self.board.zoom.number in numbers:
             number = numbers[(numbers.index(self.board.zoom.number) + step) % len(numbers)]
@@ -239,6 +269,11 @@ class TableApp(App[None], inherit_bindings=False):
     def action_decide(self, accept: bool) -> None:
         with self._move():
             self.controls.decide(accept=accept)
+
+    def action_appeal(self) -> None:
+        with self._move():
+            self.controls.appeal()
+            self.entry.clear()
 
     def action_overrule(self) -> None:
         with self._move():

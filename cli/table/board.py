@@ -15,7 +15,8 @@ from cli.table.feed import Feed
 from cli.table.header import header, header_height
 from cli.table.label import Label
 from cli.table.pages import help_page, winners_page
-from cli.table.painter import Painter
+from cli.table.painter import Look, Painter
+from cli.table.pointer import Pointer
 from cli.table.spread import CardFace, Spread
 
 FOOT_ROWS = 3
@@ -23,7 +24,7 @@ MIN_FEED_ROWS = 4
 # In fewer rows, coloured blocks are no picture.
 MIN_BLOCK_ROWS = 7
 
-Panel = Literal["cards", "zoom", "help", "winner"]
+Panel = Literal["cards", "zoom", "appeal", "help", "winner"]
 
 
 class Board(Widget):
@@ -33,10 +34,14 @@ class Board(Widget):
         super().__init__()
         self.spread = Spread(painter, len(controls.session.game.state.table))
         self.zoom, self.feed = CardFace(painter, id="zoom"), Feed(controls.session)
+        self.pointer = Pointer(painter)
         self._labels = {name: Label(name) for name in ("header", "page", "prompt", "speaker", "keys")}
-        self._middle = Container(self.spread, self.zoom, self._labels["page"], self.feed, id="middle")
+        self._middle = Container(
+            self.spread, self.zoom, self.pointer, self._labels["page"], self.feed, id="middle"
+        )
         self._graphics, self._entry, self._rematch = painter.graphics, entry, rematch
         self._width = self._header_rows = 0
+        self._room_to_point = (0, 0)
         self.follow(controls)
 
     def follow(self, controls: Controls) -> None:
@@ -63,6 +68,7 @@ class Board(Widget):
         # One row stays free for a longer prompt, so that the picture keeps its size.
         self.zoom.styles.max_height = room - 1
         self.zoom.styles.width = min(round((room - 2) * cell[1] / cell[0]), width * 2 // 3)
+        self._room_to_point = (width * 2 // 3, room - 1)
 
     def walk_pawns(self) -> None:
         """One square nearer to where each stands."""
@@ -77,11 +83,16 @@ class Board(Widget):
             self._played = controls.session.clock() - self._began
         elif self.panel != "help":
             self.panel = "winner"
+        if controls.appeal_in_view and self.panel in ("cards", "zoom"):
+            self.panel = "appeal"
+        elif self.panel == "appeal" and not controls.appeal_in_view:
+            self.panel = "cards"
         prompt = guide.prompt(controls, self.panel)
         clocks = int(self._played), int(view.time_left or 0)
         choices = self.panel, self.zoom.number, self._entry.card, controls.chosen, len(controls.in_wait)
+        spot = controls.spot, self._room_to_point
         game = view.version, view.hints, tuple(self._squares)
-        state = game, width, self._header_rows, self.spread.picture_rows, choices, clocks, prompt
+        state = game, width, self._header_rows, self.spread.picture_rows, choices, clocks, prompt, spot
         if state == self._drawn:
             return
         self._drawn = state
@@ -112,8 +123,12 @@ class Board(Widget):
             face.show(view, session.deck, self._entry.card, title=titles or too_coarse)
         if self.panel == "zoom":
             self.zoom.show(view, session.deck, None, title=titles, fade=False)
+        if (claim := self._controls.appeal_in_view) and (appeal := claim.appeal):
+            look = Look(appeal.side, appeal.point or self._controls.spot, close=appeal.point is not None)
+            self.pointer.show(session.deck.card(claim.card), look, self._room_to_point)
 
     def escapes(self) -> str:
         """What the terminal needs, beyond the text just drawn, to show the pictures."""
         spread = (face.picture.escapes(visible=self.panel == "cards") for face in self.spread.faces)
-        return "".join(spread) + self.zoom.picture.escapes(visible=self.panel == "zoom")
+        zoom = self.zoom.picture.escapes(visible=self.panel == "zoom")
+        return "".join(spread) + zoom + self.pointer.picture.escapes(visible=self.panel == "appeal")

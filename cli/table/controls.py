@@ -6,6 +6,7 @@ import os
 import traceback
 from functools import partial
 
+from cards.spots import Point, middle_of, square_at
 from cli.plain.commands import Command, find_pawn
 from cli.table.coach import Coach
 from cli.table.jobs import Jobs
@@ -17,6 +18,8 @@ from judge.play.view import ClaimView
 BUZZERS = ("f2", "f4", "f7", "f9")
 FLOOR_SECONDS = 10.0
 MAX_IN_WAIT = 5
+# An appeal's close-up hides the cards, so it gives way by itself once play can go on.
+CLOSE_UP_SECONDS = 5.0
 # A key that comes this soon after a change was aimed at what was there before.
 REACTION_SECONDS = 0.5
 # Keys that follow one another this closely are one line, whatever has happened on the table meanwhile.
@@ -27,7 +30,8 @@ class Controls:
     """`view` is what people have on the screen, so a line counts for the pawn that they saw.
 
     `floor` is the pawn that buzzed, `chosen` the claim picked for an overrule, and `notice` a sentence
-    on why the last key did nothing. Moves raise `WordJudgeError` if they are not possible.
+    on why the last key did nothing. `spot` is where an open appeal would point, once people press Enter.
+    Moves raise `WordJudgeError` if they are not possible.
     """
 
     def __init__(self, session: Session) -> None:
@@ -36,9 +40,12 @@ class Controls:
         self._coach = Coach(session, self.jobs)
         self.floor: int | None = None
         self.chosen: int | None = None
+        self.spot: Point | None = None
+        self._appeal_shown: int | None = None
         self.notice = ""
         self.in_wait: list[Command] = []
         self._floor_until = 0.0
+        self._close_up_until = 0.0
         self._seen_at = 0.0
         self._typing_until = 0.0
         self._line_is_late = False
@@ -72,6 +79,21 @@ class Controls:
     def disputed(self) -> ClaimView | None:
         return next((claim for claim in self.verdicts if claim.id == self.chosen), None)
 
+    @property
+    def appeal_in_view(self) -> ClaimView | None:
+        """The claim under appeal. Its close-up stays after the answer, until people move on."""
+        return next((c for c in self.view.claims if c.id == self._appeal_shown and c.appeal), None)
+
+    @property
+    def pointing(self) -> bool:
+        claim = self.appeal_in_view
+        return bool(claim and claim.appeal and claim.appeal.status == "pointing")
+
+    @property
+    def appealable(self) -> ClaimView | None:
+        claim = self.disputed or self.view.latest_refusal
+        return claim if claim and claim.may_appeal else None
+
     def advance(self) -> str | None:
         """Catch up with the game. Returns what the entry should now hold, if that changes."""
         session, before = self.session, self.view
@@ -80,6 +102,7 @@ class Controls:
             self.jobs.start(session.tick, "tick")
         self.view = view = session.view()
         self._coach.watch(view)
+        self._follow_appeal()
         if view.claims != before.claims or view.round != before.round:
             self.notice = ""
         if error := self.jobs.failure():
@@ -88,7 +111,7 @@ class Controls:
             self.floor = None
         if self.chosen is not None and self.disputed is None:
             self.resume()
-        if view.unsure != before.unsure:
+        if (view.unsure, view.appeal) != (before.unsure, before.appeal):
             self._let_it_be_seen()
         if (view.round, view.phase, view.on_turn) != (before.round, before.phase, before.on_turn):
             self._let_it_be_seen()
@@ -106,10 +129,26 @@ class Controls:
             self._claim(self.in_wait.pop(0))
         return line
 
+    def _follow_appeal(self) -> None:
+        view = self.view
+        now = self.session.clock()
+        if view.appeal is not None:
+            self._appeal_shown = view.appeal
+            self._close_up_until = now + CLOSE_UP_SECONDS
+        elif view.to_move and view.unsure is None and now > self._close_up_until:
+            self._appeal_shown = None
+
     def note_typing(self, line: str) -> None:
         """A line belongs to the turn in which it was begun."""
         self.keep_floor()
         self._typing_until = self.session.clock() + TYPING_SECONDS if line else 0.0
+        if self.pointing:
+            square = line.strip().upper()
+            # A click has typed its square, and is more exact than that square's middle.
+            if not (self.spot and square_at(self.spot) == square):
+                self.spot = middle_of(square)
+        elif line and self.view.unsure is None:
+            self.leave_close_up()
 
     def refuse_late_line(self) -> None:
         """On Enter."""
@@ -180,6 +219,24 @@ class Controls:
         if self.is_seen():
             self.jobs.start(partial(self.session.decide, self.view.unsure, accept=accept))
 
+    def appeal(self, number: int | None = None, point: Point | None = None) -> None:
+        """The verdict with that number, or else the chosen one, or else people's latest refusal."""
+        ids = {claim.number: claim.id for claim in self.view.claims}
+        claim_id = self.session.appeal(self.chosen if number is None else ids.get(number, 0), point)
+        self._appeal_shown = claim_id
+        self._close_up_until = self.session.clock() + CLOSE_UP_SECONDS
+        self.floor = self.chosen = self.spot = None
+        if point:
+            self.jobs.start(partial(self.session.judge_claim, claim_id))
+
+    def leave_close_up(self) -> None:
+        """An appeal that has no point yet is dropped."""
+        if self.view.appeal is None:
+            self._appeal_shown = None
+        else:
+            self.session.drop_appeal(self.view.appeal)
+            self.spot = None
+
     def overrule(self, number: int | None = None) -> None:
         """The verdict with that number, or else the chosen one, or else the latest."""
         if number is None and self.chosen is None and self.view.unsure is not None:
@@ -233,6 +290,8 @@ class Controls:
 
     def _who(self, command: Command) -> int:
         view = self.view
+        if view.appeal is not None and not self.racing:
+            raise WordJudgeError(self.say.shared("error_appeal_open"))
         if view.unsure is not None:
             raise WordJudgeError(self.say("decide_first"))
         if command.speaker is not None:

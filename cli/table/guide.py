@@ -9,6 +9,7 @@ from cli.table.colours import BAD, GOLD, GOOD, PAWN_COLOURS, QUIET, TEXT, chip
 from cli.table.controls import BUZZERS, Controls
 from cli.table.label import button
 from judge.play.daily import Challenge
+from judge.play.view import ClaimView
 
 SLOW_SECONDS = 2.5
 
@@ -19,7 +20,16 @@ def prompt(controls: Controls, panel: str) -> Text:
         lines.append(Text(printable(controls.notice), BAD))
     elif (waited := controls.jobs.longest_wait()) > SLOW_SECONDS:
         lines.append(Text(controls.say("slow_judge", seconds=int(waited)), GOLD))
+    elif panel != "help" and (claim := controls.appealable) and _is_fresh(claim, controls):
+        offer = controls.say("offer_appeal", word=printable(claim.word))
+        lines.append(button("Ctrl+P", offer, "appeal"))
     return Text("\n").join(lines)
+
+
+def _is_fresh(claim: ClaimView, controls: Controls) -> bool:
+    """Whether no person has said another word since."""
+    view = controls.view
+    return not any(later.id > claim.id and not view.pawns[later.pawn].computer for later in view.claims)
 
 
 def _task(controls: Controls) -> Text:
@@ -29,6 +39,8 @@ def _task(controls: Controls) -> Text:
         return Text(say(key, word=printable(claim.word), card=claim.card_number), f"bold {GOLD}")
     if view.phase == "over":
         return Text(say("thanks_daily" if isinstance(controls.session.game, Challenge) else "thanks"), "bold")
+    if view.appeal is not None:
+        return Text(printable(view.prompt), f"bold {GOLD}")
     if view.unsure is not None:
         yes = button(say("yes_key"), say("yes"), "decide(True)", chip(GOOD))
         no = button(say("no_key"), say("no"), "decide(False)", chip(BAD))
@@ -58,6 +70,8 @@ def placeholder(controls: Controls, panel: str) -> str:
     view = controls.view
     if view.phase == "over" or panel == "help":
         return ""
+    if view.appeal is not None:
+        return controls.say("type_square" if controls.pointing else "type_wait")
     if view.unsure is not None:
         return controls.say("type_decision")
     if controls.in_wait:
@@ -80,6 +94,9 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
     offered = []
     if panel == "help":
         offered += [("Esc", "back", "go_back"), ("Ctrl+C", "leave", "leave")]
+    elif controls.pointing:
+        offered += [("Enter", "look_here", "enter"), ("Esc", "drop_appeal", "go_back")]
+        offered += [("Ctrl+L", "browser", "look"), ("Ctrl+C", "leave", "leave")]
     elif view.phase == "over":
         offered += [("Enter", "again", "enter")] * rematch + [("Ctrl+C", "leave", "leave")]
     else:
@@ -92,6 +109,8 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
             offered.append(("Ctrl+N", "all_pass" if together else "pass", "give_up"))
             if not together:
                 offered.append(("Ctrl+T", "hint", "hint"))
+        if controls.appealable:
+            offered.append(("Ctrl+P", "appeal", "appeal"))
         if controls.verdicts:
             offered.append(("Ctrl+O", "overrule", "overrule"))
         offered.append(("Tab", "next_card" if panel == "zoom" else "enlarge", "enlarge(1)"))

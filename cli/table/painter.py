@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 
+from cards import spots
 from cli.table.colours import FELT
 from cli.table.terminal import Graphics
 
@@ -31,12 +32,22 @@ KITTY_CHUNK = 4096
 
 
 @dataclass(frozen=True)
+class Look:
+    """An appeal's card: with the grid and a frame around any `point`, or only the `close` part."""
+
+    side: float
+    point: spots.Point | None
+    close: bool
+
+
+@dataclass(frozen=True)
 class Order:
     card: Card
     columns: int
     rows: int
     cell: tuple[int, int]
     faded: bool
+    look: Look | None = None
 
 
 @dataclass(frozen=True)
@@ -83,10 +94,11 @@ class Painter:
 
             # Sixels come in bands of six, and some terminals fill up the last one.
             side = self.graphics.max_side
-            picture = _framed(order, min(width, side), min(height, side) // 6 * 6)
+            picture = _framed(order, min(width, side), min(height, side) // 6 * 6, lines=True)
             options = SixelOptions(colors=self.graphics.colours, quantize="maxcoverage")
             return Painting([], overlay=_COLOUR_DEFINITION.sub(r"\g<0>\1", image_to_sixels(picture, options)))
-        picture = _framed(order, width, height)
+        # Blocks are too coarse for the lines of a grid.
+        picture = _framed(order, width, height, lines=self.graphics.method != "blocks")
         if self.graphics.method == "kitty":
             return _for_kitty(picture, order)
         from cli.table.blocks import block_rows
@@ -114,11 +126,20 @@ def _for_kitty(picture: Image, order: Order) -> Painting:
     )
 
 
-def _framed(order: Order, width: int, height: int) -> Image:
+def _framed(order: Order, width: int, height: int, *, lines: bool) -> Image:
     from PIL import Image, ImageOps
 
     size = max(1, width), max(1, height)
-    picture = _drawn(order.card, min(max(size), 2048))
+    look = order.look
+    if look and look.point and look.close:
+        picture = spots.close_up(order.card, look.point, look.side)
+    else:
+        picture = drawn(order.card, min(max(size), 2048))
+    if look and not look.close:
+        # It fills its place exactly, for the rulers beside it and a click on it to be right.
+        picture = picture.resize(size, Image.Resampling.LANCZOS)
+        picture = spots.with_grid(picture) if lines else picture
+        return spots.with_frame(picture, look.point, look.side) if look.point else picture
     # Whole cells seldom make an exact square, and a slight stretch looks better than a sliver of margin.
     if 1 / MAX_STRETCH < size[0] * picture.height / (size[1] * picture.width) < MAX_STRETCH:
         picture = picture.resize(size, Image.Resampling.LANCZOS)
@@ -128,5 +149,5 @@ def _framed(order: Order, width: int, height: int) -> Image:
 
 
 @lru_cache(maxsize=40)
-def _drawn(card: Card, side: int) -> Image:
+def drawn(card: Card, side: int) -> Image:
     return card.image(side)

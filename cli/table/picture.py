@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cards import Card
-from cli.table.painter import Order, Painter, Painting
+from cli.table.painter import Look, Order, Painter, Painting
 
 
 class Picture(Widget):
@@ -35,12 +35,14 @@ class Picture(Widget):
         self._painter = painter
         self._card: Card | None = None
         self._faded = False
+        self._look: Look | None = None
         self._order: Order | None = None
         self._unsent = ""
         self._overwritten = self._visible = False
 
-    def show(self, card: Card | None, *, faded: bool = False) -> None:
+    def show(self, card: Card | None, *, faded: bool = False, look: Look | None = None) -> None:
         self._card, self._faded = card, faded
+        self._look = look
         self._place_order()
 
     def on_resize(self) -> None:
@@ -54,13 +56,14 @@ class Picture(Widget):
         if self._card is None:
             self._order = None
         elif columns and rows:
-            self._order = Order(self._card, columns, rows, self._painter.graphics.cell_now(), self._faded)
+            cell = self._painter.graphics.cell_now()
+            self._order = Order(self._card, columns, rows, cell, self._faded, self._look)
         elif old and old.card != self._card:  # Hidden just now; it is resized when it comes back.
             self._order = None
         new = self._order
         if new == old:
             return
-        if not (new and old) or new != replace(old, faded=new.faded):
+        if not (new and old) or new != replace(old, faded=new.faded, look=new.look):
             self._hang(Painting([]))
         if new:
             self._painter.later(partial(self._paint, new))

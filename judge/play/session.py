@@ -350,14 +350,10 @@ class Session:
         raise refused("nothing_to_overrule")
 
     def _latest_to_appeal(self) -> int:
-        round_ = self._round()
-        if round_.tally.appeal:
-            return round_.tally.appeal.id
-        pawns = self.game.settings.pawns
-        for claim in reversed(round_.tally.standing):
-            if claim.status in ("unsure", "refused") and not pawns[claim.pawn].computer:
-                return claim.id
-        raise refused("nothing_to_appeal")
+        claim = self.game.state.appeal or self.view().latest_refusal
+        if claim is None:
+            raise refused("nothing_to_appeal")
+        return claim.id
 
     @contextmanager
     def _moving(self) -> Iterator[None]:

@@ -121,6 +121,15 @@ class TableView:
     appeal: int | None = None
     on_turn: int | None = None
 
+    def claim(self, claim_id: int) -> ClaimView:
+        return next(claim for claim in self.claims if claim.id == claim_id)
+
+    @property
+    def latest_refusal(self) -> ClaimView | None:
+        """The latest of people's words that is doubted or refused: the one that they would appeal."""
+        of_people = (claim for claim in reversed(self.claims) if not self.pawns[claim.pawn].computer)
+        return next((claim for claim in of_people if claim.status in ("unsure", "refused")), None)
+
 
 def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0) -> TableView:
     state, round_ = game.state, game.state.round

@@ -4,12 +4,13 @@ import sys
 import tempfile
 
 import pytest
+from PIL import Image
 
 from cards import builtin_deck
 from cli.plain import run_plain
 from cli.plain.commands import Command, parse
 from judge.play.things import named_in
-from tests.judge.play.fakes import start, statuses
+from tests.judge.play.fakes import SPOT, start, statuses
 from tests.judge.play.test_advice import knowing
 
 
@@ -40,6 +41,10 @@ def test_a_claim_is_read_however_it_is_typed(line):
         ("Áno", Command("yes")),
         ("dalej", Command("pass")),
         ("overrule [2]", Command("overrule", None, 2, "overrule")),
+        ("appeal", Command("appeal")),
+        ("tu 2 c4", Command("appeal", None, 2, point=SPOT)),
+        ("appeal K9", Command("no_square")),
+        ("3 appeal", Command("claim", None, 3, "appeal")),
         ("fox", Command("unclear")),
         ("B:", Command("unclear")),
         ("9" * 5000, Command("unclear")),
@@ -159,3 +164,21 @@ def test_r21_a_line_that_was_half_typed_when_time_ran_out_is_not_the_next_player
     run_plain(session, str)
     assert "Press Enter to hand over to B." in capsys.readouterr().out
     assert [(claim.pawn, claim.word) for claim in session.view().claims] == [(1, "own")]
+
+
+def test_an_appeal_names_a_square_and_leaves_the_grid_and_the_close_up_in_files(pipe):
+    session = start("special", players="A")
+    told = pipe(session, "1 bad\nappeal\n\nappeal\nQ1\nc4\n")
+    assert "Is “bad” in the picture? Type appeal" in told
+    assert "the appeal is dropped" in told
+    assert "a column from A to H" in told
+    assert statuses(session)[0] == "accepted"
+    files = dict(line.split(": ") for line in told.splitlines() if line.endswith(".png"))
+    sizes = {name: Image.open(file).size for name, file in files.items()}
+    assert sizes == {"The card with its squares": (900, 900), "The close-up": (522, 522)}
+
+
+def test_an_earlier_verdict_is_appealed_in_one_line(pipe):
+    session = start(3)
+    pipe(session, "1 bad\n2 speck\nappeal 1 C4\n")
+    assert statuses(session) == ["accepted", "refused"]

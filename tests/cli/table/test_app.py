@@ -3,9 +3,9 @@ import threading
 import pytest
 from textual.events import Key
 
-from cli.table.controls import FLOOR_SECONDS
+from cli.table.controls import CLOSE_UP_SECONDS, FLOOR_SECONDS
 from tests.cli.table.sitting import piloted, sit
-from tests.judge.play.fakes import FakeJudge, start, statuses
+from tests.judge.play.fakes import SPOT, FakeJudge, start, statuses
 from tests.judge.play.test_advice import knowing
 from tests.judge.play.test_daily import challenge, play
 
@@ -326,3 +326,45 @@ async def test_titles_wait_for_the_review_unless_the_pictures_are_too_coarse(siz
         assert (start_of_title in " ".join(seat.screen.split())) == shown
         await seat.press("ctrl+n")
         await seat.sees(start_of_title)
+
+
+@piloted
+async def test_an_appeal_by_a_square_of_the_grid_stops_the_clock_and_shows_the_close_up():
+    session = start(3, time_limit=60)
+    async with sit(session) as seat:
+        await seat.say("2 bad")
+        await seat.sees("Ctrl+P shows the judge where “bad” is")
+        await seat.press("ctrl+p")
+        await seat.sees("show the judge where “bad” is on card 2", "A B C D E F G H")
+        assert not session.view().clock_running
+        await seat.press(*"z9", "enter")
+        await seat.sees("a column from A to H")
+        await seat.press(*"c4", "enter")
+        await seat.sees("appeal won, accepted", "A: name 2 cards")
+        assert (seat.app.board.panel, session.view().claims[0].appeal.point) == ("appeal", SPOT)
+        session.clock.now += CLOSE_UP_SECONDS + 1
+        await seat.sees("2 ✓ bad")
+
+
+@piloted
+async def test_an_appeal_by_a_click_is_exact_and_can_be_dropped_or_lost():
+    session = start(3)
+    async with sit(session) as seat:
+        await seat.say("2 maybe")
+        await seat.sees("The judge is unsure")
+        await seat.press("ctrl+p", "escape")
+        await seat.sees("the appeal is dropped", "The judge is unsure")
+        await seat.press("ctrl+p")
+        await seat.sees("Click the spot")
+        picture = seat.app.board.pointer.picture
+        await seat.until(lambda: picture.size.width > 8)
+        width, height = picture.size
+        await seat.pilot.click(picture, offset=(width - 1, 0))
+        await seat.until(lambda: seat.app.entry.value == "H1")
+        await seat.press("enter")
+        await seat.sees("appeal lost", "The judge is unsure")
+        assert session.view().claims[0].appeal.point == (1 - 0.5 / width, 0.5 / height)
+        await seat.press("ctrl+p")
+        await seat.sees("has lost an appeal")
+        await seat.press("y", "enter")
+        await seat.sees("accepted by the players")

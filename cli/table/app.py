@@ -185,7 +185,7 @@ class TableApp(App[None], inherit_bindings=False):
         if command.verb == "claim" and controls.view.phase == "review":
             self.entry.clear()
         if command.verb == "claim":
-            controls.name_card(command)
+            self._name_card(command)
             self.board.panel = "cards"
         self.entry.clear()
         match command.verb:
@@ -214,6 +214,13 @@ class TableApp(App[None], inherit_bindings=False):
                 self.action_help()
             case "quit":
                 self.exit()
+
+    def _name_card(self, command: Command) -> None:
+        try:
+            self.controls.name_card(command)
+        except WordJudgeError:
+            self.entry.offer(self.entry.value)  # Or the next claim would be typed onto this one.
+            raise
 
     def _play_again(self) -> None:
         if self._rematch and self.controls.is_seen():

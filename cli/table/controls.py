@@ -246,7 +246,9 @@ class Controls:
             code = "nothing_to_overrule" if number is None else "no_such_claim"
             raise WordJudgeError(self.say.shared(f"error_{code}"))
         claim = (number is None and self.disputed) or claims[-1]
-        if self.is_seen():
+        if claim.breaks_a_rule and number is None and claim != self.disputed:
+            self.choose(claim.id)  # The prompt then asks whether they mean it.
+        elif self.is_seen():
             self.resume()
             self.jobs.start(partial(self.session.overrule, claim.id, accept=claim.status != "accepted"))
             self._let_it_be_seen()

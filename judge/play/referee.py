@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 SUGGESTIONS_PER_CARD = 20
 _SPELLINGS_TRIED = 3
-# Overruling these says nothing on whether the word suits the card.
-_NOT_ABOUT_THE_CARD = frozenset({"wrong_letter", "repeated", "stock_spent"})
+# Slips against the rules of play. Overruling one says nothing on whether the word suits the card.
+RULE_CODES = frozenset({"wrong_letter", "repeated", "stock_spent"})
 
 
 class GameJudge(Judge, Protocol):
@@ -106,7 +106,7 @@ class Referee:
     def remember(self, state: State, claim: Claim) -> None:
         """Keep what people have ruled on the claim, unless this game is played without rulings."""
         verdict = claim.verdict
-        if not self._settings.use_rulings or verdict is None or verdict.code in _NOT_ABOUT_THE_CARD:
+        if not self._settings.use_rulings or verdict is None or verdict.code in RULE_CODES:
             return
         card = self._deck.card(claim.card)
         language = self._settings.language

@@ -18,6 +18,7 @@ from game.state import Phase
 from judge.messages import message
 from judge.play.daily import Challenge
 from judge.play.pairs import about_people
+from judge.play.referee import RULE_CODES
 from judge.protocol import CLOSE_UPS
 
 if TYPE_CHECKING:
@@ -87,6 +88,11 @@ class ClaimView:
     stock: bool = False
     may_appeal: bool = False
     appeal: AppealView | None = None
+
+    @property
+    def breaks_a_rule(self) -> bool:
+        """A slip that is no matter of opinion, so that allowing it is seldom meant."""
+        return self.status == "slip" and self.code in RULE_CODES
 
 
 @dataclass(frozen=True)

@@ -368,3 +368,28 @@ async def test_an_appeal_by_a_click_is_exact_and_can_be_dropped_or_lost():
         await seat.sees("has lost an appeal")
         await seat.press("y", "enter")
         await seat.sees("accepted by the players")
+
+
+@piloted
+async def test_a_claim_on_a_taken_card_comes_back_selected_so_that_typing_replaces_it():
+    session = start(3)
+    async with sit(session) as seat:
+        await seat.say("1 fox")
+        await seat.sees("1 ✓ fox")
+        await seat.say("1 fur")
+        await seat.sees("already taken")
+        await seat.press(*"2 fig", "enter")
+        await seat.sees("2 ✓ fig")
+
+
+@piloted
+async def test_a_wrong_letter_is_not_allowed_by_one_key():
+    session = start(3)
+    async with sit(session) as seat:
+        await seat.say("1 elsewhere")
+        await seat.sees("a slip")
+        await seat.press("ctrl+o")
+        await seat.sees("Accept “elsewhere” for card 1 after all?")
+        assert statuses(session) == ["slip"]
+        await seat.press("ctrl+o")
+        await seat.sees("overruled, now accepted")

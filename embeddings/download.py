@@ -7,7 +7,7 @@ from pathlib import Path
 
 from embeddings.errors import ModelError, Notify
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
-from embeddings.weights import Weights
+from embeddings.weights import is_whole
 
 # The fast path reads these, and a download by another program may have left them out.
 _TOKENIZERS = {DEFAULT_MODEL: "tokenizer.model", MEANING_MODEL: "sentencepiece.bpe.model"}
@@ -24,10 +24,8 @@ def fetch(spec: ModelSpec, notify: Notify) -> Path:
         raise ModelError("incomplete_folder", folder=folder, file=faulty[0])
     from embeddings import hub
 
-    for name in faulty:
-        if (folder / name).exists():
-            notify("cut_file", {"model": spec.name, "file": name})
-    folder = hub.download(spec, _repository(spec), notify)
+    hub.download(spec, _cache(), notify)
+    folder = folder_of(spec)
     if faulty := _faulty_files(spec, folder):
         raise ModelError("published_incomplete", model=spec.name, file=faulty[0])
     return folder
@@ -48,7 +46,8 @@ def fetch_text_config(folder: Path, notify: Notify) -> Path | None:
             return place
     from embeddings import hub
 
-    return hub.download(spec, _repository(spec), notify, only="config.json")
+    hub.download(spec, _cache(), notify, only="config.json")
+    return folder_of(spec)
 
 
 def _faulty_files(spec: ModelSpec, folder: Path) -> list[str]:
@@ -67,7 +66,7 @@ def _faulty_files(spec: ModelSpec, folder: Path) -> list[str]:
         wanted.update(home / name for name in names)
     if spec in _TOKENIZERS:
         wanted.add(folder / _TOKENIZERS[spec])
-    return sorted(path.relative_to(folder).as_posix() for path in wanted if not _is_whole(path))
+    return sorted(path.relative_to(folder).as_posix() for path in wanted if not is_whole(path))
 
 
 def _weights_folder(folder: Path) -> Path:
@@ -78,28 +77,19 @@ def _weights_folder(folder: Path) -> Path:
         return folder  # If the list is there but damaged, the loader says so.
 
 
-def _is_whole(path: Path) -> bool:
-    if path.suffix == ".safetensors" and path.is_file():
-        try:
-            Weights(path)
-        except ValueError:
-            return False
-    return path.is_file()
-
-
 def folder_of(spec: ModelSpec) -> Path:
     """Where the model is, or would be."""
     if spec.is_folder:
         return Path(spec.name)
     # Reading the hub's documented cache layout saves importing its client at every start.
     revision = spec.revision or "main"
-    reference = _repository(spec) / "refs" / revision
+    repository = _cache() / f"models--{spec.name.replace('/', '--')}"
+    reference = repository / "refs" / revision
     commit = reference.read_text().strip() if reference.is_file() else revision
-    return _repository(spec) / "snapshots" / commit
+    return repository / "snapshots" / commit
 
 
-def _repository(spec: ModelSpec) -> Path:
+def _cache() -> Path:
     cache = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
     home = os.environ.get("HF_HOME") or f"{os.environ.get('XDG_CACHE_HOME', '~/.cache')}/huggingface"
-    hub = Path(os.path.expandvars(cache or f"{home}/hub")).expanduser()
-    return hub / f"models--{spec.name.replace('/', '--')}"
+    return Path(os.path.expandvars(cache or f"{home}/hub")).expanduser()

@@ -1,7 +1,6 @@
 """Making a network run well on this machine."""
 
 import os
-import types
 import warnings
 from contextlib import nullcontext
 from typing import Any
@@ -10,10 +9,6 @@ import torch
 
 from embeddings import faults
 from embeddings.errors import ModelError, Notify, cause_of
-
-# Private to PyTorch, so they are used only where they exist.
-_ONEDNN = ("_linear_pointwise", "_reorder_linear_weight", "_is_mkldnn_bf16_supported")
-_USUAL_ROWS = 64
 
 
 def best_device(notify: Notify) -> str:
@@ -62,26 +57,3 @@ def computing_in(precision: Any, device: str) -> Any:
     if precision == torch.float32:
         return nullcontext()
     return torch.autocast(torch.device(device).type, precision)
-
-
-def use_onednn(network: Any) -> None:
-    """Send linear layers to oneDNN, which beats PyTorch's default by a third on short texts."""
-    if not (
-        torch.backends.mkldnn.is_available() and all(hasattr(torch.ops.mkldnn, name) for name in _ONEDNN)
-    ):
-        return
-    for layer in network.modules():
-        if type(layer) is torch.nn.Linear and layer.weight.is_cpu and layer.weight.dtype == torch.float32:
-            layer.packed = {}
-            layer.forward = types.MethodType(_onednn_forward, layer)
-
-
-def _onednn_forward(layer: Any, inputs: Any) -> Any:
-    precision = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else torch.float32
-    if precision == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
-        return torch.nn.Linear.forward(layer, inputs)
-    # Laid out on first use, so that a tower that never runs is never read from disk.
-    if precision not in layer.packed:
-        weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().to(precision), _USUAL_ROWS)
-        layer.packed[precision] = weight, None if layer.bias is None else layer.bias.detach().to(precision)
-    return torch.ops.mkldnn._linear_pointwise(inputs.to(precision), *layer.packed[precision], "none", [], "")

@@ -10,7 +10,6 @@ from PIL.Image import Image
 
 from embeddings import faults
 from embeddings.encoder import Box, Vectors, unit
-from embeddings.hardware import use_onednn
 from embeddings.regions import encode_regions
 
 
@@ -27,7 +26,6 @@ class OpenClipEncoder:
         with faults.running(device):
             self._model.to(device).eval()
         self._tokenize = open_clip.get_tokenizer(name)
-        use_onednn(self._model)
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         tokens = self._tokenize([text.lower() for text in texts]).to(self.device)

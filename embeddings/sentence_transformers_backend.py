@@ -13,7 +13,7 @@ from sentence_transformers.util import batch_to_device
 from embeddings import faults
 from embeddings.encoder import Box, Vectors, unit
 from embeddings.errors import ModelError
-from embeddings.hardware import computing_in, text_precision, use_onednn
+from embeddings.hardware import computing_in, text_precision
 from embeddings.regions import encode_regions
 
 
@@ -28,7 +28,6 @@ class SentenceTransformersEncoder:
         )
         with faults.running(device):
             self._model.to(device).eval()
-        use_onednn(self._model)
         # The word model is too small to gain from bfloat16.
         self._text_precision = text_precision(device) if self._model.supports("image") else torch.float32
         config = self._model[0].config

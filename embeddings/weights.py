@@ -49,3 +49,13 @@ class Weights:
 
     def _offset(self, name: str) -> int:
         return self._start + int(self._tensors[name]["data_offsets"][0])
+
+
+def is_whole(path: Path) -> bool:
+    """Whether a model's file is there and, as far as its format tells, not cut off."""
+    if path.suffix == ".safetensors" and path.is_file():
+        try:
+            Weights(path)
+        except ValueError:
+            return False
+    return path.is_file()

@@ -2,18 +2,21 @@
 
 import hashlib
 import json
+import os
+import re
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
 import numpy as np
 import pytest
+from huggingface_hub import constants
 from PIL import Image
 from safetensors.numpy import save
 
-from embeddings import hub
 from embeddings.download import fetch, folder_of
 from embeddings.errors import ModelError
 from embeddings.model import CachedModel
@@ -31,6 +34,7 @@ class Hub(ThreadingHTTPServer):
         # A status and headers for each of the next requests, or None to answer one as usual.
         self.refusals = []
         self.cut_at = None
+        self.etag = lambda content: hashlib.sha256(content).hexdigest()
         self.garbling = False
         self.requests = 0
         self.sent = []
@@ -40,26 +44,33 @@ class Hub(ThreadingHTTPServer):
         self.repositories[name] = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+def listed(path, content):
+    entry = {"type": "file", "path": path, "size": len(content), "oid": "0" * 40}
+    large = {"oid": hashlib.sha256(content).hexdigest(), "size": len(content), "pointerSize": 130}
+    return entry | ({"lfs": large} if path.endswith(".safetensors") else {})
+
+
 class Answer(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
         if self.server.refusals and (refusal := self.server.refusals.pop(0)):
             return self.reply(*refusal, b"")
+        if "Authorization" in self.headers:
+            return self.reply(401, {"X-Error-Message": "Invalid credentials in Authorization header"}, b"")
         if self.path.startswith("/api/models/"):
-            name = self.path.removeprefix("/api/models/").partition("?")[0].partition("/revision/")[0]
-            files = self.server.repositories[name]
-            siblings = [{"rfilename": file, "size": len(content)} for file, content in files.items()]
-            return self.reply(200, {}, json.dumps({"id": name, "sha": COMMIT, "siblings": siblings}).encode())
-        name, file = self.path[1:].split(f"/resolve/{COMMIT}/")
+            name = self.path.removeprefix("/api/models/").partition("/tree/")[0]
+            files = [listed(*file) for file in self.server.repositories[name].items()]
+            return self.reply(200, {}, json.dumps(files).encode())
+        name, file = re.split(r"/resolve/\w+/", self.path[1:])
         content = self.server.repositories[name][file]
-        headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()}"', "X-Repo-Commit": COMMIT}
+        headers = {"ETag": f'"{self.server.etag(content)}"', "X-Repo-Commit": COMMIT}
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
         if self.command == "GET":
             self.server.sent.append((file, start))
         if start:
             headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
-        content = content[::-1] if self.server.garbling else content
-        end = None if self.server.cut_at is None else max(self.server.cut_at - start, 0)
+        content = content[:-1] + b"?" if self.server.garbling and len(content) > 2 else content
+        end = None if start else self.server.cut_at
         return self.reply(206 if start else 200, headers, content[start:], end)
 
     do_HEAD = do_GET
@@ -90,9 +101,9 @@ def mock(monkeypatch, tmp_path):
         "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
         "DOWNLOAD_CHUNK_SIZE": 1000,
     }.items():
-        monkeypatch.setattr(huggingface_hub.constants, name, value)
+        monkeypatch.setattr(constants, name, value)
     server.pauses = []
-    monkeypatch.setattr(hub.time, "sleep", server.pauses.append)
+    monkeypatch.setattr(time, "sleep", server.pauses.append)
     yield server
     server.shutdown()
     server.server_close()
@@ -126,12 +137,23 @@ def test_one_copy_of_the_weights_is_fetched_once_where_the_hubs_client_finds_it(
     assert not huggingface_hub.scan_cache_dir().warnings
 
 
-def test_a_cut_download_goes_on_where_it_stopped(mock):
+def test_a_dropped_connection_goes_on_where_it_stopped(mock):
     mock.cut_at = 120_000
-    assert fault() == "offline"
-    mock.cut_at, mock.sent = None, []
     told()
-    assert mock.sent == [("model.safetensors", 120_000)]
+    assert mock.sent[1:] == [("model.safetensors", 0), ("model.safetensors", 120_000)]
+    assert stored() == WEIGHTS
+
+
+def test_a_stale_token_does_not_hide_a_public_model(mock, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setenv("HF_TOKEN", "hf_expired")
+    assert told() == ["stale_token"]
+    assert stored() == WEIGHTS
+
+
+def test_a_mirrors_own_etag_is_not_taken_for_a_checksum(mock):
+    mock.etag = lambda content: hashlib.blake2s(content).hexdigest()
+    assert told() == []
     assert stored() == WEIGHTS
 
 
@@ -143,18 +165,31 @@ def test_a_garbled_file_is_not_kept(mock):
     assert stored() == WEIGHTS
 
 
-@pytest.mark.parametrize("answered_before", [0, 1, 2])
-@pytest.mark.parametrize("status", [429, 503])
-def test_a_busy_hub_is_asked_again(mock, answered_before, status):
-    mock.refusals = [None] * answered_before + [(status, {"Retry-After": "7"})]
+@pytest.mark.parametrize(
+    "answered_before, status, headers",
+    [
+        *((before, 429, {"RateLimit": '"api";r=0;t=55'}) for before in (0, 2)),
+        (0, 503, {"Retry-After": "55"}),
+    ],
+)
+def test_a_busy_hub_is_left_alone_for_as_long_as_it_asks(mock, answered_before, status, headers):
+    mock.refusals = [None] * answered_before + [(status, headers)]
     told()
-    assert stored() == WEIGHTS and max(mock.pauses) >= 7
+    assert stored() == WEIGHTS and max(mock.pauses) >= 55
+
+
+def test_so_it_is_when_a_file_is_looked_up(mock):
+    mock.refusals = [None] + [(429, {"RateLimit": '"resolvers";r=0;t=55'})] * 2
+    told()
+    assert stored() == WEIGHTS and max(mock.pauses) >= 55
 
 
 @pytest.mark.parametrize(
     ("refusals", "code"),
     [
         ([None, (401, {"X-Error-Code": "GatedRepo"})], "gated"),
+        ([None, (403, {})], "refused"),
+        ([None] + [(503, {})] * 50, "hub_down"),
         ([(404, {"X-Error-Code": "RepoNotFound"})], "no_such_model"),
         ([(401, {})], "no_such_model"),
         ([(404, {"X-Error-Code": "RevisionNotFound"})], "no_such_revision"),
@@ -172,14 +207,15 @@ def test_so_do_offline_mode_a_bad_cache_and_a_repository_without_weights(mock, m
     assert fault(ModelSpec("maker/export")) == "no_weights" and not mock.sent
     (tmp_path / "hub").touch()
     assert fault() == "cannot_store"
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     assert fault() == "offline_mode"
 
 
 def test_one_shard_of_two_is_no_model(mock):
     first, second = (f"model-0000{number}-of-00002.safetensors" for number in (1, 2))
-    mock.repositories[SPEC.name] = {first: WEIGHTS, second: WEIGHTS}
+    mock.repositories[SPEC.name] = {first: save({"bias": np.ones(3)}), second: WEIGHTS}
     folder = fetch(SPEC, print)
+    (folder / second).resolve().unlink()
     (folder / second).unlink()
     with pytest.raises(ModelError, match=f"incomplete_folder.*{second}"):
         fetch(ModelSpec(str(folder), is_folder=True), print)
@@ -193,10 +229,15 @@ def test_a_damaged_blob_is_never_linked_back(mock):
     spec = ModelSpec(SPEC.name, COMMIT)
     with open(weights, "r+b") as blob:  # noqa: PTH123
         blob.truncate(1000)
+    shutil.rmtree(folder_of(spec))
     assert told(spec) == ["cut_file"]
     assert (folder_of(spec) / "model.safetensors").read_bytes() == WEIGHTS
-    shutil.rmtree(folder_of(spec))
-    assert (fetch(spec, print) / "model.safetensors").read_bytes() == WEIGHTS
+
+
+def test_a_cut_file_is_fetched_again(mock):
+    os.truncate(fetch(SPEC, print) / "model.safetensors", 1000)
+    assert told() == ["cut_file"]
+    assert stored() == WEIGHTS
 
 
 def test_callers_that_start_together_download_once(mock):

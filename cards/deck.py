@@ -105,8 +105,7 @@ class Deck:
     name: str
     cards: tuple[Card, ...] = field(repr=False)
     credit: str = ""
-    # Each is a `Note`, which to the public is a string and no more.
-    notes: tuple[str, ...] = ()
+    notes: tuple[CardsError, ...] = field(default=(), compare=False)
     # The ids of printed cards whose pictures have left the folder, by number.
     gone: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
     # The fingerprints of the pictures that a vision model has described.

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cards.deck import SHOWN, Card, Deck, id_key
-from cards.errors import CardsError, Note
+from cards.errors import CardsError
 from cards.spreadsheet import Row, read_table
 from cards.wordlist import COLUMNS, VERSION, check_version, headed_table, words_in
 
@@ -30,7 +30,7 @@ class Descriptions:
 
     def __init__(self, file: Path | None) -> None:
         self.name = file.name if file else DESCRIBED_FILE
-        self.notes: list[Note] = []
+        self.notes: list[CardsError] = []
         self._rows: dict[str, list[Row]] = {}
         if file is None:
             return
@@ -38,8 +38,8 @@ class Descriptions:
         self.notes += table.notes
         for row in table.rows:
             check_version(row, self.name)
-            if problem := row.problem or (None if row["fingerprint"] else Note("row_no_fingerprint")):
-                self.notes.append(Note("row_skipped", name=self.name, row=row.number, why=problem))
+            if problem := row.problem or (None if row["fingerprint"] else CardsError("row_no_fingerprint")):
+                self.notes.append(CardsError("row_skipped", name=self.name, row=row.number, why=problem))
             else:
                 self._rows.setdefault(row["fingerprint"].lower(), []).append(row)
 
@@ -48,7 +48,7 @@ class Descriptions:
         described = frozenset(card.fingerprint for card in deck.cards).intersection(self._rows)
         names = {id_key(row["card"]) for rows in self._rows.values() for row in rows}
         changed = [
-            Note("changed_since_describing", card=card.id)
+            CardsError("changed_since_describing", card=card.id)
             for card in deck.cards
             if card.fingerprint not in described and id_key(card.id) in names
         ]

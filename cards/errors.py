@@ -1,36 +1,24 @@
-"""What `cards` has to say about a file: a code and values, which the message catalogue words."""
+"""What `cards` has to say about a file: a code and its values, which the caller puts into words."""
 
-from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial
-from typing import Any, ClassVar
-
-
-class Note(str):
-    """As text, it is what `wording` made of its code and values. `judge.decks` sets that to English."""
-
-    wording: ClassVar[Callable[[str, Mapping[str, object]], str]] = "{} {}".format
-    code: str
-    values: dict[str, object]
-
-    def __new__(cls, code: str, /, **values: object) -> "Note":
-        note = super().__new__(cls, cls.wording(code, values))
-        note.code = code
-        note.values = values
-        return note
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Note, self.code, **self.values), ()
+from typing import Any
 
 
 class CardsError(Exception):
-    """A picture, folder or spreadsheet cannot be used. Its `note` names the cause and the fix."""
+    """A fault of a picture, folder or spreadsheet. A value may be the fault that caused this one.
+
+    One that stops nothing is not raised, but listed in the `notes` of what was read.
+    """
 
     def __init__(self, code: str, /, **values: object) -> None:
-        self.note = Note(code, **values)
-        super().__init__(self.note)
+        self.code = code
+        # A copy of a cause has no traceback, which would keep a whole file's content in memory.
+        self.values = {name: copy(value) for name, value in values.items()}
+        super().__init__(code, self.values)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), self.note.code, **self.note.values), ()
+        return partial(type(self), self.code, **self.values), ()
 
 
 class UnknownCardError(CardsError):

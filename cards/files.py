@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from cards.errors import CardsError, Note
+from cards.errors import CardsError
 
 MEGABYTE = 1024 * 1024
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -37,7 +37,7 @@ def _read(path: Path, name: str, size: int) -> bytes:
         raise CardsError("file_unreadable", name=name, cause=error.strerror) from None
 
 
-def decode_text(content: bytes, name: str, notes: list[Note] | None = None) -> str:
+def decode_text(content: bytes, name: str, notes: list[CardsError] | None = None) -> str:
     """`notes` gets one if the encoding is a rare one, and so may be a wrong guess from a few letters."""
     import chardet
 
@@ -57,7 +57,7 @@ def decode_text(content: bytes, name: str, notes: list[Note] | None = None) -> s
             "garbled_word", name=name, word=text[max(stray.start() - 10, 0) : stray.end() + 10].strip()
         )
     if notes is not None and not encoding.lower().startswith(("utf", "windows")):
-        notes.append(Note("encoding_guessed", name=name, encoding=encoding))
+        notes.append(CardsError("encoding_guessed", name=name, encoding=encoding))
     # DOS programs end a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a")
 

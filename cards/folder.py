@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from cards.deck import Card, Deck, digest, id_key
 from cards.described import DESCRIBED_FILE, Descriptions
-from cards.errors import CardsError, Note
+from cards.errors import CardsError
 from cards.files import MEGABYTE, decode_text, read_limited
 from cards.numbers import NUMBERS_FILE, number_cards
 from cards.wordlist import add_words
@@ -71,7 +71,7 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
         raise CardsError("too_many_pictures", folder=str(folder), most=MAX_CARDS)
 
     cards, notes = _read_cards(pictures, name)
-    notes += [Note(reason, name=entry.name) for entry, reason in reasons.items() if reason]
+    notes += [CardsError(reason, name=entry.name) for entry, reason in reasons.items() if reason]
     if not cards:
         raise CardsError("no_pictures", folder=str(folder), why=notes[0] if notes else "")
     cards = _with_words(cards, word_files, notes)
@@ -79,12 +79,12 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
         credit = _credit(credit_files[0]) if credit_files else ""
     except CardsError as error:
         credit = ""
-        notes.append(Note("skipped_broken", why=error.note))
+        notes.append(CardsError("skipped_broken", why=error))
     deck = Deck(name, tuple(cards), credit, tuple(notes))
     try:
         deck = descriptions_in(folder).added_to(deck)
     except CardsError as error:
-        deck = replace(deck, notes=(*deck.notes, Note("skipped_broken", why=error.note)))
+        deck = replace(deck, notes=(*deck.notes, CardsError("skipped_broken", why=error)))
     return number_cards(deck, number_files[0] if number_files else None)
 
 
@@ -134,23 +134,23 @@ def _why_skipped(entry: Path) -> str | None:
     return None
 
 
-def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]]:
+def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[CardsError]]:
     cards: list[Card] = []
-    notes: list[Note] = []
+    notes: list[CardsError] = []
     slow = 0
     owners: dict[str, Path] = {}
     for picture in pictures:
         twin = owners.get(id_key(readable(picture.stem)))
         if twin and picture.suffix.lower() in TWIN_ENDINGS:
-            notes.append(Note("twins", skipped=picture.name, kept=twin.name))
+            notes.append(CardsError("twins", skipped=picture.name, kept=twin.name))
             continue
         try:
             card = picture_card(picture)
         except CardsError as error:
-            slow += error.note.code == "too_slow"
+            slow += error.code == "too_slow"
             if slow > MAX_SLOW_PICTURES:
-                raise CardsError("slow_deck", deck=deck, why=error.note) from None
-            notes.append(Note("skipped_broken", why=error.note))
+                raise CardsError("slow_deck", deck=deck, why=error) from None
+            notes.append(CardsError("skipped_broken", why=error))
             continue
         owner = owners.setdefault(id_key(card.id), picture)
         if owner != picture:
@@ -159,7 +159,7 @@ def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Note]
     return cards, notes
 
 
-def _with_words(cards: list[Card], files: list[Path], notes: list[Note]) -> list[Card]:
+def _with_words(cards: list[Card], files: list[Path], notes: list[CardsError]) -> list[Card]:
     copies = [file for file in files if file.name.lower() not in _DRAFT_WORD_FILES]
     chosen = copies or files
     if not chosen:
@@ -167,14 +167,14 @@ def _with_words(cards: list[Card], files: list[Path], notes: list[Note]) -> list
     if len(chosen) > 1:
         first, second, *_ = chosen
         raise CardsError("two_tables", folder=str(first.parent), first=first.name, second=second.name)
-    notes += [Note("skipped_table", name=file.name) for file in files if file not in chosen]
+    notes += [CardsError("skipped_table", name=file.name) for file in files if file not in chosen]
     try:
         cards, word_notes = add_words(cards, chosen[0])
     except CardsError as error:
         # Earlier releases passed over a draft, so a deck with any other table under that name still opens.
         if copies:
             raise
-        word_notes = [Note("skipped_broken", why=error.note)]
+        word_notes = [CardsError("skipped_broken", why=error)]
     notes += word_notes
     return cards
 

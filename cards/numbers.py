@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from cards.deck import MAX_NUMBER, Card, Deck, id_key, number_in
-from cards.errors import CardsError, Note
+from cards.errors import CardsError
 from cards.files import MEGABYTE, read_limited, write_whole
 
 NUMBERS_FILE = "printed-numbers.json"
@@ -43,7 +43,7 @@ def number_cards(deck: Deck, file: Path | None) -> Deck:
     taken.update(filter(None, (number_in(card.id) for card in deck.cards)))
     free = (number for number in count(1) if number not in taken)
     changed = [
-        Note("changed_since_printing", card=card.id)
+        CardsError("changed_since_printing", card=card.id)
         for card in deck.cards
         if card.id in known and known[card.id].fingerprint != card.fingerprint
     ]

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from cards.errors import CardsError, Note
+from cards.errors import CardsError
 from cards.exports import unguarded
 from cards.files import MEGABYTE, decode_text, read_limited
 
@@ -40,7 +40,7 @@ class Row:
 
     number: int
     cells: Mapping[str, str]
-    problem: Note | None = None
+    problem: CardsError | None = None
 
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
@@ -57,7 +57,7 @@ class Table:
     rows: tuple[Row, ...]
     columns: Mapping[str, str]
     other_headers: tuple[str, ...]
-    notes: tuple[Note, ...]
+    notes: tuple[CardsError, ...]
 
 
 def read_table(
@@ -79,7 +79,7 @@ class Spreadsheet:
     def __init__(self, source: Path | bytes, name: str | None = None) -> None:
         self.name = name or (source.name if isinstance(source, Path) else "the table")
         content = read_limited(source, self.name, MAX_BYTES)
-        self.notes: list[Note] = []
+        self.notes: list[CardsError] = []
         self._text = ""
         self._sheets: dict[str, Grid] | None = None
         if content.startswith(WORKBOOK_SIGNATURES):
@@ -117,7 +117,7 @@ class Spreadsheet:
         title = self._only_sheet([title for title in tables if tables[title].rows] or [next(iter(tables))])
         table = tables[title]
         others = [other for other, grid in sheets.items() if other not in tables and any(map(any, grid))]
-        notes = (*table.notes, Note("sheets_unused", name=self.name, sheets=named(others)))
+        notes = (*table.notes, CardsError("sheets_unused", name=self.name, sheets=named(others)))
         return replace(table, notes=notes) if others else table
 
     def grid(self) -> Grid:
@@ -163,10 +163,10 @@ def split_items(cell: str, most_splits: int = 0) -> list[str]:
     return [item for piece in _BETWEEN_ITEMS.split(cell, most_splits) if (item := piece.strip())]
 
 
-def phrase_notes(name: str, cells: Iterable[str]) -> list[Note]:
+def phrase_notes(name: str, cells: Iterable[str]) -> list[CardsError]:
     """With no letter to go by, `cow cattle calf` stays one phrase. Three words are more likely a list."""
     phrases = [item for cell in cells for item in split_items(cell) if len(item.split()) > 2]
-    return [Note("long_phrases", name=name, phrases=named(phrases))] if phrases else []
+    return [CardsError("long_phrases", name=name, phrases=named(phrases))] if phrases else []
 
 
 def fold(text: str) -> str:
@@ -244,7 +244,7 @@ class _Header:
                 elif cell and not split:
                     unused[number, index] = top[index] if has_heading else ""
             if any(cells.values()):
-                rows.append(Row(number, cells, Note("row_split") if split else None))
+                rows.append(Row(number, cells, CardsError("row_split") if split else None))
         headings = {column: top[index] for index, column in places.items()}
         others = tuple(cell for index, cell in enumerate(top) if cell and index not in places)
         return Table(self.name, tuple(rows), headings, others, self._notes(grid[: start - 1], unused, beside))
@@ -277,19 +277,21 @@ class _Header:
 
     def _notes(
         self, above: Grid, unused: Mapping[tuple[int, int], str], beside: list[str]
-    ) -> tuple[Note, ...]:
+    ) -> tuple[CardsError, ...]:
         notes = []
         # A row of one cell above the header is plainly a title.
         if rows := [str(number) for number, row in enumerate(above, 1) if sum(map(bool, row)) > 1]:
-            notes.append(Note("rows_above_header", name=self.name, rows=named(rows, quoted=False)))
+            notes.append(CardsError("rows_above_header", name=self.name, rows=named(rows, quoted=False)))
         if headings := list(filter(None, unused.values())):
             notes.append(
-                Note("columns_unused", name=self.name, columns=named(headings), count=len(set(headings)))
+                CardsError(
+                    "columns_unused", name=self.name, columns=named(headings), count=len(set(headings))
+                )
             )
         if cells := [_address(*place) for place, heading in unused.items() if not heading]:
-            notes.append(Note("cells_unused", name=self.name, cells=named(cells, quoted=False)))
+            notes.append(CardsError("cells_unused", name=self.name, cells=named(cells, quoted=False)))
         if beside:
-            notes.append(Note("cells_beside", name=self.name, cells=named(beside, quoted=False)))
+            notes.append(CardsError("cells_beside", name=self.name, cells=named(beside, quoted=False)))
         return tuple(notes)
 
 

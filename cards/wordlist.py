@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from cards.deck import MAX_SHOWN, WORD_KINDS, Card, id_key
-from cards.errors import CardsError, Note
+from cards.errors import CardsError
 from cards.exports import write_csv
 from cards.spreadsheet import Row, fold, named, phrase_notes, read_table, split_items
 
@@ -34,7 +34,7 @@ LANGUAGES = {
 }
 
 
-def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
+def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[CardsError]]:
     """The cards with the file's words on them, and a note for all that could not be used."""
     table = read_table(file, COLUMNS, optional=("title", "version", *WORD_COLUMNS), lists=WORD_COLUMNS)
     notes = list(table.notes)
@@ -44,13 +44,13 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[Note]]:
         check_version(row, file.name)
         key = _card_key(row["card"], keys)
         if problem := row.problem or _problem(row, key in keys):
-            notes.append(Note("row_skipped", name=file.name, row=row.number, why=problem))
+            notes.append(CardsError("row_skipped", name=file.name, row=row.number, why=problem))
         else:
             rows[key].append(row)
     notes += phrase_notes(file.name, (row[column] for row in table.rows for column in ("accept", "refuse")))
     worded = [_within_limit(_with_words(card, rows[id_key(card.id)]), file.name, notes) for card in cards]
     notes += [
-        Note("accepted_and_refused", name=file.name, word=word, card=card.id)
+        CardsError("accepted_and_refused", name=file.name, word=word, card=card.id)
         for card, word in _contradictions(worded)
     ]
     return [_refusals_first(card) for card in worded], notes
@@ -108,11 +108,15 @@ def _card_key(cell: str, keys: set[str]) -> str:
     return next((guess for guess in guesses if guess in keys), key)
 
 
-def _problem(row: Row, card_exists: bool) -> Note | None:
+def _problem(row: Row, card_exists: bool) -> CardsError | None:
     if not card_exists:
-        return Note("row_unknown_card", card=row["card"][:60]) if row["card"] else Note("row_no_card")
+        return (
+            CardsError("row_unknown_card", card=row["card"][:60])
+            if row["card"]
+            else CardsError("row_no_card")
+        )
     if fold(row["language"]) not in LANGUAGES:
-        return Note("row_language", language=row["language"][:20])
+        return CardsError("row_language", language=row["language"][:20])
     return None
 
 
@@ -127,7 +131,7 @@ def _with_words(card: Card, rows: list[Row]) -> Card:
     return replace(card, title=title, **{kind: words(column) for column, kind in WORD_COLUMNS.items()})  # type: ignore[arg-type]
 
 
-def _within_limit(card: Card, name: str, notes: list[Note]) -> Card:
+def _within_limit(card: Card, name: str, notes: list[CardsError]) -> Card:
     """A deck with too many words still opens, without the last of them, and `notes` says which."""
     for language in {**card.details, **card.themes}:
         surplus: list[str] = []
@@ -138,7 +142,7 @@ def _within_limit(card: Card, name: str, notes: list[Note]) -> Card:
             card = card.with_words(language, {kind: words[:kept]})
         if surplus:
             values = {"card": card.id, "language": language, "most": MAX_SHOWN, "words": named(surplus)}
-            notes.append(Note("too_many_shown", name=name, **values))
+            notes.append(CardsError("too_many_shown", name=name, **values))
     return card
 
 

@@ -1,7 +1,6 @@
 """Options that several commands share, and the judge that they choose."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,13 +66,7 @@ def open_deck(name: str | Path) -> "Deck":
     return deck
 
 
-def open_judge(
-    judge_url: str | None,
-    model: str | None,
-    *,
-    rulings: bool = True,
-    notify: Callable[[str], None] = print_note,
-) -> "GameJudge":
+def open_judge(judge_url: str | None, model: str | None, *, rulings: bool = True) -> "GameJudge":
     """The service at `judge_url`, or a judge in this process whose model is known to be here and whole."""
     if judge_url:
         if model and model != os.environ.get("WORDJUDGE_MODEL"):
@@ -84,6 +77,6 @@ def open_judge(
     from judge.referee.local import LocalJudge
     from judge.rulings.book import household_rulings
 
-    judge = LocalJudge(model, rulings=household_rulings() if rulings else None, notify=notify)
+    judge = LocalJudge(model, rulings=household_rulings() if rulings else None, notify=print_note)
     judge.check()
     return judge

@@ -15,12 +15,12 @@ WordJudgeError                  500
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from judge.messages import Message
 
 if TYPE_CHECKING:
-    from cards.errors import Note
+    from cards.errors import CardsError
 
 
 class WordJudgeError(Exception):
@@ -118,9 +118,9 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
 
     match error:
         case UnknownCardError():
-            return NotFoundError(note_message(error.note), code="unknown_card")
+            return NotFoundError(note_message(error), code="unknown_card")
         case CardsError():
-            return BadInputError(note_message(error.note), code=code)
+            return BadInputError(note_message(error), code=code)
         case ModelError():
             return JudgeUnavailableError(Message(f"model.{error.code}", **error.values))
         case IllegalMoveError():
@@ -132,8 +132,9 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
     return error
 
 
-def note_message(text: str) -> Message:
-    """A `Note` of `cards`, to be worded in its reader's language. A value may be a note too."""
-    note = cast("Note", text)
-    inner = {name: note_message(each) for name, each in note.values.items() if isinstance(each, type(note))}
-    return Message(f"cards.{note.code}", **note.values | inner)
+def note_message(note: "CardsError") -> Message:
+    """What `cards` raised or noted, to be worded in its reader's language."""
+    from cards.errors import CardsError
+
+    causes = {name: note_message(each) for name, each in note.values.items() if isinstance(each, CardsError)}
+    return Message(f"cards.{note.code}", **note.values | causes)

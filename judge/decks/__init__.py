@@ -5,17 +5,13 @@ from pathlib import Path
 
 from cards import Card, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
 from cards.deck import number_in
-from cards.errors import Note
 from judge.decks.names import folder_named
 from judge.errors import BadInputError, NotFoundError, own_errors
-from judge.messages import DEFAULT_LANGUAGE, Message, message
+from judge.messages import Message
 
 DEFAULT_DECK = "default"
 # The deck of a card that was photographed at a real table.
 PHOTOGRAPHED = "photographed"
-
-# Callers of `load_deck` meet the notes and errors of `cards` itself, in `Deck.notes` and `Deck.card`.
-Note.wording = lambda code, values: message(DEFAULT_LANGUAGE, f"cards.{code}", **values)
 
 
 def load_deck(name_or_folder: str | Path = DEFAULT_DECK) -> Deck:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from cards import CardsError, Deck, folder_deck
 from cards.described import Descriptions
-from cards.errors import Note
 from cards.folder import descriptions_in
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
@@ -87,7 +86,7 @@ class DeckFiles:
             return folder_deck(self._folder, name)
         except CardsError as error:
             # The private folder is nothing to the caller, who knows the deck by its name.
-            note = Note(error.note.code, **error.note.values | {"folder": name})
+            note = CardsError(error.code, **error.values | {"folder": name})
             raise BadInputError(note_message(note), code="bad_deck") from error
 
 

@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cards import CardsError, UnknownCardError, builtin_deck
+from cards import UnknownCardError, builtin_deck
 from cards.builtin.drawing import STYLE, ink_size
 from cards.builtin.scene import FOLDER, load_scenes
+from tests.cards.wording import refused, worded
 
 DECK = builtin_deck()
 SCENES = load_scenes()
@@ -85,16 +86,16 @@ def test_every_letter_is_playable(language, tile):
 
 def test_ids_are_found_in_any_case_and_a_typo_gets_a_suggestion():
     assert DECK.card(" Farmyard").id == "farmyard"
-    with pytest.raises(UnknownCardError, match="did you mean 'farmyard'"):
+    with refused("did you mean 'farmyard'", UnknownCardError):
         DECK.card("farmyrd")
     with pytest.raises(UnknownCardError) as refusal:
         DECK.card("x" * 5000)
-    assert len(str(refusal.value)) < 200
+    assert len(worded(refusal.value)) < 200
 
 
 @pytest.mark.parametrize("side", [0, -5, 100_000])
 def test_an_impossible_size_is_refused(side):
-    with pytest.raises(CardsError, match="1 to 4096"):
+    with refused("1 to 4096"):
         DECK.cards[0].image(side)
 
 

@@ -14,8 +14,8 @@ def test_every_code_has_a_message_for_its_values():
         node
         for file in Path(cards.__file__).parent.rglob("*.py")
         for node in ast.walk(ast.parse(file.read_bytes()))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("CardsError", "Note")
-        if isinstance(node.args[0], ast.Constant)
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "CardsError"
+        if isinstance(node.args[0], ast.Constant) and all(keyword.arg for keyword in node.keywords)
     ]
     assert len(calls) > 40
     for call in calls:

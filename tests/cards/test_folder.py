@@ -7,7 +7,8 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from cards import Card, CardsError, Deck, builtin_deck, folder, folder_deck
+from cards import Card, Deck, builtin_deck, folder, folder_deck
+from tests.cards.wording import notes_of, refused
 from tests.cards.workbooks import ods
 
 
@@ -52,12 +53,12 @@ def test_what_is_no_card_gets_a_note_and_system_litter_none(pets):
     (pets / "gone.png").symlink_to(pets / "nowhere")
     deck = folder_deck(pets)
     assert len(deck.cards) == 2
-    assert sorted(note.split("'")[1] for note in deck.notes) == sorted([*skipped, "more", "gone.png"])
+    assert sorted(note.split("'")[1] for note in notes_of(deck)) == sorted([*skipped, "more", "gone.png"])
 
 
 def test_clashing_ids_name_both_files(pets):
     paint(pets / "Pes.png")
-    with pytest.raises(CardsError, match=r"'Pes.png' and 'pes.JPG'"):
+    with refused(r"'Pes.png' and 'pes.JPG'"):
         folder_deck(pets)
 
 
@@ -65,7 +66,7 @@ def test_a_folder_that_is_no_deck_is_refused(pets, tmp_path, monkeypatch):
     monkeypatch.setattr(folder, "MAX_CARDS", 1)
     causes = {tmp_path: "no usable", tmp_path / "x": "no folder", pets / "pes.JPG": "a file", pets: "over 1"}
     for path, cause in causes.items():
-        with pytest.raises(CardsError, match=cause):
+        with refused(cause):
             folder_deck(path)
 
 
@@ -73,7 +74,7 @@ def test_a_replaced_picture_never_passes_for_the_old_one(pets):
     before = folder_deck(pets)
     paint(pets / "pes.JPG", "blue")
     assert folder_deck(pets).version != before.version
-    with pytest.raises(CardsError, match="has changed"):
+    with refused("has changed"):
         before.card("pes").image()
 
 
@@ -146,7 +147,9 @@ def test_past_sixty_words_in_a_language_the_rest_are_named_and_labels_stay_whole
     card = deck.card("pes")
     assert tuple(len(words.get("en", ())) for words in (card.labels, card.details, card.themes)) == kept
     assert card.details["sk"] == ("kosť",)
-    assert [f"not used: {first_unused}." in note for note in deck.notes] == ([True] if first_unused else [])
+    assert [f"not used: {first_unused}." in note for note in notes_of(deck)] == (
+        [True] if first_unused else []
+    )
 
 
 def test_bad_rows_are_noted_and_the_rest_used(pets):
@@ -154,7 +157,7 @@ def test_bad_rows_are_noted_and_the_rest_used(pets):
         pets, 'card,language,accept,refuse,acept\nkoza,sk,a,,b\npes,de,a\npes,sk,"kosť,dom",dom\n'
     )
     assert (deck.card("pes").accept, deck.card("pes").refuse) == ({"sk": ("kosť",)}, {"sk": ("dom",)})
-    for note, cause in zip(deck.notes, ["'acept'", "row 2", "row 3", "'dom' is both"], strict=True):
+    for note, cause in zip(notes_of(deck), ["'acept'", "row 2", "row 3", "'dom' is both"], strict=True):
         assert cause in note
 
 
@@ -165,7 +168,7 @@ def test_a_card_number_that_excel_shortened_is_found(pets):
 
 def test_a_later_version_is_refused_not_misread(pets):
     assert with_words(pets, "card,language,labels,version\npes,en,dog,1\n").card("pes").labels
-    with pytest.raises(CardsError, match="update wordjudge"):
+    with refused("update wordjudge"):
         with_words(pets, "card,language,labels,version\npes,en,dog,2\n")
 
 
@@ -175,7 +178,7 @@ def test_a_photograph_saved_twice_is_one_card(pets, ending):
     Image.new("RGB", (16, 16)).save(pets / f"PES.{ending}", "AVIF" if ending == "avif" else "HEIF")
     deck = folder_deck(pets)
     assert [card.id for card in deck.cards] == ["pes", "žaba"]
-    assert f"'PES.{ending}' is taken for the same photograph as 'pes.JPG'" in deck.notes[0]
+    assert f"'PES.{ending}' is taken for the same photograph as 'pes.JPG'" in notes_of(deck)[0]
     (pets / "pes.JPG").write_bytes(b"broken")
     assert [card.id for card in folder_deck(pets).cards] == ["PES", "žaba"]
 
@@ -187,7 +190,7 @@ def test_words_in_lists_and_in_several_columns(pets):
         "pes;en;1) dog 2) guide dog;bone / tail;lead;cat mouse rat;sweet\n",
     )
     assert deck.card("pes").accept == {"en": ("dog", "guide dog", "bone", "tail", "lead")}
-    for note, named in zip(deck.notes, ["'remark'", "E2", "'cat mouse rat'"], strict=True):
+    for note, named in zip(notes_of(deck), ["'remark'", "E2", "'cat mouse rat'"], strict=True):
         assert named in note
 
 
@@ -203,11 +206,11 @@ def test_words_in_an_ods_unless_a_csv_was_saved_from_it(pets):
     assert folder_deck(pets).card("pes").labels == {"en": ("dog",)}
     deck = with_words(pets, "card,language,labels\npes,en,puppy\n")
     assert deck.card("pes").labels == {"en": ("puppy",)}
-    assert "'cards.ods'" in deck.notes[0]
+    assert "'cards.ods'" in notes_of(deck)[0]
 
 
 def test_a_deck_opens_beside_an_ods_that_holds_something_else(pets):
     (pets / "cards.ods").write_bytes(ods(A=[["shopping"]]))
     deck = folder_deck(pets)
     assert len(deck.cards) == 2
-    assert "'cards.ods' has no column 'card'" in deck.notes[0]
+    assert "'cards.ods' has no column 'card'" in notes_of(deck)[0]

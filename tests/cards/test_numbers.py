@@ -4,8 +4,9 @@ import json
 import pytest
 from PIL import Image
 
-from cards import CardsError, builtin_deck, folder_deck
+from cards import builtin_deck, folder_deck
 from cards.numbers import NUMBERS_FILE, keep_numbers
+from tests.cards.wording import notes_of, refused
 
 
 def paint(folder, *names):
@@ -56,7 +57,7 @@ def test_a_number_follows_the_picture_not_its_name(printed):
 def test_an_edited_picture_keeps_its_number_with_a_note_until_printed_again(printed):
     Image.new("RGB", (8, 8)).save(printed / "pes.png")
     assert numbers(printed)["pes"] == 2
-    assert "'pes' has changed" in folder_deck(printed).notes[0]
+    assert "'pes' has changed" in notes_of(folder_deck(printed))[0]
     keep_numbers(folder_deck(printed), printed)
     assert folder_deck(printed).notes == ()
 
@@ -79,5 +80,5 @@ def test_the_first_format_opens(tmp_path):
 )
 def test_unreadable_numbers_are_never_guessed(printed, content, cause):
     (printed / NUMBERS_FILE).write_text(content)
-    with pytest.raises(CardsError, match=cause):
+    with refused(cause):
         folder_deck(printed)

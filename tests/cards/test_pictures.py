@@ -10,6 +10,7 @@ import pytest
 from PIL import Image, ImageCms, ImageDraw, PngImagePlugin
 
 from cards import CardsError, picture_card, pictures
+from tests.cards.wording import refused, worded
 
 # pytest drops the filters with which cards.pictures silences these.
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin", "ignore:Image size")
@@ -56,7 +57,7 @@ def test_half_a_picture_is_refused_by_name(format, tmp_path):
     content = saved(noise(), format)
     file = tmp_path / f"half.{format.lower()}"
     file.write_bytes(content[: len(content) // 2])
-    with pytest.raises(CardsError, match=f"'{file.name}' is damaged or cut short"):
+    with refused(f"'{file.name}' is damaged or cut short"):
         picture_card(file)
 
 
@@ -69,13 +70,13 @@ def test_random_damage_gives_a_picture_or_a_clear_error(format):
         try:
             assert picture_card(bytes(content), "broken").image(32).mode == "RGB"
         except CardsError as error:
-            assert "'broken'" in str(error)
+            assert "'broken'" in worded(error)
 
 
 def test_half_a_jpeg_filled_up_with_zeros_is_refused():
     content = saved(noise(), "JPEG")
     assert seen(content + bytes(5000)).size == (64, 64)
-    with pytest.raises(CardsError, match="cut short"):
+    with refused("cut short"):
         picture_card(content[: len(content) // 2] + bytes(5000))
 
 
@@ -132,7 +133,7 @@ def test_a_colour_profile_is_applied_and_a_broken_one_ignored():
 def test_too_many_pixels_are_refused_from_the_header(side):
     png = saved(red_and_blue(), "PNG")
     header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
-    with pytest.raises(CardsError, match="80 million pixels"):
+    with refused("80 million pixels"):
         picture_card(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
 
 
@@ -144,7 +145,7 @@ def test_what_is_no_picture_is_refused(tmp_path):
         (tmp_path, "folder"),
         (tmp_path / "gone.png", "no file"),
     ]:
-        with pytest.raises(CardsError, match=cause):
+        with refused(cause):
             picture_card(source)
 
 
@@ -158,7 +159,7 @@ def test_a_jpeg_that_lacks_only_its_end_marker_is_whole(options):
 @pytest.mark.parametrize("share", [0.4, 0.7, 0.9])
 def test_a_jpeg_that_lacks_more_is_not(options, share):
     content = saved(noise(), "JPEG", **options)
-    with pytest.raises(CardsError, match="cut short"):
+    with refused("cut short"):
         picture_card(content[: int(len(content) * share)])
 
 
@@ -166,7 +167,7 @@ def test_a_200_megapixel_jpeg_is_a_card():
     content = saved(Image.new("L", (16320, 12240), 90), "JPEG")
     image = seen(content)
     assert (image.size, image.getpixel((9, 9))) == ((448, 336), (90, 90, 90))
-    with pytest.raises(CardsError, match="250 million pixels"):
+    with refused("250 million pixels"):
         picture_card(content.replace(struct.pack(">HH", 12240, 16320), struct.pack(">HH", 16320, 16320), 1))
 
 

@@ -4,8 +4,9 @@ import unicodedata
 import openpyxl
 import pytest
 
-from cards import CardsError, spreadsheet
+from cards import spreadsheet
 from cards.spreadsheet import read_table, split_items
+from tests.cards.wording import notes_of, refused, worded
 from tests.cards.workbooks import ods, rewritten, xls
 
 COLUMNS = {"pupil": ["žiak"], "word": ["slovo"], "card": ["karta"]}
@@ -70,7 +71,7 @@ def test_rows_are_numbered_as_excel_shows_them():
 
 def test_a_row_split_by_an_unquoted_comma_is_flagged():
     bad, good = read(b"pupil,word\nMala, Eva,pes\nJan,dom\n").rows
-    assert "more cells" in bad.problem
+    assert "more cells" in worded(bad.problem)
     assert good.problem is None
 
 
@@ -87,7 +88,7 @@ def test_a_cell_merged_downwards_belongs_to_each_of_its_rows():
 
 def test_two_fitting_sheets_are_an_ambiguity():
     rows = [["pupil", "word"], ["Eva", "pes"]]
-    with pytest.raises(CardsError, match="'A', 'B'"):
+    with refused("'A', 'B'"):
         read(workbook(A=rows, B=rows))
 
 
@@ -108,7 +109,7 @@ def test_two_fitting_sheets_are_an_ambiguity():
     ],
 )
 def test_an_unusable_file_is_refused_with_its_cause(content, cause):
-    with pytest.raises(CardsError, match=f"'class.csv'.*{cause}"):
+    with refused(f"'class.csv'.*{cause}"):
         read(content)
 
 
@@ -116,7 +117,7 @@ def test_the_row_limit_refuses_and_never_cuts(monkeypatch):
     monkeypatch.setattr(spreadsheet, "MAX_ROWS", 3)
     assert pairs(CLEAN.encode()) == ROWS
     for content in ((CLEAN + "a,b\n" * 9).encode(), workbook(A=[["pupil", "word"], *ROWS, *ROWS])):
-        with pytest.raises(CardsError, match="over 3 rows"):
+        with refused("over 3 rows"):
             read(content)
 
 
@@ -137,7 +138,7 @@ def test_every_kind_of_workbook_reads_alike(saved):
         (3, *ROWS[0], "7"),
         (4, *ROWS[1], "7"),
     ]
-    assert table.notes == ("class.csv: the table is on one sheet, and these were not read: 'notes'.",)
+    assert notes_of(table) == ["class.csv: the table is on one sheet, and these were not read: 'notes'."]
 
 
 MERGED = [
@@ -183,7 +184,7 @@ def test_a_failed_formula_shows_its_error(saved):
 
 def test_a_workbook_with_a_cell_far_away_is_refused_not_loaded():
     far = rewritten(strict(A=[["pupil", "word"], ["Eva", "pes"]]), (b'r="B2"', b'r="Z1048576"'))
-    with pytest.raises(CardsError, match="too big"):
+    with refused("too big"):
         read(far)
 
 
@@ -194,7 +195,7 @@ def test_a_formula_that_gave_nothing_is_empty_and_excels_line_break_is_one():
 
 def test_whatever_is_filled_and_not_used_is_named():
     table = read(b"Teacher;Mrs Nova\npupil;mark;word;empty;\nEva;1;pes;;late\n;;;;total\n")
-    assert [note.removeprefix("class.csv: ") for note in table.notes] == [
+    assert [note.removeprefix("class.csv: ") for note in notes_of(table)] == [
         "what stands above the header is not used (row 1).",
         "the column 'mark' is not used.",
         "what has no heading is not used (E3, E4).",
@@ -234,4 +235,4 @@ def test_what_is_no_list_stays_whole(cell):
     ("encoding", "noted"), [("utf-8", 0), ("cp1250", 0), ("cp852", 1), ("mac_latin2", 1)]
 )
 def test_a_rare_encoding_is_named_as_a_guess(encoding, noted):
-    assert ["rare encoding" in note for note in read(CLEAN.encode(encoding)).notes] == [True] * noted
+    assert ["rare encoding" in note for note in notes_of(read(CLEAN.encode(encoding)))] == [True] * noted

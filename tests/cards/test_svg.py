@@ -3,7 +3,8 @@ import base64
 import pytest
 from PIL import Image
 
-from cards import CardsError, confined, folder_deck, picture_card
+from cards import confined, folder_deck, picture_card
+from tests.cards.wording import refused
 
 RED = (255, 0, 0)
 BOX = '<rect id="box" width="20" height="10" fill="red"/>'
@@ -50,7 +51,7 @@ def test_what_editors_write_is_read(red_file):
 @pytest.mark.parametrize("tag", ["image href", "image xlink:href", "use href", "feImage href"])
 def test_a_link_to_a_file_is_refused(tag, red_file):
     for link in (red_file, red_file.as_uri(), "red.png"):
-        with pytest.raises(CardsError, match="links to another file"):
+        with refused("links to another file"):
             picture_card(svg(f'<{tag}="{link}" width="20" height="10"/>'))
 
 
@@ -62,26 +63,26 @@ def test_a_file_named_like_a_fragment_is_not_opened(red_file, monkeypatch):
 
 @pytest.mark.parametrize("kind", ["image/svg+xml", "image/png", "text/plain"])
 def test_an_embedded_svg_is_refused_whatever_it_claims_to_be(kind):
-    with pytest.raises(CardsError, match="other than a readable bitmap"):
+    with refused("other than a readable bitmap"):
         picture_card(svg(embedded(svg(BOX), kind)))
 
 
 def test_external_and_nested_entities_are_refused(red_file):
     for entities in (f'<!ENTITY a SYSTEM "{red_file.as_uri()}">', '<!ENTITY b "x"><!ENTITY a "&b;&b;">'):
-        with pytest.raises(CardsError, match="entities"):
+        with refused("entities"):
             picture_card(svg("<desc>&a;</desc>", f"<!DOCTYPE svg [{entities}]>"))
 
 
 def test_endless_drawings_are_refused():
     levels = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(9))
     for body in ('<g id="g0"/>' + levels, "<g>" * 5000 + "</g>" * 5000, '<g id="a"><use href="#a"/></g>'):
-        with pytest.raises(CardsError, match="too many or too deeply nested"):
+        with refused("too many or too deeply nested"):
             picture_card(svg(body))
 
 
 def test_a_broken_drawing_is_refused_by_name():
     for content in (svg(BOX)[:-20], svg(BOX, size='width="0" height="0"')):
-        with pytest.raises(CardsError, match="'logo'"):
+        with refused("'logo'"):
             picture_card(content, "logo")
 
 
@@ -95,7 +96,7 @@ def nested_patterns(selector, attribute):
 
 
 def test_references_through_css_classes_are_counted():
-    with pytest.raises(CardsError, match="too many or too deeply nested"):
+    with refused("too many or too deeply nested"):
         picture_card(nested_patterns(".c{}", 'class="c{}"'))
     paint = '<linearGradient id="g"><stop stop-color="red"/></linearGradient>'
     assert (
@@ -108,11 +109,11 @@ def test_a_drawing_that_escapes_the_count_runs_out_of_time_and_the_next_is_drawn
     slow = nested_patterns('[role="r{}"]', 'role="r{}"')
     with monkeypatch.context() as patch:
         patch.setattr(confined, "MAX_SECONDS", 0.2)
-        with pytest.raises(CardsError, match=r"takes over 0\.2 seconds"):
+        with refused(r"takes over 0\.2 seconds"):
             picture_card(slow)
         for number in range(50):
             (tmp_path / f"{number}.svg").write_bytes(slow)
-        with pytest.raises(CardsError, match=r"too slow to use\. '2\.svg'"):
+        with refused(r"too slow to use\. '2\.svg'"):
             folder_deck(tmp_path)
     assert centre(svg(BOX)) == RED
 

@@ -123,7 +123,7 @@ def _read_file(file: Spreadsheet, found: AnswerSet) -> list[Answer]:
     try:
         table = file.table(_BY_TASK, optional=optional, one_of=NAME_COLUMNS, lists=["word"])
     except CardsError as error:
-        if error.note.code != "no_column" or not (tasks := _task_columns(file)):
+        if error.code != "no_column" or not (tasks := _task_columns(file)):
             raise
         columns: dict[str, list[str]] = _BY_PUPIL | {heading: [] for heading in tasks}
         table = file.table(columns, optional=optional, one_of=NAME_COLUMNS, lists=tasks)

@@ -100,7 +100,7 @@ def read_class_list(source: Path | bytes, name: str | None = None) -> ClassList:
         try:
             table = file.table(NAME_COLUMNS | DETAIL_COLUMNS, optional=DETAIL_COLUMNS, one_of=NAME_COLUMNS)
         except CardsError as error:
-            if error.note.code != "no_column":
+            if error.code != "no_column":
                 raise
             people, notes = _without_header(file)
         else:

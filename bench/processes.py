@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -39,7 +40,10 @@ def seconds_until(text: str, command: Sequence[str]) -> float:
         while child.expect_exact([text, "\x1b[c"]):
             child.send("\x1b[?62;22c")
         seconds = time.perf_counter() - started
-        child.close(force=True)
+        # `close` alone gives a process a tenth of a second to end, and one that holds a model needs longer.
+        child.kill(signal.SIGKILL)
+        child.wait()
+        child.close()
     return seconds
 
 

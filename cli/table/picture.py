@@ -14,6 +14,7 @@ from textual.widget import Widget
 
 from cards import Card
 from cli.table.painter import Look, Order, Painter, Painting
+from judge.errors import translated
 
 
 class Picture(Widget):
@@ -75,7 +76,7 @@ class Picture(Widget):
             try:
                 self.post_message(self.Painted(order, self._painter.paint(order)))
             except Exception as error:  # One bad file must not cost the other cards their painter.
-                self.post_message(self.Unreadable(str(error)))
+                self.post_message(self.Unreadable(str(translated(error))))
 
     def on_picture_painted(self, event: Painted) -> None:
         if event.order == self._order:

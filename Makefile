@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
+# Each process loads the models, so more than four would only fill the memory. A file's tests share their servers.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: play install dev test test-quick lint lock knowledge forms vectors bench bench-growth
 
@@ -12,11 +14,11 @@ install: .venv/.installed
 dev: .venv/.dev-installed
 
 test: dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # What needs no model, browser or PostgreSQL.
 test-quick: dev
-	$(BIN)/pytest --quick --numprocesses auto $(ARGS)
+	$(PYTEST) --quick $(ARGS)
 
 lint: dev node_modules
 	$(BIN)/ruff check .

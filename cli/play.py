@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cli.options import DeckName, JudgeUrl, Model, UiLang, open_deck
+from cli.archive import find_match, saved_matches
+from cli.options import DeckName, JudgeUrl, Model, UiLang
 from cli.output import print_note
+from cli.system_language import chosen_language
 from judge.errors import BadInputError, NotFoundError
-from judge.messages import Message, message
+from judge.messages import Message
 from judge.play.options import Flag, GameOptions, about
 
 if TYPE_CHECKING:
@@ -89,10 +91,6 @@ def play(
 ) -> None:
     """Play a game. With no options, you meet the computer. Every move is saved."""
     from cli.sitting import Sitting
-    from cli.system_language import chosen_language
-    from judge.decks import deck_source
-    from judge.play.session import Session
-    from judge.play.setup import make_settings
 
     sitting = Sitting(plain=plain, model=model, judge_url=judge_url)
     if resume:
@@ -100,35 +98,27 @@ def play(
         return
     if game is not None:
         raise BadInputError(Message("solo.number_without_resume", number=game))
-    options = game_options(flags, language=chosen_language(lang), ui_language=ui_lang, deck=deck_source(deck))
-    cards = open_deck(deck)
-    make_settings(options, cards)  # Refuse bad options before anything slow.
-    judge = sitting.judge_for(cards, options.language, rulings=options.use_rulings)
-    sitting.begin(Session.start(options, cards, judge))
+    sitting.begin(game_options(flags, language=chosen_language(lang), ui_language=ui_lang, deck=deck))
 
 
 def _resume(sitting: "Sitting", context: typer.Context) -> None:
-    from cli.sitting import find_game
-    from cli.system_language import chosen_language
 
     options = context.params
-    number, language = options["game"], chosen_language(options["ui_lang"], options["lang"])
-    games = sitting.archive.games()
-    unfinished = [game.number for game in games if game.summary and not game.summary.finished]
+    number = options["game"]
+    matches = saved_matches()
+    unfinished = [match for match in matches if match.summary.seats and not match.summary.finished]
     if number is None and not unfinished:
-        raise NotFoundError(message(language, "solo.nothing_to_resume"))
-    saved = sitting.archive.load(
-        unfinished[0] if number is None else find_game(games, number, language).number
-    )
-    language = chosen_language(options["ui_lang"], saved.ui_language)
-    if saved.game.state.winners:
-        raise BadInputError(message(language, "solo.already_finished", number=saved.number))
+        raise NotFoundError(Message("solo.nothing_to_resume"))
+    match = unfinished[0] if number is None else find_match(matches, number)
+    if match.summary.finished:
+        raise BadInputError(Message("solo.already_finished", number=match.number))
     given = [
         name for name in options if getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE"
     ]
     flags = {parameter.name: parameter.opts[0] for parameter in context.command.params}
     if ignored := [flags[name] for name in given if name not in _FOR_A_RESUMED_GAME]:
-        print_note(message(language, "solo.options_ignored", options=" ".join(ignored)))
+        print_note(Message("solo.options_ignored", options=" ".join(ignored)))
     if number is None and len(unfinished) > 1:
-        print_note(message(language, "solo.others_unfinished", count=len(unfinished) - 1))
-    sitting.resume(saved, language, options["deck"] if "deck" in given else None)
+        print_note(Message("solo.others_unfinished", count=len(unfinished) - 1))
+    language = options["ui_lang"] and chosen_language(options["ui_lang"])
+    sitting.resume(match, language, options["deck"] if "deck" in given else None)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli.options import JudgeUrl, Model, UiLang, open_deck
+from cli.options import JudgeUrl, Model, UiLang
 from cli.output import print_note
 from cli.play import WordsLang, game_options, with_game_flags
 from judge.messages import Message
@@ -28,21 +28,12 @@ def referee(
     """Referee a game at a real table, with your own cards. Go on with one by `play --resume`."""
     from cli.sitting import Sitting
     from cli.system_language import chosen_language
-    from judge.decks import deck_source
-    from judge.play.real_cards import PhotographedCards, RealDeck
-    from judge.play.session import Session
-    from judge.play.setup import make_settings
+    from judge.play.real_cards import PhotographedCards
 
-    photographed = PhotographedCards.of_household()
     if forget_cards:
-        print_note(Message("referee.forgotten", count=photographed.forget()))
+        print_note(Message("referee.forgotten", count=PhotographedCards.of_household().forget()))
         return
-    language = chosen_language(lang)
     options = game_options(
-        flags, language=language, ui_language=ui_lang, deck=deck_source(deck), referee=True
+        flags, language=chosen_language(lang), ui_language=ui_lang, deck=deck, referee=True
     )
-    cards = RealDeck.of(open_deck(deck), photographed)
-    make_settings(options, cards)  # Refuse bad options before anything slow.
-    sitting = Sitting(plain=True, model=model, judge_url=judge_url)
-    judge = sitting.judge_for(cards, language, rulings=options.use_rulings)
-    sitting.begin(Session.start(options, cards, judge))
+    Sitting(plain=True, model=model, judge_url=judge_url).begin(options)

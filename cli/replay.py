@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cli.archive import deck_of, find_match, open_archive, saved_matches
 from cli.output import printable
+from cli.system_language import chosen_language
 from judge.errors import BadInputError, NotFoundError
-from judge.messages import message
+from judge.messages import Message, message
 
 if TYPE_CHECKING:
-    from judge.play.saved import Listed, SavedGame
+    from game import Game
+    from judge.play.advice import Hint
+    from judge.play.summary import Listed
 
+Erase = Annotated[
+    int | None, typer.Option(metavar="GAME", help="Erase this game for good, from the statistics too.")
+]
 Number = Annotated[
     int | None, typer.Argument(metavar="GAME", help="Its number; by default the latest finished game.")
 ]
@@ -27,76 +35,79 @@ ReaderLang = Annotated[
 ]
 
 
-def games(ui_lang: ReaderLang = None) -> None:
-    """List the saved games, the latest last."""
-    from cli.system_language import chosen_language
-    from judge.play.saved import Archive
-
-    language, listed = chosen_language(ui_lang), Archive().games()
-    for game in reversed(listed):
-        print(printable(f"{game.number:>4}  {_when(game)}  {_described(game, language)}"))
-    if not listed:
+def games(ui_lang: ReaderLang = None, erase: Erase = None) -> None:
+    """List the games played here and in a browser, the latest last."""
+    language = chosen_language(ui_lang)
+    matches = saved_matches()
+    if erase is not None:
+        match = find_match(matches, erase)
+        open_archive().erase_game(match.id)
+        print(printable(_say(language, "game_erased", number=erase, game=_described(match, language))))
+        return
+    for match in reversed(matches):
+        print(printable(f"{match.number:>4}  {_when(match)}  {_described(match, language)}"))
+    if not matches:
         print(_say(language, "no_games"))
 
 
 def replay(number: Number = None, ui_lang: ReaderLang = None, plain: Whole = False) -> None:
     """Tell a saved game again, round by round, with the verdicts as they were given."""
-    from cli.sitting import find_game
-    from cli.system_language import chosen_language
-    from judge.play.saved import Archive
-
-    archive, language = Archive(), chosen_language(ui_lang)
-    listed = archive.games()
-    if not listed:
-        raise NotFoundError(_say(language, "no_games"))
-    finished = [game for game in listed if game.summary and game.summary.finished]
-    chosen = (finished or listed)[0] if number is None else find_game(listed, number, language)
-    saved = archive.load(chosen.number)
-    saved = replace(saved, ui_language=chosen_language(ui_lang, saved.ui_language))
-    players = ", ".join(pawn.name for pawn in saved.game.settings.pawns)
-    title = _say(saved.ui_language, "replay_title", number=saved.number, when=_when(chosen), players=players)
-    print(printable(title))
+    matches = saved_matches()
+    whole = [match for match in matches if match.has_moves]
+    if not whole and number is None:
+        raise NotFoundError(Message("solo.no_games"))
+    finished = [match for match in whole if match.summary.finished]
+    match = (finished or whole)[0] if number is None else find_match(matches, number)
+    archive = open_archive()
+    loaded, log = archive.load(match)
+    language = chosen_language(ui_lang, loaded.room.ui_language)
+    titles: dict[str, str] = {}
+    with suppress(BadInputError):  # A game can be told without its deck: the cards then go by their ids.
+        cards = deck_of(loaded.room, archive).cards
+        titles = {card.id: card.title.get(language) or card.id for card in cards}
+    players = ", ".join(pawn.name for pawn in log.game.settings.pawns)
+    print(printable(_say(language, "replay_title", number=match.number, when=_when(match), players=players)))
+    stepwise = not plain and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     with suppress(EOFError):
-        _tell(saved, stepwise=not plain and all(s and s.isatty() for s in (sys.stdin, sys.stdout)))
+        is_told = _tell(_Story(log.game, log.hints, language), titles, stepwise=stepwise)
+        if is_told and not match.summary.finished:
+            print(_say(language, "replay_unfinished", number=match.number))
 
 
-def _tell(saved: SavedGame, *, stepwise: bool) -> None:
+@dataclass(frozen=True)
+class _Story:
+    game: Game
+    hints: Sequence[Hint]
+    ui_language: str
+
+
+def _tell(story: _Story, titles: dict[str, str], *, stepwise: bool) -> bool:
+    """False if the reader leaves before the end."""
     from judge.play.log import rewound
     from judge.play.narration import Narrator
 
-    language, titles, past = saved.ui_language, _titles(saved), rewound(saved.game)
-    for line in Narrator(saved).news():
+    language = story.ui_language
+    past = rewound(story.game)
+    for line in Narrator(story).news():
         if line.kind != "round":
             print(printable(line.text))
             continue
         if stepwise and past.events and input(_say(language, "replay_next") + " ").strip().lower() == "q":
-            return
-        past = past.after(*saved.game.events[len(past.events) : line.event + 1])
-        own = message(language, "referee.your_card") if saved.game.settings.referee else None
+            return False
+        past = past.after(*story.game.events[len(past.events) : line.event + 1])
+        own = message(language, "referee.your_card") if story.game.settings.referee else None
         cards = [f"{n} {titles.get(card, own or card)}" for n, card in enumerate(past.state.table, 1) if card]
         print("", printable(line.text), sep="\n")
         print(printable(_say(language, "replay_cards", cards=", ".join(cards))))
-    if not saved.game.state.winners:
-        print(_say(language, "replay_unfinished", number=saved.number))
-
-
-def _titles(saved: SavedGame) -> dict[str, str]:
-    """A game can be told without its deck: the cards then go by their ids."""
-    from judge.decks import load_deck
-
-    try:
-        cards = load_deck(saved.game.settings.deck).cards
-    except BadInputError:
-        return {}
-    return {card.id: card.title.get(saved.ui_language) or card.id for card in cards}
+    return True
 
 
 def _described(listed: Listed, language: str) -> str:
     game = listed.summary
-    if game is None:
+    if not game.seats:
         return _say(language, "list_unreadable")
     scores = [
-        " & ".join(seat.people)
+        seat.name
         + (f" ({_say(language, f'level_{seat.computer}')})" if seat.computer else "")
         + f" {seat.square}/{game.length}"
         for seat in game.seats
@@ -112,6 +123,7 @@ def _described(listed: Listed, language: str) -> str:
         _say(language, "list_finished" if game.finished else "list_unfinished", turn=game.turns),
     ]
     parts += [_say(language, "list_hints", count=game.hints)] if game.hints else []
+    parts += [] if listed.has_moves else [_say(language, "list_only_result")]
     return f"{game.language}  {'; '.join(parts)}"
 
 

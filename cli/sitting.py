@@ -5,128 +5,166 @@ from __future__ import annotations
 import os
 import secrets
 import sys
+import time
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from cli.archive import deck_of, open_archive
 from cli.options import open_deck, open_judge
 from cli.output import print_note, printable, speak
-from game import Game
-from judge.decks import DEFAULT_DECK
-from judge.errors import BadInputError, NotFoundError, TakenOverError, own_errors
+from cli.table.browser import BrowserTable
+from judge.decks import deck_source
+from judge.errors import BadInputError, StoreError, own_errors
 from judge.messages import message
-from judge.play.advice import Hint
-from judge.play.daily import Challenge, result_to_paste
-from judge.play.saved import Archive, Listed, SavedGame
-from judge.play.saver import Saver
+from judge.play.online.room import Room
 from judge.play.session import Session
+from judge.play.setup import make_settings
+from judge.play.summary import Listed, Summary, summarise
+from judge.play.terminal import TerminalGame, cards_seen
 from judge.referee.local import LocalJudge
+from judge.store import tokens
 
 if TYPE_CHECKING:
     from cards import Deck
+    from judge.play.options import GameOptions
     from judge.play.referee import GameJudge
 
 
 class Sitting:
     def __init__(self, *, plain: bool, model: str | None = None, judge_url: str | None = None) -> None:
-        self.archive = Archive()
-        self._plain, self._model, self._judge_url = plain, model, judge_url
-        self._savers: list[Saver] = []
+        self._plain = plain
+        self._model = model
+        self._judge_url = judge_url
+        self._played: list[TerminalGame] = []
 
-    def judge_for(self, deck: Deck, language: str, *, rulings: bool) -> GameJudge:
-        judge = open_judge(self._judge_url, self._model, rulings=rulings)
-        if self._judge_url or self._model or not deck.cards[0].things:
-            # Wait for the model, or learn that the service is down, before the clock runs.
-            judge.suggest(deck.cards[0], language, limit=1)
-        return judge
+    def begin(self, options: GameOptions) -> None:
+        """The options' `deck` is as people gave it."""
+        source = deck_source(options.deck)
+        deck = _on_the_table(open_deck(options.deck), options)
+        make_settings(options, deck)  # Refuse bad options before anything slow.
+        self.begin_in(Room.of(options, tokens.new_token()).with_deck(source), deck)
 
-    def begin(self, session: Session) -> None:
-        self._keep(session)
-        self._play(session)
+    def begin_in(self, room: Room, deck: Deck, game_id: str | None = None) -> None:
+        # An address with a password in it is not written down.
+        judge_url = None if "@" in (self._judge_url or "") else self._judge_url
+        room = replace(room, in_terminal=True, model=self._model, judge_url=judge_url)
+        session = self._deal(room, deck, self._judge(room, deck), game_id)
+        if room.day:
+            session.notes.append(message(session.ui_language, "play.daily_welcome", day=room.day))
+        self._play()
 
-    def resume(self, saved: SavedGame, ui_language: str | None, deck_name: str | None = None) -> None:
+    def resume(self, match: Listed, ui_language: str | None, deck_name: str | None = None) -> None:
         """`deck_name` says where the game's deck is now."""
-        settings, language = saved.game.settings, ui_language or saved.ui_language
+        archive = open_archive()
+        loaded, log = archive.load(match)
+        room = replace(loaded.room, in_terminal=True)
+        settings = log.game.settings
+        language = ui_language or room.ui_language
         speak(language)
-        if isinstance(saved.game, Challenge):
+        if room.day:
             self._model = self._judge_url = deck_name = None  # One judge for everybody.
         elif not self._model and not self._judge_url:
-            self._model, self._judge_url = saved.model, saved.judge_url
+            self._model = room.model
+            self._judge_url = room.judge_url
         try:
-            deck = open_deck(deck_name or settings.deck or DEFAULT_DECK)
-            if settings.referee:
-                from judge.play.real_cards import PhotographedCards, RealDeck
-
-                deck = RealDeck.of(deck, PhotographedCards.of_household())
+            room = room.with_deck(deck_source(deck_name)) if deck_name else room
+            deck = _on_the_table(deck_of(room, archive), room.options)
             with own_errors():
-                for card in filter(None, (*settings.cards, *saved.game.state.table)):
+                for card in filter(None, (*settings.cards, *log.game.state.table)):
                     deck.card(card)
         except BadInputError as error:
-            cause = message(language, "solo.deck_unusable", number=saved.number, cause=error.message)
+            cause = message(language, "solo.deck_unusable", number=match.number, cause=error.message)
             raise BadInputError(cause, code="deck_changed") from None
-        judge = self.judge_for(deck, settings.language, rulings=settings.use_rulings)
-        session = Session(saved.game, deck, judge, ui_language=language, hints=saved.hints)
-        self._savers.append(Saver(self.archive, session, saved=saved))
-        session.notes.append(message(language, "solo.resumed", number=saved.number))
+        session = Session(log.game, deck, self._judge(room, deck), ui_language=language)
+        session.log = log
+        self._keep(TerminalGame(match.id, room, session, loaded))
+        session.notes.append(message(language, "solo.resumed", number=match.number))
         if deck.version != settings.deck_version:
             session.notes.append(message(language, "solo.deck_changed"))
         session.recover()
-        self._play(session)
+        self._play()
 
-    def _keep(self, session: Session) -> None:
-        self._savers.append(Saver(self.archive, session, model=self._model, judge_url=self._judge_url))
-        self._savers[-1].save_soon()
+    def _judge(self, room: Room, deck: Deck) -> GameJudge:
+        judge = open_judge(self._judge_url, self._model, rulings=room.options.use_rulings)
+        if self._judge_url or self._model or not deck.cards[0].things:
+            # Wait for the model, or learn that the service is down, before the clock runs.
+            judge.suggest(deck.cards[0], room.options.language, limit=1)
+        return judge
 
-    def _rematch(self) -> Session:
-        last = self._savers[-1].session
-        game = Game.start(replace(last.game.settings, seed=secrets.randbelow(1_000_000)), last.clock())
-        session = Session(game, last.deck, last.judge, ui_language=last.ui_language)
-        self._keep(session)
+    def _deal(self, room: Room, deck: Deck, judge: GameJudge, game_id: str | None = None) -> Session:
+        room, log = room.dealt(deck, 0, time.time(), cards_seen())
+        session = Session(log.game, deck, judge, ui_language=room.ui_language)
+        self._keep(TerminalGame(game_id or secrets.token_hex(6), room, session))
         return session
 
-    def _play(self, session: Session) -> None:
+    def _keep(self, game: TerminalGame) -> None:
+        self._played.append(game)
+        game.save_soon()
+
+    def _rematch(self) -> Session:
+        """It is a game of its own, so that the last one can still be replayed."""
+        last = self._played[-1]
+        options = replace(last.room.options, seed=None, ui_language=last.session.ui_language)
+        room = replace(last.room.between_matches(), options=options, match=0)
+        return self._deal(room, last.session.deck, last.session.judge)
+
+    def _play(self) -> None:
+        room = self._played[-1].room
+        session = self._played[-1].session
         terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
         if terminal and isinstance(session.judge, LocalJudge):  # A script minds memory more than a wait.
-            session.judge.get_ready(session.game.settings.language)
+            session.judge.get_ready(room.options.language)
         try:
-            is_plain = self._plain or session.game.settings.referee
-            if terminal and not is_plain and os.environ.get("TERM") != "dumb":
-                from cli.table import run_table
+            with closing(BrowserTable(self._played)) as browser:
+                if (
+                    terminal
+                    and not (self._plain or room.options.referee)
+                    and os.environ.get("TERM") != "dumb"
+                ):
+                    from cli.table import run_table
 
-                run_table(session, None if isinstance(session.game, Challenge) else self._rematch)
-            else:
-                from cli.plain import run_plain
-                from cli.table.browser import BrowserTable
+                    run_table(session, None if room.day else self._rematch, browser.open)
+                else:
+                    from cli.plain import run_plain
 
-                with closing(BrowserTable(session)) as browser:
                     run_plain(session, browser.open)
         finally:
-            for saver in self._savers:
-                saver.close()
-            _say_how_it_was_left(self._savers[-1])
+            for game in self._played:
+                game.close()
+            _say_how_it_was_left(self._played[-1])
 
 
-def find_game(games: list[Listed], number: int, language: str) -> Listed:
-    for listed in games:
-        if listed.number == number:
-            return listed
-    raise NotFoundError(message(language, "solo.no_such_game", number=number))
-
-
-def print_result_to_paste(challenge: Challenge, hints: tuple[Hint, ...], language: str) -> None:
-    lines = ["", message(language, "play.daily_share"), "", *result_to_paste(challenge, hints, language), ""]
+def print_result_to_paste(challenge: Summary, language: str) -> None:
+    lines = [
+        "",
+        message(language, "play.daily_share"),
+        "",
+        *challenge.result_to_paste(language).split("\n"),
+        "",
+    ]
     # A pipe on Windows may not know the coloured squares.
     text = "\n".join(map(printable, lines)).encode(sys.stdout.encoding, "replace")
     print(text.decode(sys.stdout.encoding), flush=True)
 
 
-def _say_how_it_was_left(saver: Saver) -> None:
-    session = saver.session
-    game, language = session.game, session.ui_language
-    if isinstance(game, Challenge) and game.state.winners:
-        print_result_to_paste(game, session.hints, language)
-    if saver.failure is None:
-        key = "saved_finished" if game.state.winners else "saved"
-        print_note(message(language, f"solo.{key}", number=saver.number))
-    elif not isinstance(saver.failure, TakenOverError):
-        print_note(message(language, "solo.not_saved", cause=saver.failure.message))
+def _on_the_table(deck: Deck, options: GameOptions) -> Deck:
+    """At a real table, photographed cards may lie beside the deck's."""
+    if not options.referee:
+        return deck
+    from judge.play.real_cards import PhotographedCards, RealDeck
+
+    return RealDeck.of(deck, PhotographedCards.of_household())
+
+
+def _say_how_it_was_left(game: TerminalGame) -> None:
+    session = game.session
+    language = session.ui_language
+    is_over = bool(session.game.state.winners)
+    if game.room.day and is_over:
+        print_result_to_paste(summarise(session.game, session.hints), language)
+    if isinstance(game.failure, StoreError):
+        print_note(message(language, "solo.not_saved", cause=game.failure.message))
+    elif game.loaded and not game.failure:
+        key = "solo.saved_finished" if is_over else "solo.saved"
+        print_note(message(language, key, number=game.loaded.stored.number))

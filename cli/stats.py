@@ -8,48 +8,62 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cli.archive import open_archive, saved_matches
 from cli.options import UiLang
 from cli.output import printable
-from judge.messages import message
+from cli.system_language import chosen_language
+from judge.errors import BadInputError
+from judge.messages import Message, message
 
 if TYPE_CHECKING:
-    from judge.play.stats import Stats
+    from judge.play.online.view import DailyStatistics, LanguageStatistics
 
 OnlyLang = Annotated[str | None, typer.Option("--lang", metavar="sk|en", help="Only games in this language.")]
 Player = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player; by default everybody.")]
 Words = Annotated[bool, typer.Option("--words", help="List every word that has counted, and how often.")]
+Erase = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Erase this player's name, words and games for good.")
+]
 
 EXAMPLES = 5
 Say = Callable[..., str]
 
 
-def stats(lang: OnlyLang = None, ui_lang: UiLang = None, player: Player = None, words: Words = False) -> None:
+def stats(
+    lang: OnlyLang = None,
+    ui_lang: UiLang = None,
+    player: Player = None,
+    words: Words = False,
+    erase: Erase = None,
+) -> None:
     """Show personal bests and the vocabulary used so far."""
-    from cli.system_language import chosen_language
     from judge.language.text import fold
-    from judge.play.online.results import games_of
-    from judge.play.saved import Archive
-    from judge.play.stats import gather
-    from judge.store import HOUSEHOLD, open_database
+    from judge.play.stats import statistics
 
     ui_language = chosen_language(ui_lang, lang)
 
     def say(key: str, **values: object) -> str:
         return message(ui_language, f"solo.{key}", **values)
 
-    found = gather([] if Archive().is_new else games_of(open_database(), HOUSEHOLD), player)
-    found = {code: found[code] for code in sorted(found) if not lang or code == chosen_language(lang)}
+    if erase is not None:
+        if lang or player or words:
+            raise BadInputError(Message("solo.erase_alone"))
+        open_archive().erase_player(erase)
+        print(printable(say("player_erased", player=erase)))
+        return
+    found = statistics(saved_matches(), player, date.today()).languages
+    found = [counted for counted in found if not lang or counted.language == chosen_language(lang)]
     lines = []
-    for code, counted in found.items():
+    for counted in found:
         if words:
             body = [f"{word}  {counted.words[word]}×" for word in sorted(counted.words, key=fold)]
         else:
             body = [
                 *_games(counted, say),
-                *_challenges(counted, say, ui_language),
-                *_words(counted, say, code),
+                *_challenges(counted.daily, say, ui_language),
+                *_words(counted, say),
             ]
-        lines += [say(f"language_{code}"), *(f"  {line}" for line in body), ""]
+        lines += [say(f"language_{counted.language}"), *(f"  {line}" for line in body), ""]
     if not found:
         lines.append(say("no_games_of", player=player) if player else say("no_games"))
     elif not words:
@@ -57,41 +71,38 @@ def stats(lang: OnlyLang = None, ui_lang: UiLang = None, player: Player = None, 
     print("\n".join(map(printable, lines)).rstrip())
 
 
-def _games(counted: Stats, say: Say) -> Iterator[str]:
-    from judge.play.computer import LEVELS
-
+def _games(counted: LanguageStatistics, say: Say) -> Iterator[str]:
     yield say("games", games=counted.games, finished=counted.finished)
-    for rival in (None, *LEVELS):
-        level = rival and say(f"level_{rival}")
-        if rival and counted.played[rival]:
-            yield say("against", level=level, won=counted.won[rival], played=counted.played[rival])
-        for length in sorted(length for other, length in counted.fewest_turns if other == rival):
-            turns = counted.fewest_turns[rival, length]
-            yield say("best_against" if rival else "best_alone", level=level, length=length, count=turns)
+    for rival in counted.rivals:
+        yield say("against", level=say(f"level_{rival.level}"), won=rival.won, played=rival.played)
+    for best in counted.bests:
+        level = best.level and say(f"level_{best.level}")
+        yield say(
+            "best_against" if level else "best_alone", level=level, length=best.length, count=best.turns
+        )
 
 
-def _challenges(counted: Stats, say: Say, ui_language: str) -> Iterator[str]:
+def _challenges(daily: DailyStatistics | None, say: Say, ui_language: str) -> Iterator[str]:
     from babel.numbers import format_decimal
 
-    from judge.play.daily import SQUARES
-
-    if counted.daily:
-        average = format_decimal(sum(counted.daily.values()) / len(counted.daily), "0.#", ui_language)
-        yield say("dailies", played=len(counted.daily), average=average, length=SQUARES)
-        if counted.best_daily:
-            yield say("best_daily", squares=counted.best_daily[0], day=counted.best_daily[1], length=SQUARES)
-        yield say("streak", now=counted.streak(date.today()), longest=counted.longest_streak)
+    if daily:
+        average = format_decimal(daily.average, "0.#", ui_language)
+        yield say("dailies", played=daily.played, average=average, length=daily.length)
+        if daily.best_day:
+            yield say("best_daily", squares=daily.best, day=daily.best_day, length=daily.length)
+        yield say("streak", now=daily.streak, longest=daily.longest_streak)
 
 
-def _words(counted: Stats, say: Say, code: str) -> Iterator[str]:
+def _words(counted: LanguageStatistics, say: Say) -> Iterator[str]:
     from judge.language import get_language
 
     words = counted.words
-    yield say("vocabulary", count=len(words), cards=words.total())
-    single, zipf = sorted(word for word in words if " " not in word), get_language(code).zipf
+    yield say("vocabulary", count=len(words), cards=sum(words.values()))
+    single = sorted(word for word in words if " " not in word)
+    zipf = get_language(counted.language).zipf
     examples = {
-        "favourites": [f"{word} {times}×" for word, times in words.most_common(EXAMPLES) if times > 1],
-        "longest": sorted(single, key=len, reverse=True)[:EXAMPLES],
-        "rarest": sorted(single, key=zipf)[:EXAMPLES] if len(single) > EXAMPLES else [],
+        "favourites": [f"{word} {times}×" for word, times in words.items() if times > 1],
+        "longest": sorted(single, key=len, reverse=True),
+        "rarest": sorted(single, key=zipf) if len(single) > EXAMPLES else [],
     }
-    yield from (say(key, words=", ".join(shown)) for key, shown in examples.items() if shown)
+    yield from (say(key, words=", ".join(shown[:EXAMPLES])) for key, shown in examples.items() if shown)

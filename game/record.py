@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
@@ -23,9 +23,17 @@ class Game:
     state: State = field(repr=False)
 
     @classmethod
-    def start(cls, settings: Settings, at: float = 0.0) -> Game:
-        """Shuffle, find who begins, and draw and roll for them."""
-        return cls.replay(settings, chance.start(settings, at))._rolled(at)
+    def start(cls, settings: Settings, at: float = 0.0, seen: Mapping[str, float] | None = None) -> Game:
+        """Shuffle, find who begins, and draw and roll for them.
+
+        `seen` says when people last saw some of the cards. Those come last, the latest at the bottom.
+        """
+        started = chance.start(settings, at)
+        if seen:
+            started = replace(
+                started, cards=tuple(sorted(started.cards, key=lambda card: seen.get(card, 0.0)))
+            )
+        return cls.replay(settings, started)._rolled(at)
 
     @classmethod
     def replay(cls, settings: Settings, *events: Event) -> Game:

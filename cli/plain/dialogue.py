@@ -20,7 +20,7 @@ def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
         if session.game.settings.referee:
             screen.write(*message(session.ui_language, "referee.welcome").splitlines())
         else:
-            screen.say("welcome", seed=session.game.settings.seed)
+            screen.say("welcome")
         _Dialogue(session, screen, Keyboard(), show_pictures).run()
     except EOFError:
         screen.say("goodbye")

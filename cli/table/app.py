@@ -15,7 +15,6 @@ from cards.spots import square_at
 from cli.plain.commands import Command, parse
 from cli.table import colours
 from cli.table.board import Board
-from cli.table.browser import BrowserTable
 from cli.table.controls import BUZZERS, Controls
 from cli.table.entry import Entry
 from cli.table.painter import Painter
@@ -58,9 +57,11 @@ class TableApp(App[None], inherit_bindings=False):
         graphics: Graphics,
         rematch: Callable[[], Session] | None = None,
         typed_ahead: str = "",
+        show_pictures: Callable[[], str] = str,
     ) -> None:
         super().__init__()
-        self.browser, self.painter = BrowserTable(session), Painter(graphics)
+        self.painter = Painter(graphics)
+        self._show_pictures = show_pictures
         self.controls, self.entry = Controls(session), Entry(typed_ahead, _KEYS)
         self.board = Board(self.controls, self.painter, self.entry, rematch=rematch is not None)
         self._rematch = rematch
@@ -209,7 +210,7 @@ class TableApp(App[None], inherit_bindings=False):
                 controls.leave_close_up()
                 self.board.panel = "cards"
             case "look":
-                self.board.feed.add(self.browser.open())
+                self.board.feed.add(self._show_pictures())
             case "help":
                 self.action_help()
             case "quit":
@@ -225,7 +226,6 @@ class TableApp(App[None], inherit_bindings=False):
     def _play_again(self) -> None:
         if self._rematch and self.controls.is_seen():
             self.controls = Controls(self._rematch())
-            self.browser.session = self.controls.session
             self.board.follow(self.controls)
             self.entry.clear()
         elif self.controls.is_seen():
@@ -263,7 +263,7 @@ class TableApp(App[None], inherit_bindings=False):
 
     def action_look(self) -> None:
         with self._move():
-            self.board.feed.add(self.browser.open())
+            self.board.feed.add(self._show_pictures())
 
     def action_give_up(self) -> None:
         with self._move():

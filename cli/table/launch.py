@@ -16,10 +16,13 @@ from judge.paths import cache_dir
 from judge.play.session import Session
 
 
-def run_table(session: Session, rematch: Callable[[], Session] | None = None) -> None:
+def run_table(
+    session: Session, rematch: Callable[[], Session] | None = None, show_pictures: Callable[[], str] = str
+) -> None:
     """Play until people leave. Raises `KeyboardInterrupt` if they leave a game unfinished by Ctrl-C.
 
-    `rematch` makes the next game; without it, none is offered.
+    `rematch` makes the next game; without it, none is offered. `show_pictures` opens the table in a
+    browser, and says where.
     """
     graphics, typed_ahead = detect_graphics()
     tune_textual()
@@ -31,11 +34,8 @@ def run_table(session: Session, rematch: Callable[[], Session] | None = None) ->
         finally:
             gc.freeze()
             gc.enable()
-        app = TableApp(session, graphics, rematch, typed_ahead)
-        try:
-            app.run()
-        finally:
-            app.browser.close()
+        app = TableApp(session, graphics, rematch, typed_ahead, show_pictures)
+        app.run()
     if app.controls.jobs.busy:
         atexit.register(_leave_at_once, app.return_code or 0)
     if app.return_code == INTERRUPTED:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import reduce
@@ -13,7 +13,6 @@ from game.chance import fraction
 from game.events import Closed, Event, Roll, Rolled, Started
 from game.rules import apply
 from game.settings import DEFAULT_TABLE_SIZE
-from judge.messages import message
 from judge.play.advice import Hint
 from judge.play.log import closed_rounds
 
@@ -87,20 +86,3 @@ def result_rows(challenge: Challenge, hints: Sequence[Hint]) -> list[str]:
         helped = any(hint.round == number for hint in hints)
         rows.append(("🟩" if named == goal else "🟨") * named + "⬜" * (goal - named) + " 💡" * helped)
     return rows
-
-
-def result_to_paste(challenge: Challenge, hints: Sequence[Hint], language: str) -> list[str]:
-    """It gives away no card, letter or word."""
-    state = challenge.state
-    aids = {"hints": len(hints), "overrules": state.overrules}
-    title = result_title(challenge.day, challenge.settings.language, state.squares[0], aids, language)
-    return [title, *result_rows(challenge, hints)]
-
-
-def result_title(day: date, words: str, squares: int, aids: Mapping[str, int], language: str) -> str:
-    """`words` is the challenge's language, and `aids` counts its `hints` and `overrules`."""
-    title = message(
-        language, "play.daily_paste", day=day, words=words.upper(), squares=squares, length=SQUARES
-    )
-    notes = [message(language, f"play.daily_{aid}", count=count) for aid, count in aids.items() if count]
-    return ", ".join([title, *notes])

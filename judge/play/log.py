@@ -1,4 +1,4 @@
-"""The log of a game, saved or online: its events and hints in one sequence, and looking back over it."""
+"""The log of a game: its events and hints in one sequence, and looking back over it."""
 
 from __future__ import annotations
 
@@ -55,6 +55,12 @@ class Log:
 
     def numbered_asides(self) -> list[tuple[int, Aside]]:
         return [(aside.event + count, aside) for count, aside in enumerate(self.asides, 1)]
+
+    def entries(self, after: int) -> list[Entry]:
+        """In order, all but the first `after`."""
+        asides = {number: aside for number, aside in self.numbered_asides() if number > after}
+        events = iter(self.game.events[after - len(self.asides) + len(asides) :])
+        return [asides.get(number) or next(events) for number in range(after + 1, self.size + 1)]
 
     def after(self, entries: Sequence[Entry]) -> Log:
         """Raises `IllegalMoveError`."""

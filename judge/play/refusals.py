@@ -12,6 +12,10 @@ def forbidden(code: str) -> ForbiddenError:
     return ForbiddenError(Message(f"play.error_{code}"), code=code)
 
 
+def in_terminal() -> RefusedError:
+    return RefusedError(Message("solo.in_terminal"), code="in_terminal")
+
+
 def unknown_game() -> NotFoundError:
     """The same for a game that exists, so that a stranger learns nothing."""
     return NotFoundError(Message("play.error_unknown_game"), code="unknown_game")

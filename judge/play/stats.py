@@ -1,90 +1,98 @@
-"""Personal bests and vocabulary, counted from saved games."""
-
-from __future__ import annotations
+"""Personal bests and vocabulary, counted from the summaries of games."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 
-from judge.language.text import fold, tidy
-from judge.play.saved import Listed
-from judge.play.summary import Score, Summary
+from judge.language.text import fold
+from judge.play.computer import LEVELS
+from judge.play.daily import SQUARES
+from judge.play.online import view
+from judge.play.summary import Listed, name_key
 
-Rival = str | None  # A computer's level, or None for a game alone.
-
-
-@dataclass
-class Stats:
-    """One language's games. A best needs a game with no hint and no overrule.
-
-    `fewest_turns` is by rival and track length, for games won by the standard rules. `daily` holds each
-    finished challenge's squares; only those finished on their day make a `streak`.
-    """
-
-    games: int = 0
-    finished: int = 0
-    played: Counter[str] = field(default_factory=Counter)
-    won: Counter[str] = field(default_factory=Counter)
-    fewest_turns: dict[tuple[Rival, int], int] = field(default_factory=dict)
-    daily: dict[date, int] = field(default_factory=dict)
-    best_daily: tuple[int, date] | None = None
-    on_their_day: set[date] = field(default_factory=set)
-    words: Counter[str] = field(default_factory=Counter)
-
-    def streak(self, until: date) -> int:
-        """Days in a row. One that is still to be played does not break it."""
-        day = until if until in self.on_their_day else until - timedelta(1)
-        days = 0
-        while day - timedelta(days) in self.on_their_day:
-            days += 1
-        return days
-
-    @property
-    def longest_streak(self) -> int:
-        return max(map(self.streak, self.on_their_day), default=0)
-
-    def count(self, game: Summary, seats: list[Score], played_on: date) -> None:
-        self.games += 1
-        self.finished += game.finished
-        self.words.update(word for seat in seats for word in seat.words)
-        if game.finished and game.day:
-            self._count_challenge(game, seats[0], date.fromisoformat(game.day), played_on)
-        elif game.finished and sum(len(seat.people) for seat in game.seats if not seat.computer) == 1:
-            self._count_lone_game(game, seats[0])
-
-    def _count_challenge(self, game: Summary, seat: Score, day: date, played_on: date) -> None:
-        self.daily[day] = seat.square
-        if played_on == day:
-            self.on_their_day.add(day)
-        if game.unaided:
-            self.best_daily = max(self.best_daily or (seat.square, day), (seat.square, day))
-
-    def _count_lone_game(self, game: Summary, seat: Score) -> None:
-        rival = next((other.computer for other in game.seats if other.computer), None)
-        if rival:
-            self.played[rival] += 1
-            self.won[rival] += seat.won
-        if seat.won and game.unaided and game.standard:
-            key = rival, game.length
-            self.fewest_turns[key] = min(game.turns, self.fewest_turns.get(key, game.turns))
+LATEST_MATCHES = 100
 
 
-def gather(games: Iterable[Listed], player: str | None = None) -> dict[str, Stats]:
-    """By language, for one player or for everybody who has played here."""
-    stats: dict[str, Stats] = {}
-    for listed in games:
-        if game := listed.summary:
-            seats = [seat for seat in game.seats if not seat.computer and _seats(seat, player)]
-            if seats:
-                stats.setdefault(game.language, Stats()).count(game, seats, date.fromtimestamp(listed.played))
-    return stats
+def statistics(matches: Sequence[Listed], player: str | None, today: date) -> view.Statistics:
+    """For one player, or for everybody. `matches` come latest first."""
+    names = {name_key(name): name for match in matches for name in match.summary.people}
+    counted = [match for match in matches if match.summary.scores_of(player)]
+    languages = sorted({match.summary.language for match in counted})
+    return view.Statistics(
+        players=[names[key] for key in sorted(names)],
+        languages=[_in_language(counted, language, player, today) for language in languages],
+        matches=[_match(match) for match in counted[:LATEST_MATCHES]],
+    )
 
 
-def name_key(name: str) -> str:
-    """What the spellings of one player's name share."""
-    return fold(tidy(name)) or name.strip()  # A name may be all emoji.
+def _in_language(
+    matches: Sequence[Listed], language: str, player: str | None, today: date
+) -> view.LanguageStatistics:
+    matches = [match for match in matches if match.summary.language == language]
+    finished = [match for match in matches if match.summary.finished]
+    played: Counter[str | None] = Counter()
+    won: Counter[str | None] = Counter()
+    fewest: dict[tuple[str | None, int], int] = {}
+    for game in (match.summary for match in finished if match.summary.is_lone_game):
+        [score] = game.scores_of(player)
+        played[game.rival] += 1
+        won[game.rival] += score.won
+        if score.won and game.unaided and game.standard:
+            track = (game.rival, game.length)
+            fewest[track] = min(game.turns, fewest.get(track, game.turns))
+    tracks = sorted(fewest, key=lambda track: ([None, *LEVELS].index(track[0]), track[1]))
+    words = Counter(
+        word for match in matches for score in match.summary.scores_of(player) for word in score.words
+    )
+    return view.LanguageStatistics(
+        language=language,
+        games=len(matches),
+        finished=len(finished),
+        rivals=[view.Rival(level, played[level], won[level]) for level in LEVELS if played[level]],
+        bests=[view.Best(level, length, fewest[level, length]) for level, length in tracks],
+        daily=_challenges([match for match in finished if match.summary.day], today),
+        words=dict(sorted(words.items(), key=lambda each: (-each[1], fold(each[0])))),
+    )
 
 
-def _seats(seat: Score, player: str | None) -> bool:
-    return player is None or name_key(player) in map(name_key, seat.people)
+def _challenges(finished: Sequence[Listed], today: date) -> view.DailyStatistics | None:
+    """A best needs no hint and no overrule. Only challenges finished on their day make a streak."""
+    if not finished:
+        return None
+    games = [match.summary for match in finished]
+    unaided = [(game.seats[0].square, game.day) for game in games if game.unaided]
+    best, best_day = max(unaided, default=(None, None))
+    on_time = {day for match in finished if str(day := date.fromtimestamp(match.played)) == match.summary.day}
+    return view.DailyStatistics(
+        played=len(games),
+        average=sum(game.seats[0].square for game in games) / len(games),
+        length=SQUARES,
+        best=best,
+        best_day=best_day,
+        streak=_streak(on_time, today),
+        longest_streak=max((_streak(on_time, day) for day in on_time), default=0),
+    )
+
+
+def _streak(days: Collection[date], until: date) -> int:
+    """Days in a row. One that is still to be played does not break it."""
+    last = until if until in days else until - timedelta(1)
+    count = 0
+    while last - timedelta(count) in days:
+        count += 1
+    return count
+
+
+def _match(match: Listed) -> view.Match:
+    game = match.summary
+    return view.Match(
+        game=match.id,
+        number=match.number,
+        played=match.played,
+        language=game.language,
+        day=game.day,
+        finished=game.finished,
+        length=game.length,
+        pawns=[score.name for score in game.seats],
+        squares=[score.square for score in game.seats],
+    )

@@ -1,11 +1,11 @@
-"""Games played through the service.
+"""Games, whether they are played in a terminal or through the service.
 
-A game's `version` goes up with every change, and a change is stored only on top of the version that it
-was made from. That one check orders the moves of all replicas.
+A game's `version` goes up with every move, and a change is stored only on top of the version and the room
+that it was made from. That one check orders the moves of all replicas and terminals.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -29,6 +29,10 @@ games = sa.Table(
     sa.Column("updated", sa.Double, nullable=False, index=True),
     sa.Column("due", sa.Double, index=True),
     sa.Column("host_seen", sa.Double),
+    sa.Column("number", sa.Integer, nullable=False),
+    sa.Column("kept", sa.Boolean, nullable=False),
+    sa.Column("summary", sa.Text),
+    sa.Index("ix_online_games_number", "owner", "number", unique=True),
 )
 events = sa.Table(
     "online_events",
@@ -45,6 +49,13 @@ receipts = sa.Table(
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("version", sa.Integer, nullable=False),
 )
+seen_cards = sa.Table(
+    "seen_cards",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("card", sa.Text, primary_key=True),
+    sa.Column("seen", sa.Double, nullable=False),
+)
 # One row, which every replica keeps fresh for as long as any game's clock runs.
 pulse = sa.Table(
     "online_pulse",
@@ -58,6 +69,7 @@ pulse = sa.Table(
 # What every move needs is built once, as building a statement costs more than running it.
 _FIND = games.select().where(games.c.id == sa.bindparam("id"))
 _UNCHANGED = games.update().where(games.c.id == sa.bindparam("game"), games.c.version == sa.bindparam("was"))
+_CHANGE = _UNCHANGED.where(games.c.room == sa.bindparam("was_room"))
 _EVENTS = (
     sa.select(events.c.content)
     .where(events.c.game == sa.bindparam("id"))
@@ -78,7 +90,10 @@ class OvertakenError(Exception):
 
 @dataclass(frozen=True)
 class StoredGame:
-    """`room` is JSON. `due` is when the game next needs attention though nobody moves."""
+    """`room` and `summary` are JSON. `due` is when the game next needs attention though nobody moves.
+
+    `number` counts its owner's games from 1. A `kept` game does not expire, and counts towards no limit.
+    """
 
     id: str
     owner: str
@@ -89,6 +104,9 @@ class StoredGame:
     updated: float
     due: float | None
     host_seen: float | None = None
+    number: int = 0
+    kept: bool = False
+    summary: str | None = None
 
 
 @dataclass(frozen=True)
@@ -108,54 +126,54 @@ class Receipt:
     version: int = 0
 
 
+@dataclass(frozen=True)
+class Step:
+    """What is stored with a game's row: new `entries` of its log, and cards that have been `seen`."""
+
+    match: int
+    entries: Sequence[str] = ()
+    seen: Sequence[str] = ()
+    receipt: Receipt | None = None
+
+
 class GameStore:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def add(self, game: StoredGame, first_events: Sequence[str], *, limit: int) -> bool:
-        """At the owner's limit, their oldest finished game makes room. False if there is none.
+    def add(self, game: StoredGame, step: Step, *, limit: int) -> int | None:
+        """The game's number. At the owner's limit, their oldest finished game makes room; None if none can.
 
         Raises `OvertakenError` if its id is taken.
         """
-        owned = games.c.owner == game.owner
+        counted = sa.and_(games.c.owner == game.owner, ~games.c.kept)
         with self.database.write(lock=f"games:{game.owner}") as connection:
             if connection.scalar(sa.select(games.c.id).where(games.c.id == game.id)):
                 raise OvertakenError
-            if connection.execute(sa.select(sa.func.count()).where(owned)).scalar_one() >= limit:
-                finished = sa.and_(owned, games.c.status == "over")
+            if not game.kept and connection.scalars(sa.select(sa.func.count()).where(counted)).one() >= limit:
+                finished = sa.and_(counted, games.c.status == "over")
                 oldest = sa.select(games.c.id).where(finished).order_by(games.c.updated).limit(1)
                 if not connection.execute(games.delete().where(finished, games.c.id.in_(oldest))).rowcount:
-                    return False
+                    return None
+            last = max(_last_number(connection, table, game.owner) for table in (games, results.results))
+            game = replace(game, number=last + 1)
             connection.execute(games.insert(), asdict(game))
-            _append(connection, game, first_events)
-        return True
+            self._write_step(connection, "lobby", game, step)
+        return game.number
 
-    def change(
-        self,
-        before: StoredGame,
-        after: StoredGame,
-        new_events: Sequence[str],
-        receipt: Receipt | None,
-        result: results.Result | None = None,
-    ) -> None:
+    def change(self, before: StoredGame, after: StoredGame, step: Step) -> None:
         """All or nothing. Raises `OvertakenError`."""
-        values = {name: getattr(after, name) for name in ("version", "status", "updated", "due")}
-        if after.room != before.room:
-            values["room"] = after.room
+        values = {name: getattr(after, name) for name in ("version", "status", "updated", "due", "kept")}
+        for name in ("room", "summary"):
+            if getattr(after, name) != getattr(before, name):
+                values[name] = getattr(after, name)
+        was = {"game": before.id, "was": before.version, "was_room": before.room}
         with self.database.write(lock=f"game:{before.id}") as connection:
-            if not connection.execute(
-                _UNCHANGED, {"game": before.id, "was": before.version, **values}
-            ).rowcount:
+            if not connection.execute(_CHANGE, was | values).rowcount:
                 raise OvertakenError
             if before.status == "over" and after.status != "over":  # A rematch replaces the finished game.
                 connection.execute(events.delete().where(events.c.game == before.id))
                 connection.execute(receipts.delete().where(receipts.c.game == before.id))
-            _append(connection, after, new_events)
-            if result:
-                results.keep(self.database, connection, result)
-            if receipt:
-                row = {**asdict(receipt), "game": after.id, "version": after.version}
-                connection.execute(self.database.upsert(receipts), row)
+            self._write_step(connection, before.status, after, step)
 
     def find(self, game_id: str) -> StoredGame | None:
         rows = self._rows(_FIND, id=game_id)
@@ -164,6 +182,11 @@ class GameStore:
     def owned_by(self, owner: str) -> list[StoredGame]:
         query = games.select().where(games.c.owner == owner).order_by(games.c.created.desc())
         return [StoredGame(*row) for row in self._rows(query)]
+
+    def cards_seen(self, owner: str) -> dict[str, float]:
+        """When each card last lay on one of the owner's tables."""
+        query = sa.select(seen_cards.c.card, seen_cards.c.seen).where(seen_cards.c.owner == owner)
+        return {row.card: row.seen for row in self._rows(query)}
 
     def events(self, game: StoredGame, after_version: int) -> list[str]:
         """The JSON of those up to the game's version. Raises `OvertakenError` if they are no longer there."""
@@ -217,9 +240,33 @@ class GameStore:
         with self.database.write(lock=f"game:{game_id}") as connection:
             connection.execute(games.delete().where(games.c.id == game_id))
 
-    def delete_unchanged_since(self, moment: float) -> None:
+    def erase(self, owner: str, game_ids: Collection[str], left: Sequence[results.Result] = ()) -> None:
+        """Delete those games of the owner's, with all their results but for what is `left` of them."""
+        with self.database.write(lock=f"games:{owner}") as connection:
+            for game_id in game_ids:
+                connection.execute(games.delete().where(games.c.owner == owner, games.c.id == game_id))
+                results.delete(connection, owner, game_id)
+            for result in left:
+                results.keep(self.database, connection, result)
+
+    def expire(self, unchanged_since: float, unseen_since: float) -> None:
         with self.database.write(lock="games:expiry") as connection:
-            connection.execute(games.delete().where(games.c.updated < moment))
+            connection.execute(games.delete().where(games.c.updated < unchanged_since, ~games.c.kept))
+            connection.execute(seen_cards.delete().where(seen_cards.c.seen < unseen_since))
+
+    def _write_step(self, connection: sa.Connection, was: GameStatus, game: StoredGame, step: Step) -> None:
+        numbered = enumerate(step.entries, game.version - len(step.entries) + 1)
+        if rows := [{"game": game.id, "version": n, "content": entry} for n, entry in numbered]:
+            connection.execute(events.insert(), rows)
+        if game.status == "over" and was != "over" and game.summary:
+            result = results.Result(game.owner, game.id, step.match, game.updated, game.summary, game.number)
+            results.keep(self.database, connection, result)
+        if step.receipt:
+            row = {**asdict(step.receipt), "game": game.id, "version": game.version}
+            connection.execute(self.database.upsert(receipts), row)
+        # In one order, so that two games cannot each wait for a card's row that the other has.
+        if rows := [{"owner": game.owner, "card": card, "seen": game.updated} for card in sorted(step.seen)]:
+            connection.execute(self.database.upsert(seen_cards), rows)
 
     def _versions(self, condition: sa.ColumnElement[bool]) -> dict[str, int]:
         rows = self._rows(sa.select(games.c.id, games.c.version).where(condition))
@@ -230,7 +277,5 @@ class GameStore:
             return connection.execute(query, values).all()
 
 
-def _append(connection: sa.Connection, game: StoredGame, new_events: Sequence[str]) -> None:
-    numbered = enumerate(new_events, game.version - len(new_events) + 1)
-    if rows := [{"game": game.id, "version": n, "content": event} for n, event in numbered]:
-        connection.execute(events.insert(), rows)
+def _last_number(connection: sa.Connection, table: sa.Table, owner: str) -> int:
+    return connection.scalar(sa.select(sa.func.max(table.c.number)).where(table.c.owner == owner)) or 0

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from judge.paths import data_dir
 
@@ -40,6 +42,20 @@ def sqlite_uri(file: Path) -> str:
     # Unless it is told that the file cannot change, SQLite wants to make a log even to read.
     log = file.with_name(f"{file.name}-wal")
     return file.as_uri() + ("?mode=ro" if log.exists() and log.stat().st_size else "?immutable=1")
+
+
+def has_database() -> bool:
+    """False if opening it would only make an empty one."""
+    return bool(database_url()) or os.path.exists(default_file())  # noqa: PTH110 (Path's own may raise)
+
+
+def glance(query: str, *values: object) -> list[Any]:
+    """Rows of the default file, for a quick start. There are none if it cannot give them at once."""
+    with suppress(sqlite3.Error, OSError):
+        if default_file().exists():
+            with closing(sqlite3.connect(sqlite_uri(default_file()), uri=True, timeout=0.1)) as connection:
+                return connection.execute(query, values).fetchall()
+    return []
 
 
 @cache

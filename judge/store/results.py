@@ -1,4 +1,4 @@
-"""The results of finished online matches. They outlive their games, for statistics and daily challenges."""
+"""The results of finished matches. They outlive their games, for statistics and daily challenges."""
 
 from dataclasses import asdict, dataclass
 
@@ -17,18 +17,20 @@ results = sa.Table(
     sa.Column("match", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("played", sa.Double, nullable=False),
     sa.Column("summary", sa.Text, nullable=False),
+    sa.Column("number", sa.Integer, nullable=False),
 )
 
 
 @dataclass(frozen=True)
 class Result:
-    """`played` is when the match ended, and `summary` is JSON."""
+    """`played` is when the match ended, `summary` is JSON, and `number` is the game's."""
 
     owner: str
     game: str
     match: int
     played: float
     summary: str
+    number: int
 
 
 def keep(database: Database, connection: sa.Connection, result: Result) -> None:
@@ -36,11 +38,15 @@ def keep(database: Database, connection: sa.Connection, result: Result) -> None:
     connection.execute(database.upsert(results), asdict(result))
 
 
+def delete(connection: sa.Connection, owner: str, game: str) -> None:
+    connection.execute(results.delete().where(results.c.owner == owner, results.c.game == game))
+
+
 def results_of(database: Database, owner: str) -> list[Result]:
     """The latest comes first."""
     query = results.select().where(results.c.owner == owner).order_by(results.c.played.desc())
     with database.read() as connection:
-        return [Result(*row) for row in connection.execute(query.limit(RESULTS_PER_OWNER))]
+        return [Result(*row) for row in connection.execute(query)]
 
 
 def delete_surplus(database: Database) -> None:

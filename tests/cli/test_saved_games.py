@@ -10,12 +10,11 @@ from datetime import date, timedelta
 import pytest
 
 from cards import builtin_deck
+from cli.archive import saved_matches
 from cli.sitting import Sitting
 from cli.system_language import chosen_language
-from judge.decks import load_deck
 from judge.errors import BadInputError
 from judge.play.options import GameOptions
-from judge.play.session import Session
 from tests.cli.test_play import PATIENCE, Terminal
 from tests.judge.play.fakes import FakeJudge, start
 
@@ -78,19 +77,18 @@ def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monke
     monkeypatch.setattr("cli.sitting.open_judge", lambda *_, **__: FakeJudge())
     monkeypatch.setattr(sys, "stdin", None)
     sitting = Sitting(plain=True)
-    deck = load_deck(folder)
-    sitting.begin(Session.start(GameOptions(deck=str(folder)), deck, FakeJudge()))
+    sitting.begin(GameOptions(deck=str(folder)))
     folder.rename(moved)
     with pytest.raises(BadInputError, match=r"Game 1 cannot go on.*--deck"):
-        sitting.resume(sitting.archive.load(1), None)
+        Sitting(plain=True).resume(saved_matches()[0], None)
     assert "The game stops here" in run(home, "replay", "1").stdout
 
     (moved / "0.png").write_bytes(builtin_deck().cards[7].png(64))
-    sitting.resume(sitting.archive.load(1), None, str(moved))
+    Sitting(plain=True).resume(saved_matches()[0], None, str(moved))
     assert "The deck has changed" in capsys.readouterr().out
     (moved / "0.png").rename(moved / "other.png")
     with pytest.raises(BadInputError, match="no card '0'"):
-        sitting.resume(sitting.archive.load(1), None, str(moved))
+        Sitting(plain=True).resume(saved_matches()[0], None, str(moved))
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,19 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 
+from cli.archive import deck_of
 from judge import LocalJudge, Question, documents, load_deck
+from judge.play.archive import Archive
+from judge.play.summary import summarise
 from judge.quiz.forms import Form, family_code
 from judge.service.http.keys import configured_keys
-from judge.store import migrations
+from judge.store import HOUSEHOLD, migrations, open_database
 from tests.judge.conftest import database_url, postgres_server_url, postgres_url  # noqa: F401
 from tests.judge.service.conftest import running
 from tests.released.household import PLACE, wordjudge
@@ -103,6 +107,8 @@ def test_a_service_answers_as_the_release_did(home, service):
         now = service.get(asked["path"], headers=asked["headers"]).json()
         if asked["path"] == "/v1/units":
             now["units"] = [unit for unit in now["units"] if not unit["ready"]]
+        if asked["path"] == "/v1/stats?player=Anna":  # Her two unfinished games now count as begun.
+            then["languages"][0]["games"] += 2
         assert as_before(now, then) == as_before(then, then), asked["path"]
 
 
@@ -115,6 +121,34 @@ def test_every_unfinished_game_of_a_service_goes_on(home, service):
         assert moved.json()["version"] > game["answer"]["version"]
         for card in table["cards"][:2]:
             assert service.get(f"{game['path']}/cards/{card['id']}/image").is_success
+
+
+def test_every_unfinished_game_of_the_terminal_goes_on_in_a_browser(service):
+    listed = service.get("/v1/games?status=playing").json()["games"]
+    games = [game for game in listed if game["in_terminal"]]
+    assert 2 in [game["number"] for game in games]
+    for game in games:
+        path = f"/v1/games/{game['id']}"
+        new = service.post(f"{path}/host", json={}).raise_for_status().json()
+        host = {"Authorization": f"Bearer {new['token']}"}
+        table = new["state"]["table"]
+        move = {"type": "pass", "pawn": table["to_move"][0]} if table["to_move"] else {"type": "close"}
+        service.post(f"{path}/moves", json=move, headers=host).raise_for_status()
+        assert service.get(f"{path}/cards/{table['cards'][0]['id']}/image", headers=host).is_success
+
+
+def test_every_game_opens_in_the_terminal_with_the_options_of_its_settings(home, database_url):  # noqa: F811
+    restore(home, database_url)
+    with closing(open_database(database_url)) as database:
+        archive = Archive(database, HOUSEHOLD)
+        for match in (match for match in archive.matches() if match.has_moves):
+            game, log = archive.load(match)
+            assert summarise(log.game, log.hints).finished == match.summary.finished
+            if not game.room.day:
+                _room, rematch = game.room.dealt(deck_of(game.room, archive), 0, 0, {})
+                settings = log.game.settings
+                same = {"seed": settings.seed, "deck_version": settings.deck_version, "cards": settings.cards}
+                assert replace(rematch.game.settings, **same) == settings
 
 
 def test_every_quiz_of_a_service_gives_its_report(home, service):
@@ -149,8 +183,9 @@ def test_a_saved_game_goes_on(own_computer, real_judge):
         ("daily --plain --player Ján --date 2026-11-30", "pass\n" * 12, "/17"),
         ("play --resume 5 --plain", "pass\nC 2\n2 chick\n", "“chick”: accepted"),
         ("play --resume 6 --plain", "pass\n", "Eva passes"),
+        ("daily --plain --player Ben --date 2026-12-02", "pass\n" * 12, "2026-12-02 EN: "),
     ],
-    ids=["daily", "real table", "own deck"],
+    ids=["daily", "real table", "own deck", "a browser's daily"],
 )
 def test_every_kind_of_saved_game_goes_on(own_computer, command, typed, told):
     assert told in wordjudge(*command.split(), typed=typed)

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from game.events import Laid
-from judge.errors import BadInputError, NotFoundError
-from judge.language import get_language
-from judge.messages import Message, message
+from judge.errors import BadInputError, NotFoundError, StoreError
+from judge.messages import Message
 from judge.play.advice import review_text
+from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import Move, check_size, make_move
-from judge.play.online.repository import LoadedGame, Repository
-from judge.play.online.room import Caller, Rights, Room, write_room
-from judge.play.online.view import GameState, GameSummary, NewGame, NewSeat, Review
+from judge.play.online.repository import Repository
+from judge.play.online.room import Caller, Rights, Room
+from judge.play.online.view import GameState, GameStatus, GameSummary, NewGame, NewSeat, Review
 from judge.play.online.viewer import Viewer, join_url, state_for, summary
 from judge.play.options import GameOptions
-from judge.play.refusals import forbidden, refused
+from judge.play.refusals import forbidden, in_terminal, refused
 from judge.play.setup import make_settings, tidy_name
 from judge.store import tokens
-from judge.store.games import StoredGame
 
 if TYPE_CHECKING:
     from cards import Card, Deck
@@ -30,8 +29,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-GAMES_PER_OWNER = 500
 KEPT_SECONDS = 7 * 24 * 60 * 60
+SEEN_CARDS_SECONDS = 365 * 24 * 60 * 60
 
 
 class OnlineGames:
@@ -44,33 +43,31 @@ class OnlineGames:
         deck = self.repository.find_deck(owner, options.deck)
         # Bad options are refused now, and not when the lobby is full. Handicaps may be for those to come.
         make_settings(replace(options, handicaps={}) if lobby else options, deck)
-        language = get_language(options.language)
-        ui_language = get_language(options.ui_language or language.code).code
-        names = options.players or ([] if lobby else [message(ui_language, "play.default_player")])
-        options = replace(
-            options,
-            language=language.code,
-            ui_language=ui_language,
-            players=(),
-            handicaps={name or "".join(names[:1]): each for name, each in options.handicaps.items()},
-            letters_out=[language.tile(letter) for letter in options.letters_out],
-            letters_in=[language.tile(letter) for letter in options.letters_in],
-        )
-        token, now = tokens.new_token(), self.repository.clock()
-        invitation = tokens.join_token(token)
-        room = Room(options, tokens.hashed(token), tokens.hashed(invitation)).with_players(names, token)
-        viewer = replace(viewer, language=viewer.language_in(room))
+        token = tokens.new_token()
+        room = Room.of(options, token, lobby=lobby)
         game_id = secrets.token_hex(6)
-        loaded = LoadedGame(
-            StoredGame(game_id, owner, 0, "lobby", write_room(room), now, now, None, now), room
-        )
         with _worded(viewer.language_in(room)):
-            self.repository.add(loaded, deck, start=not lobby, limit=GAMES_PER_OWNER)
-        state = self.read(game_id, Caller(token), viewer)
-        return NewGame(game_id, token, invitation, join_url(viewer.site, game_id, invitation), state)
+            self.repository.add(game_id, owner, room, start=not lobby)
+        return self._hosted(game_id, token, viewer)
 
-    def owned_by(self, owner: str) -> list[GameSummary]:
-        return [summary(stored) for stored in self.repository.store.owned_by(owner)]
+    def hand_over(self, game_id: str, caller: Caller, request_id: str | None, viewer: Viewer) -> NewGame:
+        """Go on as the host, under a new token. The same `request_id` gives the same token."""
+        token = tokens.seat_token(game_id, request_id)
+
+        def hand_over(loaded: LoadedGame, _rights: Rights) -> None:
+            self.repository.change_holders(loaded, replace(loaded.room.handed_to(token), in_terminal=False))
+
+        self._as(caller, game_id, viewer, hand_over)
+        return self._hosted(game_id, token, viewer)
+
+    def owned_by(self, owner: str, status: GameStatus | None = None) -> list[GameSummary]:
+        """One that cannot be read is left out."""
+        listed = []
+        for stored in self.repository.store.owned_by(owner):
+            with suppress(StoreError):
+                if status in (None, stored.status):
+                    listed.append(summary(stored))
+        return listed
 
     def read(self, game_id: str, caller: Caller, viewer: Viewer) -> GameState:
         return self._as(
@@ -86,6 +83,8 @@ class OnlineGames:
             token = tokens.seat_token(rights.invitation or loaded.room.invited, request_id)
             if all(seat.holder != tokens.hashed(token) for seat in loaded.room.seats):
                 check_size(loaded)
+                if loaded.room.in_terminal:
+                    raise in_terminal()
                 if loaded.stored.status == "lobby":
                     self.repository.change_room(loaded, loaded.room.with_players(names, token))
                 else:
@@ -123,9 +122,14 @@ class OnlineGames:
         return self._as(caller, game_id, viewer, review)
 
     def delete(self, game_id: str, caller: Caller) -> None:
-        def delete(_loaded: LoadedGame, rights: Rights) -> None:
+        """An unfinished challenge only loses its token, as its one attempt must go on."""
+
+        def delete(loaded: LoadedGame, rights: Rights) -> None:
             if not rights.host:
                 raise forbidden("host_only")
+            if loaded.room.day and loaded.stored.status != "over":
+                self.repository.change_holders(loaded, loaded.room.handed_to(tokens.new_token()))
+                return
             self.repository.store.delete(game_id)
             self.repository.on_change(game_id)
 
@@ -172,7 +176,13 @@ class OnlineGames:
         return self._as(caller, game_id, Viewer(), table)
 
     def expire(self) -> None:
-        self.repository.store.delete_unchanged_since(self.repository.clock() - KEPT_SECONDS)
+        now = self.repository.clock()
+        self.repository.store.expire(now - KEPT_SECONDS, now - SEEN_CARDS_SECONDS)
+
+    def _hosted(self, game_id: str, token: str, viewer: Viewer) -> NewGame:
+        invitation = tokens.join_token(token)
+        state = self.read(game_id, Caller(token), viewer)
+        return NewGame(game_id, token, invitation, join_url(viewer.site, game_id, invitation), state)
 
     def _take_vacant_seat(self, loaded: LoadedGame, names: Sequence[str], token: str) -> None:
         """After the start, one can only play on for somebody who has left, under their name."""

@@ -10,10 +10,11 @@ from game import Game, State
 from game.events import Claimed, Passed, Roll
 from game.settings import Handicap
 from judge.play.log import start_of_round
-from judge.play.online.repository import LoadedGame, Repository
+from judge.play.online.loaded import LoadedGame
+from judge.play.online.repository import Repository
 from judge.play.online.room import Caller, Rights, Room, pawn_of
 from judge.play.real_cards import RealDeck
-from judge.play.refusals import forbidden, refused
+from judge.play.refusals import forbidden, in_terminal, refused
 from judge.play.session import Session
 from judge.play.view import moment_of
 from judge.store import tokens
@@ -61,7 +62,12 @@ class Move:
 def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: Move) -> int | None:
     """Store the move, unless it is stored already. For a claim, its id: it may still need its verdict."""
     rights = loaded.room.rights(caller, loaded.stored.owner)
-    _check_rights(move, rights, host_away=repository.host_away_in(loaded) == 0)
+    _check_rights(move, rights, host_away=loaded.room.in_terminal or repository.host_away_in(loaded) == 0)
+    if loaded.room.in_terminal:
+        if move.type != "take_over":
+            raise in_terminal()
+        repository.change_holders(loaded, replace(loaded.room, in_terminal=False))
+        return None
     receipt = _receipt(caller, move)
     in_match = loaded.room.settings is not None and move.type not in _ABOUT_THE_ROOM
     session = repository.session(loaded, receipt) if in_match else None

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-import json
 import math
 import random
 import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from game import Game, Settings
 from game.events import Passed, Withdrawn
-from judge import documents
 from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
 from judge.messages import Message
-from judge.play.daily import Challenge
-from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries, write_entries
+from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries
+from judge.play.online.loaded import LoadedGame, status_of
 from judge.play.online.replay import Replay, Told
 from judge.play.online.room import Room, read_room, write_room
 from judge.play.real_cards import PhotographedCards, RealDeck
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
-from judge.play.summary import summarise
-from judge.store.games import GameStatus, GameStore, Outage, OvertakenError, Receipt, StoredGame
-from judge.store.results import Result
+from judge.store.games import GameStore, Outage, OvertakenError, Receipt, Step
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -48,22 +44,16 @@ _ATTEMPTS = 100
 _GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
 
 
-@dataclass
-class LoadedGame:
-    """One request's copy of a game. It follows that request's own changes, and nobody else's."""
-
-    stored: StoredGame
-    room: Room
-    log: Log | None = None
-
-
 class Repository:
-    """Any method may block. `on_change(game_id)` hears of what this process stores."""
+    """Any method may block. `on_change(game_id)` hears of what this process stores.
+
+    `find_deck` takes an owner, and a deck's name or the folder that a terminal named.
+    """
 
     def __init__(
         self,
         store: GameStore,
-        find_deck: Callable[[str, str], Deck],
+        find_deck: Callable[[str, str | Path], Deck],
         judge_for: Callable[[str], GameJudge],
         clock: Callable[[], float] = time.time,
         on_change: Callable[[str], None] = lambda game_id: None,
@@ -71,7 +61,7 @@ class Repository:
         self.store, self.clock = store, clock
         self.find_deck, self._judge_for = find_deck, judge_for
         self.on_change = on_change
-        self._replay = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, match: Replay())
+        self._replays = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, created, match: Replay())
         self._started = clock()
         self._beaten: float | None = None
         self._outage = Outage()
@@ -93,8 +83,11 @@ class Repository:
         raise JudgeUnavailableError(Message("play.error_busy"), code="busy")
 
     def deck(self, loaded: LoadedGame) -> Deck:
+        room = loaded.room
         try:
-            deck = self.find_deck(loaded.stored.owner, loaded.room.options.deck)
+            deck = self.find_deck(
+                loaded.stored.owner, Path(room.folder) if room.folder else room.options.deck
+            )
         except NotFoundError:
             raise refused("deck_changed") from None
         dealt = loaded.room.settings
@@ -115,16 +108,16 @@ class Repository:
                 self.store.reschedule(loaded.stored, None)
             raise
         just_read = loaded.log is None
-        loaded.log = loaded.log or self._read_log(loaded, loaded.room.settings)
+        loaded.log = loaded.log or self._read_log(loaded)
         if isinstance(deck, RealDeck) and not deck.has(loaded.log.game.state.table):
             raise refused("deck_changed")
         session = self._session(loaded, loaded.room, loaded.log, deck)
 
         def store(log: Log, new: Sequence[Entry]) -> None:
-            self._store(loaded, loaded.room, log, new, deck, None if all(map(_is_unasked, new)) else receipt)
+            self._save(loaded, loaded.room, log, deck, None if all(map(_is_unasked, new)) else receipt)
 
-        session.on_entries = lambda log, new: self._store(loaded, loaded.room, log, new, deck, None)
-        if just_read:
+        session.on_entries = lambda log, new: self._save(loaded, loaded.room, log, deck)
+        if just_read and not loaded.room.in_terminal:
             self._excuse_lost_time(loaded, session)
         session.on_entries = store
         return session
@@ -132,20 +125,12 @@ class Repository:
     def lines(self, loaded: LoadedGame, language: str) -> list[Told]:
         """The latest narration of a game that has a session."""
         assert loaded.log
-        return self._replay(loaded.stored.id, loaded.room.match).lines(loaded.log, language)
+        return self._replay(loaded).lines(loaded.log, language)
 
     def change_room(self, loaded: LoadedGame, room: Room, receipt: Receipt | None = None) -> None:
         """In the lobby, or to go back to it."""
-        after = replace(
-            loaded.stored,
-            version=loaded.stored.version + 1,
-            status="lobby",
-            room=write_room(room),
-            updated=self.clock(),
-        )
-        self.store.change(loaded.stored, after, [], receipt)
-        loaded.stored, loaded.room, loaded.log = after, room, None
-        self.on_change(after.id)
+        loaded.save(self.store, room, None, self.clock(), receipt=receipt)
+        self.on_change(loaded.stored.id)
 
     def change_people(
         self, loaded: LoadedGame, room: Room, kind: NoticeKind, name: str, receipt: Receipt | None = None
@@ -156,7 +141,7 @@ class Repository:
             return
         session = self.session(loaded)
         notice = Notice(len(session.game.events), kind, name)
-        self._store(loaded, room, session.log.after([notice]), [notice], session.deck, receipt)
+        self._save(loaded, room, session.log.after([notice]), session.deck, receipt)
 
     def deal(self, loaded: LoadedGame, receipt: Receipt | None = None) -> None:
         """Begin the first match, or the next."""
@@ -164,8 +149,26 @@ class Repository:
         if not waiting.room.seats:
             raise refused("no_players")
         deck = self.deck(waiting)
-        room, log = self._next_match(waiting, deck)
-        self._store(loaded, room, log, log.game.events, deck, receipt)
+        seen = self.store.cards_seen(loaded.stored.owner)
+        room, log = waiting.room.dealt(deck, loaded.stored.version, self.clock(), seen)
+        self._save(loaded, room, log, deck, receipt)
+
+    def add(self, game_id: str, owner: str, room: Room, *, start: bool) -> None:
+        """Raises `OvertakenError` if the id is taken."""
+        loaded = LoadedGame.new(game_id, owner, room, self.clock())
+        if start:
+            self.deal(loaded)
+        else:
+            self.change_room(loaded, room)
+
+    def change_holders(self, loaded: LoadedGame, room: Room) -> None:
+        """Change which token or terminal has the game. Its version and its clocks stay as they are."""
+        if room != loaded.room:
+            stored = replace(loaded.stored, room=write_room(room))
+            self.store.change(loaded.stored, stored, Step(room.match))
+            loaded.stored = stored
+            loaded.room = room
+            self.on_change(stored.id)
 
     def note_host(self, loaded: LoadedGame) -> None:
         """The host has just been heard from."""
@@ -181,6 +184,8 @@ class Repository:
 
     def host_away_in(self, loaded: LoadedGame) -> float:
         """Seconds until the host counts as away. Nobody could be heard from before this process started."""
+        if loaded.room.in_terminal:
+            return HOST_AWAY_SECONDS
         heard = max(loaded.stored.host_seen or 0, self._started, self._outage.end)
         return max(0.0, heard + HOST_AWAY_SECONDS - self.clock())
 
@@ -213,15 +218,6 @@ class Repository:
         if loaded.stored.due is None:
             self.store.reschedule(loaded.stored, due)
 
-    def add(self, loaded: LoadedGame, deck: Deck, *, start: bool, limit: int) -> None:
-        stored, first = loaded.stored, []
-        if start:
-            room, log = self._next_match(loaded, deck)
-            stored, first = self._stored(loaded, room, log, deck), write_entries(log.game.events)
-        if not self.store.add(stored, first, limit=limit):
-            raise refused("too_many_games")
-        self.on_change(stored.id)
-
     def due(self, session: Session) -> float | None:
         """When the game next needs the timekeeper."""
         wait, state = session.due_in(), session.game.state
@@ -230,43 +226,12 @@ class Repository:
             moments.append(state.at + ORPHAN_SECONDS)
         return min(moments, default=None)
 
-    def _next_match(self, loaded: LoadedGame, deck: Deck) -> tuple[Room, Log]:
-        room = loaded.room
-        if room.day:
-            game = Challenge.of(room.day, room.options.language, room.seats[0].name, deck, self.clock())
-        else:
-            game = Game.start(room.next_settings(deck), self.clock())
-        return replace(room, match=room.match + 1, base=loaded.stored.version, settings=game.settings), Log(
-            game
-        )
-
-    def _store(
-        self,
-        loaded: LoadedGame,
-        room: Room,
-        log: Log,
-        new: Sequence[Entry],
-        deck: Deck,
-        receipt: Receipt | None,
+    def _save(
+        self, loaded: LoadedGame, room: Room, log: Log, deck: Deck, receipt: Receipt | None = None
     ) -> None:
-        after = self._stored(loaded, room, log, deck)
-        result = None
-        if after.status == "over" and loaded.stored.status != "over":
-            summary = json.dumps(documents.write(summarise(log.game, log.hints)))
-            result = Result(after.owner, after.id, room.match, after.updated, summary)
-        self.store.change(loaded.stored, after, write_entries(new), receipt, result)
-        loaded.stored, loaded.room, loaded.log = after, room, log
-        self.on_change(after.id)
-
-    def _stored(self, loaded: LoadedGame, room: Room, log: Log, deck: Deck) -> StoredGame:
-        return replace(
-            loaded.stored,
-            version=room.base + log.size,
-            status=_status(log),
-            room=loaded.stored.room if room is loaded.room else write_room(room),
-            updated=self.clock(),
-            due=self.due(self._session(loaded, room, log, deck)),
-        )
+        due = self.due(self._session(loaded, room, log, deck))
+        loaded.save(self.store, room, log, self.clock(), due, receipt)
+        self.on_change(loaded.stored.id)
 
     def _session(self, loaded: LoadedGame, room: Room, log: Log, deck: Deck) -> Session:
         judge = self._judge_for(loaded.stored.owner)
@@ -275,10 +240,14 @@ class Repository:
         session.absent = room.absent_pawns
         return session
 
-    def _read_log(self, loaded: LoadedGame, settings: Settings) -> Log:
-        replay, base = self._replay(loaded.stored.id, loaded.room.match), loaded.room.base
+    def _replay(self, loaded: LoadedGame) -> Replay:
+        # A challenge that is erased and begun again has the same id.
+        return self._replays(loaded.stored.id, loaded.stored.created, loaded.room.match)
+
+    def _read_log(self, loaded: LoadedGame) -> Log:
+        replay, base = self._replay(loaded), loaded.room.base
         with replay.lock:
-            log = replay.log or Log((Challenge if loaded.room.day else Game).replay(settings))
+            log = replay.log or loaded.room.empty_log()
             if base + log.size < loaded.stored.version:
                 new = self.store.events(loaded.stored, base + log.size)
                 replay.log = log = log.after(read_entries(new))
@@ -286,12 +255,8 @@ class Repository:
         ahead = (aside for number, aside in log.numbered_asides() if base + number > loaded.stored.version)
         if any(isinstance(aside, Notice) for aside in ahead):
             raise OvertakenError
-        loaded.stored = replace(loaded.stored, version=base + log.size, status=_status(log))
+        loaded.stored = replace(loaded.stored, version=base + log.size, status=status_of(log))
         return log
-
-
-def _status(log: Log) -> GameStatus:
-    return "over" if log.game.state.winners else "playing"
 
 
 def _is_unasked(entry: Entry) -> bool:

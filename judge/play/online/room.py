@@ -1,20 +1,25 @@
-"""What an online game has besides its events: options, seats, and who may do what."""
+"""What a game has besides its events: options, seats, and who may do what."""
 
 from __future__ import annotations
 
 import json
 import secrets
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import PurePath
 from typing import TYPE_CHECKING, ClassVar
 
-from game import Settings
+from game import Game, Settings
 from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS, Handicap
 from judge import documents
+from judge.decks import DEFAULT_DECK
 from judge.errors import BadInputError, StoreError
-from judge.messages import Message
+from judge.language import get_language
+from judge.messages import Message, message
+from judge.play.daily import Challenge
+from judge.play.log import Log
 from judge.play.options import GameOptions
 from judge.play.refusals import refused, unknown_game
 from judge.play.setup import make_settings, tidy_name
@@ -66,7 +71,10 @@ class Room:
     and `base` is the game's version before that match's first event.
 
     Once somebody has taken over, the `first_host` is still admitted, and the new hosts' join links work
-    beside the first."""
+    beside the first.
+
+    While the game is `in_terminal`, the service only shows it. A terminal may also have named the `folder`
+    of its deck, and a `model` or `judge_url` other than the default; no request can set those."""
 
     FORMAT: ClassVar = documents.Format()
 
@@ -80,6 +88,27 @@ class Room:
     first_host: str = ""
     also_invited: tuple[str, ...] = ()
     day: date | None = None  # A daily challenge's.
+    in_terminal: bool = False
+    folder: str = ""
+    model: str | None = None
+    judge_url: str | None = None
+
+    @classmethod
+    def of(cls, options: GameOptions, token: str, *, lobby: bool = False) -> Room:
+        """A new room whose host has `token`, and the seats of the options' players."""
+        language = get_language(options.language)
+        ui_language = get_language(options.ui_language or language.code).code
+        names = options.players or ([] if lobby else [message(ui_language, "play.default_player")])
+        options = replace(
+            options,
+            language=language.code,
+            ui_language=ui_language,
+            players=(),
+            handicaps={name or "".join(names[:1]): each for name, each in options.handicaps.items()},
+            letters_out=[language.tile(letter) for letter in options.letters_out],
+            letters_in=[language.tile(letter) for letter in options.letters_in],
+        )
+        return cls(options, "", "").handed_to(token).with_players(names, token)
 
     @property
     def ui_language(self) -> str:
@@ -176,17 +205,46 @@ class Room:
             also_invited=tuple(invited)[-MAX_PLAYERS:],
         )
 
+    def handed_to(self, token: str) -> Room:
+        """`token` takes the place of the host's, with its seats. The old one and its join link end."""
+        host = tokens.hashed(token)
+        seats = tuple(replace(seat, holder=host) if seat.holder == self.host else seat for seat in self.seats)
+        return replace(self, host=host, invited=tokens.hashed(tokens.join_token(token)), seats=seats)
+
+    def with_deck(self, source: str) -> Room:
+        """`source` is the built-in deck's name, or a folder. Players are shown only the folder's name."""
+        folder = "" if source == DEFAULT_DECK else source
+        return replace(self, folder=folder, options=replace(self.options, deck=PurePath(source).name))
+
     def between_matches(self) -> Room:
         """Those who left the last match are not in the next."""
         return replace(self, settings=None, seats=tuple(seat for seat in self.seats if seat.holder))
 
-    def next_settings(self, deck: Deck) -> Settings:
+    def dealt(self, deck: Deck, base: int, at: float, seen: Mapping[str, float]) -> tuple[Room, Log]:
+        """The next match. With no seed given, the cards `seen` longest ago come first."""
+        if self.day:
+            game = Challenge.of(self.day, self.options.language, self.seats[0].name, deck, at)
+        else:
+            game = Game.start(self._next_settings(deck), at, seen if self.options.seed is None else None)
+        return replace(self, match=self.match + 1, base=base, settings=game.settings), Log(game)
+
+    def empty_log(self) -> Log:
+        """The current match before its first event."""
+        if self.settings is None:
+            raise refused("not_started")
+        return Log((Challenge if self.day else Game).replay(self.settings))
+
+    def _next_settings(self, deck: Deck) -> Settings:
         # A short seed could be found from the cards on the table, and would give away the pile and the die.
         seed = secrets.randbits(128) if self.options.seed is None else self.options.seed + self.match
-        players = [seat.name for seat in self.seats]
-        return make_settings(
-            replace(self.options, players=players, seed=seed, handicaps=self.handicaps), deck
+        options = replace(
+            self.options,
+            deck=self.folder or self.options.deck,
+            players=[seat.name for seat in self.seats],
+            seed=seed,
+            handicaps=self.handicaps,
         )
+        return make_settings(options, deck)
 
 
 def write_room(room: Room) -> str:
@@ -198,6 +256,8 @@ def read_room(text: str) -> Room:
         return documents.read(json.loads(text), Room)
     except BadInputError as error:  # No fault of the caller's.
         raise StoreError(error.message) from error
+    except ValueError as error:
+        raise StoreError(Message("play.saved_damaged")) from error
 
 
 def pawn_of(settings: Settings, name: str) -> int:

@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from judge.errors import NotFoundError, RefusedError, WordJudgeError
+from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import check_size
-from judge.play.online.repository import ORPHAN_SECONDS, LoadedGame, Repository
+from judge.play.online.repository import ORPHAN_SECONDS, Repository
 
 # A replica that takes a due game puts it off by this much. If it dies or fails, any other then takes it.
 LEASE_SECONDS = 10.0
@@ -51,6 +52,8 @@ class Timekeeper:
             return
 
         def step(loaded: LoadedGame) -> None:
+            if loaded.room.in_terminal:  # A terminal has just taken it, and keeps its time.
+                return
             check_size(loaded)
             session = repository.session(loaded)
             state = session.game.state

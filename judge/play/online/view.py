@@ -73,19 +73,23 @@ class GameState:
     host_away: bool = False
     host_away_in: float | None = None
     day: str | None = None
+    in_terminal: bool = False
 
 
 @dataclass(frozen=True)
 class GameSummary:
-    """Times are in seconds since 1970."""
+    """Times are in seconds since 1970. `day` is a daily challenge's."""
 
     id: str
+    number: int
     status: GameStatus
     language: str
     deck: str
     players: tuple[str, ...]
     created: float
     updated: float
+    day: str | None
+    in_terminal: bool
 
 
 @dataclass(frozen=True)
@@ -178,8 +182,26 @@ class LanguageStatistics:
 
 
 @dataclass(frozen=True)
+class Match:
+    """A match of the `game` with that id. Each of its `pawns` has reached its place in `squares`."""
+
+    game: str
+    number: int
+    played: float
+    language: str
+    day: str | None
+    finished: bool
+    length: int
+    pawns: list[str]
+    squares: list[int]
+
+
+@dataclass(frozen=True)
 class Statistics:
-    """`players` names everybody who has played, also when only one of them is counted."""
+    """`players` names everybody who has played, also when only one of them is counted.
+
+    `matches` are the latest hundred that were counted, latest first."""
 
     players: list[str]
     languages: list[LanguageStatistics]
+    matches: list[Match]

@@ -6,8 +6,9 @@ from game import State
 from judge.language import get_language
 from judge.messages import message
 from judge.play.advice import Hint, free_cards, hint_text
+from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import moment, pawns_of, seconds_until_close
-from judge.play.online.repository import LoadedGame, Repository
+from judge.play.online.repository import Repository
 from judge.play.online.room import Rights, Room, pawn_of, read_room
 from judge.play.online.view import GameState, GameSummary, HintView, SeatView, You
 from judge.play.options import OptionsView
@@ -61,6 +62,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         host_away=host_away_in == 0,
         host_away_in=host_away_in,
         day=room.day.isoformat() if room.day else None,
+        in_terminal=room.in_terminal,
     )
     if session is None:
         return state
@@ -96,9 +98,18 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
 
 def summary(stored: StoredGame) -> GameSummary:
     room = read_room(stored.room)
-    names = tuple(seat.name for seat in room.seats)
-    language, deck = room.options.language, room.options.deck
-    return GameSummary(stored.id, stored.status, language, deck, names, stored.created, stored.updated)
+    return GameSummary(
+        id=stored.id,
+        number=stored.number,
+        status=stored.status,
+        language=room.options.language,
+        deck=room.options.deck,
+        players=tuple(seat.name for seat in room.seats),
+        created=stored.created,
+        updated=stored.updated,
+        day=room.day.isoformat() if room.day else None,
+        in_terminal=room.in_terminal,
+    )
 
 
 def _open_hint(state: State, hints: list[Hint], language: str) -> HintView | None:

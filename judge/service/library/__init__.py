@@ -44,8 +44,13 @@ class Library:
                 raise BadInputError(Message("service.two_decks", name=deck.name))
         self.shared = {name: self._index(deck) for name, deck in shared.items()}
 
-    def deck(self, owner: str, name: str) -> Deck:
-        return self.open(owner, name).deck
+    def deck(self, owner: str, name: str | Path) -> Deck:
+        """A `Path` comes from no request: it is the folder of a game that was begun in the terminal."""
+        if isinstance(name, str):
+            return self.open(owner, name).deck
+        if opened := self._household.open_folder(name, name.name):
+            return opened.deck
+        raise _no_such_deck(name.name)
 
     def open(self, owner: str, name: str) -> OpenDeck:
         name = _composed(name)

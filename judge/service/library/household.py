@@ -23,7 +23,7 @@ log = logging.getLogger("wordjudge")
 class HouseholdDecks:
     def __init__(self, index: Callable[[Deck], OpenDeck]) -> None:
         self._index = index
-        self._opened: dict[str, OpenDeck] = {}
+        self._opened: dict[tuple[Path, str], OpenDeck] = {}
         self._lock = threading.Lock()
 
     def has(self, owner: str, name: str) -> bool:
@@ -32,19 +32,23 @@ class HouseholdDecks:
     def open(self, owner: str, name: str) -> OpenDeck | None:
         """As its folder is now."""
         folder = self._folders(owner).get(name)
-        state = _state_of(folder) if folder else None
-        if folder is None or state is None:
+        return self.open_folder(folder, name) if folder else None
+
+    def open_folder(self, folder: Path, name: str) -> OpenDeck | None:
+        state = _state_of(folder)
+        if state is None:
             return None
-        if (opened := self._opened.get(name)) and opened.digest == state:
+        key = (folder, name)
+        if (opened := self._opened.get(key)) and opened.digest == state:
             return opened
         with self._lock:
-            previous = self._opened.get(name)
+            previous = self._opened.get(key)
             if previous is None or previous.digest != state:
                 with own_errors("bad_deck"):
-                    self._opened[name] = replace(self._index(folder_deck(folder, name)), digest=state)
+                    self._opened[key] = replace(self._index(folder_deck(folder, name)), digest=state)
                 if previous:
                     previous.close()
-            return self._opened[name]
+            return self._opened[key]
 
     def all(self, owner: str, but: Collection[str]) -> Iterator[OpenDeck]:
         """One that does not open is left out, and the log says why."""

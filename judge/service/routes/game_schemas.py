@@ -49,13 +49,18 @@ class GameRequest(create_model("Options", __base__=Body, **_OPTIONS)):  # type: 
         return GameOptions(**values)
 
 
-class JoinRequest(Body):
+class TokenRequest(Body):
+    model_config = with_example({})
+
+    id: str | None = Field(
+        None, min_length=16, max_length=64, description="Random and secret. The same one gets the same token."
+    )
+
+
+class JoinRequest(TokenRequest):
     model_config = with_example({"players": ["Ben"]})
 
     players: Players = Field(min_length=1, description="Everybody who plays on this screen.")
-    id: str | None = Field(
-        None, min_length=16, max_length=64, description="Random and secret. A retry gets the same token."
-    )
 
 
 class _MoveRequest(Body):

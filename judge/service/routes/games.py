@@ -9,14 +9,14 @@ from msgspec import to_builtins
 
 from cards.overview import Place, card_side, overview
 from judge.play.online.room import Caller
-from judge.play.online.view import GameState, NewGame, NewSeat, Review
+from judge.play.online.view import GameState, GameStatus, NewGame, NewSeat, Review
 from judge.play.online.viewer import Viewer
 from judge.service.context import Owner, TheService, bearer_token, owner_of
 from judge.service.http import limits
 from judge.service.http.problems import to_json
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
-from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest
+from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest, TokenRequest
 from judge.store.tokens import PREFIX
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
@@ -63,9 +63,9 @@ async def create_game(service: TheService, owner: Owner, viewer: TheViewer, body
 
 
 @router.get("")
-async def list_games(service: TheService, owner: Owner) -> Games:
+async def list_games(service: TheService, owner: Owner, status: GameStatus | None = None) -> Games:
     """The API key's games, newest first."""
-    return Games(games=await service.workers.run(service.games.owned_by, owner))
+    return Games(games=await service.workers.run(service.games.owned_by, owner, status))
 
 
 @router.get("/{game}", response_model=GameState)
@@ -76,6 +76,15 @@ async def read_game(service: TheService, caller: Reader, viewer: TheViewer, game
 @router.delete("/{game}", status_code=204, response_class=Response)
 async def delete_game(service: TheService, caller: Sender, game: GameId) -> None:
     await service.workers.run(service.games.delete, game, caller)
+
+
+@router.post("/{game}/host", status_code=201, response_model=NewGame)
+async def host_game(
+    service: TheService, owner: Owner, viewer: TheViewer, game: GameId, body: TokenRequest
+) -> Response:
+    """With the API key: go on with a game, a terminal's too, under a new host token that ends the old one."""
+    hand_over = service.games.hand_over
+    return _answer(await service.workers.run(hand_over, game, Caller(owner=owner), body.id, viewer), 201)
 
 
 @router.post("/{game}/seats", status_code=201, response_model=NewSeat)

@@ -3,15 +3,20 @@
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
-from judge.play.online.challenges import Challenges
-from judge.play.online.results import games_of, statistics
+from judge.errors import BadInputError
+from judge.messages import Message
+from judge.play.archive import Archive
+from judge.play.online.attempts import Attempt
+from judge.play.online.challenges import begin_challenge, daily_state
 from judge.play.online.view import DailyState, NewGame, Statistics
 from judge.play.online.viewer import Viewer
+from judge.play.stats import statistics
 from judge.service.context import Owner, TheService
 from judge.service.http.site import site_of
+from judge.service.routes.game_schemas import TokenRequest
 from judge.service.routes.quizzes import keep_private
 from judge.service.routes.schemas import Body, LanguageCode, Name, with_example
 
@@ -25,48 +30,65 @@ class DailyQuery(Body):
     ui_language: str | None = Field(None, description="The language of messages; by default `language`.")
 
 
-class DailyRequest(DailyQuery):
+class DailyRequest(DailyQuery, TokenRequest):
     model_config = with_example({"player": "Anna", "language": "en"})
 
-    id: str | None = Field(
-        None, min_length=16, max_length=64, description="Random and secret. The same one gets the same token."
-    )
+
+async def _archive(service: TheService, owner: Owner) -> Archive:
+    return Archive(service.database, owner)
 
 
-async def _challenges(service: TheService) -> Challenges:
-    return Challenges(service.games, service.database)
+async def _today(service: TheService) -> date:
+    return date.fromtimestamp(service.games.repository.clock())
 
 
-TheChallenges = Annotated[Challenges, Depends(_challenges)]
+TheArchive = Annotated[Archive, Depends(_archive)]
+Today = Annotated[date, Depends(_today)]
+Player = Annotated[Name | None, Query(examples=["Anna"])]
 
 
 @router.get("/daily")
 async def read_daily(
-    service: TheService, challenges: TheChallenges, owner: Owner, query: Annotated[DailyQuery, Query()]
+    service: TheService,
+    archive: TheArchive,
+    owner: Owner,
+    today: Today,
+    query: Annotated[DailyQuery, Query()],
 ) -> DailyState:
     """Whether a player has begun or finished a day's challenge, and with what result."""
-    attempt = challenges.attempt(owner, query.day, query.language, query.player)
-    return await service.workers.run(challenges.state, attempt, query.ui_language)
+    attempt = Attempt.of(owner, query.day, query.language, query.player, today)
+    return await service.workers.run(daily_state, archive, attempt, query.ui_language, today)
 
 
 @router.post("/daily", status_code=201)
 async def begin_daily(
-    request: Request, service: TheService, challenges: TheChallenges, owner: Owner, body: DailyRequest
+    request: Request, service: TheService, archive: TheArchive, owner: Owner, today: Today, body: DailyRequest
 ) -> NewGame:
     """Begin a player's challenge, or go on with it under a new token. It is played as any other game."""
-    attempt = challenges.attempt(owner, body.day, body.language, body.player)
+    attempt = Attempt.of(owner, body.day, body.language, body.player, today)
     viewer = Viewer(body.ui_language, site=site_of(request, service.settings))
-    return await service.workers.run(challenges.begin, attempt, body.id, viewer)
+    return await service.workers.run(begin_challenge, service.games, archive, attempt, body.id, viewer)
 
 
 @router.get("/stats")
 async def read_statistics(
-    service: TheService,
-    challenges: TheChallenges,
-    owner: Owner,
-    player: Annotated[Name | None, Query(description="By default everybody.", examples=["Anna"])] = None,
+    service: TheService, archive: TheArchive, today: Today, player: Player = None
 ) -> Statistics:
-    """Games, personal bests, daily challenges and vocabulary, for each language."""
-    return await service.workers.run(
-        lambda: statistics(games_of(service.database, owner), player or None, challenges.today())
-    )
+    """Games, personal bests, daily challenges and vocabulary, of one player or by default of everybody."""
+    return await service.workers.run(lambda: statistics(archive.matches(), player or None, today))
+
+
+@router.delete("/stats", status_code=204, response_class=Response)
+async def erase_from_statistics(
+    service: TheService,
+    archive: TheArchive,
+    player: Player = None,
+    game: Annotated[Name | None, Query(description="A game's id.")] = None,
+) -> None:
+    """Erase one player or one game for good, from the games and from the statistics."""
+    if player and not game:
+        await service.workers.run(archive.erase_player, player)
+    elif game and not player:
+        await service.workers.run(archive.erase_game, game)
+    else:
+        raise BadInputError(Message("solo.erase_which"), code="invalid_request")

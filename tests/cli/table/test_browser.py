@@ -5,37 +5,54 @@ import httpx
 import pytest
 
 from cli.table.browser import BrowserTable
-from tests.judge.play.fakes import start
+from judge.service.client import Client
+from tests.judge.play.test_terminal import begun
 
 
 @pytest.fixture
-def table():
-    table = BrowserTable(start())
+def played(tmp_path, monkeypatch):
+    (tmp_path / "home").write_text("With a file in the folder's place, nothing can be saved.")
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
+    return [begun()]
+
+
+@pytest.fixture
+def table(played):
+    table = BrowserTable(played)
+    table.site, _, table.token = table.url.partition("/#watch=")
     yield table
     table.close()
 
 
-def get(url, method="GET", **options):
-    return httpx.request(method, url, trust_env=False, timeout=30, **options)
+def test_the_page_follows_the_game_and_the_next_one_without_a_disk(table, played):
+    assert "<main" in httpx.get(table.site, trust_env=False, timeout=60).text
+    with Client(table.site) as client:
+        game = client.game("terminal", table.token)
+        states = game.follow()
+        cards = next(states).table.cards
+        assert [card.number for card in cards] == list(range(1, 13))
+        assert game.image(cards[2].id, size=16).startswith(b"\x89PNG")
+        played[0].session.play(0, 3, "fox")
+        last = next(state for state in states if state.table.cards[2].taken_by == 0)
+        played.append(begun(3))
+        again = next(states)
+        assert (again.match, again.table.roll, again.version > last.version) == (2, 3, True)
+        table.close()
+        assert list(states) == []
 
 
-def test_the_page_shows_numbered_cards_and_follows_the_game(table):
-    assert "default-src 'self'" in get(table.url).headers["content-security-policy"]
-    cards = get(table.url + "state").json()["cards"]
-    assert [card["number"] for card in cards] == list(range(1, 13))
-    assert get(table.url + cards[2]["picture"]).content.startswith(b"\x89PNG")
-    table.session.play(0, 3, "fox")
-    assert get(table.url + "state").json()["cards"][2]["word"] == "fox"
-
-
-def test_nothing_else_is_served(table):
-    root = table.url.rsplit("/", 2)[0]
-    assert root.startswith("http://127.0.0.1:")
-    face_down = table.session.deck.card(table.session.game.state.pile[0])
-    for url in (root, root + "/state", root + "/guess/state", f"{table.url}{face_down.fingerprint}.png"):
-        assert get(url).status_code == 404
-    assert get(table.url, headers={"Host": "elsewhere.test"}).status_code == 404
-    assert get(table.url + "state", "POST").status_code == 501
+def test_it_is_open_only_to_its_token_and_only_for_watching(table):
+    assert table.site.startswith("http://127.0.0.1:")
+    own = {"Authorization": f"Bearer {table.token}"}
+    with httpx.Client(base_url=table.site, trust_env=False, timeout=60) as http:
+        assert http.get("/v1/games/terminal", headers=own).status_code == 200
+        for headers in ({}, {"Authorization": "Bearer wjg_guess"}):
+            assert http.get("/v1/games/terminal", headers=headers).status_code == 404
+        for path in ("/v1/games", "/v1/games/other", "/v1/decks", "/v1/pupils", "/v1/stats", "/metrics"):
+            assert http.get(path, headers=own).status_code == 404
+        assert http.post("/v1/games/terminal/moves", json={"type": "pass"}, headers=own).status_code == 404
+        assert http.delete("/v1/games/terminal", headers=own).status_code == 405
+        assert http.get("/v1/games/terminal", headers=own | {"Host": "elsewhere.test"}).status_code == 403
 
 
 def test_opening_starts_a_browser_and_says_where(table, monkeypatch):

@@ -4,8 +4,9 @@ import pytest
 
 from cards import builtin_deck
 from judge.language import get_language
-from judge.play.daily import ROLLS, SQUARES, Challenge, result_to_paste
+from judge.play.daily import ROLLS, SQUARES, Challenge
 from judge.play.session import Session
+from judge.play.summary import summarise
 from tests.judge.play.fakes import Clock, FakeJudge
 
 DAY = date(2026, 3, 14)
@@ -57,7 +58,7 @@ def test_the_result_to_paste_owns_up_to_hints_and_overrules_and_no_ruling_is_use
     session.play(0, 2, "maybe")
     session.close_round()
     play(session, [3, 2, 0, 5])
-    assert result_to_paste(session.game, session.hints, "en") == [
+    assert summarise(session.game, session.hints).result_to_paste("en").splitlines() == [
         "wordjudge 2026-03-14 EN: 10/17, 1 hint, 1 overrule",
         "🟩🟩 💡",
         "🟩🟩🟩",

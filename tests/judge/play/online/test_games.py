@@ -3,7 +3,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from judge.play.online import games, moves
+from judge.play.online import games, loaded, moves
 from judge.play.online.room import Caller, read_room, write_room
 from judge.play.online.viewer import Viewer
 from judge.store.schema import metadata
@@ -227,7 +227,7 @@ def test_a_game_waits_for_its_deck(replicas):
 
 
 def test_at_the_limit_finished_games_make_room_and_open_ones_do_not(replicas, monkeypatch):
-    monkeypatch.setattr(games, "GAMES_PER_OWNER", 2)
+    monkeypatch.setattr(loaded, "GAMES_PER_OWNER", 2)
     done, _ = finished(replicas)
     replicas.create(), replicas.create(lobby=True)
     assert refusal(done.state) == "unknown_game"

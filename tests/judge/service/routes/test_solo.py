@@ -1,19 +1,15 @@
 """The daily challenge and statistics, through the typed client."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 import pytest
 
 from cards import builtin_deck
-from judge import documents
 from judge.errors import BadInputError, NotFoundError
 from judge.play.daily import ROLLS, Challenge
-from judge.play.summary import Score, Summary
 from judge.service.client import Client
-from judge.store import HOUSEHOLD, results
-from judge.store.saved_games import SavedGames
+from judge.store import results
 from tests.judge.service.conftest import problem
 from tests.judge.service.tables import ServedFake, ok
 
@@ -124,7 +120,7 @@ def test_bad_requests(client):
     assert client.games() == []
 
 
-def test_statistics_count_every_finished_match_for_its_own_key(serve):
+def test_statistics_count_every_match_for_its_own_key(serve):
     url = serve(ServedFake(), keys={"a": "ann", "b": "bob"}).url
     with Client(url, "a") as client, Client(url, "b") as stranger:
         new = client.create_game(players=["Anna"], solo=True, length=5, seed=1)
@@ -135,7 +131,7 @@ def test_statistics_count_every_finished_match_for_its_own_key(serve):
         client.create_game(players=["Cyril"])
 
         everybody = client.stats()
-        assert (everybody.players, everybody.languages[0].finished) == (["Anna", "Ben"], 3)
+        assert (everybody.players, everybody.languages[0].finished) == (["Anna", "Ben", "Cyril"], 3)
         [anna] = client.stats("ANNA").languages
         assert [(best.level, best.length, best.turns) for best in anna.bests] == [(None, 5, min(turns))]
         assert (anna.finished, anna.daily) == (2, None)
@@ -145,19 +141,10 @@ def test_statistics_count_every_finished_match_for_its_own_key(serve):
         assert stranger.daily("Ben").status == "open"
 
 
-def test_the_households_include_the_terminals_games(client):
-    summary = Summary("sk", "2026-03-01", 17, True, 5, True, 0, 0, [Score(["Eva"], None, 9, True, ["pes"])])
-    saved = SavedGames(client.http.app.state.service.database, HOUSEHOLD)
-    saved.add("daily 2026-03-01 sk", "{}", ["{}"], json.dumps(documents.write(summary)))
-    assert client.stats().languages[0].words == {"pes": 1}
-    assert client.daily("Eva", "sk", day=DAY).squares == 9
-    assert code_of(client.begin_daily, "Eva", "sk", day=DAY) == "daily_done"
-
-
 def test_each_owners_oldest_results_go(database, monkeypatch):
     with database.write() as connection:
         for owner, played in [("ann", 1), ("ann", 3), ("ann", 2), ("bob", 0)]:
-            results.keep(database, connection, results.Result(owner, "game", played, played, "{}"))
+            results.keep(database, connection, results.Result(owner, "game", played, played, "{}", 1))
     with monkeypatch.context() as patch:
         patch.setattr(results, "RESULTS_PER_OWNER", 2)
         results.delete_surplus(database)

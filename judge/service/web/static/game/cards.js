@@ -29,7 +29,7 @@ export function cards(play, onPick) {
 
   function make(card, place) {
     const onclick = () => {
-      if (play.game.state.table.phase === "review" || play.card(card.number).taken_by !== null) return zoom(play.game, card);
+      if (play.game.isOnlooker || play.game.state.table.phase === "review" || play.card(card.number).taken_by !== null) return zoom(play.game, card);
       onPick(card.number);
     };
     const onfocus = () => rove([...grid.children].indexOf(button));

@@ -8,6 +8,7 @@ import { go } from "../lib/router.js";
 import { laying } from "../referee/laying.js";
 import { readAloud } from "../referee/voice.js";
 import { challengeOver } from "../solo/daily.js";
+import { inTerminal } from "../solo/terminal.js";
 import { Connection, isGone, lacksDeck } from "./connection.js";
 import { helpButton } from "./help.js";
 import { joining } from "./join.js";
@@ -18,7 +19,7 @@ import { table } from "./table.js";
 import { winner } from "./winner.js";
 
 // Each is `(game, signal) => {element, update, first}`.
-const SCREENS = { joining, lobby, laying, playing: table, over: winner, challengeOver };
+const SCREENS = { joining, lobby, laying, playing: table, over: winner, challengeOver, inTerminal };
 const LINES_SPOKEN = 6;
 
 export async function showGame(role, id, signal) {
@@ -73,6 +74,7 @@ function showWait(game, error) {
 
 function screenName({ state, isOnlooker }) {
   if (state.status === "lobby" && isOnlooker) return "joining";
+  if (state.in_terminal && state.status === "playing" && !isOnlooker) return "inTerminal";
   if (state.table?.phase === "setup") return "laying";
   return state.status === "over" && state.day ? "challengeOver" : state.status;
 }

@@ -20,11 +20,11 @@ export function updateSeat(role, id, details) {
 }
 
 /** What tells one game from another in a list. */
-export function glance({ status, seats, options, table, you }) {
+export function glance({ status, seats, options, table, you, day }) {
   const names = table ? table.pawns.map((pawn) => pawn.name) : seats.map((seat) => seat.name);
   const own = seats.filter((seat) => seat.yours).map((seat) => seat.name);
   const { language, deck, length } = options;
-  return { status, names, own, hosts: you.host, language, deck, length, squares: table?.pawns.map((pawn) => pawn.square) };
+  return { status, day, names, own, hosts: you.host, language, deck, length, squares: table?.pawns.map((pawn) => pawn.square) };
 }
 
 export const forgetSeat = (role, id) => remember("seats", others(role, id));

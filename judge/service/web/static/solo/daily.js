@@ -93,7 +93,7 @@ function result(attempt) {
   return [heading, text, button, h("p", {}, t("daily_tomorrow"))];
 }
 
-function deviceId() {
+export function deviceId() {
   const id = recall("daily-id") ?? randomId();
   remember("daily-id", id);
   return id;

@@ -6,21 +6,24 @@ import { showScreen } from "../lib/frame.js";
 import { language, t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
+import { matchList, playerEraser } from "./erasing.js";
 
 const WORDS_SHOWN = 24;
 
 /** `value` is empty, or `player=NAME`. */
 export async function showStats(value, signal) {
   const player = new URLSearchParams(value).get("player") ?? "";
-  const { players, languages } = await callWithKey(`stats?${new URLSearchParams(player ? { player } : {})}`, signal);
+  const { players, languages, matches } = await callWithKey(`stats?${new URLSearchParams(player ? { player } : {})}`, signal);
   signal.throwIfAborted();
-  const picker = (players.length > 1 || player) && playerPicker(players, player);
+  const picker = (players.length > 0 || player) && playerPicker(players, player);
   const screen = h(
     "section.sheet.narrow.stack.stats",
     {},
     h("h1", {}, t("stats_title")),
     picker && field(t("stats_player"), picker),
     languages.length ? [languages.map(section), h("small", {}, t("stats_footnote"))] : h("p", {}, t("stats_none")),
+    matches.length > 0 && matchList(matches, `stats=${value}`),
+    player && matches.length > 0 && playerEraser(player),
     h("a.button", { href: "#daily=" }, t("daily_title")),
   );
   // Choosing draws the screen anew, and the arrow keys should go on through the names.

@@ -1,0 +1,105 @@
+"""The service's own page, and the routes that it reads, for the one game that a terminal is playing.
+
+They answer from the terminal's memory, so the page works when the disk does not, and reaches nothing else.
+"""
+
+import socket
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+from fastapi import APIRouter, FastAPI
+from fastapi.routing import APIRoute
+
+from cards import Deck
+from judge.play.online.games import OnlineGames
+from judge.play.online.loaded import LoadedGame, status_of
+from judge.play.online.repository import Repository
+from judge.play.online.room import Room
+from judge.play.refusals import unknown_game
+from judge.play.terminal import TerminalGame
+from judge.service.http import limits
+from judge.service.http.guard import Guard
+from judge.service.http.metrics import Metrics
+from judge.service.http.problems import answer_errors_with_problems
+from judge.service.http.server import make_server
+from judge.service.http.streams import Streams
+from judge.service.http.workers import Workers
+from judge.service.pictures import Pictures
+from judge.service.routes import game_events, games
+from judge.service.settings import Settings
+from judge.service.web import pages
+
+GAME_ID = "terminal"
+_LOOK_SECONDS = 0.1
+_NO_DATABASE: Any = None
+
+
+class _Sitting(Repository):
+    """The games of one sitting, as the matches of one room that only the secret's join token may see."""
+
+    def __init__(self, played: Sequence[TerminalGame], secret: str, stop: threading.Event) -> None:
+        super().__init__(_NO_DATABASE, _NO_DATABASE, lambda _owner: played[-1].session.judge)
+        self._played = played
+        self._secret = secret
+        self._stop = stop
+
+    def find(self, game_id: str) -> LoadedGame:
+        if game_id != GAME_ID or self._stop.is_set():
+            raise unknown_game()
+        *earlier, game = self._played
+        log = game.session.log
+        options = replace(game.room.options, players=[seat.name for seat in game.room.seats])
+        room = replace(
+            Room.of(options, self._secret),
+            settings=log.game.settings,
+            day=game.room.day,
+            in_terminal=True,
+            match=len(earlier) + 1,
+            base=sum(each.session.log.size for each in earlier),
+        )
+        stored = LoadedGame.new(GAME_ID, "nobody", room, 0.0).stored
+        return LoadedGame(replace(stored, version=room.base + log.size, status=status_of(log)), room, log)
+
+    def deck(self, loaded: LoadedGame) -> Deck:
+        return self._played[loaded.room.match - 1].session.deck
+
+
+class _Service:
+    """As much of `Service` as the reading routes of a game use."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.settings = Settings(public_url="")
+        self.games = OnlineGames(repository)
+        self.streams = Streams(_NO_DATABASE)
+        self.pictures = Pictures(_NO_DATABASE)
+        self.workers = Workers(limits.QUEUE, threads=4)
+        self.painters = self.workers
+        self.judge = SimpleNamespace(get_ready=lambda language: None)  # The terminal has seen to that.
+
+
+def serve(
+    listener: socket.socket, played: Sequence[TerminalGame], secret: str, stop: threading.Event
+) -> None:
+    """Show the last game of `played`, which may grow, until `stop` is set."""
+    service = _Service(_Sitting(played, secret, stop))
+    routes = [*games.router.routes, *game_events.router.routes]
+    reading = [r for r in routes if isinstance(r, APIRoute) and r.methods == {"GET"} and "{game}" in r.path]
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.service = service
+    app.include_router(APIRouter(routes=[*reading]))
+    app.include_router(pages.router)
+    answer_errors_with_problems(app)
+    app.add_middleware(Guard, settings=service.settings, metrics=Metrics())
+    server = make_server(app)
+    running = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    running.start()
+    while not stop.wait(_LOOK_SECONDS):
+        service.streams.wake(GAME_ID, unless_at=sum(game.session.log.size for game in played))
+    service.streams.wake(GAME_ID)
+    time.sleep(_LOOK_SECONDS)  # For the pages to hear that the game is gone.
+    server.should_exit = True
+    running.join()

@@ -116,7 +116,7 @@ export function describingPanel(deck, signal, onDescribed) {
       if (runs.get(deck)?.busy) return;
       const run = new Run(deck, shown);
       runs.set(deck, run);
-      ignoreSecondTap(element);
+      ignoreSecondTap(document.body);
       run.start();
     };
     const dialog = openDialog(
@@ -141,7 +141,7 @@ export function describingPanel(deck, signal, onDescribed) {
   return { element, refresh };
 }
 
-/** The second half of a double tap must neither agree to sending, nor stop it. @param {HTMLElement} element */
+/** The second half of a double tap must not agree to sending, stop it, or open a card. @param {HTMLElement} element */
 function ignoreSecondTap(element) {
   const options = { capture: true, signal: AbortSignal.timeout(SETTLING_MS) };
   element.addEventListener("click", (event) => event.stopImmediatePropagation(), options);

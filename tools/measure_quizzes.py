@@ -10,6 +10,7 @@ from statistics import mean
 from judge import LocalJudge, load_deck
 from judge.quiz.forms import Form, Recipe, ease_gap
 from judge.quiz.gradebook import Comparison
+from judge.quiz.history import Sitting
 from judge.quiz.kinds.dealing import compose
 from judge.quiz.marking import mark
 from judge.quiz.placing import Marker
@@ -50,7 +51,8 @@ def seconds_to_mark(form: Form, pupils: int) -> float:
         JUDGE, Marker(DECK, language, language, forms=[form]), read_answers(["\n".join(rows).encode()])
     )
     linked = links_in(JUDGE, marking)
-    report_files(marking, build_report(marking, linked, Comparison(results_of(marking, linked))))
+    results = results_of(marking, linked, Sitting("", "", "2000-01-01", 0, language))
+    report_files(marking, build_report(marking, linked, Comparison(results)))
     return time.process_time() - started
 
 

@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,13 +14,14 @@ import typer
 
 from cli.options import open_deck
 from cli.output import print_note, print_table, printable, speak
-from judge.errors import BadInputError, StoreError, own_errors
+from judge.errors import BadInputError, NotFoundError, StoreError, own_errors
 from judge.messages import Message, message
 
 if TYPE_CHECKING:
     from cards import Deck
     from judge.quiz.forms import Form
     from judge.quiz.gradebook import Gradebook
+    from judge.quiz.teacher import Teacher
     from judge.referee.local import LocalJudge
 
 ClassName = Annotated[
@@ -63,21 +65,35 @@ def at_a_terminal() -> bool:
 
 
 @contextmanager
-def open_gradebook(class_name: str | None = None, url: str | None = None) -> Iterator[Gradebook]:
-    from judge.quiz.gradebook import Gradebook
-    from judge.store import open_database
+def open_teacher(model: str | None = None, url: str | None = None) -> Iterator[Teacher]:
+    """The household's. Pupils' words are always judged on this computer."""
+    from judge.quiz.teacher import Teacher
+    from judge.referee.local import LocalJudge
+    from judge.store import HOUSEHOLD, open_database
+
+    @cache
+    def judge() -> LocalJudge:
+        local = LocalJudge(model, notify=print_note)
+        local.check()
+        return local
 
     with closing(open_database(url)) as database:
-        yield Gradebook(database, class_name=class_name)
+        yield Teacher(database, HOUSEHOLD, cache(_find_deck), judge, limited=False)
 
 
-def local_judge(model: str | None) -> LocalJudge:
-    """Pupils' words are always judged on this computer."""
-    from judge.referee.local import LocalJudge
+def _find_deck(_owner: str, source: str) -> Deck:
+    from judge.decks.names import folder_named
 
-    judge = LocalJudge(model, notify=print_note)
-    judge.check()
-    return judge
+    if source != "default" and not Path(source).is_dir() and not folder_named(source):
+        raise NotFoundError(Message("quiz.error_pictures_moved", folder=source), code="unknown_deck")
+    return open_deck(source)
+
+
+def source_of(deck: str | None) -> str | None:
+    """A deck that was named on the command line, as it can be found later and from any folder."""
+    from judge.decks import deck_source
+
+    return None if deck is None else deck_source(deck)
 
 
 def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
@@ -99,20 +115,13 @@ def find_forms(gradebook: Gradebook, name: str) -> list[Form]:
     return [form]
 
 
-def deck_of(forms: Sequence[Form], name: str | None) -> Deck:
-    if name is None and any(task.deck for form in forms for task in form.tasks):
-        from judge.quiz.pictures import drawable, pictures_of
+def names_in(pupils: str) -> list[str]:
+    from judge.quiz.sheets.class_list import names_given
 
-        deck = pictures_of(forms, forms[0].deck, open_deck)
-        drawable(deck.cards)
-        return deck
-    source = name or (forms[0].deck if forms else "default")
-    if name is None and source != "default" and not Path(source).is_dir():
-        raise BadInputError(Message("quiz.error_pictures_moved", form=forms[0].code, folder=source))
-    deck = open_deck(source)
-    for form in forms:
-        form.cards(deck)
-    return deck
+    found = names_given(pupils)
+    for note in found.notes:
+        print_note(note)
+    return found.names
 
 
 def make_folder(folder: Path) -> None:

@@ -11,6 +11,7 @@ from cli.teaching.common import Printer
 from judge.errors import BadInputError
 from judge.messages import Message
 from judge.quiz.marking import Marking
+from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
 from judge.quiz.settling import (
     Case,
@@ -61,7 +62,7 @@ def ask_teacher(
         printer.say("settle_intro", count=len(cases))
         for number, case in enumerate(cases, 1):
             asked.add((case.card.id, case.verdict.lemma))
-            if number == 1 or cases[number - 2].card != case.card:
+            if not isinstance(case.card, StandIn) and (number == 1 or cases[number - 2].card != case.card):
                 _draw(case.card)
             try:
                 accept = _ask(case, number, len(cases), printer)

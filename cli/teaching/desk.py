@@ -9,18 +9,16 @@ from typing import TYPE_CHECKING
 
 from cli.desktop import show_page
 from cli.teaching.common import Printer, make_folder, write_file
-from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH, get_language
 from judge.messages import Message
 from judge.paths import cache_dir
-from judge.quiz.papers import Paper
+from judge.quiz.papers import Edit, Paper
 from judge.quiz.sheets.word_lists import split_answers
 from judge.quiz.wording import instructions
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.quiz.forms import Form
-    from judge.quiz.gradebook import Gradebook
+    from judge.quiz.pupil import Seat
 
 _PAGE_STYLE = (
     "body{background:#23262d;color:#ffd75f;font:bold 24px sans-serif;display:flex;flex-wrap:wrap}"
@@ -31,21 +29,23 @@ _PAGE_STYLE = (
 class Desk:
     """The clock starts at `begin`. `at_end` is the step after the last card, where Enter hands in."""
 
-    def __init__(
-        self, gradebook: Gradebook, form: Form, deck: Deck, pupil: str, printer: Printer, *, again: bool
-    ) -> None:
-        self.form, self.cards, self.pupil, self.printer = form, form.cards(deck), pupil, printer
-        self.task, self.at_end = 0, False
-        self.paper: Paper | None = None
-        self._gradebook, self._again, self._credit = gradebook, again, deck.credit
-        held = gradebook.find_paper(form, pupil)
-        if held and not again and not held.is_open(form, gradebook.clock()):
-            raise BadInputError(printer.text("taken_already", pupil=held.pupil, form=form.code))
+    def __init__(self, seat: Seat, deck: Deck, printer: Printer) -> None:
+        self.form = seat.form
+        self.cards = seat.form.cards(deck)
+        self.printer = printer
+        self.task = 0
+        self.at_end = False
+        self._seat = seat
+        self._credit = deck.credit
+
+    @property
+    def paper(self) -> Paper | None:
+        return self._seat.paper
 
     @property
     def welcome(self) -> list[str]:
         return [
-            self.printer.text("welcome", pupil=self.pupil),
+            self.printer.text("welcome", pupil=self._seat.name),
             instructions(self.form, self.printer.language),
         ]
 
@@ -59,31 +59,24 @@ class Desk:
 
     @property
     def prompt(self) -> str:
-        if not self.form.recipe.naming:
-            return self.printer.text("words_with", letter=self.letter)
-        return self.printer.text("name_it_with" if self.letter else "name_it", letter=self.letter)
+        return self.form.kind.prompt(self.form.tasks[self.task]).text(self.printer.language)
 
     @property
     def description(self) -> str:
-        """The card in words. A picture to be named can be described only in another language."""
-        card, recipe = self.cards[self.task], self.form.recipe
-        place = {"number": self.task + 1, "count": len(self.cards)}
-        if not recipe.naming:
-            title = card.title.get(self.printer.language, card.id)
-            return self.printer.text("task_plain", **place, title=title, letter=self.letter)
-        own = card.targets[recipe.language]
-        clue = next(
-            (title for title in card.title.values() if title not in own), self.printer.text("see_picture")
+        language = self.printer.language
+        task = self.form.tasks[self.task]
+        text = self.form.kind.in_words(self.cards[self.task], task, self.form.recipe.language, language)
+        return (
+            f"{self.printer.text('task', number=self.task + 1, count=len(self.cards))}: {text.text(language)}"
         )
-        return f"{self.printer.text('task', **place)}: {clue}. {self.prompt}"
 
     @property
     def is_open(self) -> bool:
-        return self.paper is not None and self.paper.is_open(self.form, self._gradebook.clock())
+        return self._seat.status == "writing"
 
     @property
     def seconds_left(self) -> float | None:
-        return self.paper.seconds_left(self.form, self._gradebook.clock()) if self.paper else None
+        return self._seat.seconds_left
 
     @property
     def clock_face(self) -> str:
@@ -93,19 +86,17 @@ class Desk:
         return self.printer.text("time_left", time=f"{minutes}:{seconds:02}")
 
     def begin(self) -> None:
-        self.paper = self._gradebook.open_paper(self.form, self.pupil, again=self._again)
-        self.task = max((task for task, words in enumerate(self.paper.words) if words), default=0)
+        begun = self._seat.begin().words
+        self.task = max((task for task, words in enumerate(begun) if words), default=0)
 
     def write(self, line: str) -> str:
         """Save the line's words. Returns what to tell the pupil if some were not saved, or were split."""
-        recipe = self.form.recipe
-        split = split_answers(line, get_language(recipe.language), None if recipe.naming else self.letter)
-        new = split.words
-        if any(len(word) > MAX_WORD_LENGTH for word in new):
+        recipe, kind = self.form.recipe, self.form.kind
+        split = split_answers(line, get_language(recipe.language), self.letter if kind.letter_binds else None)
+        if any(len(word) > MAX_WORD_LENGTH for word in split.words):
             return self.printer.text("too_long")
-        words = [*(() if recipe.naming else self.words), *new]
+        words = list(dict.fromkeys([*(() if kind.replaces_answer else self.words), *split.words]))
         self._save(words[: recipe.words])
-        self.at_end = False
         if len(words) > recipe.words:
             return self.printer.text("no_room", words=", ".join(words[recipe.words :]))
         return (
@@ -117,7 +108,6 @@ class Desk:
     def take_back(self) -> str:
         *kept, last = self.words or ("",)
         self._save(kept)
-        self.at_end = False
         return last
 
     def turn(self, step: int) -> None:
@@ -127,7 +117,7 @@ class Desk:
 
     def go_on(self) -> None:
         if self.at_end:
-            self.paper = self._gradebook.hand_in(self.form, self.pupil)
+            self._seat.hand_in()
         else:
             self.turn(1)
 
@@ -155,13 +145,10 @@ class Desk:
             self.printer.say("paused")
             return
         if not self.paper.handed_in:
-            self.printer.say("time_up")
+            self.printer.say("error_quiz_closed" if self._seat.status == "closed" else "time_up")
         self.printer.say("handed_in", pupil=self.paper.pupil, count=self.paper.count)
 
     def _save(self, words: list[str]) -> None:
-        try:
-            self.paper = self._gradebook.write(self.form, self.pupil, self.task, words)
-        except BadInputError as error:
-            if error.code != "paper_closed":
-                raise
-            self.paper = self._gradebook.find_paper(self.form, self.pupil)
+        gone = [Edit(self.task, word, remove=True) for word in self.words if word not in words]
+        self._seat.edit([*gone, *(Edit(self.task, word) for word in words if word not in self.words)])
+        self.at_end = False

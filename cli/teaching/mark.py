@@ -18,11 +18,10 @@ from cli.teaching.common import (
     FormDeck,
     Printer,
     at_a_terminal,
-    deck_of,
     find_forms,
-    local_judge,
     make_folder,
-    open_gradebook,
+    open_teacher,
+    source_of,
     write_file,
 )
 from judge.errors import BadInputError, StoreError
@@ -30,14 +29,10 @@ from judge.messages import Message
 from judge.protocol import Strictness
 
 if TYPE_CHECKING:
-    from cards import Deck
-    from judge.quiz.forms import Form
-    from judge.quiz.gradebook import Gradebook
-    from judge.quiz.grading import Grading
     from judge.quiz.marking import Marking
     from judge.quiz.reports.report import Report
     from judge.quiz.settling import Decision
-    from judge.quiz.sheets.answers import AnswerSet
+    from judge.quiz.teacher import Teacher
 
 _BAD_ROWS_SHOWN = 50
 
@@ -66,7 +61,7 @@ def mark(
     deck: FormDeck = None,
     form: Annotated[
         str | None,
-        typer.Option(help="A form's code or file. With no ANSWERS, mark what 'quiz take' saved for it."),
+        typer.Option(help="A form's code or file. With no ANSWERS, mark the class's latest papers on it."),
     ] = None,
     class_name: ClassName = None,
     strictness: Annotated[
@@ -83,7 +78,9 @@ def mark(
     grades: Annotated[
         str, _grades(metavar="90,75,50,30", help="The lowest per cent of grades 1, 2, …; or A=90,B=70,C.")
     ] = "",
-    misspelling_credit: Annotated[float, _grades(help="Points for the right word misspelt, 0 to 1.")] = 0.5,
+    misspelling_credit: Annotated[
+        float | None, _grades(help="Points for the right word misspelt, 0 to 1; by default 0.5.")
+    ] = None,
     out_of: Annotated[int | None, _grades(help="Points for 100%; by default the form's lines.")] = None,
     name: Annotated[str | None, _results(help="A name for this quiz; the same name replaces it.")] = None,
     date: Annotated[
@@ -98,47 +95,41 @@ def mark(
 ) -> None:
     """Mark a class's answers, settle the unsure ones, and write the reports."""
     from cli.teaching.deciding import ask_teacher, written_decisions
-    from judge.quiz.findings import ruling_key
     from judge.quiz.gradebook import Comparison
-    from judge.quiz.marking import mark as mark_answers
-    from judge.quiz.placing import Marker
     from judge.quiz.reports import exports
-    from judge.quiz.reports.measures import links_in
-    from judge.quiz.reports.report import build_report, on_equal_terms, results_of
+    from judge.quiz.results import Terms
 
-    grading = _grading(grades, misspelling_credit, out_of)
+    terms = Terms(
+        language=lang,
+        ui_language=ui_lang,
+        strictness=strictness,
+        exact_spelling=exact_spelling,
+        grading=_grading(grades, misspelling_credit, out_of),
+        name=name or "",
+        date=date.date() if date else None,
+        files=[str(out.resolve() / each) for each in exports.WITH_NAMES],
+    )
     files = list(dict.fromkeys(path.expanduser().resolve() for path in answers or ()))
     exports.check_folder(out, files)
-    with _gradebook(class_name, out) as gradebook:
-        forms, written = _gather(gradebook, files, form)
-        marker = Marker.of(
-            _pictures(forms, deck),
-            forms,
-            language=lang,
-            ui_language=ui_lang,
-            strictness=strictness,
-            exact_spelling=exact_spelling,
-            grading=grading,
+    unkept: list[StoreError] = []
+    with _teacher(model, out) as teacher:
+        gradebook = teacher.gradebook(class_name)
+        results = teacher.mark(
+            gradebook, find_forms(gradebook, form) if form else [], files, terms, source_of(deck)
         )
-        printer = Printer(marker.ui_language)
-        decided = written_decisions(marker, out / exports.UNSURE, decisions, accept or (), reject or ())
+        printer = Printer(results.marker.ui_language)
+        decided = written_decisions(
+            results.marker, out / exports.UNSURE, decisions, accept or (), reject or ()
+        )
         make_folder(out)
 
-        judge = local_judge(model)
-        written = gradebook.school_class().identify(written)
-        rulings = dict(gradebook.rulings())
-        unkept: list[StoreError] = []
-
         def settle(made: Sequence[Decision]) -> None:
-            for each in made:
-                picture, lemma = ruling_key(each.card, each.word, marker.language, naming=marker.naming)
-                rulings[picture, marker.language, lemma] = bool(each.accept)
             with _noting(unkept):
-                gradebook.settle(made, marker.language, naming=marker.naming)
+                results.decide(made)
 
         def marked() -> Marking:
             with progress(printer.text("marking")) as advance:
-                return mark_answers(judge, marker, written, rulings, progress=advance)
+                return results.mark(advance)
 
         settle(decided)
         marking = marked()
@@ -150,44 +141,34 @@ def mark(
         if count and not unkept:
             printer.say("decisions_kept", count=count)
 
-        sources = [str(path) for path in files]
-        named = [*sources, *(str(out.resolve() / each) for each in exports.WITH_NAMES)]
-        linked = links_in(judge, marking)
-        day = date.date() if date else None
-        results = results_of(marking, linked, name=name or "", date=day, files=named, sources=sources)
-        comparison = Comparison(results)
+        comparison = Comparison(results.of_pupils(marking)) if no_save else results.compare(marking)
+        report = results.report(marking, comparison)
         if not no_save:
             with _noting(unkept):
-                comparison = gradebook.record(results, dated=bool(date))
-            if unkept:
-                comparison = gradebook.compare(results, dated=bool(date))
-            comparison = on_equal_terms(judge, marking, comparison, rulings)
+                results.record(comparison)
     if unkept:
         print_note(Message("quiz.not_kept", cause=unkept[0].message))
-    report = build_report(marking, linked, comparison, class_name or "")
     for file, content in exports.report_files(marking, report).items():
         write_file(out / file, content)
     _sum_up(report, out, printer)
 
 
 @contextmanager
-def _gradebook(class_name: str | None, out: Path) -> Iterator[Gradebook]:
+def _teacher(model: str | None, out: Path) -> Iterator[Teacher]:
     """Where the data folder can hold no database, an empty one beside the report serves for this run."""
     from judge.store.location import database_url
 
     with ExitStack() as stack:
         try:
-            gradebook = stack.enter_context(open_gradebook(class_name))
+            teacher = stack.enter_context(open_teacher(model))
         except StoreError as error:
             if database_url() or error.code != StoreError.code:
                 raise
             print_note(Message("quiz.no_gradebook", cause=error.message))
             make_folder(out)
             scratch = Path(stack.enter_context(TemporaryDirectory(dir=out))).resolve()
-            gradebook = stack.enter_context(
-                open_gradebook(class_name, f"sqlite:///{scratch}/scratch.sqlite3")
-            )
-        yield gradebook
+            teacher = stack.enter_context(open_teacher(model, f"sqlite:///{scratch}/scratch.sqlite3"))
+        yield teacher
 
 
 @contextmanager
@@ -199,10 +180,8 @@ def _noting(failures: list[StoreError]) -> Iterator[None]:
         failures.append(error)
 
 
-def _grading(scale: str, misspelling_credit: float, out_of: int | None) -> Grading:
-    """From `90,75,50,30`, or from `A=90,B=70,C`."""
-    from judge.quiz.grading import Grading
-
+def _grading(scale: str, misspelling_credit: float | None, out_of: int | None) -> dict[str, object]:
+    """The fields of a `Grading` that were given. The `scale` is like `90,75,50,30` or `A=90,B=70,C`."""
     steps = [step.strip().rpartition("=") for step in scale.split(",") if step.strip()]
     names = tuple(name.strip() for name, _, _ in steps if name)
     if names:
@@ -212,33 +191,10 @@ def _grading(scale: str, misspelling_credit: float, out_of: int | None) -> Gradi
         thresholds = tuple(float(lowest.rstrip("% ")) for _, _, lowest in steps)
     except ValueError:
         raise BadInputError(Message("quiz.error_thresholds"), code="bad_grading") from None
-    return Grading(thresholds if scale else Grading.thresholds, names, misspelling_credit, out_of)
-
-
-def _pictures(forms: Sequence[Form], name: str | None) -> Deck:
-    """A naming form holds its own targets, so it can be marked on a computer that lacks its pictures."""
-    from cards import Deck
-    from judge.quiz.pictures import pictures_of
-
-    try:
-        return deck_of(forms, name)
-    except BadInputError:
-        if name or not forms or not forms[0].recipe.naming:
-            raise
-    print_note(Message("quiz.naming_without_pictures"))
-    return pictures_of(forms, forms[0].deck, lambda missing: Deck(missing, ()))
-
-
-def _gather(gradebook: Gradebook, files: Sequence[Path], form: str | None) -> tuple[list[Form], AnswerSet]:
-    from judge.quiz.sheets.answers import read_answers
-
-    forms = find_forms(gradebook, form) if form else []
-    if files:
-        written = read_answers(files)
-        return forms or gradebook.forms_named_in(written), written
-    if not forms:
-        raise BadInputError(Message("quiz.error_no_answers"))
-    return forms, gradebook.answers(forms)
+    given: dict[str, object] = {"misspelling_credit": misspelling_credit, "out_of": out_of}
+    if scale:
+        given |= {"thresholds": thresholds, "grades": names}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _list_problems(marking: Marking, printer: Printer) -> None:

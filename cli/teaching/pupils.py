@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.options import UiLang
-from cli.output import print_note, print_table, printable, spoken
-from cli.teaching.common import ClassName, Printer, open_gradebook, write_file
+from cli.output import print_table, printable, spoken
+from cli.teaching.common import ClassName, Printer, names_in, open_teacher, write_file
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 
 if TYPE_CHECKING:
     from judge.quiz.classes import Pupil, SchoolClass
-    from judge.quiz.gradebook import Gradebook
-    from judge.quiz.register import Register
     from judge.quiz.reports.progress import Rows
-    from judge.quiz.view import PupilPage
+    from judge.quiz.teacher import Teacher
+    from judge.quiz.view import PupilPage, PupilSummary
 
 app = typer.Typer(no_args_is_help=True, help="Keep a class's list, see how pupils do, or delete one.")
 
@@ -33,16 +32,13 @@ def list_pupils(class_name: ClassName = None, ui_lang: UiLang = None) -> None:
     """Show every pupil of whom something is stored."""
     printer = Printer(ui_lang or spoken())
     rows = []
-    with open_gradebook(class_name) as gradebook:
-        register = _register(gradebook)
-        for entry in register.entries():
-            if class_name is None or entry.class_name == gradebook.class_name:
-                rulings = register.gradebook(entry.class_name).rulings()
-                last = [(r.sitting.date, r.under(rulings).measures["valid"]) for r in entry.results[-1:]]
-                counts = (len(entry.results), entry.papers)
-                rows.append(
-                    (entry.name, entry.class_name.upper() or "-", *counts, *(last or [("-", "-")])[0])
-                )
+    with open_teacher() as teacher:
+        for entry in _entries(teacher, class_name):
+            gradebook = teacher.register.gradebook(entry.class_name)
+            last: tuple[object, object] = ("-", "-")
+            for result in gradebook.results(pupil=entry.name.casefold())[-1:]:
+                last = (result.sitting.date, result.under(gradebook.rulings()).measures["valid"])
+            rows.append((entry.name, entry.class_name.upper() or "-", entry.results, entry.papers, *last))
     if rows:
         printer.table("pupils_header", rows)
     else:
@@ -56,14 +52,9 @@ def add(
     ui_lang: UiLang = None,
 ) -> None:
     """Put pupils on a class's list, and show the codes with which they join quizzes in a browser."""
-    from judge.quiz.sheets.class_list import names_given
-
     printer = Printer(ui_lang or spoken())
-    given = names_given(pupils)
-    for note in given.notes:
-        print_note(note)
-    with open_gradebook(class_name) as gradebook:
-        listed = _register(gradebook).add_pupils(class_name, given.names)
+    with open_teacher() as teacher:
+        listed = teacher.register.add_pupils(class_name, names_in(pupils))
     printer.table("codes_header", [(pupil.name, pupil.code) for pupil in listed.pupils])
 
 
@@ -74,9 +65,9 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
     from judge.quiz.reports.exports import teachers_csv
 
     printer = Printer(ui_lang or spoken())
-    with open_gradebook(class_name) as gradebook:
-        school_class, found = _find(gradebook, pupil, class_name)
-        own = _register(gradebook).gradebook(school_class.name)
+    with open_teacher() as teacher:
+        school_class, found = _find(teacher, pupil, class_name)
+        own = teacher.register.gradebook(school_class.name)
         page = progress.pupil_page(own, school_class, found, printer.language)
     print(printable(f"{page.name}  {page.class_name}"), end="\n\n")
     if page.results:
@@ -101,8 +92,8 @@ def words(class_name: ClassName = None, out: Export = None, ui_lang: UiLang = No
     from judge.quiz.reports.exports import teachers_csv
 
     printer = Printer(ui_lang or spoken())
-    with open_gradebook(class_name) as gradebook:
-        grid = progress.class_words(gradebook, printer.language)
+    with open_teacher() as teacher:
+        grid = progress.class_words(teacher.gradebook(class_name), printer.language)
     if not grid.words:
         raise NotFoundError(Message("quiz.error_no_results"))
     _print_rows([["", *grid.words], *([row.name, *map(_SIGNS.get, row.states)] for row in grid.pupils)])
@@ -121,9 +112,9 @@ def rename(
 ) -> None:
     """Give a pupil another name. Their results and their code stay theirs."""
     printer = Printer(ui_lang or spoken())
-    with open_gradebook(class_name) as gradebook:
-        school_class, found = _find(gradebook, pupil, class_name)
-        renamed = _register(gradebook).rename_pupil(school_class.name, found.name, new_name)
+    with open_teacher() as teacher:
+        school_class, found = _find(teacher, pupil, class_name)
+        renamed = teacher.register.rename_pupil(school_class.name, found.name, new_name)
     printer.say("renamed", old=found.name, new=renamed.name)
 
 
@@ -136,11 +127,11 @@ def merge(
 ) -> None:
     """Join the results of one child who is listed under two names."""
     printer = Printer(ui_lang or spoken())
-    with open_gradebook(class_name) as gradebook:
-        school_class, found = _find(gradebook, pupil, class_name)
+    with open_teacher() as teacher:
+        school_class, found = _find(teacher, pupil, class_name)
         if school_class.named(into) is None:
             raise NotFoundError(Message("quiz.unknown_pupil", pupil=into))
-        kept = _register(gradebook).rename_pupil(school_class.name, found.name, into, merge=True)
+        kept = teacher.register.rename_pupil(school_class.name, found.name, into, merge=True)
     printer.say("merged", old=found.name, new=kept.name)
 
 
@@ -157,17 +148,15 @@ def delete(
     printer = Printer(ui_lang or spoken())
     if class_name is not None and all_classes:
         raise BadInputError(Message("quiz.error_class_or_all"))
-    with open_gradebook(class_name) as gradebook:
-        register = _register(gradebook)
-        classes = [each.class_name for each in register.entries() if pupil_key(each.name) == pupil_key(pupil)]
-        if class_name is None and len(classes) > 1 and not all_classes:
-            listed = ", ".join(name.upper() or "-" for name in classes)
+    with open_teacher() as teacher:
+        found = [each for each in _entries(teacher, class_name) if pupil_key(each.name) == pupil_key(pupil)]
+        if len(found) > 1 and not all_classes:
+            listed = ", ".join(each.class_name.upper() or "-" for each in found)
             raise BadInputError(Message("quiz.pupil_in_classes", pupil=pupil, classes=listed))
-        # Even with nothing to delete this wipes the file, which an earlier try may have failed to do.
-        erased = register.delete_pupil(pupil, class_name)
-        is_sqlite = gradebook.database.is_sqlite
-        if not classes or (class_name is not None and gradebook.class_name not in classes):
-            raise NotFoundError(Message("quiz.unknown_pupil", pupil=pupil))
+        erased = teacher.register.delete_pupils(found)
+        is_sqlite = teacher.database.is_sqlite
+    if not found:
+        raise NotFoundError(Message("quiz.unknown_pupil", pupil=pupil))
     printer.say("deleted", pupil=pupil, results=erased.results, papers=erased.papers)
     printer.say("wiped" if erased.wiped else "not_wiped_sqlite" if is_sqlite else "not_wiped_server")
     if files := [file for file in erased.files if Path(file).exists()]:
@@ -177,15 +166,16 @@ def delete(
     printer.say("out_of_reach")
 
 
-def _register(gradebook: Gradebook) -> Register:
-    from judge.quiz.register import Register
+def _entries(teacher: Teacher, class_name: str | None) -> list[PupilSummary]:
+    key = teacher.gradebook(class_name).class_name
+    return [each for each in teacher.register.entries() if class_name is None or each.class_name == key]
 
-    return Register(gradebook.database, gradebook.owner)
 
-
-def _find(gradebook: Gradebook, name: str, class_name: str | None) -> tuple[SchoolClass, Pupil]:
+def _find(teacher: Teacher, name: str, class_name: str | None) -> tuple[SchoolClass, Pupil]:
     """Without a class, in whichever one has the name."""
-    classes = _register(gradebook).classes() if class_name is None else [gradebook.school_class()]
+    classes = (
+        teacher.register.classes() if class_name is None else [teacher.gradebook(class_name).school_class()]
+    )
     found = [(each, pupil) for each in classes if (pupil := each.named(name))]
     if len(found) > 1:
         listed = ", ".join(each.name or "-" for each, _ in found)

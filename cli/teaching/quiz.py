@@ -5,14 +5,13 @@ from __future__ import annotations
 import json
 import os
 import re
-import secrets
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang, open_deck
+from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang
 from cli.output import print_note, progress, spoken
 from cli.teaching.common import (
     ClassName,
@@ -20,11 +19,11 @@ from cli.teaching.common import (
     FormName,
     Printer,
     at_a_terminal,
-    deck_of,
     find_forms,
-    local_judge,
     make_folder,
-    open_gradebook,
+    names_in,
+    open_teacher,
+    source_of,
     write_file,
 )
 from judge.errors import BadInputError, NotFoundError
@@ -32,8 +31,7 @@ from judge.messages import Message
 
 if TYPE_CHECKING:
     from cards import Deck
-    from judge.quiz.forms import Form, Recipe
-    from judge.quiz.gradebook import Gradebook
+    from judge.quiz.forms import Form
 
 app = typer.Typer(no_args_is_help=True, help="Make a quiz for a class, then print it or take it here.")
 
@@ -41,7 +39,6 @@ Pupils = Annotated[
     str,
     typer.Option(metavar="A,B|FILE", help="Names for the spreadsheet, or a table with a column 'pupil'."),
 ]
-_WIDE_GAP = 0.05
 
 
 @app.command()
@@ -71,36 +68,35 @@ def new(
     model: Model = None,
 ) -> None:
     """Make a quiz. It is stored, and stays the same from then on."""
-    from judge.decks import deck_source
-    from judge.quiz.forms import MAX_TASKS, Recipe
+    from judge.quiz.teacher import Order
 
-    naming = naming or unit is not None
-    if (naming and (words or letters)) or (hints and not naming) or (unit and deck != "default"):
-        raise BadInputError(Message("quiz.error_naming_options"))
-    names = _names(pupils)
-    if names and out is None:
-        raise BadInputError(Message("quiz.error_pupils_need_out"))
-    pictures = open_deck(deck)
-    recipe = Recipe(
-        language=lang or _language_of(pictures, naming=naming),
-        seed=secrets.randbelow(1_000_000) if seed is None else seed,
-        tasks=(MAX_TASKS if naming else Recipe.tasks) if cards is None else cards,
-        words=Recipe.words if words is None else words,
-        seconds=time_limit,
-        variants=forms,
-        letters=tuple(re.findall(r"[^,;\s]+", letters)),
+    order = Order(
+        kind="naming" if naming or unit is not None else "letters",
+        language=lang,
+        deck=None if deck == "default" else source_of(deck),
+        unit=unit,
+        seed=seed,
+        cards=cards,
+        words=words,
+        time_limit=time_limit,
+        forms=forms,
+        letters=re.findall(r"[^,;\s]+", letters),
         strictness=strictness,
         exact_spelling=exact_spelling,
-        naming=naming,
         hints=hints,
     )
-    printer = Printer(ui_lang or recipe.language)
-    with open_gradebook() as gradebook:
-        if naming:
-            made = _naming_forms(gradebook, recipe, pictures, deck_source(deck), unit, printer)
-        else:
-            made = _letter_forms(gradebook, recipe, pictures, deck_source(deck), model, printer)
-    printer.say("seed", seed=recipe.seed)
+    names = names_in(pupils)
+    if names and out is None:
+        raise BadInputError(Message("quiz.error_pupils_need_out"))
+    with open_teacher(model) as teacher:
+        with progress(Printer(ui_lang or lang or spoken()).text("composing")) as advance:
+            made, notes = teacher.compose(order, advance)
+        pictures = teacher.pictures(made, order.deck)
+    printer = Printer(ui_lang or made[0].recipe.language)
+    print(*made[0].kind.summary(made, printer.language), sep="\n")
+    for note in notes:
+        print_note(note)
+    printer.say("seed", seed=made[0].recipe.seed)
     if out:
         _print(made, pictures, out, names, printer)
     else:
@@ -116,9 +112,10 @@ def print_quiz(
     ui_lang: UiLang = None,
 ) -> None:
     """Write the PDF sheet, a spreadsheet for the answers, and a file of the form for other computers."""
-    with open_gradebook() as gradebook:
-        forms = find_forms(gradebook, form)
-    _print(forms, deck_of(forms, deck), out, _names(pupils), Printer(ui_lang or forms[0].recipe.language))
+    with open_teacher() as teacher:
+        forms = find_forms(teacher.gradebook(), form)
+        pictures = teacher.pictures(forms, source_of(deck))
+    _print(forms, pictures, out, names_in(pupils), Printer(ui_lang or forms[0].recipe.language))
 
 
 @app.command()
@@ -126,7 +123,7 @@ def take(
     form: FormName,
     pupil: Annotated[str | None, typer.Option(metavar="NAME", help="Asked for if left out.")] = None,
     class_name: ClassName = None,
-    again: Annotated[bool, typer.Option("--again", help="Replace this pupil's earlier answers.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="Start afresh, on a blank paper.")] = False,
     plain: Annotated[
         bool, typer.Option("--plain", help="Line by line, for pipes and screen readers.")
     ] = False,
@@ -135,19 +132,23 @@ def take(
 ) -> None:
     """Take a quiz in the terminal. Each word is saved at once; mark them with 'mark --form'."""
     from cli.teaching.desk import Desk
+    from judge.quiz.pupil import Seat
 
-    with open_gradebook(class_name) as gradebook:
+    with open_teacher() as teacher:
+        gradebook = teacher.gradebook(class_name)
         chosen, *others = find_forms(gradebook, form)
         if others:
             raise BadInputError(
                 Message("quiz.error_which_form", forms=", ".join(f.code for f in (chosen, *others)))
             )
-        printer, pictures = Printer(ui_lang or chosen.recipe.language), deck_of([chosen], deck)
+        printer = Printer(ui_lang or chosen.recipe.language)
+        source = source_of(deck)
+        pictures = teacher.pictures([chosen], source)
         if pupil is None and not at_a_terminal():
             raise BadInputError(Message("quiz.error_which_pupil"))
         while not (pupil := pupil or input(printer.text("ask_name")).strip()):
             pass
-        desk = Desk(gradebook, chosen, pictures, pupil, printer, again=again)
+        desk = Desk(Seat(gradebook, chosen, source or chosen.deck, pupil, again=again), pictures, printer)
         try:
             if at_a_terminal() and not plain and os.environ.get("TERM") != "dumb":
                 from cli.teaching.screen import run_screen
@@ -163,12 +164,17 @@ def take(
 
 @app.command()
 def answers(form: FormName, class_name: ClassName = None) -> None:
-    """Print, as CSV, what pupils wrote at this computer, to mark it at another."""
+    """Print, as CSV, the class's latest papers on a form, to mark them at another computer."""
     from cards.exports import write_csv
+    from judge.quiz.papers import as_answers
     from judge.quiz.reports.exports import typed_rows
 
-    with open_gradebook(class_name) as gradebook:
-        written = gradebook.answers(find_forms(gradebook, form))
+    with open_teacher() as teacher:
+        gradebook = teacher.gradebook(class_name)
+        forms = find_forms(gradebook, form)
+        taken = teacher.taken_on(gradebook, forms)
+    codes = {each.code for each in forms}
+    written = as_answers(forms, [paper for each in taken for paper in each.papers if paper.form in codes])
     sys.stdout.buffer.write(write_csv(typed_rows(written.answers)))
 
 
@@ -182,22 +188,17 @@ def repeat(
     model: Model = None,
 ) -> None:
     """Print parallel forms, and say which one each pupil of the class has not had."""
-    from judge.quiz.follow_up import forms_had, forms_to_repeat, next_form
-
-    with open_gradebook(class_name) as gradebook:
+    with open_teacher(model) as teacher:
+        gradebook = teacher.gradebook(class_name)
         taken = find_forms(gradebook, form)
-        pictures = deck_of(taken, deck)
-        fresh = forms_to_repeat(local_judge(model), gradebook, taken, pictures)
-        gradebook.keep_forms(fresh)
-        given: dict[str, str] = {}
-        for name, had in forms_had(gradebook).items():
-            given[name] = next_form(fresh, had, given.values()).code
+        pictures = teacher.pictures(taken, source_of(deck))
+        shared = teacher.repeat(gradebook, taken, pictures)
     printer = Printer(ui_lang or taken[0].recipe.language)
-    for each in fresh:
-        names = [name for name, code in given.items() if code == each.code]
+    has_pupils = any(names for _, names in shared)
+    for each, names in shared:
         if names:
             printer.say("form_for", form=each.code, pupils=", ".join(names))
-        if names or not given:
+        if names or not has_pupils:
             _print([each], pictures, out, names, printer)
 
 
@@ -209,19 +210,16 @@ def practise(
     ui_lang: UiLang = None,
 ) -> None:
     """Print a quiz of the words that the class missed or misspelt when they were last asked."""
-    from judge.quiz.follow_up import practice_form
     from judge.quiz.pupil_names import pupil_key
-    from judge.quiz.reports.progress import attempts
 
-    with open_gradebook(class_name) as gradebook:
+    with open_teacher() as teacher:
+        gradebook = teacher.gradebook(class_name)
         names = [pupil] if pupil else [each.name for each in gradebook.school_class().pupils]
-        histories = [gradebook.results(pupil=pupil_key(name)) for name in names]
-        if not any(histories):
+        results = [result for name in names for result in gradebook.results(pupil=pupil_key(name))]
+        if not results:
             raise NotFoundError(Message("quiz.error_no_results"))
-        rulings = gradebook.rulings()
-        made = practice_form([each for history in histories for each in attempts(history, rulings)])
-        pictures = deck_of([made], None)
-        gradebook.keep_forms([made])
+        made = teacher.practise(gradebook, results)
+        pictures = teacher.pictures([made])
     _print([made], pictures, out, names, Printer(ui_lang or made.recipe.language))
 
 
@@ -229,11 +227,10 @@ def practise(
 def list_units(lang: Lang, ui_lang: UiLang = None) -> None:
     """Show the ready units, and those made in the browser, for 'quiz new --unit'."""
     from judge.language import get_language
-    from judge.quiz.units import Units
 
     printer, language = Printer(ui_lang or lang), get_language(lang).code
-    with open_gradebook() as gradebook:
-        units = Units(gradebook.database, gradebook.owner).all()
+    with open_teacher() as teacher:
+        units = teacher.units.all()
     rows = [
         (
             unit.title[printer.language],
@@ -248,8 +245,8 @@ def list_units(lang: Lang, ui_lang: UiLang = None) -> None:
 def list_forms(ui_lang: UiLang = None) -> None:
     """Show the stored forms."""
     printer = Printer(ui_lang or spoken())
-    with open_gradebook() as gradebook:
-        forms = gradebook.forms()
+    with open_teacher() as teacher:
+        forms = teacher.gradebook().forms()
     rows = []
     for form in forms:
         recipe = form.recipe
@@ -261,66 +258,6 @@ def list_forms(ui_lang: UiLang = None) -> None:
         printer.table("list_header", rows)
     else:
         printer.note("no_forms")
-
-
-def _language_of(deck: Deck, *, naming: bool) -> str:
-    """A deck whose targets are all in one language needs no --lang."""
-    languages = {language for card in deck.cards for language in card.targets} if naming else set()
-    if len(languages) != 1:
-        raise BadInputError(Message("quiz.error_which_language"))
-    return languages.pop()
-
-
-def _naming_forms(
-    gradebook: Gradebook, recipe: Recipe, deck: Deck, source: str, unit: str | None, printer: Printer
-) -> list[Form]:
-    from judge.quiz.kinds.dealing import compose_naming, naming_tasks
-    from judge.quiz.units import Units
-
-    if unit is None:
-        tasks = naming_tasks(deck, recipe.language)
-        if bare := [card.id for card in deck.cards if not card.targets.get(recipe.language)]:
-            printer.note("no_target", count=len(bare), cards=", ".join(bare[:10]) + "…" * (len(bare) > 10))
-    else:
-        tasks = Units(gradebook.database, gradebook.owner).find(unit).tasks(recipe.language, open_deck)
-    made = compose_naming(tasks, recipe, source)
-    gradebook.keep_forms(made)
-    for form in made:
-        printer.say("made_naming", form=form.code, tasks=len(form.tasks), total=len(tasks))
-    return made
-
-
-def _letter_forms(
-    gradebook: Gradebook, recipe: Recipe, deck: Deck, source: str, model: str | None, printer: Printer
-) -> list[Form]:
-    from judge.quiz.forms import ease_gap
-    from judge.quiz.kinds.dealing import compose
-    from judge.quiz.wording import number
-
-    if made := gradebook.made_before(recipe, deck):
-        printer.say("made_before")
-    else:
-        judge = local_judge(model)
-        with progress(printer.text("composing")) as report:
-            made = compose(judge, deck, recipe, deck_source=source, progress=report)
-        gradebook.keep_forms(made, deck)
-    for form in made:
-        ease = number(form.ease, printer.language)
-        printer.say("made", form=form.code, tasks=recipe.tasks, words=recipe.words, ease=ease)
-    if len(made) > 1:
-        printer.say("matched", gap=number(100 * ease_gap(made), printer.language))
-    if ease_gap(made) > _WIDE_GAP:
-        printer.note("badly_matched")
-    return made
-
-
-def _names(pupils: str) -> list[str]:
-    from judge.quiz.sheets.class_list import names_given
-
-    found = names_given(pupils)
-    for note in found.notes:
-        print_note(note)
-    return found.names
 
 
 def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], printer: Printer) -> None:

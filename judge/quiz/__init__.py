@@ -1,6 +1,5 @@
-"""Quizzes: forms, marking, the teacher's decisions and reports. Nothing here touches a terminal.
+"""Quizzes, for the commands and the routes alike. All state is in the database, so any replica can answer.
 
-composing.compose -> Gradebook.keep_forms -> sheet and answer_sheet, or Gradebook.open_paper
-answers.read_answers or papers.as_answers -> marking.mark <-> settling
-report.results_of -> Gradebook.record or Gradebook.compare -> report.build_report -> exports
+`teacher.Teacher` composes, repeats, practises and opens quizzes, and `lesson.Lesson` runs one of them.
+`pupil` writes papers, by token or at the teacher's computer; `results.Results` marks papers or files.
 """

@@ -96,6 +96,12 @@ class SchoolClass:
     def holding(self, pupils: Iterable[Pupil]) -> SchoolClass:
         return replace(self, pupils=tuple(sorted(pupils, key=lambda pupil: fold(pupil.name.casefold()))))
 
+    def doubts_about(self, name: str) -> list[Message]:
+        """What to tell the teacher if this name is about to become a new pupil."""
+        if alike := ", ".join(each.name for each in self.alike(name)):
+            return [Message("quiz.note_who", written=name[:100], pupils=alike)]
+        return [Message("quiz.note_new_pupil", written=name[:100])] if self.listed else []
+
     def identify(self, answers: AnswerSet) -> AnswerSet:
         """The answers under the list's names, with a note on each name that is changed or in doubt."""
         written = {a.pupil.casefold(): a.pupil for a in answers.answers if a.word and a.pupil}
@@ -108,11 +114,8 @@ class SchoolClass:
                 names[key] = pupil.name
                 if " ".join(key.split()) != pupil.name.casefold():
                     notes.append(Message("quiz.note_matched", written=written[key], pupil=pupil.name))
-            elif alike := self.alike(written[key]):
-                others = ", ".join(each.name for each in alike)
-                notes.append(Message("quiz.note_who", written=written[key][:100], pupils=others))
-            elif self.listed:
-                notes.append(Message("quiz.note_new_pupil", written=written[key][:100]))
+            else:
+                notes += self.doubts_about(written[key])
         rows = [replace(row, pupil=names.get(row.pupil.casefold(), row.pupil)) for row in answers.answers]
         return replace(answers, answers=rows, notes=[*answers.notes, *notes])
 

@@ -1,7 +1,6 @@
 """A pupil's own exercise: the tasks that they missed, with instant feedback. No answer is kept."""
 
 import hmac
-import time
 
 from cards import Card
 from judge.errors import BadInputError
@@ -18,14 +17,12 @@ from judge.quiz.quizzes import (
     FindDeck,
     Quiz,
     any_quiz,
-    new_token,
     refusal,
     shown_card,
     shown_tasks,
     unknown,
 )
-from judge.quiz.register import Register
-from judge.quiz.reports.progress import attempts, state_of
+from judge.quiz.reports.progress import state_of
 from judge.quiz.sheets.answers import Answer, AnswerSet
 from judge.referee.local import LocalJudge
 from judge.store import quizzes
@@ -41,34 +38,11 @@ class Exercises:
         self._find_deck = find_deck
         self._judge = judge
 
-    def create(self, owner: str, pupil_id: str) -> tuple[str, str]:
-        """From all of the pupil's results, in place of their earlier exercise. Gives its id and token."""
-        register = Register(self._database, owner)
-        school_class, pupil = register.find_pupil(pupil_id)
-        gradebook = register.gradebook(school_class.name)
-        form = practice_form(attempts(gradebook.results(pupil=pupil_key(pupil.name)), gradebook.rulings()))
-        token = new_token()
-        quiz = Quiz(
-            pupil.id,
-            owner,
-            "",
-            school_class.name,
-            form.deck,
-            (form,),
-            time.time(),
-            hashed(token),
-            exercise=True,
-        )
-        drawable(form.cards(quiz.open_deck(self._find_deck)))
-        with quizzes.writing(self._database, owner) as records:
-            quiz.save(records)
-        return quiz.id, token
-
     def read(self, quiz_id: str, token: str) -> view.Exercise:
         quiz, form = self._find(quiz_id, token)
         deck = quiz.open_deck(self._find_deck)
         tasks = shown_tasks(form, deck, [()] * len(form.tasks))
-        return view.Exercise(form.recipe.language, form.recipe.naming, tasks, deck.credit)
+        return view.Exercise(form.recipe.language, tasks, deck.credit, kind=form.recipe.kind)
 
     def card(self, quiz_id: str, token: str, card_id: str) -> Card:
         quiz, form = self._find(quiz_id, token)
@@ -83,21 +57,16 @@ class Exercises:
             raise BadInputError(Message("quiz.error_bad_task", most=len(form.tasks)), code="bad_task")
         deck = quiz.open_deck(self._find_deck)
         (card,) = drawable([form.cards(deck)[number - 1]])
-        task, recipe = form.tasks[number - 1], form.recipe
+        task = form.tasks[number - 1]
         marker = Marker.of(deck, [form], ui_language=ui_language)
-        if recipe.naming:
-            answers = list(task.targets[recipe.language])
-        else:
-            found = self._judge.suggest(
-                card, recipe.language, letter=task.letter, limit=1, strictness=recipe.strictness
-            )
-            answers = [each.word for each in found]
         row = Answer(0, "pupil", card.id, task.letter, clean(word) if word else "")
         (marked,) = mark(
             self._judge, marker, AnswerSet([row]), quiz.gradebook(self._database).rulings()
         ).marks
         reason = marked.verdict.explained(marker.ui_language) if marked.verdict else marked.problem
-        return view.Feedback(state_of([marked]), reason, answers[0] if answers else "")
+        return view.Feedback(
+            state_of([marked]), reason, form.kind.example(self._judge, card, task, form.recipe)
+        )
 
     def _find(self, quiz_id: str, token: str) -> tuple[Quiz, Form]:
         quiz = any_quiz(self._database, quiz_id)
@@ -111,4 +80,4 @@ class Exercises:
             raise refusal("no_practice")
         gradebook = quiz.gradebook(self._database)
         results = gradebook.results(sitting=quiz.id, pupil=pupil_key(papers[0].pupil))
-        return quiz, practice_form(attempts(results, gradebook.rulings()), like=quiz.recipe)
+        return quiz, practice_form(results, gradebook.rulings(), like=quiz.recipe)

@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from cards import Card
-from cards.deck import digest
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import get_language
 from judge.messages import message
-from judge.protocol import MISSPELT_CODES, Judge, Outcome, Question, Source, Verdict
+from judge.protocol import Judge, Outcome, Question, Source, Verdict
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
 from judge.scoring.forms import plain_word
@@ -59,29 +58,20 @@ class Finding:
     meant_counts: bool = False
     judge: str = ""
 
-    def under(self, rulings: Rulings, language: str, *, naming: bool) -> Self:
-        """As it stands once the teacher has had the last word. No ruling mends a wrong letter."""
+    def ruling(self, rulings: Rulings, language: str) -> bool | None:
+        """The teacher's decision on it, if there is one."""
+        for lemma in self.lemmas:
+            if (self.picture, language, lemma) in rulings:
+                return rulings[self.picture, language, lemma]
+        if any(rulings.get((self.picture, language, lemma)) for lemma in self.other_lemmas):
+            return True
+        return None
 
-        def ruled(lemmas: Sequence[str]) -> list[bool]:
-            keys = ((self.picture, language, lemma) for lemma in lemmas)
-            return [rulings[key] for key in keys if key in rulings]
-
-        if not rulings or self.code == "wrong_letter":
-            return self
-        decisions = ruled(self.lemmas) or [True] * any(ruled(self.other_lemmas))
-        if not decisions:
-            if self.meant and not naming and (on_meant := ruled([get_language(language).lemma(self.meant)])):
-                return replace(self, meant_counts=on_meant[0])
-            return self
-        decided = replace(self, source="human", reason="", meant_counts=False)
-        if decisions[0]:
-            code = "right" if naming else "related"
-            return replace(decided, verdict="accept", probability=1.0, code=code, meant="")
-        if naming:
-            code = {"right": "wrong", "misspelt": "wrong", "synonym": "related"}.get(self.code, self.code)
-        else:
-            code = self.code if self.code in MISSPELT_CODES else "unrelated"
-        return replace(decided, verdict="reject", probability=0.0, code=code)
+    def decided(self, code: str, *, accept: bool) -> Self:
+        decided = replace(self, code=code, source="human", reason="", meant_counts=False)
+        if accept:
+            return replace(decided, verdict="accept", probability=1.0, meant="")
+        return replace(decided, verdict="reject", probability=0.0)
 
     def explained(self, ui_language: str) -> str:
         if self.reason:
@@ -91,39 +81,6 @@ class Finding:
         if self.code == NO_PICTURE:
             return message(ui_language, "quiz.reason_no_picture")
         return message(ui_language, f"quiz.reason_{self.verdict}", word=self.word)
-
-
-def ruling_key(card: Card, word: str, language: str, *, naming: bool) -> tuple[str, str]:
-    """The fingerprint and lemma under which a decision on a cleaned word is kept.
-
-    That milk goes with a cow does not make it the cow's name, so decisions on names are kept apart. They
-    are on the very spelling, or refusing `dogs` would refuse `dog`.
-    """
-    if naming:
-        return digest(ascii((card.fingerprint, card.targets.get(language))).encode()), word
-    tongue = get_language(language)
-    return card.fingerprint, plain_word(tongue.read(word), tongue).lemma
-
-
-def find_all(
-    judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None = None
-) -> dict[Asked, Finding | WordJudgeError]:
-    """Findings for words that must go with their cards and start with their letters."""
-    found: dict[Asked, Finding | WordJudgeError] = {}
-    meant: dict[Asked, Asked] = {}
-    for each, verdict in verdicts_on(judge, marker, asked, progress).items():
-        if isinstance(verdict, WordJudgeError):
-            found[each] = verdict
-            continue
-        found[each] = _finding(each, verdict, marker)
-        if verdict.likely_word and verdict.code == "unknown_word":
-            meant[each] = each._replace(text=verdict.likely_word)
-    on_meant = verdicts_on(judge, marker, list(dict.fromkeys(meant.values())))
-    for each, likely_word in meant.items():
-        finding, verdict = found[each], on_meant[likely_word]
-        if isinstance(finding, Finding) and isinstance(verdict, Verdict):
-            found[each] = replace(finding, meant_counts=verdict.verdict == "accept")
-    return found
 
 
 def verdicts_on(
@@ -179,30 +136,4 @@ def _unseen(asked: Asked, marker: Marker) -> Verdict:
         source="rule",
         strictness=marker.strictness,
         judge="",
-    )
-
-
-def _finding(asked: Asked, verdict: Verdict, marker: Marker) -> Finding:
-    readings = (
-        get_language(marker.language).read(asked.text, asked.letter or None, marker.exact_spelling).words
-    )
-    _, shown = ruling_key(asked.card, verdict.word, marker.language, naming=False)
-    own = [lemma for word in readings if word.text in (verdict.word, asked.text) for lemma in word.lemmas]
-    lemmas = tuple(dict.fromkeys([shown, verdict.lemma, *own]))
-    return Finding(
-        card=asked.card.id,
-        letter=asked.letter,
-        text=asked.text,
-        word=verdict.word,
-        lemma=verdict.lemma,
-        verdict=verdict.verdict,
-        code=verdict.code,
-        picture=asked.card.fingerprint,
-        lemmas=lemmas,
-        other_lemmas=tuple(lemma for word in readings for lemma in word.lemmas if lemma not in lemmas),
-        probability=verdict.probability,
-        source=verdict.source,
-        reason=verdict.reason,
-        meant=verdict.likely_word or "",
-        judge=verdict.judge,
     )

@@ -8,32 +8,28 @@ from dataclasses import replace
 from cards import Deck
 from judge.errors import RefusedError
 from judge.messages import Message
-from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
-from judge.quiz.gradebook import Gradebook
-from judge.quiz.kinds.dealing import compose_parallel
-from judge.quiz.reports.progress import Attempt
-from judge.referee.local import LocalJudge
-from judge.store import quizzes
+from judge.quiz.findings import Rulings
+from judge.quiz.forms import MAX_TASKS, VARIANTS, Form, Recipe, Task, family_of, kind_named
+from judge.quiz.history import Result, by_pupil, when
+from judge.quiz.kinds.kind import GetJudge
+from judge.quiz.reports.progress import attempts
 
 
-def forms_had(gradebook: Gradebook) -> dict[str, set[str]]:
-    """The codes of the forms that each pupil of the class has written on."""
-    with quizzes.reading(gradebook.database, gradebook.owner) as records:
-        pupils = gradebook.school_class(records).pupils
-        return {pupil.name: gradebook.forms_had(records, pupil.name) for pupil in pupils}
-
-
-def forms_to_repeat(judge: LocalJudge, gradebook: Gradebook, taken: Sequence[Form], deck: Deck) -> list[Form]:
-    """Forms parallel to those `taken`, among which each pupil has one that is new to them."""
-    stored = [form for form in gradebook.forms() if form.series == taken[0].series]
-    series = sorted(
-        {form.code: form for form in (*stored, *taken)}.values(), key=lambda f: bool(f.parallel_to)
-    )
-    codes = {form.code for form in series}
+def forms_to_repeat(
+    judge: GetJudge, deck: Deck, taken: Sequence[Form], stored: Sequence[Form], had: Iterable[set[str]]
+) -> list[Form]:
+    """Forms parallel to those `taken`, with a new one for each pupil. `had` holds each pupil's codes."""
+    by_code = {form.code: form for form in (*stored, *taken) if form.series == taken[0].series}
+    series = sorted(by_code.values(), key=lambda form: bool(form.parallel_to))
+    codes = set(by_code)
     # Where nothing says who had which, everybody may have had any that was handed out.
-    had = [own & codes for own in forms_had(gradebook).values() if own & codes] or [{f.code for f in taken}]
-    fresh = [form for form in series if not all(form.code in own for own in had)]
-    return [compose_parallel(judge, deck, series)] if codes in had else fresh
+    used = [own & codes for own in had if own & codes] or [{form.code for form in taken}]
+    if codes not in used:
+        return [form for form in series if not all(form.code in own for own in used)]
+    first = series[0]
+    recipe = replace(first.recipe, seed=first.recipe.seed + len(series), variants=1)
+    (form,) = family_of(recipe, [first.kind.parallel(judge, deck, recipe, series)], first.deck, first.judge)
+    return [replace(form, variant=VARIANTS[len(series) % len(VARIANTS)], parallel_to=first.series)]
 
 
 def next_form(forms: Sequence[Form], had: Collection[str], given: Iterable[str]) -> Form:
@@ -42,24 +38,28 @@ def next_form(forms: Sequence[Form], had: Collection[str], given: Iterable[str])
     return min(forms, key=lambda form: (form.code in had, uses[form.code]))
 
 
-def practice_form(attempts: Sequence[Attempt], like: Recipe | None = None) -> Form:
+def practice_form(results: Sequence[Result], rulings: Rulings, like: Recipe | None = None) -> Form:
     """The tasks that were missed or misspelt, those missed most first, of the kind that was missed last."""
-    missed = [a for a in attempts if a.state in ("missed", "misspelt") and (a.result.naming or a.task.letter)]
+    missed = [
+        each
+        for history in by_pupil(results).values()
+        for each in attempts(history, rulings)
+        if each.state in ("missed", "misspelt")
+        and kind_named(each.result.kind).can_ask(each.task, each.result.sitting.language)
+    ]
     if not missed:
         raise RefusedError(Message("quiz.error_nothing_missed"), code="nothing_missed")
-    last = max(missed, key=lambda each: (each.result.sitting.date, each.result.sitting.order))
-    kind = (last.result.sitting.language, last.result.naming)
-    missed = [each for each in missed if (each.result.sitting.language, each.result.naming) == kind]
+    last = max((each.result for each in missed), key=lambda result: when(result.sitting))
+    language = last.sitting.language
+    missed = [a for a in missed if (a.result.sitting.language, a.result.kind) == (language, last.kind)]
     by_key = {each.key: each.task for each in missed}
     tasks: list[Task] = []
     for key, _ in Counter(each.key for each in missed).most_common(MAX_TASKS):
         task = by_key[key]
         # Two decks may each have a picture of one name.
-        if any(
-            each.card == task.card and (last.result.naming or each.fingerprint != task.fingerprint)
-            for each in tasks
-        ):
+        namesakes = (each for each in tasks if each.card == task.card)
+        if any((each.fingerprint, each.targets) != (task.fingerprint, task.targets) for each in namesakes):
             task = replace(task, card=f"{task.card}-{len(tasks) + 1}")
         tasks.append(task)
-    recipe = like or Recipe(kind[0], seed=0, words=1, naming=kind[1], hints=any(t.letter for t in tasks))
-    return family_of(replace(recipe, seed=secrets.randbelow(10**9)), [tasks], last.result.deck)[0]
+    recipe = like or Recipe(language, seed=0, words=1, kind=last.kind, hints=any(t.letter for t in tasks))
+    return family_of(replace(recipe, seed=secrets.randbelow(10**9)), [tasks], last.deck)[0]

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from cards import Card, Deck, UnknownCardError
 from cards.builtin.art import art_card
-from judge.documents import Format
+from judge.documents import Data, Format
 from judge.errors import BadInputError, NotFoundError, own_errors
 from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Strictness
 from judge.referee.hearing import check_strictness
 
+if TYPE_CHECKING:
+    from judge.quiz.kinds.kind import Kind
+
+DEFAULT_KIND = "letters"
 VARIANTS = "ABCD"
 MAX_TASKS, MAX_WORDS, MAX_SECONDS = 40, 20, 4 * 3600
 # A code is copied from paper, so it has no 0, O, 1, I, L or 5; nor E, which Excel reads as an exponent.
@@ -28,15 +32,34 @@ _CODED = (
 )  # fmt: skip
 
 
-def quiz_format(name: str) -> Format:
-    return Format(name, damaged="bad_quiz", too_new="quiz_too_new")
+def quiz_format(name: str, *upgrades: Callable[[Data], Data]) -> Format:
+    """Each of the `upgrades` leads to the next version, from version 1 on."""
+    steps = dict(enumerate(upgrades, 1))
+    return Format(name, len(steps) + 1, steps, damaged="bad_quiz", too_new="quiz_too_new")
+
+
+def with_kind(old: Data) -> Data:
+    """Version 1 of a recipe or a result knew two kinds, and told them apart by a flag."""
+    return old | {"kind": "naming" if old.get("naming") is True else "letters"}
+
+
+def form_with_kind(old: Data) -> Data:
+    return old | {"recipe": with_kind(dict(old["recipe"]))}
+
+
+def kind_named(name: str) -> Kind:
+    from judge.quiz.kinds import KINDS  # The kinds make and mark forms, so they import this module.
+
+    if name not in KINDS:
+        raise BadInputError(Message("errors.newer_release"), code="quiz_too_new")
+    return KINDS[name]
 
 
 @dataclass(frozen=True)
 class Recipe:
     """What a teacher asks for. `words` is the most for one card; `seconds` is for the whole form.
 
-    A `naming` quiz asks for each picture's target word, with its first letter if there are `hints`.
+    With `hints`, a picture to be named comes with its word's first letter.
     """
 
     language: str
@@ -48,7 +71,7 @@ class Recipe:
     letters: tuple[str, ...] = ()
     strictness: Strictness = "normal"
     exact_spelling: bool = False
-    naming: bool = False
+    kind: str = DEFAULT_KIND
     hints: bool = False
 
     def __post_init__(self) -> None:
@@ -66,7 +89,7 @@ class Recipe:
     @property
     def coded(self) -> dict[str, object]:
         """What a form's code is made from."""
-        return {name: getattr(self, name) for name in _CODED + ("naming", "hints") * self.naming}
+        return {name: getattr(self, name) for name in _CODED} | kind_named(self.kind).coded(self)
 
     def key(self, deck: Deck) -> str:
         """The same for the same request, whatever the judge knows."""
@@ -75,7 +98,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Task:
-    """`ease` is the score expected of a model pupil; see `composing.expected_score`.
+    """`ease` is the score expected of a model pupil; see `kinds.dealing.expected_score`.
 
     A naming task has `targets`, the right answers by language, and a `letter` only as a hint. Its picture
     is from the form's deck, unless it names a piece of the built-in `art` or another `deck`.
@@ -121,7 +144,7 @@ class Form:
     A form that was made later, to match an earlier family, is `parallel_to` it.
     """
 
-    FORMAT: ClassVar = quiz_format("form")
+    FORMAT: ClassVar = quiz_format("form", form_with_kind)
 
     family: str
     variant: str
@@ -133,16 +156,18 @@ class Form:
 
     def __post_init__(self) -> None:
         recipe = self.recipe
-        letters = (*get_language(recipe.language).alphabet, *[""] * recipe.naming)
         if not (
             len(self.family) == _CODE_LENGTH
             and set(self.family) <= set(CODE_SIGNS)
             and self.variant in tuple(VARIANTS)
             and len(self.tasks) == recipe.tasks
-            and all(task.letter in letters and task.ease >= 0 for task in self.tasks)
-            and all(bool(task.targets.get(recipe.language)) == recipe.naming for task in self.tasks)
+            and all(task.ease >= 0 and self.kind.can_ask(task, recipe.language) for task in self.tasks)
         ):
             raise BadInputError(Message("quiz.error_damaged_form"), code="bad_quiz")
+
+    @property
+    def kind(self) -> Kind:
+        return kind_named(self.recipe.kind)
 
     @property
     def code(self) -> str:
@@ -187,7 +212,7 @@ def family_code(recipe: Recipe, variants: Sequence[Sequence[Task]]) -> str:
         recipe.coded,
         [[(task.fingerprint, task.letter) for task in tasks] for tasks in variants],
     ]
-    if recipe.naming:
+    if any(task.targets for task in variants[0]):
         content.append([(task.card, dict(task.targets)) for task in variants[0]])
     return "".join(CODE_SIGNS[byte % len(CODE_SIGNS)] for byte in _digest(content)[:_CODE_LENGTH])
 

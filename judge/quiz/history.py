@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from judge.messages import DEFAULT_LANGUAGE
 from judge.quiz.findings import Finding, Rulings
-from judge.quiz.forms import Task, quiz_format
+from judge.quiz.forms import DEFAULT_KIND, Task, kind_named, quiz_format, with_kind
 from judge.quiz.grading import Grade, Grading
 from judge.quiz.marking import Mark, under_rulings
 from judge.quiz.pictures import StandIn
@@ -43,7 +43,7 @@ class Result:
     not `matched` waits for the teacher to say whose it is, and is in nobody's history.
     """
 
-    FORMAT: ClassVar = quiz_format("result")
+    FORMAT: ClassVar = quiz_format("result", with_kind)
 
     sitting: Sitting
     pupil: str
@@ -57,21 +57,24 @@ class Result:
     forms: tuple[str, ...] = ()
     deck: str = ""
     lines: int | None = None
-    naming: bool = False
+    kind: str = DEFAULT_KIND
     grading: Grading = field(default_factory=Grading)
     matched: bool = True
 
     @property
+    def known(self) -> int:
+        return int(self.measures.get("known", self.measures["valid"]))
+
+    @property
     def grade(self) -> Grade:
-        valid = self.measures["valid"]
-        return self.grading.grade(valid=valid, known=self.measures.get("known", valid), lines=self.lines)
+        return self.grading.grade(valid=self.measures["valid"], known=self.known, lines=self.lines)
 
     def marks(self, rulings: Rulings) -> list[Mark]:
         cards = {task.card: StandIn.of(task, self.deck) for task in self.tasks}
         marks = [
             Mark(
                 Answer(0, self.pupil, found.card, found.letter, found.text),
-                Place(self.pupil, cards[found.card], found.letter or None, "", self.naming),
+                Place(self.pupil, cards[found.card], found.letter or None, "", kind_named(self.kind)),
                 found,
             )
             for found in self.findings
@@ -100,7 +103,7 @@ def same_sitting(
     same_source = set()
     named = set()
     for old in stored:
-        if (old.sitting.language, old.naming) != (new[0].sitting.language, new[0].naming):
+        if (old.sitting.language, old.kind) != (new[0].sitting.language, new[0].kind):
             continue
         if name and old.sitting.name.casefold() == name.casefold():
             named.add(old.sitting)
@@ -127,26 +130,35 @@ def same_sitting(
 def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dict[str, Result]:
     """Each pupil's last earlier result of the same kind and language, by `pupil_key`.
 
-    In a naming quiz, the last one on the same words comes before any other.
+    Where the kind asks for it, the last one on the same tasks comes before any other.
     """
     now = {result.pupil.casefold(): result for result in results if result.matched}
-    found: dict[str, list[Result]] = {}
+    found: dict[str, Result] = {}
+
+    def fitness(old: Result) -> tuple[object, ...]:
+        same_tasks = old.conditions == now[old.pupil.casefold()].conditions
+        return same_tasks and kind_named(old.kind).compares_same_tasks, when(old.sitting)
+
     for old in stored:
-        new = now.get(old.pupil.casefold())
+        key = old.pupil.casefold()
+        new = now.get(key)
         if (
             new
             and old.matched
-            and (old.sitting.language, old.naming) == (new.sitting.language, new.naming)
+            and (old.sitting.language, old.kind) == (new.sitting.language, new.kind)
             and old.sitting.id != new.sitting.id
             and when(old.sitting) < when(new.sitting)
         ):
-            found.setdefault(old.pupil.casefold(), []).append(old)
-    return {
-        key: max(
-            own, key=lambda old: (old.naming and old.conditions == now[key].conditions, when(old.sitting))
-        )
-        for key, own in found.items()
-    }
+            found[key] = max(found.get(key, old), old, key=fitness)
+    return found
+
+
+def by_pupil(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """By `pupil_key`, each pupil's in the order given."""
+    found: dict[str, list[Result]] = {}
+    for result in results:
+        found.setdefault(result.pupil.casefold(), []).append(result)
+    return found
 
 
 def when(sitting: Sitting) -> tuple[str, int]:

@@ -7,9 +7,8 @@ from cards.spreadsheet import fold
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import message
-from judge.protocol import MISSPELT_CODES, SLIP_CODES, Judge
-from judge.quiz.findings import NO_PICTURE, Asked, Finding, Progress, Rulings, find_all
-from judge.quiz.kinds.names import find_names
+from judge.protocol import MISSPELT_CODES, Judge
+from judge.quiz.findings import NO_PICTURE, Asked, Finding, Progress, Rulings
 from judge.quiz.placing import Marker, Place, Placer
 from judge.quiz.sheets.answers import Answer, AnswerSet, split_at_spaces
 
@@ -60,12 +59,11 @@ def mark(
 ) -> Marking:
     """`kept` are the findings of an earlier marking, which stand even if the judge has since changed."""
     placer = Placer(marker, answers.answers)
-    if not marker.naming:
+    if marker.kind.letter_binds:
         answers = split_at_spaces(answers, get_language(marker.language), placer.letter_of)
     marks = [_placed(placer, answer, marker) for answer in answers.answers]
     asked = [_asked(each) for each in marks]
-    find = find_names if marker.naming else find_all
-    findings = find(judge, marker, list(dict.fromkeys(filter(None, asked))), progress)
+    findings = marker.kind.find(judge, marker, list(dict.fromkeys(filter(None, asked))), progress)
     earlier = {(each.card, each.letter, each.text): each for each in kept if each.code != NO_PICTURE}
     rows_of: dict[str, list[int]] = {}
     for index, (each, key) in enumerate(zip(marks, asked, strict=True)):
@@ -90,18 +88,10 @@ def mark(
 
 def under_rulings(marks: Sequence[Mark], rulings: Rulings, language: str, ui_language: str) -> list[Mark]:
     """One pupil's marks, in the order written, each with its verdict. It needs no judge and no picture."""
-    used = _UsedWords(language, ui_language)
-    marked = []
-    for each in marks:
-        if each.place and each.found:
-            verdict = each.found.under(rulings, language, naming=each.place.naming)
-            each = replace(each, verdict=verdict if each.place.naming else used.checked(verdict))
-        marked.append(each)
-    for index, each in enumerate(marked):
-        if each.place and not each.place.naming and each.verdict and each.verdict.meant_counts:
-            is_new = used.claim(get_language(language).lemma(each.verdict.meant), each.verdict.meant)
-            marked[index] = replace(each, verdict=replace(each.verdict, meant_counts=is_new))
-    return marked
+    written = [each.found for each in marks if each.found]
+    kind = next((each.place.kind for each in marks if each.place), None)
+    verdicts = iter(kind.mark(written, rulings, language, ui_language) if kind else ())
+    return [replace(each, verdict=next(verdicts)) if each.found else each for each in marks]
 
 
 def _as_kept(found: Finding, earlier: dict[tuple[str, str, str], Finding]) -> Finding:
@@ -136,41 +126,6 @@ def _asked(each: Mark) -> Asked | None:
         return None
 
 
-class _UsedWords:
-    """One pupil's words so far. As in the game (R8, D8), only a word that counted is used up."""
-
-    def __init__(self, language: str, ui_language: str) -> None:
-        self._keys = get_language(language).repeat_keys
-        self._ui_language = ui_language
-        self._counted: dict[str, str] = {}
-        self._waiting: dict[tuple[str, str], str] = {}
-
-    def checked(self, verdict: Finding) -> Finding:
-        if verdict.code in SLIP_CODES:
-            return verdict
-        case = (verdict.card, max(sorted(self._keys(verdict.lemma)), key=len, default=""))
-        if first := self._earlier(verdict.lemma) or self._waiting.get(case):
-            reason = message(self._ui_language, "quiz.repeated", earlier=first)
-            return replace(
-                verdict, verdict="reject", probability=0.0, code="repeated", reason=reason, source="rule"
-            )
-        if verdict.verdict == "accept":
-            self.claim(verdict.lemma, verdict.word)
-        elif verdict.verdict == "unsure":
-            self._waiting[case] = verdict.word
-        return verdict
-
-    def claim(self, lemma: str, word: str) -> bool:
-        """Use a word up. False if it was used up already."""
-        if self._earlier(lemma):
-            return False
-        self._counted |= dict.fromkeys(self._keys(lemma), word)
-        return True
-
-    def _earlier(self, lemma: str) -> str | None:
-        return next(filter(None, map(self._counted.get, sorted(self._keys(lemma)))), None)
-
-
 def _notes(
     marker: Marker, answers: AnswerSet, pupils: dict[str, list[Mark]], absent: Sequence[str]
 ) -> Iterable[str]:
@@ -183,7 +138,9 @@ def _notes(
         yield message(ui_language, "quiz.note_unknown_form")
     if absent:
         yield message(ui_language, "quiz.note_absent", count=len(absent))
-    if not marker.naming and any(m.place and not m.place.letter for own in pupils.values() for m in own):
+    if marker.kind.letter_binds and any(
+        m.place and not m.place.letter for own in pupils.values() for m in own
+    ):
         yield message(ui_language, "quiz.note_no_letters")
     alike: dict[str, str] = {}
     for name in pupils:

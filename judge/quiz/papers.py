@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from judge.errors import BadInputError, RefusedError
+from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH
 from judge.messages import Message
+from judge.quiz.classes import new_id
 from judge.quiz.forms import Form, quiz_format
 from judge.quiz.sheets.answers import Answer, AnswerSet
 
@@ -35,7 +36,7 @@ class Edit:
 class Paper:
     """`words` holds a list for each task. The clock runs from `started`, also while the pupil is away.
 
-    A paper in a browser has an `id`, and belongs to whoever holds the token with `token_hash`. Its
+    In a browser it belongs to whoever holds the token with `token_hash`; one from a terminal has none. Its
     `former_tokens` say when each device that it has left came back with its last words. `typed` is the
     name that the pupil gave; until that is `matched` to the class's list, the paper is nobody's.
     `late` edits wait for the teacher, and `left` ones were turned down. `seen` is the device's last sign
@@ -64,7 +65,7 @@ class Paper:
 
     @classmethod
     def blank(cls, form: Form, pupil: str, now: float) -> Paper:
-        return cls(form.code, pupil, now, ((),) * len(form.tasks))
+        return cls(form.code, pupil, now, ((),) * len(form.tasks), id=new_id())
 
     @property
     def count(self) -> int:
@@ -81,15 +82,6 @@ class Paper:
     def is_open(self, form: Form, now: float) -> bool:
         return not self.handed_in and self.seconds_left(form, now) != 0
 
-    def written(self, form: Form, task: int, words: Sequence[str], now: float) -> Paper:
-        """With these words for a task (counted from 0) in place of the old, so a retry is harmless."""
-        if not self.is_open(form, now - GRACE_SECONDS):
-            raise RefusedError(Message("quiz.error_paper_closed"), code="paper_closed")
-        kept = tuple(filter(None, (self._checked(task, word) for word in words or [""])))
-        if len(kept) > form.recipe.words:
-            raise _too_many(form)
-        return self._with(task, kept)
-
     def edited(self, form: Form, edits: Iterable[Edit], *, in_time: bool) -> Paper:
         """No word is dropped: one that is not `in_time`, or finds its card full, waits for the teacher."""
         paper = self
@@ -97,7 +89,8 @@ class Paper:
             if not edit.id or edit.id not in self.edit_ids:
                 paper = paper._edited(form, replace(edit, word=self._checked(edit.task, edit.word)), in_time)
         if len(paper.late) + len(paper.left) > _LATE_PER_LINE * form.recipe.words * len(form.tasks):
-            raise _too_many(form)
+            problem = Message("quiz.error_too_many_words", most=form.recipe.words)
+            raise BadInputError(problem, code="too_many_words")
         return paper
 
     def settled(self, form: Form, edits: Sequence[Edit], *, take: bool) -> Paper:
@@ -117,7 +110,7 @@ class Paper:
         return paper
 
     def held_by(self, token_hash: str) -> Paper:
-        """On another device, or with no hash on none. The one before may still deliver its last words."""
+        """On another device. The one before may still deliver its last words."""
         if token_hash == self.token_hash:
             return self
         former = [*self.former_tokens.items(), *[(self.token_hash, None)] * bool(self.token_hash)]
@@ -153,10 +146,6 @@ class Paper:
 
     def _with(self, task: int, words: Sequence[str]) -> Paper:
         return replace(self, words=(*self.words[:task], tuple(words), *self.words[task + 1 :]))
-
-
-def _too_many(form: Form) -> BadInputError:
-    return BadInputError(Message("quiz.error_too_many_words", most=form.recipe.words), code="too_many_words")
 
 
 def as_answers(forms: Sequence[Form], papers: Iterable[Paper]) -> AnswerSet:

@@ -1,11 +1,13 @@
 """Finding the pupil, card and letter that a row of answers is about."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePath
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from cards import Card, Deck
 from cards.deck import id_key, number_in
@@ -15,10 +17,13 @@ from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE, Message
 from judge.protocol import Strictness
-from judge.quiz.forms import Form, Recipe
+from judge.quiz.forms import DEFAULT_KIND, Form, Recipe, kind_named
 from judge.quiz.grading import Grading
 from judge.quiz.pupil_names import MAX_NAME, pupil_key, pupil_name
 from judge.quiz.sheets.answers import Answer
+
+if TYPE_CHECKING:
+    from judge.quiz.kinds.kind import Kind
 
 
 @dataclass(frozen=True)
@@ -34,13 +39,15 @@ class Marker:
     grading: Grading = field(default_factory=Grading)
 
     @property
-    def naming(self) -> bool:
-        return any(form.recipe.naming for form in self.forms)
+    def kind(self) -> Kind:
+        return self.forms[0].kind if self.forms else kind_named(DEFAULT_KIND)
 
     @property
-    def finder(self) -> "CardFinder":
-        """Finds any card that may be answered."""
-        return CardFinder(self.forms[0].cards(self.deck)) if self.naming else DeckFinder(self.deck)
+    def finder(self) -> CardFinder:
+        """Finds any card that may be answered. One with targets is known only to its form."""
+        if self.forms and self.forms[0].tasks[0].targets:
+            return CardFinder(self.forms[0].cards(self.deck))
+        return DeckFinder(self.deck)
 
     @classmethod
     def of(
@@ -60,7 +67,7 @@ class Marker:
         language = get_language(language or forms[0].recipe.language).code
         if any(form.recipe.language != language for form in forms):
             raise BadInputError(Message("quiz.error_other_language", language=language))
-        if len({form.recipe.naming for form in forms}) > 1:
+        if len({form.kind for form in forms}) > 1:
             raise BadInputError(Message("quiz.error_two_kinds"))
         recipe = forms[0].recipe if forms else Recipe(language, seed=0)
         return cls(
@@ -80,7 +87,7 @@ class Place:
     card: Card
     letter: str | None
     form: str
-    naming: bool = False
+    kind: Kind
 
 
 class CardFinder:
@@ -138,7 +145,7 @@ def _bare(number: str) -> str:
 class Placer:
     def __init__(self, marker: Marker, answers: Sequence[Answer]) -> None:
         self._marker = marker
-        self._language = get_language(marker.language)
+        self._kind = marker.kind
         self._forms = {fold(form.code): form for form in marker.forms}
         self._cards = {form.code: form.cards(marker.deck) for form in marker.forms}
         self._finders = {code: CardFinder(cards) for code, cards in self._cards.items()}
@@ -146,7 +153,7 @@ class Placer:
         self._lettered = {answer.file for answer in answers if answer.letter}
         self._names: dict[str, str] = {}
         self._written: Counter[Place] = Counter()
-        self._tile = cache(self._language.tile)
+        self._tile = cache(get_language(marker.language).tile)
 
     def place(self, answer: Answer) -> Place:
         """Raises `BadInputError`. Call it once for each answer, in order."""
@@ -179,15 +186,15 @@ class Placer:
         if form is None:
             if letter is None and answer.file in self._lettered:
                 raise self._bad("no_letter")
-            return Place(pupil, card, letter, "")
+            return Place(pupil, card, letter, "", self._kind)
         number = finder.number(answer.card)
         tasks = enumerate(zip(form.tasks, self._cards[form.code], strict=True), 1)
         letters = [task.letter for place, (task, own) in tasks if own is card and number in (None, place)]
-        if form.recipe.naming:
+        if not self._kind.letter_binds:
             letter = None  # It was only a hint.
         if letter not in letters and (letter or len(letters) > 1):
             raise self._bad("other_letter", card=card.id, letters=", ".join(letters))
-        return Place(pupil, card, letter or letters[0] or None, form.code, form.recipe.naming)
+        return Place(pupil, card, letter or letters[0] or None, form.code, self._kind)
 
     def _pupil(self, answer: Answer) -> str:
         try:

@@ -1,4 +1,4 @@
-"""What a quiz's tokens allow: the join token begins a paper, and a paper's token writes on that one."""
+"""Writing a paper. A join token begins one, and a paper's token writes on it; a `Seat` needs neither."""
 
 import base64
 import hmac
@@ -8,11 +8,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cards import Card, Deck
+from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
-from judge.quiz.classes import SchoolClass, new_id, plain_code
+from judge.messages import Message
+from judge.quiz.classes import SchoolClass, plain_code
 from judge.quiz.follow_up import next_form
 from judge.quiz.forms import Form
-from judge.quiz.papers import GRACE_SECONDS, Edit, Paper
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.papers import Edit, Paper
 from judge.quiz.pictures import drawable
 from judge.quiz.pupil_names import pupil_key, pupil_name
 from judge.quiz.quizzes import (
@@ -20,7 +23,8 @@ from judge.quiz.quizzes import (
     FindDeck,
     Quiz,
     any_quiz,
-    load_quiz,
+    changing,
+    quizzes_on,
     refusal,
     shown_card,
     shown_tasks,
@@ -28,7 +32,7 @@ from judge.quiz.quizzes import (
     unmatched,
 )
 from judge.quiz.sheets.word_lists import split_answers
-from judge.quiz.view import Delivery, NewPaper, PupilPaper, QuizInfo
+from judge.quiz.view import Delivery, NewPaper, PaperStatus, PupilPaper, QuizInfo
 from judge.store import quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
@@ -62,8 +66,7 @@ class Pupils:
         for form in quiz.forms:
             drawable(form.cards(deck))
         token = _paper_token(join_token, code or name.casefold(), request_id)
-        with quizzes.writing(self._database, quiz.owner, quiz.id) as records:
-            quiz = load_quiz(records, quiz_id)
+        with changing(self._database, quiz.owner, quiz_id) as (records, quiz):
             if quiz.closed:
                 raise refusal("quiz_closed")
             door = _Door(self._database, records, quiz, self.clock() + LOADING_SECONDS * wait)
@@ -83,20 +86,8 @@ class Pupils:
     def start(self, quiz_id: str, token: str) -> PupilPaper:
         return self._change(quiz_id, token, lambda _, paper: paper)
 
-    def write(self, quiz_id: str, token: str, number: int, words: Sequence[str]) -> PupilPaper:
-        def written(quiz: Quiz, paper: Paper) -> Paper:
-            if quiz.closed:
-                raise refusal("quiz_closed")
-            return paper.written(quiz.form_of(paper), number - 1, words, self.clock())
-
-        return self._change(quiz_id, token, written)
-
     def hand_in(self, quiz_id: str, token: str) -> PupilPaper:
-        def handed_in(quiz: Quiz, paper: Paper) -> Paper:
-            writing = quiz.standing(paper, self.clock())[0] == "writing"
-            return replace(paper, handed_in=True) if writing else paper
-
-        return self._change(quiz_id, token, handed_in)
+        return self._change(quiz_id, token, lambda quiz, paper: quiz.handed_in(paper, self.clock()))
 
     def edit(self, quiz_id: str, token: str, edits: Sequence[Edit]) -> Delivery:
         """Taken at any time, and from a device that the paper has left. With no edits, a sign of life."""
@@ -107,8 +98,7 @@ class Pupils:
         # Splitting may load a dictionary, which the class must not wait for.
         edits = [single for edit in edits for single in _one_by_one(edit, quiz.form_of(paper))]
         if edits or (paper.token_hash == token_hash and self._is_news(quiz, paper)):
-            with quizzes.writing(self._database, quiz.owner, quiz.id) as records:
-                quiz = load_quiz(records, quiz_id)
+            with changing(self._database, quiz.owner, quiz_id) as (records, quiz):
                 paper = self._edited(quiz, _paper_once_held(records, quiz, token_hash), token_hash, edits)
                 quiz.save_paper(records, paper)
         if paper.token_hash != token_hash:
@@ -118,7 +108,7 @@ class Pupils:
     def _edited(self, quiz: Quiz, paper: Paper, token_hash: str, edits: Sequence[Edit]) -> Paper:
         form = quiz.form_of(paper)
         now = self.clock()
-        in_time = not quiz.closed and paper.is_open(form, now - GRACE_SECONDS)
+        in_time = quiz.in_time(paper, now)
         if paper.token_hash == token_hash:
             paper = replace(paper, seen=now, started=min(paper.started, now) if edits else paper.started)
             return paper.edited(form, edits, in_time=in_time)
@@ -134,8 +124,7 @@ class Pupils:
 
     def _change(self, quiz_id: str, token: str, change: Callable[[Quiz, Paper], Paper]) -> PupilPaper:
         owner = any_quiz(self._database, quiz_id).owner
-        with quizzes.writing(self._database, owner, quiz_id) as records:
-            quiz = load_quiz(records, quiz_id)
+        with changing(self._database, owner, quiz_id) as (records, quiz):
             paper = _paper_of(records, quiz, hashed(token))
             now = self.clock()
             paper = change(quiz, replace(paper, started=min(paper.started, now), seen=now))
@@ -158,6 +147,94 @@ class Pupils:
         status, left = quiz.standing(paper, self.clock())
         late = sum(not edit.remove for edit in paper.late)
         return PupilPaper(quiz.info, paper.typed or paper.pupil, status, left, tasks, deck.credit, late)
+
+
+class Seat:
+    """A pupil at the teacher's own computer, who writes in the class's latest quiz on the form.
+
+    `deck` is where its pictures are, for a quiz that has to be opened first. With `again`, they start afresh.
+    """
+
+    def __init__(
+        self,
+        gradebook: Gradebook,
+        form: Form,
+        deck: str,
+        name: str,
+        *,
+        again: bool = False,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.form = form
+        self.name = pupil_name(name)
+        self.paper: Paper | None = None
+        self._gradebook = gradebook
+        self._deck = deck
+        self._again = again
+        self._clock = clock
+        with gradebook.reading() as records:
+            self._quiz, held = self._find(records)
+        if held and not held.is_open(form, clock()):
+            raise BadInputError(Message("quiz.taken_already", pupil=held.pupil, form=form.code))
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.paper.seconds_left(self.form, self._clock()) if self.paper else None
+
+    @property
+    def status(self) -> PaperStatus | None:
+        """None before the paper is begun."""
+        if self.paper and self.seconds_left == 0:
+            with self._gradebook.reading() as records:  # The teacher may have given more time.
+                self.paper = self._own(records)
+        return self._quiz.standing(self.paper, self._clock())[0] if self.paper else None
+
+    def begin(self) -> Paper:
+        """The paper as it was left, or a new one whose clock starts now."""
+        with self._gradebook.writing() as records:
+            records.lock_quizzes(quiz.id for quiz in quizzes_on(records, self._gradebook, self.form)[:1])
+            self._quiz, held = self._find(records)
+            paper = held or Paper.blank(self.form, self.name, self._clock())
+            self._quiz.save(records)
+            self._quiz.save_paper(records, paper)
+        self.paper = paper
+        return paper
+
+    def edit(self, edits: Sequence[Edit]) -> None:
+        now = self._clock()
+        self._change(lambda quiz, paper: paper.edited(self.form, edits, in_time=quiz.in_time(paper, now)))
+
+    def hand_in(self) -> None:
+        self._change(lambda quiz, paper: quiz.handed_in(paper, self._clock()))
+
+    def _find(self, records: Records) -> tuple[Quiz, Paper | None]:
+        """The quiz to write in, and the paper to go on with. Work that has been marked is never replaced."""
+        fresh = Quiz.new(self._gradebook, [self.form], self._deck)
+        quiz = next(iter(quizzes_on(records, self._gradebook, self.form)), fresh)
+        papers = {paper.pupil.casefold(): paper for paper in quiz.papers(records)}
+        listed = self._gradebook.school_class(records).match(self.name)
+        if listed and self.name.casefold() not in papers:
+            self.name = listed.name
+        held = papers.get(self.name.casefold())
+        if quiz.closed or (held and held.form != self.form.code):
+            return fresh, None
+        if not self._again:
+            return quiz, held
+        marked = records.values(quizzes.results, "pupil", sitting=quiz.id)
+        return fresh if self.name.casefold() in marked else quiz, None
+
+    def _change(self, change: Callable[[Quiz, Paper], Paper]) -> None:
+        with changing(self._gradebook.database, self._quiz.owner, self._quiz.id) as (records, quiz):
+            paper = change(quiz, self._own(records))
+            quiz.save_paper(records, paper)
+        self._quiz = quiz
+        self.paper = paper
+
+    def _own(self, records: Records) -> Paper:
+        for paper in self._quiz.papers(records):
+            if self.paper and paper.id == self.paper.id:
+                return paper
+        raise NotFoundError(Message("quiz.error_not_begun"), code="unknown_pupil")
 
 
 class _Door:
@@ -185,12 +262,10 @@ class _Door:
         return replace(paper, typed=pupil.name, by_code=True)
 
     def by_name(self, name: str) -> Paper:
-        for paper in self._papers:
-            # Where the teacher keeps a list, a name alone never opens a paper that somebody has begun.
-            if (paper.typed or paper.pupil).casefold() == name.casefold() and not paper.by_code:
-                if paper.token_hash or self._class.listed:
-                    raise refusal("name_taken")
-                return paper
+        """A name alone never opens a paper that somebody has begun."""
+        taken = {(paper.typed or paper.pupil).casefold() for paper in self._papers if not paper.by_code}
+        if name.casefold() in taken:
+            raise refusal("name_taken")
         alike = self._class.alike(name)
         pupil = self._class.match(name)
         paper = replace(self._new(pupil.name if pupil else name, [each.name for each in alike]), typed=name)
@@ -206,7 +281,7 @@ class _Door:
         pupils = may_be if self._quiz.repeats else ()
         had = {code for each in pupils for code in self._gradebook.forms_had(self._records, each)}
         form = next_form(self._quiz.forms, had, (paper.form for paper in self._papers))
-        return replace(Paper.blank(form, name, self._start), id=new_id())
+        return Paper.blank(form, name, self._start)
 
 
 def _paper_of(records: Records, quiz: Quiz, token_hash: str) -> Paper:
@@ -224,12 +299,12 @@ def _paper_once_held(records: Records, quiz: Quiz, token_hash: str) -> Paper:
 
 def _one_by_one(edit: Edit, form: Form) -> list[Edit]:
     """`cow calf` is two words, as in a file of answers. A picture's name is never split."""
-    if form.recipe.naming or edit.task >= len(form.tasks):
+    if not form.kind.letter_binds or edit.task >= len(form.tasks):
         return [edit]
     words = split_answers(edit.word, get_language(form.recipe.language), form.tasks[edit.task].letter).words
     if len(words) < 2:
         return [edit]
-    # It may have been saved whole, with the rest of its task.
+    # An earlier release may have stored it whole.
     whole = [edit] * edit.remove
     return whole + [replace(edit, word=word) for word in words]
 

@@ -1,29 +1,39 @@
-"""A quiz that a class takes through the service, as it is stored. Of a token, only its hash is."""
+"""A quiz that a class takes, in browsers or at a terminal, as it is stored. Of a token, only its hash is."""
 
 from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from cards import Card, Deck
+from judge.documents import Data
 from judge.errors import NotFoundError, RefusedError
 from judge.messages import Message
+from judge.protocol import Strictness
 from judge.quiz.classes import class_key
-from judge.quiz.forms import Form, Recipe, quiz_format
+from judge.quiz.forms import Form, Recipe, form_with_kind, quiz_format
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
-from judge.quiz.papers import Paper
-from judge.quiz.pictures import deck_name, drawable, pictures_of
+from judge.quiz.papers import GRACE_SECONDS, Paper
+from judge.quiz.pictures import drawable, pictures_of
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.view import PaperStatus, PaperTask, QuizInfo
+from judge.store import quizzes
 from judge.store.database import Database
-from judge.store.quizzes import Records, find_quiz, online_papers, online_quizzes
+from judge.store.quizzes import Records
 
 TOKEN_PREFIX = "wjq_"
+# An owner's deck by its name, or by the folder that a form from the command line gives.
 FindDeck = Callable[[str, str], Deck]
+
+
+def _with_kinds(old: Data) -> Data:
+    return old | {"forms": [form_with_kind(form) for form in old["forms"]]}
 
 
 @dataclass(frozen=True)
@@ -32,10 +42,11 @@ class Quiz:
 
     One that `repeats` an earlier quiz gives each pupil a form that they have not had. With `practice`, pupils
     may go over what they missed once it is closed. An `exercise` is one pupil's practice, has that pupil's
-    id, and takes no papers.
+    id, and takes no papers. `strictness` and `exact_spelling` are the teacher's, in place of the forms' own.
+    Its results are the sitting of the same `id`.
     """
 
-    FORMAT: ClassVar = quiz_format("online-quiz")
+    FORMAT: ClassVar = quiz_format("online-quiz", _with_kinds)
 
     id: str
     owner: str
@@ -51,6 +62,22 @@ class Quiz:
     repeats: bool = False
     practice: bool = False
     exercise: bool = False
+    strictness: Strictness | None = None
+    exact_spelling: bool = False
+
+    @classmethod
+    def new(cls, gradebook: Gradebook, forms: Sequence[Form], deck: str) -> Quiz:
+        """Open, but with no link to join it by."""
+        return cls(
+            id=secrets.token_hex(8),
+            owner=gradebook.owner,
+            name="",
+            class_name=gradebook.title,
+            deck=deck,
+            forms=tuple(forms),
+            created=time.time(),
+            join_hash="",
+        )
 
     @property
     def recipe(self) -> Recipe:
@@ -68,7 +95,7 @@ class Quiz:
 
     def open_deck(self, find_deck: FindDeck) -> Deck:
         """A picture that is gone has a stand-in."""
-        return pictures_of(self.forms, self.deck, lambda name: find_deck(self.owner, deck_name(name)))
+        return pictures_of(self.forms, self.deck, lambda name: find_deck(self.owner, name))
 
     def cards(self, deck: Deck) -> dict[str, Card]:
         return {card.id: card for form in self.forms for card in form.cards(deck)}
@@ -86,7 +113,7 @@ class Quiz:
             time_limit=self.recipe.seconds,
             exact_spelling=self.recipe.exact_spelling,
             created=self.created,
-            naming=self.recipe.naming,
+            kind=self.recipe.kind,
             practice=self.practice and self.closed,
         )
 
@@ -99,30 +126,36 @@ class Quiz:
             return "closed", None
         return ("time_up", None) if left == 0 else ("writing", left)
 
+    def in_time(self, paper: Paper, now: float) -> bool:
+        """Whether a word that arrives now goes on the paper, and need not wait for the teacher."""
+        return not self.closed and paper.is_open(self.form_of(paper), now - GRACE_SECONDS)
+
+    def handed_in(self, paper: Paper, now: float) -> Paper:
+        return replace(paper, handed_in=True) if self.standing(paper, now)[0] == "writing" else paper
+
     def end_of(self, paper: Paper) -> float | None:
         """When the paper takes, or took, its last word, if that is known."""
         ends = (paper.deadline(self.form_of(paper)), self.closed_at if self.closed else None)
         return min((end for end in ends if end is not None), default=None)
 
     def save(self, records: Records) -> None:
-        records.put(online_quizzes, self, id=self.id)
+        records.put(quizzes.quizzes, self, id=self.id)
 
     def papers(self, records: Records, **key: str) -> list[Paper]:
-        return records.find(online_papers, Paper, quiz=self.id, **key)
+        return records.find(quizzes.papers, Paper, quiz=self.id, **key)
 
     def remove_paper(self, records: Records, paper: Paper) -> None:
-        records.remove(online_papers, quiz=self.id, pupil=pupil_key(paper.pupil))
+        records.remove(quizzes.papers, quiz=self.id, pupil=pupil_key(paper.pupil))
 
     def save_paper(self, records: Records, paper: Paper) -> None:
         key = {"quiz": self.id, "pupil": pupil_key(paper.pupil)}
-        records.put(online_papers, paper, class_name=self.class_key, token_hash=paper.token_hash, **key)
+        records.put(quizzes.papers, paper, class_name=self.class_key, token_hash=paper.token_hash, **key)
 
 
 def shown_tasks(form: Form, deck: Deck, words: Sequence[Sequence[str]]) -> list[PaperTask]:
-    """A card's id and title would give its name away."""
     return [
         PaperTask(str(number), {}, task.letter, list(own))
-        if form.recipe.naming
+        if form.kind.hides_cards
         else PaperTask(card.id, dict(card.title), task.letter, list(own))
         for number, (card, task, own) in enumerate(zip(form.cards(deck), form.tasks, words, strict=True), 1)
     ]
@@ -130,7 +163,7 @@ def shown_tasks(form: Form, deck: Deck, words: Sequence[Sequence[str]]) -> list[
 
 def shown_card(form: Form, deck: Deck, shown_id: str) -> Card:
     for number, card in enumerate(form.cards(deck), 1):
-        if shown_id == (str(number) if form.recipe.naming else card.id):
+        if shown_id == (str(number) if form.kind.hides_cards else card.id):
             return drawable([card])[0]
     raise unknown("card")
 
@@ -166,13 +199,32 @@ def checked_id(quiz_id: str) -> str:
 
 def any_quiz(database: Database, quiz_id: str) -> Quiz:
     """Whoever owns it: a token must then be checked."""
-    quiz: Quiz | None = find_quiz(database, checked_id(quiz_id), Quiz)
+    quiz: Quiz | None = quizzes.find_quiz(database, checked_id(quiz_id), Quiz)
     if quiz is None:
         raise unknown("quiz")
     return quiz
 
 
 def load_quiz(records: Records, quiz_id: str) -> Quiz:
-    for quiz in records.find(online_quizzes, Quiz, id=checked_id(quiz_id)):
+    for quiz in records.find(quizzes.quizzes, Quiz, id=checked_id(quiz_id)):
         return quiz
     raise unknown("quiz")
+
+
+def class_quizzes(records: Records) -> list[Quiz]:
+    """Newest first, and without pupils' own exercises."""
+    found = [quiz for quiz in records.find(quizzes.quizzes, Quiz) if not quiz.exercise]
+    return sorted(found, key=lambda quiz: -quiz.created)
+
+
+def quizzes_on(records: Records, gradebook: Gradebook, form: Form) -> list[Quiz]:
+    """The class's quizzes that hand out this form, newest first."""
+    own = (quiz for quiz in class_quizzes(records) if quiz.class_key == gradebook.class_name)
+    return [quiz for quiz in own if any(each.code == form.code for each in quiz.forms)]
+
+
+@contextmanager
+def changing(database: Database, owner: str, quiz_id: str) -> Iterator[tuple[Records, Quiz]]:
+    """The quiz as it is now, while nobody else writes in it."""
+    with quizzes.writing(database, owner, checked_id(quiz_id)) as records:
+        yield records, load_quiz(records, quiz_id)

@@ -1,31 +1,22 @@
 """One owner's classes and pupils: listing, renaming, merging and deleting them, with all that is theirs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from judge.errors import BadInputError
 from judge.quiz.classes import Pupil, SchoolClass, class_key, new_code
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.history import Result, when
+from judge.quiz.history import Result
 from judge.quiz.papers import Paper
 from judge.quiz.pupil_names import pupil_key, pupil_name
 from judge.quiz.quizzes import Quiz, refusal, unknown
+from judge.quiz.view import PupilSummary
 from judge.store import HOUSEHOLD, quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
+from judge.store.tokens import hashed
 
 MAX_CLASSES = 500
 MAX_LISTED = 1000
-
-
-@dataclass
-class Entry:
-    """What is kept under one name. `results` are oldest first; an empty `class_name` stands for no class."""
-
-    name: str
-    class_name: str
-    results: list[Result] = field(default_factory=list)
-    papers: int = 0
 
 
 @dataclass(frozen=True)
@@ -63,26 +54,24 @@ class Register:
                     return school_class, pupil
         raise unknown("pupil")
 
-    def entries(self) -> list[Entry]:
-        """Everybody of whom something is kept, in all classes."""
-        found: dict[tuple[str, str], Entry] = {}
-
-        def entry(class_name: str, name: str) -> Entry:
-            return found.setdefault((class_name, pupil_key(name)), Entry(name, class_name))
-
+    def entries(self) -> list[PupilSummary]:
+        """Everybody of whom something is kept. Off the lists, an id is made from the name."""
         with quizzes.reading(self._database, self._owner) as records:
-            for school_class in records.find(quizzes.classes, SchoolClass):
-                for pupil in school_class.pupils:
-                    entry(class_key(school_class.name), pupil.name)
-            for name in records.values(quizzes.results, "class_name"):
-                results = records.find(quizzes.results, Result, class_name=name)
-                for result in sorted(results, key=lambda result: when(result.sitting)):
-                    entry(name, result.pupil).results.append(result)
-            for table in (quizzes.papers, quizzes.online_papers):
-                for name in records.values(table, "class_name"):
-                    for paper in records.find(table, Paper, class_name=name):
-                        entry(name, paper.pupil).papers += 1
-        return [found[key] for key in sorted(found)]
+            results, papers = records.counts(quizzes.results), records.counts(quizzes.papers)
+            pupils = {
+                (class_key(school_class.name), pupil.name.casefold()): pupil
+                for school_class in records.find(quizzes.classes, SchoolClass)
+                for pupil in school_class.pupils
+            }
+            for key in {*results, *papers} - pupils.keys():
+                filed = {"class_name": key[0], "pupil": key[1]}
+                kept: Sequence[Paper | Result] = records.find(quizzes.papers, Paper, **filed)
+                for first in (kept or records.find(quizzes.results, Result, **filed))[:1]:
+                    pupils[key] = Pupil(first.pupil, hashed(ascii(key))[:12])
+        return [
+            PupilSummary(pupil.id, pupil.name, key[0], results.get(key, 0), papers.get(key, 0))
+            for key, pupil in sorted(pupils.items())
+        ]
 
     def add_pupils(self, class_name: str, names: Sequence[str]) -> SchoolClass:
         """Those who are on the list already stay as they are. From now on the list is the teacher's own."""
@@ -119,7 +108,7 @@ class Register:
             _lock_class(records, gradebook.class_name)
             _refile(records, gradebook.class_name, old, renamed.name)
             if other:
-                records.remove(quizzes.online_quizzes, id=pupil.id)
+                records.remove(quizzes.quizzes, id=pupil.id)
             gradebook.keep_class(records, school_class.holding({*school_class.without(old).pupils, renamed}))
         return renamed
 
@@ -152,24 +141,27 @@ class Register:
                 raise refusal("class_not_empty")
             records.remove(quizzes.classes, class_name=gradebook.class_name)
 
-    def delete_pupil(self, name: str, class_name: str | None) -> Erased:
-        """With no `class_name` at all, everybody of that name."""
-        within = {} if class_name is None else {"class_name": class_key(class_name)}
-        key = {"pupil": pupil_key(name), **within}
-        with quizzes.writing(self._database, self._owner) as records:
-            records.lock_quizzes(records.values(quizzes.online_papers, "quiz", **key))
-            files = {file for each in records.find(quizzes.results, Result, **key) for file in each.files}
-            results = records.remove(quizzes.results, **key)
-            papers = records.remove(quizzes.papers, **key) + records.remove(quizzes.online_papers, **key)
-            for school_class in records.find(quizzes.classes, SchoolClass, **within):
-                if pupil := school_class.named(name):
-                    records.remove(quizzes.online_quizzes, id=pupil.id)
-                    self.gradebook(school_class.name).keep_class(records, school_class.without(name))
+    def delete_pupils(self, pupils: Sequence[PupilSummary]) -> Erased:
+        """Even with nobody to delete it wipes the file, which an earlier try may have failed to do."""
+        files: set[str] = set()
+        results = papers = 0
+        for pupil in pupils:
+            key = {"class_name": pupil.class_name, "pupil": pupil_key(pupil.name)}
+            gradebook = self.gradebook(pupil.class_name)
+            with gradebook.writing() as records:
+                records.lock_quizzes(records.values(quizzes.papers, "quiz", **key))
+                files.update(*(each.files for each in records.find(quizzes.results, Result, **key)))
+                results += records.remove(quizzes.results, **key)
+                papers += records.remove(quizzes.papers, **key)
+                records.remove(quizzes.quizzes, id=pupil.id)
+                school_class = gradebook.school_class(records)
+                if school_class.named(pupil.name):
+                    gradebook.keep_class(records, school_class.without(pupil.name))
         return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self._database))
 
 
 def _quizzes_of(records: Records, class_name: str) -> list[Quiz]:
-    return [quiz for quiz in records.find(quizzes.online_quizzes, Quiz) if quiz.class_key == class_name]
+    return [quiz for quiz in records.find(quizzes.quizzes, Quiz) if quiz.class_key == class_name]
 
 
 def _lock_class(records: Records, class_name: str) -> None:
@@ -177,15 +169,6 @@ def _lock_class(records: Records, class_name: str) -> None:
 
 
 def _move_class(records: Records, source: Gradebook, target: Gradebook) -> None:
-    for paper in records.find(quizzes.papers, Paper, class_name=source.class_name):
-        if records.values(
-            quizzes.papers,
-            "form",
-            class_name=target.class_name,
-            form=paper.form,
-            pupil=pupil_key(paper.pupil),
-        ):
-            raise _both_took_part(paper.pupil, paper.pupil)
     held = records.find(quizzes.results, Result, class_name=target.class_name)
     last = max((each.sitting.order for each in held), default=0)
     for each in records.find(quizzes.results, Result, class_name=source.class_name):
@@ -194,8 +177,7 @@ def _move_class(records: Records, source: Gradebook, target: Gradebook) -> None:
         key = {"sitting": each.sitting.id, "pupil": pupil_key(each.pupil)}
         records.put(quizzes.results, moved, class_name=target.class_name, **key)
     records.remove(quizzes.results, class_name=source.class_name)
-    for table in (quizzes.papers, quizzes.online_papers):
-        records.move(table, "class_name", source.class_name, target.class_name)
+    records.move(quizzes.papers, "class_name", source.class_name, target.class_name)
     # Pupils of no class share their rulings with the owner's games, which keep them.
     if source.class_name:
         records.move_rulings(source.rulings_owner, target.rulings_owner)
@@ -206,26 +188,16 @@ def _refile(records: Records, class_name: str, old: str, new: str) -> None:
     """Move all that is filed under one name to another."""
     source = {"class_name": class_name, "pupil": pupil_key(old)}
     target = {"class_name": class_name, "pupil": pupil_key(new)}
-    for table, column in (
-        (quizzes.results, "sitting"),
-        (quizzes.papers, "form"),
-        (quizzes.online_papers, "quiz"),
-    ):
-        for value in records.values(table, column, **source):
-            place = {column: value}
-            if source != target and records.values(table, column, **place, **target):
-                raise _both_took_part(old, new)
-            if table is quizzes.results:
-                (result,) = records.find(table, Result, **place, **source)
-                moved: object = replace(result, pupil=new)
-            else:
-                (paper,) = records.find(table, Paper, **place, **source)
-                moved = replace(paper, pupil=new)
-            records.remove(table, **place, **source)
-            if table is quizzes.online_papers:
-                place["token_hash"] = paper.token_hash
-            records.put(table, moved, **place, **target)
-
-
-def _both_took_part(one: str, other: str) -> BadInputError:
-    return refusal("both_took_part", one=one, other=other)
+    for table, column in ((quizzes.results, "sitting"), (quizzes.papers, "quiz")):
+        both = set(records.values(table, column, **source)) & set(records.values(table, column, **target))
+        if both and source != target:
+            raise refusal("both_took_part", one=old, other=new)
+    for result in records.find(quizzes.results, Result, **source):
+        records.remove(quizzes.results, sitting=result.sitting.id, **source)
+        records.put(quizzes.results, replace(result, pupil=new), sitting=result.sitting.id, **target)
+    for quiz_id in records.values(quizzes.papers, "quiz", **source):
+        (paper,) = records.find(quizzes.papers, Paper, quiz=quiz_id, **source)
+        records.remove(quizzes.papers, quiz=quiz_id, **source)
+        records.put(
+            quizzes.papers, replace(paper, pupil=new), quiz=quiz_id, token_hash=paper.token_hash, **target
+        )

@@ -1,138 +1,201 @@
-"""A quiz's marks: scores, the teacher's decisions, the report, and the results in the gradebook."""
+"""Marking one occasion's papers or files: scores, the teacher's decisions, the record and the report."""
 
 import datetime
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from cards import Card
-from cards.spreadsheet import fold
-from judge.language import clean, get_language
+from cards import Deck
+from judge.errors import BadInputError
+from judge.messages import Message
+from judge.protocol import Strictness
 from judge.quiz import view
-from judge.quiz.findings import NO_PICTURE
-from judge.quiz.gradebook import Comparison
-from judge.quiz.history import Result
+from judge.quiz.findings import NO_PICTURE, Progress
+from judge.quiz.forms import Form
+from judge.quiz.gradebook import Comparison, Gradebook
+from judge.quiz.grading import Grading
+from judge.quiz.history import Result, Sitting
+from judge.quiz.kinds.kind import GetJudge
 from judge.quiz.marking import Marking, mark
-from judge.quiz.papers import Paper, as_answers
+from judge.quiz.papers import Paper
 from judge.quiz.placing import Marker
-from judge.quiz.pupil_names import pupil_key
-from judge.quiz.quizzes import FindDeck, Quiz, load_quiz, refusal, unknown
-from judge.quiz.reports.measures import links_in, outcome
+from judge.quiz.quizzes import Quiz, load_quiz, refusal
+from judge.quiz.reports.measures import Linked, links_in, outcome
 from judge.quiz.reports.report import Report, build_report, on_equal_terms, results_of
 from judge.quiz.settling import Decision
-from judge.referee.local import LocalJudge
-from judge.store import quizzes
-from judge.store.database import Database
+from judge.quiz.sheets.answers import AnswerSet
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How the teacher wants answers marked and filed. What is left out is as the quiz or the form has it.
+
+    `grading` holds fields of `Grading`. `files` are those that will hold the pupils' names.
+    """
+
+    language: str | None = None
+    ui_language: str | None = None
+    strictness: Strictness | None = None
+    exact_spelling: bool = False
+    grading: Mapping[str, Any] = field(default_factory=dict)
+    name: str = ""
+    date: datetime.date | None = None
+    files: Sequence[str] = ()
+
+
+class Taken(NamedTuple):
+    """A quiz and its papers, as they were read at one moment."""
+
+    quiz: Quiz
+    papers: Sequence[Paper]
+
+    def still_holds(self, now: Quiz, papers: Sequence[Paper]) -> bool:
+        """A pupil who was deleted or renamed meanwhile must not come back. An open quiz is written on."""
+        if now != self.quiz:
+            return False
+        if now.closed:
+            return _written(self.papers) == _written(papers)
+        return _written(self.papers).keys() <= _written(papers).keys()
 
 
 class Results:
-    """Only `decide` and `record` write anything."""
+    """The `answers` are those of the quizzes `taken`, or else come from the files named in `sources`.
 
-    def __init__(self, database: Database, owner: str, find_deck: FindDeck, judge: LocalJudge) -> None:
-        self._database = database
-        self._owner = owner
-        self._find_deck = find_deck
+    Only `decide` and `record` write anything.
+    """
+
+    def __init__(
+        self,
+        gradebook: Gradebook,
+        judge: GetJudge,
+        deck: Deck,
+        forms: Sequence[Form],
+        answers: AnswerSet,
+        terms: Terms,
+        *,
+        taken: Sequence[Taken] = (),
+        sources: Sequence[str] = (),
+    ) -> None:
+        self.marker = Marker.of(
+            deck,
+            forms,
+            language=terms.language,
+            ui_language=terms.ui_language,
+            strictness=terms.strictness,
+            exact_spelling=terms.exact_spelling,
+            grading=replace(taken[0].quiz.grading if taken else Grading(), **terms.grading),
+        )
+        self._gradebook = gradebook
         self._judge = judge
+        self._answers = answers
+        self._terms = terms
+        self._taken = taken
+        self._sources = sources
+        self._rulings = dict(gradebook.rulings())
 
-    def read(self, quiz_id: str) -> tuple[Quiz, list[Paper]]:
-        with quizzes.reading(self._database, self._owner) as records:
-            quiz = load_quiz(records, quiz_id)
-            return quiz, sorted(quiz.papers(records), key=lambda paper: fold(paper.pupil))
+    def mark(self, progress: Progress | None = None) -> Marking:
+        """Under the decisions so far."""
+        kept = [found for result in self._stored.values() for found in result.findings]
+        return mark(self._judge(), self.marker, self._answers, self._rulings, kept=kept, progress=progress)
 
-    def card(self, quiz_id: str, card_id: str) -> Card:
-        quiz, _ = self.read(quiz_id)
-        return self._card(quiz, card_id)
+    def decide(self, decisions: Sequence[Decision]) -> None:
+        """They hold for this marking even if they cannot be stored."""
+        kind, language = self.marker.kind, self.marker.language
+        for each in decisions:
+            picture, lemma = kind.ruling_key(each.card, each.word, language)
+            if each.accept is None:
+                self._rulings.pop((picture, language, lemma), None)
+            else:
+                self._rulings[picture, language, lemma] = each.accept
+        self._gradebook.settle(decisions, language, kind)
 
-    def marks(self, quiz_id: str, ui_language: str | None) -> view.QuizMarks:
-        marking, results = self._marked(*self.read(quiz_id), ui_language)
+    def of_pupils(self, marking: Marking) -> list[Result]:
+        """Each pupil's result. A quiz is a sitting of its own; that of files is found by `compare`."""
+        date = self._terms.date or datetime.date.today()
+        sitting = Sitting("", self._terms.name, date.isoformat(), 0, self.marker.language)
+        papers = {paper.pupil: (each.quiz, paper) for each in self._taken for paper in each.papers}
+        results = []
+        for result in results_of(marking, self._links(marking), sitting):
+            result = replace(result, files=[*self._sources, *self._terms.files], sources=self._sources)
+            results.append(self._in_quiz(result, *papers[result.pupil]) if papers else result)
+        return results
+
+    def scores(self) -> view.QuizMarks:
+        marking = self.mark()
         scores = [
             view.PupilScore(
                 name=each.pupil,
                 valid=each.measures["valid"],
                 unsure=each.measures["unsure"],
                 answers=each.measures["answers"],
-                known=each.measures.get("known", each.measures["valid"]),
+                known=each.known,
                 grade=each.grade,
             )
-            for each in results
+            for each in self.of_pupils(marking)
         ]
         return view.QuizMarks(scores, _words(marking), list(marking.absent))
 
-    def decide(
-        self, quiz_id: str, card_id: str, word: str, ui_language: str | None, *, accept: bool | None
-    ) -> view.QuizMarks:
-        """With None for `accept`, the decision on the word is taken back."""
-        quiz, _ = self.read(quiz_id)
-        ui_language = get_language(ui_language or quiz.recipe.language).code
-        decision = Decision(self._card(quiz, card_id), clean(word), accept)
-        quiz.gradebook(self._database).settle([decision], quiz.recipe.language, naming=quiz.recipe.naming)
-        self.record(quiz_id)
-        return self.marks(quiz_id, ui_language)
+    def compare(self, marking: Marking) -> Comparison:
+        return self._gradebook.compare(self.of_pupils(marking), dated=self._terms.date is not None)
 
-    def report(self, quiz_id: str, ui_language: str | None) -> tuple[Marking, Report]:
-        quiz, papers = self.read(quiz_id)
-        if not quiz.closed:
-            raise refusal("quiz_open")
-        marking, results = self._marked(quiz, papers, ui_language)
-        if not results:
-            raise refusal("no_papers")
-        gradebook = quiz.gradebook(self._database)
-        comparison = on_equal_terms(self._judge, marking, gradebook.compare(results), gradebook.rulings())
-        return marking, build_report(marking, links_in(self._judge, marking), comparison, quiz.class_name)
+    def record(self, comparison: Comparison) -> None:
+        """Keep the results, and with a quiz the terms that it was marked on. Raises if it has changed."""
+        with self._gradebook.writing() as records:
+            if not self._taken:
+                self._gradebook.keep(records, comparison.results[0].sitting.id, comparison.results)
+            records.lock_quizzes(each.quiz.id for each in self._taken)
+            for each in self._taken:
+                quiz = load_quiz(records, each.quiz.id)
+                if not each.still_holds(quiz, quiz.papers(records)):
+                    raise refusal("quiz_changed")
+                own = [result for result in comparison.results if result.sitting.id == quiz.id]
+                self._gradebook.keep(records, quiz.id, own, whole=True)
+                self._on_terms(quiz).save(records)
 
-    def of(self, quiz: Quiz, papers: Sequence[Paper]) -> list[Result]:
-        return self._marked(quiz, papers, None)[1]
+    def report(self, marking: Marking, comparison: Comparison) -> Report:
+        if not comparison.results:
+            if self._taken:
+                raise refusal("no_papers")
+            raise BadInputError(Message("quiz.error_nothing_marked"), code="bad_answers")
+        comparison = on_equal_terms(self._judge(), marking, comparison, self._rulings)
+        return build_report(marking, self._links(marking), comparison, self._gradebook.title)
 
-    def record(self, quiz_id: str) -> None:
-        """Bring a closed quiz's results in the gradebook up to date with its papers."""
-        while True:
-            quiz, papers = self.read(quiz_id)
-            if not quiz.closed:
-                return
-            gradebook = quiz.gradebook(self._database)
-            results = self.of(quiz, papers)
-            comparison = gradebook.compare(results) if results else Comparison([])
-            with quizzes.writing(self._database, self._owner) as records:
-                records.lock_quizzes([quiz.id])
-                # A pupil who was deleted or renamed while the class was being marked must not come back.
-                if load_quiz(records, quiz_id) == quiz and _marked_part(quiz.papers(records)) == _marked_part(
-                    papers
-                ):
-                    gradebook.replace_sitting(records, quiz.id, comparison.results)
-                    return
+    @cached_property
+    def _stored(self) -> dict[str, Result]:
+        """A quiz's earlier results, whose findings stand unless the judge is now to be asked otherwise."""
+        asked = (self._terms.strictness, self._terms.exact_spelling)
+        same = [
+            each.quiz for each in self._taken if (each.quiz.strictness, each.quiz.exact_spelling) == asked
+        ]
+        return {result.pupil: result for quiz in same for result in self._gradebook.results(sitting=quiz.id)}
 
-    def _card(self, quiz: Quiz, card_id: str) -> Card:
-        card = quiz.cards(quiz.open_deck(self._find_deck)).get(card_id)
-        if card is None:
-            raise unknown("card")
-        return card
+    def _links(self, marking: Marking) -> Linked:
+        return links_in(self._judge(), marking)
 
-    def _marked(
-        self, quiz: Quiz, papers: Sequence[Paper], ui_language: str | None
-    ) -> tuple[Marking, list[Result]]:
-        gradebook = quiz.gradebook(self._database)
-        stored = {pupil_key(each.pupil): each for each in gradebook.results(sitting=quiz.id)}
-        deck = quiz.open_deck(self._find_deck)
-        marker = Marker.of(deck, quiz.forms, ui_language=ui_language, grading=quiz.grading)
-        kept = [found for result in stored.values() for found in result.findings]
-        marking = mark(self._judge, marker, as_answers(quiz.forms, papers), gradebook.rulings(), kept=kept)
-        if not marking.pupils:
-            return marking, []
-        date = datetime.date.fromtimestamp(quiz.created)
-        matched = {paper.pupil: paper.matched for paper in papers}
-        results = []
-        for result in results_of(
-            marking, links_in(self._judge, marking), name=quiz.name, date=date, sitting_id=quiz.id
-        ):
-            old = stored.get(pupil_key(result.pupil))
-            if old and not old.tasks and any(found.code == NO_PICTURE for found in result.findings):
-                # The first release kept the figures but no findings, and these cannot be found again.
-                result = replace(result, measures=old.measures, tasks=(), findings=())
-            results.append(replace(result, deck=quiz.deck, matched=matched[result.pupil]))
-        return marking, results
+    def _on_terms(self, quiz: Quiz) -> Quiz:
+        return replace(
+            quiz,
+            name=self._terms.name or quiz.name,
+            grading=self.marker.grading,
+            strictness=self._terms.strictness,
+            exact_spelling=self._terms.exact_spelling,
+        )
+
+    def _in_quiz(self, result: Result, quiz: Quiz, paper: Paper) -> Result:
+        old = self._stored.get(result.pupil)
+        if old and not old.tasks and any(found.code == NO_PICTURE for found in result.findings):
+            # The first release kept the figures but no findings, and these cannot be found again.
+            result = replace(result, measures=old.measures, tasks=(), findings=())
+        date = self._terms.date or datetime.date.fromtimestamp(quiz.created)
+        sitting = replace(
+            result.sitting, id=quiz.id, name=self._terms.name or quiz.name, date=date.isoformat()
+        )
+        return replace(result, sitting=sitting, deck=quiz.deck, matched=paper.matched)
 
 
-def _marked_part(papers: Sequence[Paper]) -> set[object]:
-    return {(paper.pupil, paper.matched, paper.words) for paper in papers}
+def _written(papers: Sequence[Paper]) -> dict[tuple[str, bool], object]:
+    return {(paper.pupil, paper.matched): paper.words for paper in papers}
 
 
 def _words(marking: Marking) -> list[view.MarkedWord]:
@@ -149,7 +212,7 @@ def _words(marking: Marking) -> list[view.MarkedWord]:
             first = view.MarkedWord(
                 card=card.id,
                 title=card.title.get(ui_language, card.id),
-                word=said.text if marking.marker.naming else said.word,
+                word=said.word if marking.marker.kind.letter_binds else said.text,
                 verdict=said.verdict,
                 decided=said.source == "human",
                 pupils=0,

@@ -6,7 +6,7 @@ from pathlib import Path
 from cards import Card
 from cards.spreadsheet import fold, read_table
 from judge.errors import BadInputError, own_errors
-from judge.language import clean, get_language
+from judge.language import clean
 from judge.messages import Message, message
 from judge.quiz.findings import Finding
 from judge.quiz.marking import Marking
@@ -72,7 +72,7 @@ def read_decisions(source: Path | bytes, marker: Marker) -> tuple[list[Decision]
     """The decisions in a table, and its bad rows by number. A row with no decision stays open."""
     with own_errors("bad_decisions"):
         table = read_table(source, _COLUMNS)
-    language, ui_language = get_language(marker.language), marker.ui_language
+    ui_language = marker.ui_language
     found: dict[tuple[str, str], tuple[int, Decision]] = {}
     disputed, problems = set(), []
     for row in table.rows:
@@ -88,7 +88,7 @@ def read_decisions(source: Path | bytes, marker: Marker) -> tuple[list[Decision]
         except BadInputError as error:
             problems.append((row.number, error.text(ui_language)))
             continue
-        key = (decision.card.id, decision.word if marker.naming else language.lemma(decision.word))
+        key = (decision.card.id, marker.kind.ruling_key(decision.card, decision.word, marker.language)[1])
         number, first = found.setdefault(key, (row.number, decision))
         if first.accept != accept:
             disputed.add(key)

@@ -16,7 +16,7 @@ from judge.language import LANGUAGES, clean, get_language
 from judge.language.text import fold
 from judge.messages import Message
 from judge.quiz.forms import Task, quiz_format
-from judge.quiz.kinds.dealing import naming_task
+from judge.quiz.kinds.naming import naming_task
 from judge.quiz.quizzes import refusal, unknown
 from judge.scoring.concepts import knowledge
 from judge.store import quizzes
@@ -66,27 +66,28 @@ class Unit:
 class Units:
     """One owner's units, and the ready ones."""
 
-    def __init__(self, database: Database, owner: str) -> None:
+    def __init__(self, database: Database, owner: str, find_deck: Callable[[str], Deck]) -> None:
         self._database = database
         self._owner = owner
+        self._find_deck = find_deck
 
     def all(self) -> list[Unit]:
         with quizzes.reading(self._database, self._owner) as records:
             own = records.find(quizzes.units, Unit)
         return [*sorted(own, key=lambda unit: sorted(unit.title.values())), *ready_units()]
 
-    def find(self, name: str) -> Unit:
-        """By its id, or by its title in any language."""
+    def tasks(self, name: str, language: str) -> list[Task]:
+        """Those of a unit that is named by its id, or by its title in any language."""
         wanted = fold(name.casefold())
         for unit in self.all():
             if wanted in (fold(text.casefold()) for text in (unit.id, *unit.title.values())):
-                return unit
+                return unit.tasks(language, self._find_deck)
         raise unknown("unit")
 
-    def save(self, unit: Unit, find_deck: Callable[[str], Deck]) -> Unit:
+    def save(self, unit: Unit) -> Unit:
         unit = replace(unit, words=tuple(map(_cleaned, unit.words)))
         for language in {language for word in unit.words for language in word.targets}:
-            _check_distinct(unit.tasks(language, find_deck))
+            _check_distinct(unit.tasks(language, self._find_deck))
         with quizzes.writing(self._database, self._owner) as records:
             if len({unit.id, *records.values(quizzes.units, "id")}) > MAX_UNITS:
                 raise refusal("too_many_units", most=MAX_UNITS)

@@ -9,8 +9,19 @@ PaperStatus = Literal["writing", "handed_in", "time_up", "closed"]
 WordState = Literal["known", "misspelt", "unsure", "missed"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class OfAKind:
+    """`kind` is `letters` or `naming`; expect more. `naming` says whether it is the second."""
+
+    kind: str
+    naming: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "naming", self.kind == "naming")
+
+
 @dataclass(frozen=True)
-class QuizInfo:
+class QuizInfo(OfAKind):
     """`cards` are the tasks on a paper, `words` the most for one, and `time_limit` each pupil's seconds."""
 
     id: str
@@ -23,7 +34,6 @@ class QuizInfo:
     time_limit: int | None
     exact_spelling: bool
     created: float
-    naming: bool = False
     practice: bool = False
 
 
@@ -121,9 +131,8 @@ class Delivery:
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Exercise(OfAKind):
     language: str
-    naming: bool
     tasks: list[PaperTask]
     credit: str
 
@@ -176,18 +185,18 @@ class QuizMarks:
 
 
 @dataclass(frozen=True)
-class FormSummary:
+class FormSummary(OfAKind):
     code: str
     language: str
     deck: str
     cards: int
     words: int
     time_limit: int | None
-    naming: bool = False
 
 
 @dataclass(frozen=True)
 class PupilSummary:
+    id: str
     name: str
     class_name: str
     results: int
@@ -222,11 +231,10 @@ class ClassList:
 
 
 @dataclass(frozen=True)
-class PupilResult:
+class PupilResult(OfAKind):
     name: str
     date: str
     language: str
-    naming: bool
     valid: int
     known: int
     grade: Grade

@@ -8,12 +8,7 @@ from judge.quiz.forms import Form
 
 def instructions(form: Form, language: str) -> str:
     recipe = form.recipe
-    tongue = message(language, f"quiz.in_{recipe.language}")
-    if recipe.naming:
-        sentences = [message(language, "quiz.instructions_naming", tongue=tongue)]
-        sentences += [message(language, "quiz.instructions_hints")] * recipe.hints
-    else:
-        sentences = [message(language, "quiz.instructions", count=recipe.words, tongue=tongue)]
+    sentences = [sentence.text(language) for sentence in form.kind.instructions(recipe)]
     if recipe.exact_spelling and recipe.language == "sk":
         sentences.append(message(language, "quiz.mind_diacritics"))
     if recipe.seconds:

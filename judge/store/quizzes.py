@@ -1,4 +1,4 @@
-"""Quiz forms, units, classes, papers and results. Each row holds one versioned JSON document.
+"""Quizzes, forms, units, classes, papers and results. Each row holds one versioned JSON document.
 
 All that is known of a pupil sits in their class's list and in rows that carry their name.
 """
@@ -29,15 +29,6 @@ forms = sa.Table(
     sa.Column("created", sa.Double, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
 )
-papers = sa.Table(
-    "quiz_papers",
-    metadata,
-    sa.Column("owner", sa.Text, primary_key=True),
-    sa.Column("class_name", sa.Text, primary_key=True),
-    sa.Column("form", sa.Text, primary_key=True),
-    sa.Column("pupil", sa.Text, primary_key=True),
-    sa.Column("content", sa.Text, nullable=False),
-)
 results = sa.Table(
     "quiz_results",
     metadata,
@@ -61,17 +52,17 @@ units = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("content", sa.Text, nullable=False),
 )
-online_quizzes = sa.Table(
-    "online_quizzes",
+quizzes = sa.Table(
+    "quizzes",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("owner", sa.Text, nullable=False, index=True),
     sa.Column("content", sa.Text, nullable=False),
 )
-online_papers = sa.Table(
-    "online_papers",
+papers = sa.Table(
+    "quiz_papers",
     metadata,
-    sa.Column("quiz", sa.Text, sa.ForeignKey("online_quizzes.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("quiz", sa.Text, sa.ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("pupil", sa.Text, primary_key=True),
     sa.Column("owner", sa.Text, nullable=False, index=True),
     sa.Column("class_name", sa.Text, nullable=False),
@@ -94,7 +85,7 @@ def _finding(table: sa.Table, *columns: str) -> sa.Executable:
     return sa.select(table.c.content).where(*matching).order_by(*table.primary_key)
 
 
-_QUIZ = sa.select(online_quizzes.c.content).where(online_quizzes.c.id == sa.bindparam("id"))
+_QUIZ = sa.select(quizzes.c.content).where(quizzes.c.id == sa.bindparam("id"))
 
 
 class Records:
@@ -107,12 +98,18 @@ class Records:
 
     def find(self, table: sa.Table, kind: type[Record], **key: str) -> list[Record]:
         texts = self._connection.scalars(_finding(table, *key), {"owner": self._owner, **key})
-        read: Any = _read_quiz if table is online_quizzes else _read
+        read: Any = _read_quiz if table is quizzes else _read
         return [read(text, kind) for text in texts]
 
     def values(self, table: sa.Table, column: str, **key: str) -> list[str]:
         query = sa.select(table.c[column]).where(self._matching(table, key)).distinct()
         return sorted(self._connection.execute(query).scalars())
+
+    def counts(self, table: sa.Table) -> dict[tuple[str, str], int]:
+        """The number of rows for each class and pupil."""
+        whose = (table.c.class_name, table.c.pupil)
+        query = sa.select(*whose, sa.func.count()).where(self._matching(table, {})).group_by(*whose)
+        return {(class_name, pupil): count for class_name, pupil, count in self._connection.execute(query)}
 
     def put(self, table: sa.Table, record: object, **key: str) -> None:
         content = json.dumps(documents.write(record), ensure_ascii=False)
@@ -137,9 +134,9 @@ class Records:
         self._connection.execute(rulings.delete().where(rulings.c.owner == old_owner, ruled))
         self._connection.execute(rulings.update().where(rulings.c.owner == old_owner).values(owner=new_owner))
 
-    def lock_quizzes(self, quizzes: Iterable[str]) -> None:
+    def lock_quizzes(self, ids: Iterable[str]) -> None:
         """Keep these quizzes' pupils from writing until the transaction ends. Lock the owner first."""
-        for quiz in sorted(quizzes):
+        for quiz in sorted(ids):
             self._database.lock(self._connection, f"quiz:{quiz}")
 
     def _matching(self, table: sa.Table, key: Mapping[str, str]) -> sa.ColumnElement[bool]:

@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from itertools import permutations
 
 from cards import Card, Deck
@@ -11,13 +10,12 @@ from game.chance import shuffled
 from judge.errors import BadInputError
 from judge.language import get_language
 from judge.messages import Message
-from judge.quiz.forms import VARIANTS, Form, Recipe, Task, family_of
+from judge.quiz.forms import Form, Recipe, Task, family_of
 from judge.referee.local import LocalJudge
 
 _WORDS_WEIGHED = 25
 _CANDIDATES_PER_FORM = 3
 _CARDS_TRIED = 24
-_ORDERS_TRIED = 24
 _COST_OF_A_GAP = 3
 # A word of this Zipf frequency is half as likely to come to mind as the very commonest.
 _MIDDLE_ZIPF, _STEEPNESS, _BEST_CHANCE = 4.0, 1.5, 0.6
@@ -64,53 +62,8 @@ def compose(
     return family_of(recipe, _balanced(slots), deck_source or deck.name, judge.version)
 
 
-def naming_tasks(deck: Deck, language: str) -> list[Task]:
-    """One for each picture that has a target in the language."""
-    tasks = [naming_task(card, card.targets) for card in deck.cards if card.targets.get(language)]
-    if not tasks:
-        problem = Message("quiz.error_no_targets", deck=deck.name, language=language)
-        raise BadInputError(problem, code="no_targets")
-    return tasks
-
-
-def naming_task(card: Card, targets: Mapping[str, Sequence[str]]) -> Task:
-    words = {language: tuple(listed) for language, listed in targets.items() if listed}
-    title = {language: listed[0] for language, listed in words.items()}
-    return Task(card.id, card.fingerprint, "", 0.0, title, words)
-
-
-def compose_naming(tasks: Sequence[Task], recipe: Recipe, deck_source: str) -> list[Form]:
-    """Each picture is asked once, up to `recipe.tasks` of them. Parallel forms differ only in their order."""
-    language = get_language(recipe.language)
-
-    def hinted(task: Task) -> Task:
-        # With right answers under several letters, the hint is for the first.
-        letter = language.letter_of(task.targets[language.code][0]) if recipe.hints else None
-        return replace(task, letter=letter or "")
-
-    asked = [hinted(task) for task in shuffled(tasks, recipe.seed, "naming")[: recipe.tasks]]
-    orders: list[Sequence[Task]] = []
-    for _ in range(recipe.variants):
-        orders.append(_new_order(asked, orders, recipe.seed))
-    return family_of(replace(recipe, naming=True, words=1, letters=()), orders, deck_source)
-
-
-def compose_parallel(judge: LocalJudge, deck: Deck, earlier: Sequence[Form]) -> Form:
-    """One more form for those who have had the `earlier` ones, and as hard as the first of them."""
-    first = earlier[0]
-    recipe = replace(first.recipe, seed=first.recipe.seed + len(earlier), variants=1)
-    if recipe.naming:
-        tasks = _new_order(first.tasks, [form.tasks for form in earlier], recipe.seed)
-    else:
-        tasks = _Dealer(judge, deck, recipe, spare=len(earlier) * recipe.tasks).match(earlier, deck)
-    (form,) = family_of(recipe, [tasks], first.deck, first.judge)
-    return replace(form, variant=VARIANTS[len(earlier) % len(VARIANTS)], parallel_to=first.series)
-
-
-def _new_order(tasks: Sequence[Task], earlier: Sequence[Sequence[Task]], seed: int) -> Sequence[Task]:
-    """Unlike the earlier ones, unless there are too few tasks for that."""
-    orders = [tuple(shuffled(tasks, seed, "naming order", attempt)) for attempt in range(_ORDERS_TRIED)]
-    return min(orders, key=lambda order: order in map(tuple, earlier))
+def deal_parallel(judge: LocalJudge, deck: Deck, recipe: Recipe, earlier: Sequence[Form]) -> list[Task]:
+    return _Dealer(judge, deck, recipe, spare=len(earlier) * recipe.tasks).match(earlier, deck)
 
 
 class _Dealer:

@@ -1,9 +1,8 @@
-"""Marking a naming quiz: is this the picture's target word, and if not, how near is it?"""
+"""One answer in a naming quiz: is this the picture's target word, and if not, how near is it?"""
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -11,61 +10,18 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from cards import Card
-from judge.errors import WordJudgeError
-from judge.language import LANGUAGES, Language, get_language
+from judge.language import LANGUAGES, Language
 from judge.language.text import could_mean, fold, tidy
-from judge.messages import message
-from judge.protocol import Judge, Outcome, Verdict
-from judge.quiz.findings import Asked, Finding, Progress, ruling_key, verdicts_on
-from judge.quiz.placing import Marker
+from judge.quiz.findings import Asked
 from judge.scoring.concepts import NAMING, knowledge
 
-_VERDICTS: dict[str, Outcome] = {"right": "accept", "synonym": "unsure"}
 # A pupil who writes a word rarer than this has more likely misspelt the target than meant it.
 _KNOWN_TO_PUPILS_ZIPF = 3.3
 # With a hint on the sheet, a letter or two show no knowledge.
 _SHORTEST_TRY = 3
 
 
-def find_names(
-    judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None = None
-) -> dict[Asked, Finding | WordJudgeError]:
-    """Only telling a related word from a wrong one needs the judge, and so the picture."""
-    language = get_language(marker.language)
-    every_target = {t for form in marker.forms for task in form.tasks for t in task.targets[language.code]}
-    kinds = {each: _Name(each, language, every_target).kind(marker.exact_spelling) for each in asked}
-    others = {each: each._replace(letter="") for each, (code, _) in kinds.items() if code == "wrong"}
-    verdicts = verdicts_on(judge, marker, list(others.values()), progress)
-    found: dict[Asked, Finding | WordJudgeError] = {}
-    for each, (code, target) in kinds.items():
-        verdict = verdicts[others[each]] if each in others else None
-        if isinstance(verdict, Verdict) and verdict.verdict == "accept":
-            code = "related"
-        finding = _finding(each, code, target, marker)
-        found[each] = replace(finding, judge=verdict.judge) if isinstance(verdict, Verdict) else finding
-    return found
-
-
-def _finding(asked: Asked, code: str, target: str, marker: Marker) -> Finding:
-    picture, key = ruling_key(asked.card, asked.text, marker.language, naming=True)
-    return Finding(
-        card=asked.card.id,
-        letter=asked.letter,
-        text=asked.text,
-        word=target if code == "right" and could_mean(asked.text, target) else asked.text,
-        lemma=target if code == "right" else asked.text,
-        verdict=_VERDICTS.get(code, "reject"),
-        code=code,
-        picture=picture,
-        lemmas=(key,),
-        probability=float(code == "right"),
-        reason=message(marker.ui_language, f"quiz.naming_{code}", word=asked.text, target=target),
-        meant=target if code == "misspelt" else "",
-        meant_counts=code == "misspelt",
-    )
-
-
-class _Name:
+class Name:
     """One answer, set beside its card's targets."""
 
     def __init__(self, asked: Asked, language: Language, every_target: Iterable[str]) -> None:
@@ -78,7 +34,7 @@ class _Name:
         self._is_a_word = bool(language.read(self._text, exact=True).words)
         self._lemma = language.lemma(self._text)
 
-    def kind(self, exact_spelling: bool) -> tuple[str, str]:
+    def code(self, exact_spelling: bool) -> tuple[str, str]:
         """The answer's code, and the target that it is nearest to. The first test that fits decides."""
         text = self._text
         nearest = min(self._targets, key=lambda target: self._slips(text, target))

@@ -19,15 +19,7 @@ MEASURES = (
 )  # fmt: skip
 # Added after the first release, so in tables they follow all of its columns.
 ADDED_MEASURES = ("known", "other_language", "related", "wrong")
-# In a naming quiz, each answer is exactly one of these.
-NAMING_KINDS = ("valid", "misspellings", "unsure", "related", "other_language", "wrong")
 LINKED_FROM = 0.3
-_OUTCOME_OF_CODE = {
-    "repeated": "repeats",
-    "wrong_letter": "wrong_letters",
-    "unknown_word": "misspellings",
-    "misspelt": "misspellings",
-}
 
 Linked = Callable[[str, str], bool]
 
@@ -39,18 +31,16 @@ class WordMeanings(Protocol):
 
 def outcome(mark: Mark) -> str | None:
     """Each answer has exactly one of `OUTCOMES`; a blank line has none."""
-    if mark.verdict is None:
+    if mark.verdict is None or mark.place is None:
         return None
     if mark.verdict.verdict != "reject":
         return "valid" if mark.verdict.verdict == "accept" else "unsure"
-    if mark.verdict.code == "other_language" and not (mark.place and mark.place.naming):
-        return "misspellings"
-    return _OUTCOME_OF_CODE.get(mark.verdict.code, "unrelated")
+    return mark.place.kind.outcome_of_code.get(mark.verdict.code, "unrelated")
 
 
-def kind(mark: Mark) -> str | None:
-    """The outcome, with a naming quiz's unrelated answers told apart."""
-    if mark.place and mark.place.naming and mark.verdict and outcome(mark) == "unrelated":
+def finer_outcome(mark: Mark) -> str | None:
+    """The outcome, or the answer's code where its kind of quiz tells that apart."""
+    if mark.place and mark.verdict and mark.verdict.code in mark.place.kind.named_codes:
         return mark.verdict.code
     return outcome(mark)
 
@@ -98,7 +88,7 @@ def counted(marks: Sequence[Mark], language: str) -> dict[str, Any]:
     words = [each.verdict for each in marks if each.verdict and _is_a_word(each)]
     zipfs = [get_language(language).zipf(word.lemma) for word in words if word.verdict == "accept"]
     bands = Counter(next(band for band, lowest in BANDS.items() if zipf >= lowest) for zipf in zipfs)
-    kinds = Counter(map(kind, marks))
+    kinds = Counter(map(finer_outcome, marks))
     return {
         "answers": outcomes.total(),
         **{name: outcomes[name] for name in OUTCOMES},

@@ -16,7 +16,7 @@ from judge.errors import own_errors
 from judge.messages import message, messages_of
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
-from judge.quiz.reports.measures import BANDS, MEASURES, NAMING_KINDS, OUTCOMES
+from judge.quiz.reports.measures import BANDS
 from judge.quiz.reports.report import Report
 from judge.quiz.wording import day, duration, number
 
@@ -40,14 +40,15 @@ def report_page(report: Report, marker: Marker) -> str:
         for name, function in (("number", number), ("day", day), ("duration", duration))
     }
     environment.globals |= {
-        "say": partial(_say, language, marker.naming),
-        "MEASURES": (*NAMING_KINDS, "known") if marker.naming else (*MEASURES, "known"),
-        "OUTCOMES": NAMING_KINDS if marker.naming else OUTCOMES,
+        "say": partial(_say, language, marker.kind.name),
+        "MEASURES": marker.kind.figures,
+        "OUTCOMES": marker.kind.bars,
+        "SECTIONS": marker.kind.sections,
         "BANDS": list(BANDS),
         "by_task": _by_task,
     }
     on_forms = {card.id: card for form in marker.forms for card in form.cards(marker.deck)}
-    hardest = report["cards"][: None if marker.naming else _PICTURED_CARDS]
+    hardest = report["cards"][: None if "every_word" in marker.kind.sections else _PICTURED_CARDS]
     with own_errors():
         cards = [on_forms.get(each["card"]) or marker.deck.card(each["card"]) for each in hardest]
         pictures = {card.id: _picture(card) for card in cards if not isinstance(card, StandIn)}
@@ -63,10 +64,10 @@ def report_page(report: Report, marker: Marker) -> str:
     )
 
 
-def _say(language: str, naming: bool, key: str, /, **values: object) -> str:
-    """A naming quiz has its own wording for some things."""
-    own = naming and f"naming_{key}" in messages_of(language, "report")
-    return message(language, f"report.naming_{key}" if own else f"report.{key}", **values)
+def _say(language: str, kind: str, key: str, /, **values: object) -> str:
+    """A kind of quiz may have its own wording, under the key with its name in front."""
+    own = f"{kind}_{key}"
+    return message(language, f"report.{own if own in messages_of(language, 'report') else key}", **values)
 
 
 def _plain(value: object) -> object:

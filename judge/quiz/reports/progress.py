@@ -7,9 +7,9 @@ from typing import Any
 from judge.messages import message
 from judge.quiz.classes import Pupil, SchoolClass
 from judge.quiz.findings import Rulings
-from judge.quiz.forms import Task
+from judge.quiz.forms import Task, kind_named
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.history import Result
+from judge.quiz.history import Result, by_pupil, when
 from judge.quiz.marking import Mark
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.reports.measures import is_known, outcome
@@ -30,17 +30,11 @@ class Attempt:
 
     @property
     def key(self) -> tuple[str, ...]:
-        """A target is the same word under any picture."""
         language = self.result.sitting.language
-        if self.result.naming:
-            return language, self.task.targets[language][0]
-        return language, self.task.fingerprint, self.task.letter
+        return language, *kind_named(self.result.kind).topic(self.task, language)
 
     def label(self, ui_language: str) -> str:
-        if self.result.naming:
-            return self.key[1]
-        title = self.task.title.get(ui_language, self.task.card)
-        return f"{title} ({self.task.letter})" if self.task.letter else title
+        return kind_named(self.result.kind).label(self.task, self.result.sitting.language, ui_language)
 
 
 def state_of(marks: Sequence[Mark]) -> WordState:
@@ -82,9 +76,9 @@ def pupil_page(gradebook: Gradebook, school_class: SchoolClass, pupil: Pupil, ui
             name=each.sitting.name,
             date=each.sitting.date,
             language=each.sitting.language,
-            naming=each.naming,
+            kind=each.kind,
             valid=each.measures["valid"],
-            known=each.measures.get("known", each.measures["valid"]),
+            known=each.known,
             grade=each.grade,
         )
         for each in results
@@ -95,13 +89,11 @@ def pupil_page(gradebook: Gradebook, school_class: SchoolClass, pupil: Pupil, ui
 def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
     """The most recently asked words come first."""
     rulings = gradebook.rulings()
-    by_pupil: dict[str, list[Result]] = {}
-    for result in gradebook.results():
-        by_pupil.setdefault(result.pupil.casefold(), []).append(result)
+    histories = by_pupil(gradebook.results())
     pupils = gradebook.school_class().pupils
-    tried = [attempts(by_pupil.get(pupil.name.casefold(), []), rulings) for pupil in pupils]
+    tried = [attempts(histories.get(pupil.name.casefold(), []), rulings) for pupil in pupils]
     every = sorted((each for own in tried for each in own), key=lambda each: each.label(ui_language))
-    every.sort(key=lambda each: (each.result.sitting.date, each.result.sitting.order), reverse=True)
+    every.sort(key=lambda each: when(each.result.sitting), reverse=True)
     labels = {each.key: each.label(ui_language) for each in every}
     rows = []
     for pupil, own in zip(pupils, tried, strict=True):
@@ -115,7 +107,7 @@ def result_rows(page: PupilPage, language: str) -> Rows:
         _headings(language, "date", "quiz", "valid", "known", "points", "out_of", "percent", "grade")
     ]
     for each in page.results:
-        name = each.name or message(language, "report.kind_naming" if each.naming else "report.kind_letters")
+        name = each.name or message(language, f"report.kind_{each.kind}")
         grade = each.grade
         points = number(grade.points, language, digits=2, trim=True)
         percent = "" if grade.percent is None else number(grade.percent, language, trim=True)

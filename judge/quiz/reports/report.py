@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,9 +10,8 @@ from importlib.metadata import version
 from statistics import median
 from typing import Any
 
-from judge.errors import BadInputError
 from judge.language.text import fold, tidy
-from judge.messages import Message, message
+from judge.messages import message
 from judge.protocol import Judge
 from judge.quiz.findings import NO_PICTURE, Rulings
 from judge.quiz.forms import Task, quiz_format
@@ -23,41 +21,27 @@ from judge.quiz.marking import Mark, Marking, mark
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.reports.measures import (
     ADDED_MEASURES,
-    BANDS,
-    LINKED_FROM,
     MEASURES,
-    NAMING_KINDS,
     Linked,
     chains,
     counted,
+    finer_outcome,
     is_known,
-    kind,
     mean,
     measure,
     outcome,
 )
 from judge.quiz.settling import open_cases
 from judge.quiz.sheets.answers import Answer, AnswerSet
+from judge.quiz.view import OfAKind
 
 Report = dict[str, Any]
 _ALL_MEASURES = (*MEASURES, *ADDED_MEASURES)
 
 
-def results_of(
-    marking: Marking,
-    linked: Linked,
-    *,
-    name: str = "",
-    date: datetime.date | None = None,
-    sitting_id: str = "",
-    files: Sequence[str] = (),
-    sources: Sequence[str] = (),
-) -> list[Result]:
-    """Each pupil's result, for a gradebook to keep or compare. For `files` and `sources`, see `Result`."""
+def results_of(marking: Marking, linked: Linked, sitting: Sitting) -> list[Result]:
+    """Each pupil's result, for a gradebook to keep or compare."""
     marker = marking.marker
-    if not marking.pupils:
-        raise BadInputError(Message("quiz.error_nothing_marked"), code="bad_answers")
-    sitting = Sitting(sitting_id, name, (date or datetime.date.today()).isoformat(), 0, marker.language)
     forms = {form.code: form for form in marker.forms}
     tasks = _tasks_had(marking)
     results = []
@@ -73,14 +57,12 @@ def results_of(
             ],
             measures=measure(own, marker.language, linked),
             conditions=_conditions(marking, own),
-            files=files,
-            sources=sources,
             tasks=tasks[pupil],
             findings=tuple(replace(each.found, reason="") for each in own if each.found),
             forms=tuple(codes),
             deck=marker.forms[0].deck if marker.forms else marker.deck.name,
             lines=sum(forms[code].recipe.tasks * forms[code].recipe.words for code in codes) or None,
-            naming=marker.naming,
+            kind=marker.kind.name,
             grading=marker.grading,
         )
         results.append(result)
@@ -118,7 +100,7 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
     pupils = [
         {
             "name": result.pupil,
-            "forms": sorted({m.place.form for m in marking.pupils[result.pupil] if m.place} - {""}),
+            "forms": list(result.forms),
             "measures": {name: result.measures.get(name) for name in _ALL_MEASURES},
             "grade": asdict(result.grade),
             "change": _change(result, comparison.previous.get(pupil_key(result.pupil))),
@@ -153,7 +135,7 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
             {"file": m.answer.file, "row": m.answer.row, "problem": m.problem} for m in marking.bad_rows
         ],
         "notes": list(marking.notes),
-        "formulas": _formulas(marker.ui_language, naming=marker.naming),
+        "formulas": marker.kind.formulas(marker.ui_language),
     }
     return quiz_format("report").stamp | values
 
@@ -177,7 +159,7 @@ def answer_record(mark: Mark, ui_language: str) -> dict[str, Any]:
         "reason": verdict.explained(ui_language) if verdict else mark.problem,
         "form": place.form if place else answer.form,
         "title": place.card.title.get(ui_language, place.card.id) if place else "",
-        "kind": kind(mark) or "",
+        "kind": finer_outcome(mark) or "",
         "known": is_known(mark),
     }
 
@@ -206,12 +188,9 @@ def _tasks_had(marking: Marking) -> dict[str, tuple[Task, ...]]:
 def _conditions(marking: Marking, own: Sequence[Mark]) -> str:
     marker = marking.marker
     places = [each.place for each in own if each.place]
-    forms = {form.code: form for form in marker.forms}
-    if marker.naming:
-        codes = {place.form for place in places}
-        tasks = {f"{t.targets[marker.language]}/{t.letter}" for code in codes for t in forms[code].tasks}
-    else:
-        tasks = {forms[p.form].series if p.form else f"{p.card.fingerprint}/{p.letter}" for p in places}
+    codes = {place.form for place in places}
+    tasks = {f"{place.card.fingerprint}/{place.letter}" for place in places if not place.form}
+    tasks.update(*(form.kind.comparable_by(form) for form in marker.forms if form.code in codes))
     content = [sorted(tasks), marker.strictness, marker.exact_spelling]
     return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
@@ -235,6 +214,7 @@ def _setting(marking: Marking) -> dict[str, Any]:
     verdicts = [each.verdict for each in marking.marks if each.verdict]
     judge = next((each.judge for each in verdicts if each.judge), "")
     ruled = {(v.card, v.lemma): v.verdict == "accept" for v in verdicts if v.source == "human"}
+    kind = asdict(OfAKind(kind=marker.kind.name))
     return {
         "wordjudge": version("wordjudge"),
         "model": judge.partition("/")[0],
@@ -245,9 +225,11 @@ def _setting(marking: Marking) -> dict[str, Any]:
         "ui_language": marker.ui_language,
         "strictness": marker.strictness,
         "exact_spelling": marker.exact_spelling,
-        "naming": marker.naming,
+        **kind,
         "grading": asdict(marker.grading) | {"grades": marker.grading.names},
-        "forms": [{"code": form.code, "ease": form.ease, **asdict(form.recipe)} for form in marker.forms],
+        "forms": [
+            {"code": form.code, "ease": form.ease, **asdict(form.recipe), **kind} for form in marker.forms
+        ],
         "rulings": [
             {"card": card, "lemma": lemma, "accept": ruled[card, lemma]} for card, lemma in sorted(ruled)
         ],
@@ -320,15 +302,3 @@ def _words(marks: Iterable[Mark]) -> list[dict[str, Any]]:
         {"word": word, "likely_word": likely, "pupils": len(writers[word, likely])}
         for word, likely in commonest
     ]
-
-
-def _formulas(ui_language: str, *, naming: bool) -> dict[str, str]:
-    if naming:
-        names = (*NAMING_KINDS, "known", "points", "change")
-        return {name: message(ui_language, f"report.naming_formula_{name}") for name in names}
-    cosine = str(LINKED_FROM).replace(".", message(ui_language, "report.decimal_mark"))
-    limits = {name: int(lowest) for name, lowest in BANDS.items()}
-    return {
-        name: message(ui_language, f"report.formula_{name}", cosine=cosine, **limits)
-        for name in (*MEASURES, "known", "points", "change", "valid_per_pupil", "vocabulary")
-    }

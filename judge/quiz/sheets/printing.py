@@ -12,10 +12,9 @@ from judge.quiz.forms import Form
 from judge.quiz.wording import instructions
 
 _COLUMNS, _GUTTER, _HEAD = 2, 8, 36
-_PICTURE, _LINE, _TILE, _GAP = 42, 8, 9, 4
+_LINE, _TILE, _GAP = 8, 9, 4
 _SLIP_COLUMNS = 3
 _SLIP_HEIGHT = 26
-_SMALL_PICTURE = 35
 _GOLD = (255, 226, 140)
 
 
@@ -23,8 +22,7 @@ def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
     """Cards bear no titles, which would give answers away."""
     sheet = Sheet(f"{message(ui_language, 'quiz.title')} {form.code}", deck.credit, ui_language)
     lines = form.recipe.words
-    # A unit's twelve pictures fit one page.
-    side = _SMALL_PICTURE if form.recipe.naming else _PICTURE
+    side = form.kind.picture_side
     height = max(side, _TILE + lines * _LINE) + _GAP
     width = (sheet.epw - _GUTTER) / _COLUMNS
     rows = int((sheet.h - MARGIN - _HEAD - FOOTER_HEIGHT + _GAP) // height)

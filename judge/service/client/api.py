@@ -227,8 +227,8 @@ class Client:
     def pupils(self) -> list[PupilSummary]:
         return self._service.ask_for("pupils", list[PupilSummary], "GET", "/v1/pupils")
 
-    def delete_pupil(self, name: str, class_name: str = "") -> PupilErased:
-        return self._service.ask(PupilErased, "DELETE", "/v1/pupils", name=name, class_name=class_name)
+    def delete_pupil(self, pupil_id: str) -> PupilErased:
+        return self._service.ask(PupilErased, "DELETE", path_of("v1", "pupils", pupil_id))
 
     def close(self) -> None:
         self._service.close()

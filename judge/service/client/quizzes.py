@@ -39,20 +39,18 @@ class RemotePaper:
     def read(self) -> view.PupilPaper:
         return self._paper.ask(view.PupilPaper, "GET", "")
 
-    def write(self, number: int, *words: str) -> view.PupilPaper:
-        """Replace the words of a task, counted from 1."""
-        return self._paper.ask(view.PupilPaper, "PUT", path_of("tasks", number), {"words": words})
+    def add(self, number: int, *words: str) -> view.Delivery:
+        """Add words to a task, counted from 1. What comes too late waits for the teacher."""
+        return self._edit(number, words, remove=False)
 
-    def add(self, number: int, word: str) -> view.Delivery:
-        """Add one word to a task, counted from 1. If it comes too late, it waits for the teacher."""
-        return self._edit(number, word, remove=False)
+    def remove(self, number: int, *words: str) -> view.Delivery:
+        return self._edit(number, words, remove=True)
 
-    def remove(self, number: int, word: str) -> view.Delivery:
-        return self._edit(number, word, remove=True)
-
-    def _edit(self, number: int, word: str, *, remove: bool) -> view.Delivery:
-        edit = {"task": number, "word": word, "remove": remove, "id": secrets.token_hex(8)}
-        return self._paper.ask(view.Delivery, "POST", "/edits", {"edits": [edit]})
+    def _edit(self, number: int, words: tuple[str, ...], *, remove: bool) -> view.Delivery:
+        edits = [
+            {"task": number, "word": word, "remove": remove, "id": secrets.token_hex(8)} for word in words
+        ]
+        return self._paper.ask(view.Delivery, "POST", "/edits", {"edits": edits})
 
     def hand_in(self) -> view.PupilPaper:
         return self._paper.ask(view.PupilPaper, "POST", "/hand-in")
@@ -80,8 +78,9 @@ class RemoteQuiz:
     def renew_link(self) -> view.NewLink:
         return self._quiz.ask(view.NewLink, "POST", "/link")
 
-    def release(self, paper: str) -> None:
-        self._quiz.send("POST", path_of("papers", paper, "release"))
+    def rejoin_code(self, paper: str) -> str:
+        """It moves the paper to the device that joins with it."""
+        return self._quiz.ask(view.RejoinCode, "POST", path_of("papers", paper, "rejoin-code")).code
 
     def remove(self, paper: str) -> None:
         self._quiz.send("DELETE", path_of("papers", paper))

@@ -7,8 +7,7 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE
 from judge.quiz import view
-from judge.quiz.classes import SchoolClass, class_key
-from judge.quiz.pupil_names import pupil_key
+from judge.quiz.classes import SchoolClass
 from judge.quiz.quizzes import unknown
 from judge.quiz.register import Register
 from judge.quiz.reports import progress
@@ -17,15 +16,14 @@ from judge.quiz.sheets.class_list import read_class_list
 from judge.quiz.sheets.printing import codes_pdf
 from judge.service.context import TheService
 from judge.service.http.site import site_of
-from judge.service.routes.papers import TheExercises
 from judge.service.routes.quiz_schemas import Classes, ClassRequest, PupilList, RenameRequest
-from judge.service.routes.quizzes import TeachingOwner, download, files_of, keep_private
+from judge.service.routes.quizzes import TheTeacher, download, files_of, keep_private
 
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
 
-async def _register(service: TheService, owner: TeachingOwner) -> Register:
-    return Register(service.database, owner)
+async def _register(teacher: TheTeacher) -> Register:
+    return teacher.register
 
 
 async def _language(ui_language: Annotated[str, Query(examples=["en"])] = DEFAULT_LANGUAGE) -> str:
@@ -115,25 +113,16 @@ async def print_codes(service: TheService, school_class: TheClass, language: Lan
 @router.get("/pupils")
 async def list_pupils(service: TheService, register: TheRegister) -> PupilList:
     """Everybody who is on a class's list, or of whom a paper or a result is kept."""
-    found = await service.workers.run(register.entries)
-    return PupilList(
-        pupils=[view.PupilSummary(p.name, p.class_name, len(p.results), p.papers) for p in found]
-    )
+    return PupilList(pupils=await service.workers.run(register.entries))
 
 
-@router.delete("/pupils")
-async def delete_pupil(
-    service: TheService,
-    register: TheRegister,
-    name: Annotated[str, Query(examples=["Ema K."])],
-    class_name: Annotated[str, Query(description="Empty for a pupil of no class.", examples=["4.B"])] = "",
-) -> view.PupilErased:
-    """Delete a pupil from one class, with their papers and results, for good."""
-    wanted = (pupil_key(name), class_key(class_name))
-    known = await service.workers.run(register.entries)
-    if not any((pupil_key(each.name), each.class_name) == wanted for each in known):
+@router.delete("/pupils/{id}")
+async def delete_pupil(service: TheService, register: TheRegister, id: str) -> view.PupilErased:
+    """Delete a pupil, with their papers and results, for good."""
+    found = [each for each in await service.workers.run(register.entries) if each.id == id]
+    if not found:
         raise unknown("pupil")
-    erased = await service.workers.run(register.delete_pupil, name, class_name)
+    erased = await service.workers.run(register.delete_pupils, found)
     return view.PupilErased(erased.results, erased.papers, erased.wiped)
 
 
@@ -169,12 +158,10 @@ async def renew_pupil_code(
 
 
 @router.post("/pupils/{id}/exercise", status_code=201)
-async def make_exercise(
-    request: Request, service: TheService, exercises: TheExercises, owner: TeachingOwner, id: str
-) -> view.NewLink:
+async def make_exercise(request: Request, service: TheService, teacher: TheTeacher, id: str) -> view.NewLink:
     """A link at which the pupil practises the words that they missed. It ends their earlier one."""
     site = site_of(request, service.settings)
-    quiz, token = await service.workers.run(exercises.create, owner, id)
+    quiz, token = await service.workers.run(teacher.exercise, id)
     return view.NewLink(quiz, token, f"{site}/#exercise={quiz}.{token}")
 
 

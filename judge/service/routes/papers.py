@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from judge.quiz.exercises import Exercises
 from judge.quiz.pupil import Pupils
@@ -11,18 +11,18 @@ from judge.service.context import TheService, bearer_token
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.games import qr_code
-from judge.service.routes.quiz_schemas import AnswerRequest, EditsRequest, PaperRequest, WordsRequest
-from judge.service.routes.quizzes import CardId, QuizId, UiLanguage, join_url, keep_private
+from judge.service.routes.quiz_schemas import AnswerRequest, EditsRequest, PaperRequest
+from judge.service.routes.quizzes import CardId, QuizId, UiLanguage, decks_of, join_url, keep_private
 
 router = APIRouter(prefix="/v1/quizzes/{quiz}", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
 
 async def _pupils(service: TheService) -> Pupils:
-    return Pupils(service.database, service.library.deck)
+    return Pupils(service.database, decks_of(service))
 
 
 async def _exercises(service: TheService) -> Exercises:
-    return Exercises(service.database, service.library.deck, service.judge)
+    return Exercises(service.database, decks_of(service), service.judge)
 
 
 async def _token(request: Request) -> str:
@@ -47,19 +47,6 @@ async def edit_paper(
 ) -> Delivery:
     """Add and remove single words. What comes too late waits for the teacher; no edits are a sign of life."""
     return await service.savers.run(pupils.edit, quiz, token, [each.edit() for each in body.edits])
-
-
-@router.put("/paper/tasks/{number}")
-async def write_words(
-    service: TheService,
-    pupils: ThePupils,
-    token: Token,
-    quiz: QuizId,
-    number: Annotated[int, Path(ge=1, description="Counted from 1.", examples=[1])],
-    body: WordsRequest,
-) -> PupilPaper:
-    """Save all of one task's words, with the paper's token. A retry is harmless."""
-    return await service.savers.run(pupils.write, quiz, token, number, body.words)
 
 
 @router.get("/paper")

@@ -1,6 +1,5 @@
 """The bodies of requests about quizzes."""
 
-import secrets
 from typing import Annotated, Self
 
 from pydantic import Base64Bytes, BaseModel, Field, model_validator
@@ -8,10 +7,10 @@ from pydantic import Base64Bytes, BaseModel, Field, model_validator
 from cards.exports import plain_text
 from judge.language import LANGUAGES
 from judge.protocol import Strictness
-from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Recipe
+from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS
 from judge.quiz.grading import MAX_GRADES, Grading
 from judge.quiz.papers import Edit
-from judge.quiz.teacher import Order
+from judge.quiz.teacher import Opened, Order, Teacher
 from judge.quiz.units import Unit, UnitWord
 from judge.quiz.view import ClassList, FormSummary, PupilSummary, QuizInfo
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
@@ -67,36 +66,24 @@ class QuizRequest(Body):
     def _a_form_never_changes(self) -> Self:
         if self.form is not None and (others := self.model_fields_set - _BESIDE_A_FORM):
             raise ValueError(f"a stored form has its own {', '.join(sorted(others))}")
-        of_letters = self.model_fields_set & {"words", "letters"}
-        if (self.naming or self.unit) and of_letters:
-            raise ValueError(f"a naming quiz takes no {', '.join(sorted(of_letters))}")
-        if self.unit and self.deck:
-            raise ValueError("a unit has its own pictures, so leave out deck")
-        if self.hints and not (self.naming or self.unit):
-            raise ValueError("only a naming quiz has hints")
         return self
 
-    def order(self) -> Order:
-        grading = self.grading.grading() if self.grading else Grading()
-        return Order(self._tasks(), self.deck, self.unit, self.name, self.class_name, grading)
-
-    def _tasks(self) -> Recipe | str:
-        if self.form is not None:
-            return self.form
-        naming = self.naming or self.unit is not None
-        return Recipe(
-            self.language,
-            secrets.randbelow(10**9) if self.seed is None else self.seed,
-            tasks=MAX_TASKS if naming and "cards" not in self.model_fields_set else self.cards,
-            words=self.words,
-            seconds=self.time_limit,
-            variants=self.forms,
-            letters=tuple(self.letters),
-            strictness=self.strictness,
-            exact_spelling=self.exact_spelling,
-            naming=naming,
-            hints=self.hints,
+    def open(self, teacher: Teacher) -> Opened:
+        return teacher.create(
+            self._order() if self.form is None else self.form,
+            deck=self.deck,
+            name=self.name,
+            class_name=self.class_name,
+            grading=self.grading.grading() if self.grading else Grading(),
         )
+
+    def _order(self) -> Order:
+        given = self.model_dump(
+            exclude_unset=True, exclude={"name", "class_name", "form", "grading", "naming"}
+        )
+        kind = "naming" if self.naming or self.unit is not None else "letters"
+        given["language"] = self.language
+        return Order(kind, **given)
 
 
 class SettingsRequest(Body):
@@ -119,12 +106,6 @@ class PaperRequest(Body):
     id: str | None = Field(
         None, min_length=16, max_length=64, description="Random and secret. A retry gets the same token."
     )
-
-
-class WordsRequest(Body):
-    model_config = with_example({"words": ["cow", "calf"]})
-
-    words: list[Word] = Field(max_length=MAX_WORDS, description="They replace the task's earlier words.")
 
 
 class EditRequest(Body):

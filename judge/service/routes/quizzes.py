@@ -1,15 +1,16 @@
 """The teacher's side of a class quiz, which needs the API key."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from judge.quiz.pictures import drawable
-from judge.quiz.quizzes import TOKEN_PREFIX
-from judge.quiz.reports import exports
-from judge.quiz.teacher import Teacher
+from judge.quiz.lesson import Lesson
+from judge.quiz.pictures import deck_name, drawable
+from judge.quiz.quizzes import TOKEN_PREFIX, FindDeck
+from judge.quiz.teacher import Opened, Teacher
 from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode
-from judge.service.context import TheService, bearer_token, owner_of
+from judge.service.context import Service, TheService, bearer_token, owner_of
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
@@ -65,6 +66,10 @@ def join_url(site: str, quiz: str, token: str) -> str:
     return f"{site}/#quiz={quiz}.{token}"
 
 
+def decks_of(service: Service) -> FindDeck:
+    return lambda owner, source: service.library.deck(owner, deck_name(source))
+
+
 async def _owner(request: Request, service: TheService) -> str:
     is_api_key = service.settings.keys and request.scope["wordjudge.owner"] is not None
     if bearer_token(request).startswith(TOKEN_PREFIX) and not is_api_key:
@@ -76,21 +81,30 @@ TeachingOwner = Annotated[str, Depends(_owner)]
 
 
 async def _teacher(service: TheService, owner: TeachingOwner) -> Teacher:
-    return Teacher(service.database, owner, service.library.deck, service.judge)
+    return Teacher(service.database, owner, decks_of(service), lambda: service.judge)
 
 
 TheTeacher = Annotated[Teacher, Depends(_teacher)]
+
+
+async def _lesson(teacher: TheTeacher, quiz: QuizId) -> Lesson:
+    return Lesson(teacher, quiz)
+
+
+async def _link(request: Request, service: TheService) -> Callable[[Opened], NewLink]:
+    site = site_of(request, service.settings)
+    return lambda opened: NewLink(*opened, join_url(site, *opened))
+
+
+TheLesson = Annotated[Lesson, Depends(_lesson)]
+Link = Annotated[Callable[[Opened], NewLink], Depends(_link)]
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
 
 @router.post("/quizzes", status_code=201)
-async def create_quiz(
-    request: Request, service: TheService, teacher: TheTeacher, body: QuizRequest
-) -> NewLink:
+async def create_quiz(service: TheService, teacher: TheTeacher, body: QuizRequest, link: Link) -> NewLink:
     """Open a quiz. Choosing new tasks may take several seconds."""
-    site = site_of(request, service.settings)
-    quiz, token = await service.workers.run(teacher.create, body.order())
-    return NewLink(quiz, token, join_url(site, quiz, token))
+    return link(await service.workers.run(body.open, teacher))
 
 
 @router.get("/quizzes")
@@ -106,43 +120,30 @@ async def list_quiz_forms(service: TheService, teacher: TheTeacher) -> QuizForms
 
 
 @router.get("/quizzes/{quiz}")
-async def read_quiz(service: TheService, teacher: TheTeacher, quiz: QuizId) -> QuizProgress:
+async def read_quiz(service: TheService, lesson: TheLesson) -> QuizProgress:
     """How far each pupil has got. It judges nothing, so it may be asked for every second."""
-    return await service.workers.run(teacher.progress, quiz)
+    return await service.workers.run(lesson.progress)
 
 
 @router.delete("/quizzes/{quiz}", status_code=204, response_class=Response)
 async def delete_quiz(
     service: TheService,
-    teacher: TheTeacher,
-    quiz: QuizId,
+    lesson: TheLesson,
     results: Annotated[bool, Query(description="Also take its results out of the gradebook.")] = False,
 ) -> None:
-    await service.workers.run(teacher.delete, quiz, results=results)
+    await service.workers.run(lesson.delete, results=results)
 
 
 @router.post("/quizzes/{quiz}/link")
-async def renew_quiz_link(
-    request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId
-) -> NewLink:
+async def renew_quiz_link(service: TheService, lesson: TheLesson, link: Link) -> NewLink:
     """A new join link in place of the old one. Pupils who have begun go on."""
-    site = site_of(request, service.settings)
-    token = await service.workers.run(teacher.renew_link, quiz)
-    return NewLink(quiz, token, join_url(site, quiz, token))
-
-
-@router.post("/quizzes/{quiz}/papers/{paper}/release", status_code=204, response_class=Response)
-async def release_paper(service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId) -> None:
-    """End the paper's token, even if handed in. The pupil's code goes on with it; in a class with no list, so
-    does its name. `rejoin-code` is safer.
-    """
-    await service.workers.run(teacher.release, quiz, paper)
+    return link(await service.workers.run(lesson.renew_link))
 
 
 @router.delete("/quizzes/{quiz}/papers/{paper}", status_code=204, response_class=Response)
-async def delete_paper(service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId) -> None:
+async def delete_paper(service: TheService, lesson: TheLesson, paper: PaperId) -> None:
     """Remove one paper, and its result."""
-    await service.workers.run(teacher.remove_paper, quiz, paper)
+    await service.workers.run(lesson.remove_paper, paper)
 
 
 @router.get(
@@ -151,38 +152,33 @@ async def delete_paper(service: TheService, teacher: TheTeacher, quiz: QuizId, p
     responses={200: {"content": {"image/png": {}}}},
 )
 async def read_quiz_image(
-    request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId, id: CardId, size: Side = 448
+    request: Request, service: TheService, lesson: TheLesson, id: CardId, size: Side = 448
 ) -> Response:
-    (card,) = drawable([await service.painters.run(teacher.results.card, quiz, id)])
+    (card,) = drawable([await service.painters.run(lesson.card, id)])
     return await image_response(request, service, card, size)
 
 
 @router.get("/quizzes/{quiz}/marks")
-async def read_marks(
-    service: TheService, teacher: TheTeacher, quiz: QuizId, ui_language: UiLanguage = None
-) -> QuizMarks:
+async def read_marks(service: TheService, lesson: TheLesson, ui_language: UiLanguage = None) -> QuizMarks:
     """The scores so far, and each distinct word with its verdict."""
-    return await service.workers.run(teacher.results.marks, quiz, ui_language)
+    return await service.workers.run(lesson.marks, ui_language)
 
 
 @router.post("/quizzes/{quiz}/decisions")
 async def decide_word(
     service: TheService,
-    teacher: TheTeacher,
-    quiz: QuizId,
+    lesson: TheLesson,
     body: DecisionRequest,
     ui_language: UiLanguage = None,
 ) -> QuizMarks:
     """Settle or overrule a word for the whole class, in this quiz and later ones."""
-    return await service.workers.run(
-        teacher.results.decide, quiz, body.card, body.word, ui_language, accept=body.accept
-    )
+    return await service.workers.run(lesson.decide, body.card, body.word, ui_language, accept=body.accept)
 
 
 @router.post("/quizzes/{quiz}/close")
-async def close_quiz(service: TheService, teacher: TheTeacher, quiz: QuizId) -> QuizProgress:
+async def close_quiz(service: TheService, lesson: TheLesson) -> QuizProgress:
     """End every paper, and put the results into the gradebook."""
-    return await service.workers.run(teacher.close, quiz)
+    return await service.workers.run(lesson.close)
 
 
 @router.get(
@@ -191,84 +187,70 @@ async def close_quiz(service: TheService, teacher: TheTeacher, quiz: QuizId) -> 
     responses=files_of("html", "csv", "json", "xlsx"),
 )
 async def read_report(
-    service: TheService, teacher: TheTeacher, quiz: QuizId, file: ReportFile, ui_language: UiLanguage = None
+    service: TheService, lesson: TheLesson, file: ReportFile, ui_language: UiLanguage = None
 ) -> Response:
     """A closed quiz's report: the files that `wordjudge mark` writes."""
-    content = await service.workers.run(
-        lambda: exports.report_file(file, *teacher.results.report(quiz, ui_language))
-    )
-    return download(file, content)
+    return download(file, await service.workers.run(lesson.file, file, ui_language))
 
 
 @router.delete("/quizzes/{quiz}/decisions")
 async def undo_decision(
     service: TheService,
-    teacher: TheTeacher,
-    quiz: QuizId,
+    lesson: TheLesson,
     card: Annotated[str, Query(examples=["farmyard"])],
     word: Annotated[str, Query(examples=["cream"])],
     ui_language: UiLanguage = None,
 ) -> QuizMarks:
     """Leave the word to the judge again."""
-    return await service.workers.run(teacher.results.decide, quiz, card, word, ui_language, accept=None)
+    return await service.workers.run(lesson.decide, card, word, ui_language, accept=None)
 
 
 @router.post("/quizzes/{quiz}/reopen")
-async def reopen_quiz(service: TheService, teacher: TheTeacher, quiz: QuizId) -> QuizProgress:
+async def reopen_quiz(service: TheService, lesson: TheLesson) -> QuizProgress:
     """Pupils whose time is not up can write again, and others can join."""
-    return await service.workers.run(teacher.reopen, quiz)
+    return await service.workers.run(lesson.reopen)
 
 
 @router.post("/quizzes/{quiz}/settings")
-async def configure_quiz(
-    service: TheService, teacher: TheTeacher, quiz: QuizId, body: SettingsRequest
-) -> QuizProgress:
+async def configure_quiz(service: TheService, lesson: TheLesson, body: SettingsRequest) -> QuizProgress:
     """Change how it is graded, or open it for practice."""
     grading = body.grading.grading() if body.grading else None
-    return await service.workers.run(teacher.configure, quiz, grading, body.practice)
+    return await service.workers.run(lesson.configure, grading, body.practice)
 
 
 @router.post("/quizzes/{quiz}/time", status_code=204, response_class=Response)
-async def give_time(service: TheService, teacher: TheTeacher, quiz: QuizId, body: TimeRequest) -> None:
-    await service.workers.run(teacher.give_time, quiz, body.paper, body.seconds)
+async def give_time(service: TheService, lesson: TheLesson, body: TimeRequest) -> None:
+    await service.workers.run(lesson.give_time, body.paper, body.seconds)
 
 
 @router.post("/quizzes/{quiz}/papers/{paper}/rejoin-code")
-async def make_rejoin_code(
-    service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId
-) -> RejoinCode:
+async def make_rejoin_code(service: TheService, lesson: TheLesson, paper: PaperId) -> RejoinCode:
     """Undo a hand-in, and give a code that moves the paper to another device."""
-    return await service.workers.run(teacher.rejoin_code, quiz, paper)
+    return await service.workers.run(lesson.rejoin_code, paper)
 
 
 @router.post("/quizzes/{quiz}/papers/{paper}/late", status_code=204, response_class=Response)
 async def settle_late_words(
-    service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId, body: LateRequest
+    service: TheService, lesson: TheLesson, paper: PaperId, body: LateRequest
 ) -> None:
     """Take or leave words that came late. One that was left can still be taken."""
     shown = None if body.words is None else [word.edit() for word in body.words]
-    await service.workers.run(teacher.settle_late, quiz, paper, take=body.take, shown=shown)
+    await service.workers.run(lesson.settle_late, paper, take=body.take, shown=shown)
 
 
 @router.post("/quizzes/{quiz}/papers/{paper}/pupil", status_code=204, response_class=Response)
-async def match_paper(
-    service: TheService, teacher: TheTeacher, quiz: QuizId, paper: PaperId, body: NameRequest
-) -> None:
+async def match_paper(service: TheService, lesson: TheLesson, paper: PaperId, body: NameRequest) -> None:
     """Say whose paper it is: a name on the class's list, or a new one."""
-    await service.workers.run(teacher.match, quiz, paper, body.name)
+    await service.workers.run(lesson.match, paper, body.name)
 
 
 @router.post("/quizzes/{quiz}/repeat", status_code=201)
-async def repeat_quiz(request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId) -> NewLink:
+async def repeat_quiz(service: TheService, lesson: TheLesson, link: Link) -> NewLink:
     """Open a quiz in which each pupil gets a parallel form that they have not had."""
-    site = site_of(request, service.settings)
-    new, token = await service.workers.run(teacher.repeat, quiz)
-    return NewLink(new, token, join_url(site, new, token))
+    return link(await service.workers.run(lesson.repeat))
 
 
 @router.post("/quizzes/{quiz}/practise", status_code=201)
-async def practise_quiz(request: Request, service: TheService, teacher: TheTeacher, quiz: QuizId) -> NewLink:
+async def practise_quiz(service: TheService, lesson: TheLesson, link: Link) -> NewLink:
     """Open a quiz of the tasks that anybody missed or misspelt in this one."""
-    site = site_of(request, service.settings)
-    new, token = await service.workers.run(teacher.practise, quiz)
-    return NewLink(new, token, join_url(site, new, token))
+    return link(await service.workers.run(lesson.practise))

@@ -1,6 +1,5 @@
 """A teacher's units of words, and the built-in art that they may use."""
 
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Request, Response
@@ -10,13 +9,13 @@ from judge.quiz.units import Unit, Units, pictures_for
 from judge.service.context import TheService
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import ArtFound, ArtRequest, UnitList, UnitRequest
-from judge.service.routes.quizzes import TeachingOwner, keep_private
+from judge.service.routes.quizzes import TeachingOwner, TheTeacher, keep_private
 
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
 
-async def _units(service: TheService, owner: TeachingOwner) -> Units:
-    return Units(service.database, owner)
+async def _units(teacher: TheTeacher) -> Units:
+    return teacher.units
 
 
 TheUnits = Annotated[Units, Depends(_units)]
@@ -32,11 +31,9 @@ async def list_units(service: TheService, units: TheUnits) -> UnitList:
 
 
 @router.put("/units/{unit}")
-async def save_unit(
-    service: TheService, units: TheUnits, owner: TeachingOwner, unit: UnitId, body: UnitRequest
-) -> Unit:
+async def save_unit(service: TheService, units: TheUnits, unit: UnitId, body: UnitRequest) -> Unit:
     """Make or replace a unit. Quizzes that were made from it stay as they are."""
-    return await service.workers.run(units.save, body.unit(unit), partial(service.library.deck, owner))
+    return await service.workers.run(units.save, body.unit(unit))
 
 
 @router.delete("/units/{unit}", status_code=204, response_class=Response)

@@ -6,6 +6,7 @@ import pytest
 
 from judge import BadInputError, JudgeUnavailableError
 from judge.quiz.gradebook import Gradebook
+from judge.quiz.kinds import KINDS
 from judge.quiz.placing import CardFinder, DeckFinder
 from judge.quiz.reports.measures import OUTCOMES, chains, links_in, measure, outcome
 from judge.quiz.settling import Decision, open_cases, read_decisions
@@ -153,7 +154,7 @@ def test_one_decision_settles_a_word_for_the_class(marked, real_judge, gradebook
     rows = "Ann,farmyard,C,cow\nBob,farmyard,C,cows\nBob,farmyard,C,cow\nBob,safari,C,cow"
     farm, safari = open_cases(marked(rows, judge=judge))
     assert (farm.card.id, farm.pupils, safari.pupils) == ("farmyard", 2, 1)
-    gradebook.settle([Decision(farm.card, farm.verdict.word, True)], "en", naming=False)
+    gradebook.settle([Decision(farm.card, farm.verdict.word, True)], "en", KINDS["letters"])
     assert outcomes(marked(rows, judge=judge, rulings=gradebook.rulings())) == [
         "valid",
         "valid",

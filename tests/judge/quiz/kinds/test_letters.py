@@ -77,7 +77,7 @@ def test_a_recipe_past_the_limits_is_refused(wrong):
         Recipe("en", 1, **wrong)
 
 
-@pytest.mark.parametrize("change", [{"version": 2}, {"family": "../.."}, {"tasks": 3}, {"recipe": {}}])
+@pytest.mark.parametrize("change", [{"version": 3}, {"family": "../.."}, {"tasks": 3}, {"recipe": {}}])
 def test_a_damaged_or_newer_form_is_refused(form, change):
     document = documents.write(form)
     assert documents.read(document, Form) == form

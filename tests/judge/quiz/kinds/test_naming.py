@@ -8,7 +8,8 @@ from judge import BadInputError
 from judge.language import LANGUAGES
 from judge.quiz.forms import MAX_TASKS, Recipe
 from judge.quiz.grading import Grading
-from judge.quiz.kinds.dealing import compose_naming, naming_tasks
+from judge.quiz.kinds import KINDS
+from judge.quiz.kinds.kind import Materials
 from judge.quiz.marking import mark
 from judge.quiz.placing import Marker
 from judge.quiz.reports.measures import counted
@@ -46,9 +47,13 @@ ANSWERS = {
 }
 
 
+def composed(recipe, deck, unit=()):
+    return KINDS["naming"].compose(recipe, Materials(deck, deck.name, None, unit))[0]
+
+
 def naming(judge, language, pairs, rulings=None, **options):
-    recipe = Recipe(language, 1, tasks=MAX_TASKS, naming=True, **options)
-    forms = compose_naming(UNIT.tasks(language, None), recipe, "default")
+    recipe = Recipe(language, 1, tasks=MAX_TASKS, kind="naming", **options)
+    forms = composed(recipe, builtin_deck(), UNIT.tasks(language, None))
     rows = [Answer(row, f"P{row}", card, "", word) for row, (card, word) in enumerate(pairs)]
     return mark(judge, Marker.of(builtin_deck(), forms), AnswerSet(rows), rulings).marks
 
@@ -78,8 +83,8 @@ def test_exact_spelling_demands_diacritics(real_judge):
 def test_a_decision_on_a_name_is_on_that_spelling_and_apart_from_other_rulings(real_judge, gradebook):
     pairs = [("sofa", "couch"), ("cow", "cows"), ("cow", "cow"), ("cow", "milk")]
     sofa, cow, *_ = (each.place.card for each in naming(real_judge, "en", pairs))
-    gradebook.settle([Decision(sofa, "couch", True), Decision(cow, "cows", False)], "en", naming=True)
-    gradebook.settle([Decision(cow, "milk", True)], "en", naming=False)
+    gradebook.settle([Decision(sofa, "couch", True), Decision(cow, "cows", False)], "en", KINDS["naming"])
+    gradebook.settle([Decision(cow, "milk", True)], "en", KINDS["letters"])
     codes = [each.verdict.code for each in naming(real_judge, "en", pairs, gradebook.rulings())]
     assert codes == ["right", "wrong", "right", "related"]
 
@@ -90,16 +95,14 @@ def test_a_deck_is_asked_picture_by_picture_with_or_without_hints(deck):
         for card, word in zip(deck.cards, ("chlieb", "ťava"), strict=False)
     ]
     own = replace(deck, cards=(*cards, deck.cards[2]))
-    recipe = Recipe("sk", 1, naming=True, variants=2)
-    plain, hinted = (
-        compose_naming(naming_tasks(own, "sk"), replace(recipe, hints=h), "own") for h in (False, True)
-    )
+    recipe = Recipe("sk", 1, kind="naming", variants=2)
+    plain, hinted = (composed(replace(recipe, hints=h), own) for h in (False, True))
     assert [sorted(task.letter for task in form.tasks) for form in plain + hinted] == [["", ""]] * 2 + [
         ["CH", "T"]
     ] * 2
     assert plain[0].family != hinted[0].family
     with pytest.raises(BadInputError, match="has a target"):
-        naming_tasks(own, "en")
+        composed(replace(recipe, language="en"), own)
 
 
 def test_a_dozen_units_are_ready_in_both_languages():

@@ -8,13 +8,16 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from judge import BadInputError, NotFoundError
 from judge.messages import messages_of
 from judge.quiz.gradebook import Comparison, Gradebook
+from judge.quiz.history import Sitting
+from judge.quiz.pupil import Seat
 from judge.quiz.register import Register
 from judge.quiz.reports.exports import report_files
 from judge.quiz.reports.measures import MEASURES, links_in
 from judge.quiz.reports.report import build_report, results_of
+from judge.quiz.results import Results, Terms
+from judge.quiz.sheets.answers import read_answers
 from judge.quiz.sheets.printing import quiz_pdf
 
 FIRST = "Ann,farmyard,C,cow\nAnn,safari,Z,\nBob,farmyard,C,cow\nBob,safari,Z,zebra"
@@ -22,16 +25,23 @@ SECOND = "Ann,farmyard,C,cloud\nAnn,safari,Z,zebra\nBob,farmyard,C,computer\nBob
 LONG = "\n".join(f"{name},farmyard,{w[0]},{w}" for name in ("Ann", "Bob") for w in ("cow", "pig", "barn"))
 
 
-def reported(judge, marking, book=None, class_name="", **said):
+def reported(judge, marking, class_name="", name=""):
     linked = links_in(judge, marking)
-    results = results_of(marking, linked, **said)
-    comparison = book.record(results, dated="date" in said) if book else Comparison(results)
-    return build_report(marking, linked, comparison, class_name)
+    results = results_of(marking, linked, Sitting("", name, "2020-01-01", 0, marking.marker.language))
+    return build_report(marking, linked, Comparison(results), class_name)
 
 
 @pytest.fixture
-def report(real_judge, marked, gradebook):
-    return lambda rows, book=gradebook, **said: reported(real_judge, marked(rows), book, **said)
+def report(real_judge, deck, gradebook):
+    def report(rows, book=gradebook, sources=(), **terms):
+        answers = read_answers([f"pupil,card,letter,word\n{rows}".encode()])
+        results = Results(book, lambda: real_judge, deck, [], answers, Terms("en", **terms), sources=sources)
+        marking = results.mark()
+        comparison = results.compare(marking)
+        results.record(comparison)
+        return results.report(marking, comparison)
+
+    return report
 
 
 def changes(report):
@@ -39,7 +49,7 @@ def changes(report):
 
 
 def quizzes(gradebook):
-    return {pupil.name: len(pupil.results) for pupil in Register(gradebook.database).entries()}
+    return {pupil.name: pupil.results for pupil in Register(gradebook.database).entries()}
 
 
 def test_change_is_against_the_quiz_before_however_often_either_is_marked(report, gradebook):
@@ -125,20 +135,26 @@ def test_classes_and_owners_keep_apart(report, gradebook, form):
     gradebook.keep_forms([form])
     stranger = Gradebook(gradebook.database, "key:other", "4.B")
     assert Register(stranger.database, stranger.owner).entries() == stranger.forms() == []
-    assert Register(stranger.database, stranger.owner).delete_pupil("Ann", "4.B").results == 0
+    assert (
+        Register(stranger.database, stranger.owner)
+        .delete_pupils(Register(gradebook.database).entries())
+        .results
+        == 0
+    )
     for other in (stranger, Gradebook(gradebook.database, class_name="5.A")):
         assert changes(report(SECOND, other)) == [None, None]
 
 
 def test_a_deleted_pupil_leaves_no_byte_behind(report, gradebook, form, tmp_path):
     report(FIRST.replace("Ann", "Xénia Zriedkavá"), files=["/reports/report.html"])
-    gradebook.open_paper(form, "Xénia Zriedkavá")
+    Seat(gradebook, form, "default", "Xénia Zriedkavá").begin()
 
     def on_disk():
         return b"".join(file.read_bytes() for file in tmp_path.glob("school.sqlite3*")).lower()
 
     assert b"zriedkav" in on_disk()
-    erased = Register(gradebook.database).delete_pupil("xénia  zriedkavá", "4.B")
+    register = Register(gradebook.database)
+    erased = register.delete_pupils(register.entries()[1:])
     assert (erased.results, erased.papers, erased.files, erased.wiped) == (
         1,
         1,
@@ -146,21 +162,6 @@ def test_a_deleted_pupil_leaves_no_byte_behind(report, gradebook, form, tmp_path
         True,
     )
     assert b"zriedkav" not in on_disk() and quizzes(gradebook) == {"Bob": 1}
-
-
-def test_a_paper_keeps_to_its_lines_and_its_clock(gradebook, form):
-    gradebook.clock = lambda: 1000
-    with pytest.raises(NotFoundError):
-        gradebook.write(form, "Ann", 0, ["cow"])
-    gradebook.open_paper(form, "Ann")
-    with pytest.raises(BadInputError, match="at most 2"):
-        gradebook.write(form, "Ann", 0, ["cow", "cat", "calf"])
-    gradebook.write(form, "ann", 0, ["cow"])
-    gradebook.clock = lambda: 1070
-    assert gradebook.open_paper(form, "Ann").words == (("cow",), ())
-    with pytest.raises(BadInputError, match="closed"):
-        gradebook.write(form, "Ann", 1, ["zebra"])
-    assert gradebook.open_paper(form, "Ann", again=True).seconds_left(form, 1070) == 60
 
 
 def test_the_report_can_be_reproduced_and_ranks_the_cards(real_judge, marked, form):

@@ -81,7 +81,7 @@ def test_two_emas_with_no_list_wait_for_the_teacher_who_can_also_mend_a_mix_up(s
     for words in ({"Ema": "a", "Ema K": "abc"}, {"Ema": "abcd", "Ema K": "ab"}):
         quiz, join = opened(client)
         for name, written in words.items():
-            join(name).write(1, *written)
+            join(name).add(1, *written)
         quiz.close()
     assert [each["change"] for each in json.loads(quiz.file("report.json"))["pupils"]] == [None, None]
     first, second = (each.paper for each in quiz.progress().pupils)
@@ -96,7 +96,6 @@ def test_a_begun_paper_needs_a_code_and_the_first_device_still_delivers(school, 
     quiz, join = opened(client)
     first = join("Ema")
     first.add(1, "one")
-    quiz.release(quiz.progress().pupils[0].paper)
     assert (refusal(join, "Ema"), refusal(join, code="222222")) == ("name_taken", "unknown_code")
     code = act(school, quiz, "/rejoin-code", "Ema")["code"]
     second = join(code=code.lower())
@@ -129,7 +128,7 @@ def test_a_retried_edit_is_applied_once_and_a_list_is_split(school, client):
 def test_late_words_wait_and_may_be_left_and_still_taken(school, client, monkeypatch):
     quiz, join = opened(client, time_limit=60, words=2)
     ema = join("Ema")
-    ema.write(1, "one", "two")
+    ema.add(1, "one", "two")
     monkeypatch.setattr(papers, "Pupils", partial(pupil.Pupils, clock=lambda: time.time() + 100))
     ema.remove(1, "two")
     ema.add(1, "three")
@@ -169,7 +168,7 @@ def test_pupils_and_classes_are_renamed_and_merged_with_all_that_is_theirs(schoo
         quiz, join = opened(client, class_name=class_name)
         for name in names:
             paper = join(name)
-            card = paper.write(1, "maybe").tasks[0].card
+            card = paper.add(1, "maybe").paper.tasks[0].card
         quiz.close()
     quiz.decide(card, "maybe", accept=True)
     rename = partial(school.post, f"/v1/classes/{ok(school.get('/v1/classes'))['classes'][1]['id']}/name")
@@ -199,8 +198,8 @@ def test_a_class_list_comes_from_a_file_and_its_codes_are_printed(school, client
     slips = pypdf.PdfReader(io.BytesIO(school.get(f"/v1/classes/{made['id']}/codes.pdf").content))
     assert made["pupils"][1]["code"] in slips.pages[0].extract_text()
     assert problem(school.delete(f"/v1/classes/{made['id']}")) == (409, "class_not_empty")
-    for name in ("Ema Malá", "Ján Novák", "Oto"):
-        client.delete_pupil(name, "4.B")
+    for each in client.pupils():
+        client.delete_pupil(each.id)
     assert school.delete(f"/v1/classes/{made['id']}").is_success
     assert ok(school.get("/v1/classes")) == {"classes": []}
 
@@ -213,7 +212,7 @@ def test_a_repeat_gives_each_pupil_a_form_that_they_have_not_had(school, client,
         if week:
             quiz, join = following(school, client, quiz, "/repeat")
         for name in names:
-            had[name].append(join(name).write(1, "word").tasks)
+            had[name].append(join(name).add(1, "word").paper.tasks)
         quiz.close()
     for tasks in had.values():
         assert len({task.card for form in tasks for task in form}) == 6
@@ -266,7 +265,7 @@ def test_a_naming_quiz_gives_no_name_away_and_leads_to_grades_practice_and_a_pup
         three: "known",
     }
     assert grid["pupils"][1]["states"] == [None] * 3
-    client.delete_pupil("Ema", "4.B")
+    client.delete_pupil(pupils["Ema"]["id"])
     assert problem(own(f"/v1/quizzes/{link['id']}/exercise")) == (404, "unknown_quiz")
 
 

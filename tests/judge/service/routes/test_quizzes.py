@@ -27,7 +27,7 @@ TEACHER_ROUTES = [
     ("DELETE", "/decisions"), ("POST", "/reopen"), ("POST", "/settings"), ("POST", "/time"),
     ("POST", "/repeat"), ("POST", "/practise"), ("POST", "/papers/{paper}/rejoin-code"),
     ("POST", "/papers/{paper}/late"), ("POST", "/papers/{paper}/pupil"),
-    ("POST", "/papers/{paper}/release"), ("DELETE", "/papers/{paper}"),
+    ("DELETE", "/papers/{paper}"),
 ]  # fmt: skip
 
 
@@ -61,12 +61,12 @@ def refusal(action, *args, **options):
 
 def kept_scores(http):
     register = Register(http.app.state.service.database)
-    return {
-        each.name: [
-            r.under(register.gradebook(each.class_name).rulings()).measures["valid"] for r in each.results
-        ]
-        for each in register.entries()
-    }
+    scores = {}
+    for each in register.entries():
+        gradebook = register.gradebook(each.class_name)
+        results = gradebook.results(pupil=each.name.casefold())
+        scores[each.name] = [result.under(gradebook.rulings()).measures["valid"] for result in results]
+    return scores
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
@@ -86,7 +86,8 @@ def test_thirty_pupils_at_once_from_one_address_on_two_replicas(request, serve, 
             )
             own = bearer(new["token"])
             for task, words in enumerate((["maybe", "bad"], [f"w{n}" for n in range(number % 5)], ["x"]), 1):
-                ok(replicas[task % 2].put(f"{path}/paper/tasks/{task}", json={"words": words}, headers=own))
+                edits = [{"task": task, "word": word} for word in words]
+                ok(replicas[task % 2].post(f"{path}/paper/edits", json={"edits": edits}, headers=own))
             return ok(replicas[1].post(f"{path}/paper/hand-in", headers=own))["status"]
 
         with ThreadPoolExecutor(30) as pool:
@@ -117,7 +118,7 @@ def test_a_token_admits_to_its_own_part_of_one_quiz(serve, keys):
     with Client(http.url, "ours") as client:
         (quiz, join), (other, _) = opened(client), opened(client)
         ema, jan = join("Ema"), join("Jan")
-        card = ema.write(1, "secret").tasks[0].card
+        card = ema.add(1, "secret").paper.tasks[0].card
         paper = quiz.progress().pupils[0].paper
     path, invited = f"/v1/quizzes/{quiz.id}", bearer(quiz.link.join_token)
     seen = http.get(f"{path}/paper", headers=bearer(jan.token))
@@ -150,15 +151,15 @@ def test_a_token_admits_to_its_own_part_of_one_quiz(serve, keys):
 
 def test_another_key_sees_no_quiz_result_or_ruling_of_a_class_of_the_same_name(school, client):
     quiz, join = opened(client)
-    card = join("Ema").write(1, "maybe").tasks[0].card
+    card = join("Ema").add(1, "maybe").paper.tasks[0].card
     quiz.decide(card, "maybe", accept=True)
     code = quiz.close().forms[0]
     with Client(school.url, "theirs") as other:
         assert (other.quizzes(), other.pupils(), other.quiz_forms()) == ([], [], [])
         assert refusal(other.create_quiz, form=code) == "unknown_form"
-        assert refusal(other.delete_pupil, "Ema", "4.B") == "unknown_pupil"
+        assert refusal(other.delete_pupil, client.pupils()[0].id) == "unknown_pupil"
         theirs, join = opened(other)
-        assert join("Ema").write(1, "maybe").tasks[0].card == card
+        assert join("Ema").add(1, "maybe").paper.tasks[0].card == card
         assert theirs.marks().pupils[0].unsure == 1
     rulings = StoredRulings(school.app.state.service.database, class_owner("4.b")).all()
     assert [ruling.lemma for ruling in rulings] == ["maybe"]
@@ -167,27 +168,26 @@ def test_another_key_sees_no_quiz_result_or_ruling_of_a_class_of_the_same_name(s
 def test_the_service_holds_each_pupils_clock(client, monkeypatch):
     quiz, join = opened(client, time_limit=600)
     ema = join("Ema")
-    ema.write(1, "early")
+    ema.add(1, "early")
     monkeypatch.setattr(papers, "Pupils", partial(pupil.Pupils, clock=lambda: time.time() + 700))
-    assert refusal(ema.write, 1, "late") == "paper_closed"
+    assert ema.add(1, "late").paper.late == 1
     assert (ema.hand_in().status, ema.read().tasks[0].words) == ("time_up", ["early"])
-    assert 0 < join("Jan").write(1, "fine").time_left <= 600
-    quiz.release(quiz.progress().pupils[0].paper)
-    assert join("Ema").read().status == "time_up"
+    assert 0 < join("Jan").add(1, "fine").paper.time_left <= 600
+    assert join(code=quiz.rejoin_code(quiz.progress().pupils[0].paper)).read().status == "time_up"
 
 
-def test_a_released_paper_goes_on_under_a_new_token_and_a_new_link_ends_the_old(client):
+def test_a_rejoined_paper_goes_on_under_a_new_token_and_a_new_link_ends_the_old(client):
     quiz, join = opened(client)
     old = join("Ema")
-    old.write(2, "kept")
+    old.add(2, "kept")
     old.hand_in()
-    assert refusal(old.write, 1, "late") == "paper_closed"
-    quiz.release(quiz.progress().pupils[0].paper)
-    new = join("ema")
+    code = quiz.rejoin_code(quiz.progress().pupils[0].paper)
+    assert refusal(join, "ema") == "name_taken"
+    new = join(code=code)
     assert refusal(old.read) == "unknown_quiz"
     link = quiz.renew_link()
     assert refusal(join, "Jan") == "unknown_quiz"
-    assert [task.words for task in new.write(1, "more").tasks] == [["more"], ["kept"]]
+    assert [task.words for task in new.add(1, "more").paper.tasks] == [["more"], ["kept"]]
     assert quiz.join(link.join_token, "Jan").read().name == "Jan"
 
 
@@ -195,10 +195,10 @@ def test_each_quiz_is_one_sitting_of_the_gradebook_however_often_it_is_marked(sc
     for _ in range(2):
         quiz, join = opened(client)
         ema = join("<b>Ema")
-        card = ema.write(1, "one", "maybe", "=1+1").tasks[0].card
+        card = ema.add(1, "one", "maybe", "=1+1").paper.tasks[0].card
         assert refusal(quiz.file, "report.html") == "quiz_open"
         quiz.close()
-    assert (refusal(ema.write, 2, "late"), refusal(join, "Jan")) == ("quiz_closed", "quiz_closed")
+    assert (ema.add(2, "late").paper.tasks[1].words, refusal(join, "Jan")) == ([], "quiz_closed")
     first = kept_scores(school)["<b>Ema"][0]
     quiz.decide(card, "maybe", accept=True)
     assert kept_scores(school) == {"<b>Ema": [first + 1, first + 1]}
@@ -222,13 +222,13 @@ def test_a_deleted_pupil_leaves_no_trace_and_no_token_is_ever_stored(client, tmp
 
     quiz, join = opened(client)
     zora, jan = join("Zorabela"), join("Jan")
-    zora.write(1, "xylophone")
-    jan.write(1, "drum")
+    zora.add(1, "xylophone")
+    jan.add(1, "drum")
     quiz.close()
     assert b"zorabela" in stored()
     assert not any(token.lower().encode() in stored() for token in (jan.token, quiz.link.join_token))
     if way == "api":
-        erased = client.delete_pupil("zorabela", "4.b")
+        erased = client.delete_pupil(client.pupils()[1].id)
         assert (erased.results, erased.papers) == (1, 1)
     else:
         monkeypatch.setenv("WORDJUDGE_DATABASE_URL", f"sqlite:///{tmp_path}/service.sqlite3")
@@ -246,7 +246,7 @@ def test_the_real_judge_marks_as_the_command_does_and_into_the_same_gradebook(se
         ema = join("Ema")
         card = ema.read().tasks[0].card
         good = client.suggest(card, "sk", letter="K", limit=1)[0].word
-        ema.write(1, good, good, "pes", "kxqzv")
+        ema.add(1, good, good.upper(), "pes", "kxqzv")
         assert {each.word: each.verdict for each in quiz.marks().words} == {good: "accept", "kxqzv": "reject"}
         quiz.decide(card, "kxqzv", accept=True)
         quiz.close()
@@ -278,7 +278,7 @@ def test_once_its_deck_is_deleted_a_quiz_admits_nobody_but_loses_no_word(client,
     client.upload_deck("discs", tmp_path / "discs")
     quiz, join = opened(client, deck="discs")
     ema = join("Ema")
-    ema.write(2, "disc")
+    ema.add(2, "disc")
     assert quiz.marks().pupils[0].valid == 1
     client.delete_deck("discs")
     assert refusal(join, "Jan") == "deck_changed"
@@ -291,14 +291,14 @@ def test_once_its_deck_is_deleted_a_quiz_admits_nobody_but_loses_no_word(client,
 def test_the_openapi_examples_work(serve):
     http = serve(ClassFake())
     schemas = http.get("/openapi.json").json()["components"]["schemas"]
-    quiz, paper, words, decision = (
-        schemas[f"{name}Request"]["examples"][0] for name in ("Quiz", "Paper", "Words", "Decision")
+    quiz, paper, edits, decision = (
+        schemas[f"{name}Request"]["examples"][0] for name in ("Quiz", "Paper", "Edits", "Decision")
     )
     link = ok(http.post("/v1/quizzes", json=quiz))
     path = f"/v1/quizzes/{link['id']}"
     token = ok(http.post(f"{path}/papers", json=paper, headers=bearer(link["join_token"])))["token"]
-    task = ok(http.put(f"{path}/paper/tasks/1", json=words, headers=bearer(token)))["tasks"][0]
-    assert task["words"] == words["words"]
+    task = ok(http.post(f"{path}/paper/edits", json=edits, headers=bearer(token)))["paper"]["tasks"][0]
+    assert task["words"] == ["cow"]
     ok(http.post(f"{path}/decisions", json=decision | {"card": task["card"]}))
 
 
@@ -311,9 +311,9 @@ def test_limits_and_bad_input(client, monkeypatch):
     assert refusal(join, " ") == "bad_pupil"
     ema = join("Ema")
     assert refusal(join, "Jan") == "quiz_full"
-    assert refusal(ema.write, 3, "a") == "bad_task"
-    assert refusal(ema.write, 1, *"abcde") == "too_many_words"
-    assert refusal(ema.write, 1, "a" * 81) == "word_too_long"
+    assert refusal(ema.add, 3, "a") == "bad_task"
+    assert refusal(ema.add, 1, *map(str, range(99))) == "too_many_words"
+    assert refusal(ema.add, 1, "a" * 81) == "word_too_long"
     assert refusal(quiz.decide, "no such card", "a", accept=True) == "unknown_card"
     quiz.remove(quiz.progress().pupils[0].paper)
     assert quiz.close().pupils == quiz.marks().pupils == []
@@ -326,7 +326,7 @@ def test_schemathesis_finds_no_server_error_past_the_token(postgres_url, serve, 
     with closing(Client(http.url, "ours")) as client:
         quiz, join = opened(client)
         ema = join("Ema")
-        card = ema.write(1, "maybe").tasks[0].card
+        card = ema.add(1, "maybe").paper.tasks[0].card
     token, paths, reached = {
         "teacher": (
             "ours",
@@ -334,7 +334,7 @@ def test_schemathesis_finds_no_server_error_past_the_token(postgres_url, serve, 
             'marks",status="200"',
         ),
         "invited": (quiz.link.join_token, "^/v1/quizzes/.*/(papers|qr|invitation)$", 'papers",status="201"'),
-        "pupil": (ema.token, "^/v1/quizzes/.*/paper(/|$)", '{number}",status="200"'),
+        "pupil": (ema.token, "^/v1/quizzes/.*/paper(/|$)", 'edits",status="200"'),
     }[role]
     settings = f'[parameters]\n"path.quiz" = "{quiz.id}"\n"path.id" = "{card}"\n'
     (tmp_path / "schemathesis.toml").write_text(settings)

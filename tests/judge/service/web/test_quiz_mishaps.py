@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 from cli.app import build_app
-from judge.quiz import teacher as teaching
+from judge.quiz import lesson
 from judge.service.client import Client
 from tests.judge.service.classes import ClassFake
 from tests.judge.service.conftest import drawing
@@ -64,7 +64,7 @@ def saved(teacher, name):
 def test_words_written_offline_arrive_late_and_the_teacher_has_the_say(
     school, client, phone, watch, monkeypatch
 ):
-    monkeypatch.setattr(teaching, "OFFLINE_AFTER_SECONDS", 1)
+    monkeypatch.setattr(lesson, "OFFLINE_AFTER_SECONDS", 1)
     quiz, _ = opened(client, time_limit=600)
     teacher = watch(quiz)
     ema = phone(quiz, "Ema")
@@ -170,7 +170,6 @@ def test_each_child_gets_their_own_result_whatever_they_type(school, client, pho
     teacher("dialog").get_by_role("button", name="Ema Veľká").click()
     expect(teacher(".quiz-register strong")).to_have_text(["Ema Malá", "Ema Veľká", "Ján Novák"])
 
-    quiz.release(quiz.progress().pupils[2].paper)
     stranger = visit(quiz.link.join_url)
     stranger.field("Your name").fill("Jan")
     stranger.button("Start").click()
@@ -182,7 +181,7 @@ def test_each_child_gets_their_own_result_whatever_they_type(school, client, pho
 def test_a_pupil_under_two_names_is_merged(school, client, visit):
     for name in ("Janko", "Ján"):
         quiz, join = opened(client)
-        join(name).write(1, "one")
+        join(name).add(1, "one")
         quiz.close()
     teacher = visit(f"{school.url}/#teach=")
     teacher.page.get_by_role("link", name="4.B 2 pupils").click()
@@ -198,7 +197,7 @@ def test_a_pupil_under_two_names_is_merged(school, client, visit):
 def test_a_word_accepted_in_the_second_week_is_no_gain(client, watch):
     for _ in range(2):
         quiz, join = opened(client)
-        join("Ema").write(1, "one", "maybe")
+        join("Ema").add(1, "one", "maybe")
         quiz.close()
     teacher = watch(quiz)
     teacher.button("Words").click()
@@ -226,7 +225,7 @@ def test_a_double_click_makes_one_decision_which_can_be_undone(client, watch):
     quiz, join = opened(client)
     ema = join("Ema")
     for task in (1, 2):
-        ema.write(task, "maybe")
+        ema.add(task, "maybe")
     teacher = watch(quiz)
     teacher.button("Words").click()
     box = teacher.button("It counts: maybe").first.bounding_box()
@@ -246,7 +245,7 @@ def test_results_open_on_a_service_that_lacks_the_deck(serve, visit, tmp_path):
         (tmp_path / "discs" / f"{colour}.png").write_bytes(drawing(colour))
     with Client(serve(ClassFake(), decks=[tmp_path / "discs"]).url) as client:
         quiz, join = opened(client, deck="discs")
-        join("Ema").write(1, "one", "two", "bad", "maybe")
+        join("Ema").add(1, "one", "two", "bad", "maybe")
         quiz.close()
         before = quiz.file("report.csv", ui_language="en").decode("utf-8-sig").splitlines()[1].split(",")
     teacher = visit(f"{serve(ClassFake()).url}/#class={quiz.id}")
@@ -266,7 +265,7 @@ def test_absent_is_not_zero_and_figures_are_for_each_task(school, client, phone,
     (tmp_path / "one" / "disc.png").write_bytes(drawing())
     client.upload_deck("one", tmp_path / "one")
     quiz, join = opened(client, deck="one")
-    join("Ema").write(1, "one", "two")
+    join("Ema").add(1, "one", "two")
     phone(quiz, "Oto")
     act(school, quiz, "/close")
     teacher = watch(quiz)

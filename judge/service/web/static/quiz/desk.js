@@ -9,6 +9,7 @@ import { apiKey, callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { nameOfClass } from "./classes.js";
+import { KINDS } from "./kinds.js";
 import { ask, askPatiently, duration, facts, keepLink, openLesson, select, titleOf } from "./shared.js";
 
 const DEFAULTS = {
@@ -120,28 +121,26 @@ function setup({ decks, forms, classes, units }) {
   const deckNames = decks.map((deck) => [deck.name, deck.name === "default" ? t("deck_default") : deck.name]);
   const unitNames = units.map((unit) => [unit.id, unit.title[language()]]);
   const preview = h("a");
-  const ofNaming = [
-    h(
+  const fields = {
+    unit: h(
       "div.stack.quiz-part",
       {},
       field(t("quiz_unit"), select(unitNames, chosen.unit, keep("unit"))),
       h("small", {}, preview),
     ),
-    toggle(t("quiz_hints"), chosen.hints, keep("hints")),
-  ];
-  const ofLetters = [
-    h("div", {}, decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck")))),
-    pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
-    pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
-    pick(
+    hints: toggle(t("quiz_hints"), chosen.hints, keep("hints")),
+    deck: h("div", {}, decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck")))),
+    cards: pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
+    words: pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
+    strictness: pick(
       t("strictness"),
       "strictness",
       ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)]),
     ),
-  ];
+  };
+  const applies = (option) => !(option in fields) || KINDS[chosen.kind].options.includes(option);
   function showKind() {
-    for (const element of ofNaming) element.hidden = chosen.kind !== "naming";
-    for (const element of ofLetters) element.hidden = chosen.kind === "naming" || !element.firstChild;
+    for (const [option, element] of Object.entries(fields)) element.hidden = !applies(option) || !element.firstChild;
     const words = units
       .find((unit) => unit.id === chosen.unit)
       .words.flatMap((word) => word.targets[chosen.language]?.[0] ?? []);
@@ -153,22 +152,22 @@ function setup({ decks, forms, classes, units }) {
     [2, t("quiz_groups_two")],
   ]);
   const spelling = toggle(t("exact_spelling"), chosen.exact_spelling, keep("exact_spelling"));
+  const more = h("div.stack", {}, fields.words, fields.strictness, groups, spelling);
   const recipe = h(
     "div.stack",
     {},
     pick(
       t("quiz_kind"),
       "kind",
-      ["naming", "letters"].map((kind) => [kind, t(`quiz_kind_${kind}`)]),
+      Object.keys(KINDS).map((kind) => [kind, t(`quiz_kind_${kind}`)]),
     ),
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
-    ofNaming,
-    ofLetters.slice(0, 2),
+    [fields.unit, fields.hints, fields.deck, fields.cards],
     pick(t("quiz_time"), "time_limit", [
       [null, t("quiz_untimed")],
       ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)]),
     ]),
-    h("details", {}, h("summary", {}, t("more_options")), h("div.stack", {}, ofLetters.slice(2), groups, spelling)),
+    h("details", {}, h("summary", {}, t("more_options")), more),
   );
   const stored = select(
     [["", t("quiz_form_new")], ...forms.map((form) => [form.code, `${form.code} · ${facts(form)}`])],
@@ -177,9 +176,8 @@ function setup({ decks, forms, classes, units }) {
   );
   const waiting = h("p.waiting", { role: "status", hidden: true }, t("quiz_composing"));
   const create = async () => {
-    const { kind, unit, hints, deck, cards, words, strictness, ...shared } = chosen;
-    const tasks = { ...shared, ...(kind === "naming" ? { unit, hints } : { deck, cards, words, strictness }) };
-    const title = name.value || (!stored.value && kind === "naming" ? new Map(unitNames).get(unit) : "");
+    const tasks = Object.fromEntries(Object.entries(chosen).filter(([option]) => option !== "kind" && applies(option)));
+    const title = name.value || (!stored.value && tasks.unit ? new Map(unitNames).get(tasks.unit) : "");
     const body = { ...(stored.value ? { form: stored.value } : tasks), class_name: className.value, name: title };
     waiting.hidden = false;
     const opening = askPatiently("quizzes", { ...body, grading: recall("quiz.grading") });
@@ -231,9 +229,9 @@ function quizRow(quiz, remove) {
   return h("li.row", {}, link, status, iconButton("bin", `${t("quiz_delete")}: ${title}`, confirm));
 }
 
-function pupilRow({ name, class_name, results }, remove) {
+function pupilRow({ id, name, class_name, results }, remove) {
   const confirm = () =>
-    confirmFirst(name, t("quiz_delete_pupil_about"), t("quiz_delete"), () => remove("pupils", { name, class_name }));
+    confirmFirst(name, t("quiz_delete_pupil_about"), t("quiz_delete"), () => remove(`pupils/${id}`));
   const about = [class_name.toUpperCase(), t("quiz_results_count", { count: results })].filter(Boolean).join(" · ");
   return h(
     "li.row",

@@ -6,8 +6,8 @@ import { showMessage, showScreen } from "../lib/frame.js";
 import { language, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { go } from "../lib/router.js";
+import { KINDS, describe } from "./kinds.js";
 import { NO_HELP, WORD_LENGTH, alertLine, ask } from "./shared.js";
-import { describe, promptOf } from "./writing.js";
 
 export async function showExercise(value, signal) {
   const [, id, token] = value.match(/^(\w+)\.([\w-]+)/) ?? [];
@@ -19,7 +19,8 @@ export async function showExercise(value, signal) {
   });
   if (!exercise || signal.aborted) return;
 
-  const { tasks, naming, credit } = exercise;
+  const { tasks, credit } = exercise;
+  const kind = KINDS[exercise.kind];
   const queue = [...tasks.keys()];
   const [count, picture, prompt] = [h("strong"), h("div.quiz-picture"), h("div.quiz-prompt")];
   const [feedback, problem] = [h("p.quiz-feedback", { role: "status" }), alertLine()];
@@ -48,8 +49,8 @@ export async function showExercise(value, signal) {
     input.value = "";
     giveUp.hidden = false;
     fill(count, t("quiz_cards_left", { count: queue.length }));
-    fill(picture, h("img", { src, alt: describe(task, naming) }));
-    fill(prompt, h("span.tile", {}, task.letter || "?"), h("strong", {}, promptOf(task, naming)));
+    fill(picture, h("img", { src, alt: describe(kind, task) }));
+    fill(prompt, h("span.tile", {}, task.letter || "?"), h("strong", {}, kind.prompt(task)));
     fill(set(feedback, { "data-state": null }));
     fill(button, t("quiz_check"));
     input.focus({ preventScroll: true });
@@ -68,7 +69,7 @@ export async function showExercise(value, signal) {
       });
       const done = queue.shift();
       if (state !== "known") queue.push(done);
-      const example = state !== "known" && answer && (!naming || !word) && t("quiz_answer", { word: answer });
+      const example = state !== "known" && answer && (!kind.reasonsTell || !word) && t("quiz_answer", { word: answer });
       fill(
         set(feedback, { "data-state": state }),
         icon(state === "known" ? "check" : "bulb"),

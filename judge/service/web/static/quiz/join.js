@@ -8,6 +8,7 @@ import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
+import { KINDS } from "./kinds.js";
 import { Paper } from "./paper.js";
 import { NO_HELP, ask, duration, poll, titleOf } from "./shared.js";
 import { showWriting } from "./writing.js";
@@ -40,20 +41,15 @@ export async function showQuizInvitation(value, signal) {
   showScreen(h("section.sheet.narrow.centred", {}, owl(), h("h1", {}, titleOf(quiz)), rules(quiz), form), name);
 }
 
-function rules({ language, cards, words, time_limit, exact_spelling, naming }) {
+function rules(quiz) {
+  const { language, time_limit, exact_spelling } = quiz;
+  const kind = KINDS[quiz.kind];
   const rule = (picture, ...text) => h("li.row", {}, h("span.badge", {}, icon(picture)), h("span", {}, text));
-  const task = naming
-    ? t("quiz_rule_naming", { count: cards })
-    : `${t("quiz_rule_cards", { count: cards })} ${t("quiz_rule_words", { count: words })}`;
-  const manner = [
-    t(`quiz_rule_${language}`),
-    !naming && t("quiz_rule_once"),
-    exact_spelling && t("quiz_rule_spelling"),
-  ];
+  const manner = [t(`quiz_rule_${language}`), ...kind.limits(quiz), exact_spelling && t("quiz_rule_spelling")];
   return h(
     "ul.quiz-rules",
     {},
-    rule("star", task),
+    rule("star", kind.rule(quiz)),
     rule("bulb", manner.filter(Boolean).join(" ")),
     rule("flag", time_limit ? t("quiz_rule_time", { time: duration(time_limit) }) : t("quiz_rule_untimed")),
   );

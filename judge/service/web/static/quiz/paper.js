@@ -3,6 +3,7 @@
 
 import { apiUrl, backOff, randomId, send } from "../lib/api.js";
 import { recall, remember } from "../lib/storage.js";
+import { KINDS } from "./kinds.js";
 import { ask } from "./shared.js";
 
 const EDITS_AT_ONCE = 200;
@@ -113,9 +114,10 @@ export class Paper {
     this.#keep({ drafts: { ...this.kept.drafts, [place]: text } });
   }
 
-  /** In a naming quiz, a new word takes the place of the old. */
+  /** Where a task has one answer, a new word takes the place of the old. */
   add(place, word) {
-    const old = this.state?.quiz.naming ? this.words(place).filter((other) => other !== word) : [];
+    const replaces = this.state && KINDS[this.state.quiz.kind].oneAnswer;
+    const old = replaces ? this.words(place).filter((other) => other !== word) : [];
     this.#change(...old.map((other) => newEdit(place, other, true)), newEdit(place, word, false));
   }
 

@@ -30,11 +30,9 @@ export async function showPupil(id, signal) {
     confirmFirst(page.name, t("quiz_new_code_about"), t("quiz_new_code"), () =>
       askAsTeacher(`${path}/code`, { method: "POST" }).then(show, failed),
     );
-  const erase = () =>
-    askAsTeacher("pupils", { method: "DELETE", query: { name: page.name, class_name: page.class_name } });
   const remove = () =>
     confirmFirst(page.name, t("quiz_delete_pupil_about"), t("quiz_delete"), () =>
-      erase().then(() => go("teach="), failed),
+      askAsTeacher(path, { method: "DELETE" }).then(() => go("teach="), failed),
     );
   const exercise = async () => {
     const { join_url } = await askAsTeacher(`${path}/exercise`, { method: "POST" });
@@ -77,10 +75,10 @@ export async function showPupil(id, signal) {
 /** A result with no per cent is drawn beside the pupil's best of that kind. */
 function plot(results) {
   const most = Math.max(1, ...results.filter(({ grade }) => grade.percent === null).map(({ valid }) => valid));
-  const bar = ({ date, valid, naming, grade: { percent } }) =>
+  const bar = ({ date, valid, kind, grade: { percent } }) =>
     h(
       "div",
-      { "--share": percent === null ? valid / most : percent / 100, "data-naming": naming },
+      { "--share": percent === null ? valid / most : percent / 100, "data-kind": kind },
       h("b", {}, percent === null ? valid : t("quiz_percent", { value: Math.floor(percent) })),
       h("i"),
       h("small", {}, dayOf(date, "short")),
@@ -89,9 +87,9 @@ function plot(results) {
 }
 
 function resultTable(results) {
-  const row = ({ date, name, naming, valid, known, grade }) => [
+  const row = ({ date, name, kind, valid, known, grade }) => [
     dayOf(date, "medium"),
-    name || t(naming ? "quiz_kind_naming" : "quiz_kind_letters"),
+    name || t(`quiz_kind_${kind}`),
     valid,
     known - valid,
     grade.out_of ? `${numberText(grade.points)}/${grade.out_of}` : numberText(grade.points),

@@ -5,6 +5,7 @@ import { h, redraw } from "../lib/dom.js";
 import { actionForm, choice, field, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { remember } from "../lib/storage.js";
+import { KINDS } from "./kinds.js";
 import {
   actionButton,
   askAsTeacher,
@@ -106,7 +107,8 @@ function scores(pupils, state) {
       h("b", {}, grade.grade),
     ];
   };
-  const columns = ["pupil", state.quiz.naming ? "right" : "valid", "misspelt", "unsure", "points", "percent", "grade"];
+  const { scoreColumn } = KINDS[state.quiz.kind];
+  const columns = ["pupil", scoreColumn, "misspelt", "unsure", "points", "percent", "grade"];
   return table(
     "quiz-scores",
     t("quiz_grades"),

@@ -7,6 +7,7 @@ import { language, t } from "../lib/i18n.js";
 import { apiKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { remember } from "../lib/storage.js";
+import { KINDS } from "./kinds.js";
 
 const DOWNLOAD_MS = 60_000;
 // The service's own wording of these is for the command line.
@@ -154,9 +155,9 @@ export const duration = (seconds) => (seconds % 60 ? clockFace(seconds) : t("qui
 
 export const titleOf = (quiz) => [quiz.class_name, quiz.name].filter(Boolean).join(" · ") || t("quiz_title");
 
-export function facts({ language, cards, time_limit, naming }) {
+export function facts({ language, cards, time_limit, kind }) {
   const parts = [
-    naming && t("quiz_kind_naming_short"),
+    KINDS[kind].tag && t(KINDS[kind].tag),
     t(`quiz_language_${language}`),
     t("cards", { count: cards }),
     time_limit && duration(time_limit),

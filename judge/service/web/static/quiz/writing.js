@@ -3,8 +3,9 @@
 import { confirmFirst } from "../lib/dialog.js";
 import { h, redraw, set } from "../lib/dom.js";
 import { announce, showScreen } from "../lib/frame.js";
-import { language, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { KINDS, describe } from "./kinds.js";
 import { NO_HELP, WORD_LENGTH, clockFace } from "./shared.js";
 
 const RETRY_MS = 4000;
@@ -13,6 +14,7 @@ const HURRY_SECONDS = 30;
 /** Gives the function that brings the screen up to date. */
 export function showWriting(paper) {
   const { tasks, quiz, name, credit } = paper.state;
+  const kind = KINDS[quiz.kind];
   const place = () => paper.place;
   const isLast = () => place() === tasks.length - 1;
   const isFull = () => paper.words(place()).length >= quiz.words;
@@ -45,9 +47,9 @@ export function showWriting(paper) {
   /** Takes what is in the field; whatever finds no room stays there, also while other cards are shown. */
   function add() {
     const held = paper.words(place());
-    const typed = (quiz.naming ? [input.value] : input.value.split(/[,;]/)).map((word) => word.trim());
+    const typed = (kind.oneAnswer ? [input.value] : input.value.split(/[,;]/)).map((word) => word.trim());
     const fresh = [...new Set(typed)].filter((word) => word && !held.includes(word));
-    const room = quiz.naming ? 1 : Math.max(0, quiz.words - held.length);
+    const room = kind.oneAnswer ? 1 : Math.max(0, quiz.words - held.length);
     for (const word of fresh.slice(0, room)) paper.add(place(), word);
     input.value = fresh.slice(room).join(", ").slice(0, WORD_LENGTH);
     paper.keepDraft(place(), input.value);
@@ -64,7 +66,7 @@ export function showWriting(paper) {
     draw();
     input.focus({ preventScroll: true });
     announce(
-      `${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(tasks[target], quiz.naming)}`,
+      `${t("quiz_card_of", { number: target + 1, count: tasks.length })}. ${describe(kind, tasks[target])}`,
     );
   }
 
@@ -112,7 +114,7 @@ export function showWriting(paper) {
   /** Tries again after a lost connection. */
   function card(at) {
     const onerror = () => setTimeout(() => image.isConnected && set(image, { src: paper.imageUrl(at) }), RETRY_MS);
-    const image = h("img", { src: paper.imageUrl(at), alt: describe(tasks[at], quiz.naming), onerror });
+    const image = h("img", { src: paper.imageUrl(at), alt: describe(kind, tasks[at]), onerror });
     return image;
   }
 
@@ -126,7 +128,7 @@ export function showWriting(paper) {
         "p",
         {},
         h("small", {}, t("quiz_card_of", { number: place() + 1, count: tasks.length })),
-        h("strong", {}, promptOf(task, quiz.naming)),
+        h("strong", {}, kind.prompt(task)),
       ),
     ]);
     const words = paper.words(place());
@@ -135,7 +137,7 @@ export function showWriting(paper) {
     );
     redraw(written, words, () => [words.map(word), blanks]);
     set(input, {
-      placeholder: isFull() ? t(quiz.naming ? "quiz_other_word" : "quiz_card_full") : `${task.letter.toLowerCase()}…`,
+      placeholder: isFull() ? t(kind.whenFull) : `${task.letter.toLowerCase()}…`,
     });
     set(back, { "aria-disabled": place() === 0 });
     next.classList.toggle("primary", isFull() || isLast());
@@ -150,7 +152,7 @@ export function showWriting(paper) {
 
   const onsubmit = (event) => {
     event.preventDefault();
-    if (input.value.trim() && !quiz.naming) add();
+    if (input.value.trim() && !kind.oneAnswer) add();
     else goOn();
   };
   const onkeydown = (event) => {
@@ -176,7 +178,7 @@ export function showWriting(paper) {
       "small.quiz-keys",
       {},
       h("kbd", {}, "Enter"),
-      ` ${t(quiz.naming ? "quiz_key_enter_naming" : "quiz_key_enter")} `,
+      ` ${t(kind.enterKey)} `,
       h("kbd", {}, "PgUp"),
       " ",
       h("kbd", {}, "PgDn"),
@@ -190,10 +192,3 @@ export function showWriting(paper) {
   showScreen(h("div.quiz-paper", { onkeydown }, head, picture, panel, h("p.credit", {}, credit)), input);
   return draw;
 }
-
-export function promptOf({ letter }, naming) {
-  return t(!naming ? "quiz_prompt" : letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter });
-}
-
-export const describe = (task, naming) =>
-  `${naming ? t("quiz_picture") : (task.title[language()] ?? task.card)}. ${promptOf(task, naming)}`;

@@ -1,0 +1,129 @@
+"""What a kind of quiz must say: how it is composed, put to a pupil, marked and reported."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from cards import Card, Deck
+from judge.errors import WordJudgeError
+from judge.messages import Message
+from judge.protocol import Judge
+from judge.quiz.findings import Asked, Finding, Progress, Rulings
+from judge.quiz.forms import Form, Recipe, Task
+from judge.quiz.placing import Marker
+from judge.referee.local import LocalJudge
+
+# Called only when a verdict is needed, since getting a judge may mean downloading its model.
+GetJudge = Callable[[], LocalJudge]
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What forms are made of. `source` finds the `deck` again; `unit` holds a chosen unit's tasks.
+
+    `made_before` are the forms that the same recipe gave on this deck earlier, if any.
+    """
+
+    deck: Deck
+    source: str
+    judge: GetJudge
+    unit: Sequence[Task] = ()
+    made_before: Sequence[Form] = ()
+    progress: Progress | None = None
+
+
+class Kind(ABC):
+    name: str
+    # Which of `words`, `letters`, `hints` and `unit` a teacher may give, and the tasks by default.
+    options: Collection[str]
+    default_tasks: int
+    # Whether an answer must start with its task's letter, which is otherwise a hint.
+    letter_binds: bool
+    # Whether a card's id and title would give the answer away.
+    hides_cards: bool
+    # Whether a new answer takes the place of the one before.
+    replaces_answer: bool
+    # Whether scores depend on the pictures, or the form alone will do for marking.
+    needs_pictures: bool
+    # Whether change is counted from the last result on the same tasks, before any later one on others.
+    compares_same_tasks: bool
+    # A picture's side on a printed sheet, in millimetres.
+    picture_side: int
+    # The outcome of a rejected answer by its code, if not "unrelated"; and the codes that a report names.
+    outcome_of_code: Mapping[str, str]
+    named_codes: Collection[str]
+    # What the report's page shows: the parts of each bar, a pupil's figures, and the optional sections.
+    bars: Sequence[str]
+    figures: Sequence[str]
+    sections: Collection[str]
+
+    def languages_in(self, deck: Deck) -> set[str]:
+        """Those that the deck itself suggests for such a quiz."""
+        return set()
+
+    def coded(self, recipe: Recipe) -> dict[str, object]:
+        """What it adds to the makings of a form's code. Codes are printed, so this never changes."""
+        return {}
+
+    @abstractmethod
+    def compose(self, recipe: Recipe, materials: Materials) -> tuple[list[Form], list[Message]]:
+        """The parallel forms, and what the teacher should know about them."""
+
+    @abstractmethod
+    def parallel(
+        self, judge: GetJudge, deck: Deck, recipe: Recipe, earlier: Sequence[Form]
+    ) -> Sequence[Task]:
+        """Tasks for those who have had the `earlier` forms, and as hard as the first of them."""
+
+    @abstractmethod
+    def can_ask(self, task: Task, language: str) -> bool: ...
+
+    @abstractmethod
+    def summary(self, forms: Sequence[Form], ui_language: str) -> list[str]:
+        """Lines that describe new forms to their teacher."""
+
+    @abstractmethod
+    def instructions(self, recipe: Recipe) -> list[Message]: ...
+
+    @abstractmethod
+    def prompt(self, task: Task) -> Message: ...
+
+    @abstractmethod
+    def in_words(self, card: Card, task: Task, language: str, ui_language: str) -> Message:
+        """The task for a pupil who cannot see its picture."""
+
+    @abstractmethod
+    def example(self, judge: Judge, card: Card, task: Task, recipe: Recipe) -> str:
+        """A right answer; empty if none is known."""
+
+    @abstractmethod
+    def find(
+        self, judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None
+    ) -> dict[Asked, Finding | WordJudgeError]:
+        """What each answer is worth by itself, before any decision of the teacher's."""
+
+    @abstractmethod
+    def ruling_key(self, card: Card, word: str, language: str) -> tuple[str, str]:
+        """The fingerprint and lemma under which a decision on a cleaned word is kept."""
+
+    @abstractmethod
+    def mark(
+        self, found: Sequence[Finding], rulings: Rulings, language: str, ui_language: str
+    ) -> list[Finding]:
+        """The verdict on each of one pupil's answers, in the order written. It needs no judge or picture."""
+
+    @abstractmethod
+    def comparable_by(self, form: Form) -> set[str]:
+        """Equal for forms whose results can fairly be compared."""
+
+    @abstractmethod
+    def topic(self, task: Task, language: str) -> tuple[str, ...]:
+        """Equal for tasks that ask the same, in whichever quiz."""
+
+    @abstractmethod
+    def label(self, task: Task, language: str, ui_language: str) -> str:
+        """What a pupil's page calls the task."""
+
+    @abstractmethod
+    def formulas(self, ui_language: str) -> dict[str, str]:
+        """How each figure of the report is computed."""

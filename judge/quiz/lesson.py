@@ -1,0 +1,272 @@
+"""Running one quiz: watching the class, helping a pupil, closing, and what comes next."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from cards import Card, Deck
+from cards.spreadsheet import fold
+from judge.errors import RefusedError
+from judge.language import clean
+from judge.quiz import view
+from judge.quiz.classes import SchoolClass, new_code
+from judge.quiz.forms import Form
+from judge.quiz.grading import Grading
+from judge.quiz.papers import Edit, Paper
+from judge.quiz.pictures import deck_name, drawable
+from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.quizzes import Quiz, changing, checked_id, load_quiz, new_token, refusal, unknown, unmatched
+from judge.quiz.reports.exports import report_file
+from judge.quiz.results import Results, Taken, Terms
+from judge.quiz.settling import Decision
+from judge.quiz.teacher import Opened, Teacher
+from judge.store import quizzes
+from judge.store.quizzes import Records
+from judge.store.tokens import hashed
+
+# A browser gives a sign of life several times within this.
+OFFLINE_AFTER_SECONDS = 20
+
+
+class Lesson:
+    """Whatever changes a closed quiz's marks also brings its results in the gradebook up to date."""
+
+    def __init__(self, teacher: Teacher, quiz_id: str) -> None:
+        self._teacher = teacher
+        self._database = teacher.database
+        self._id = quiz_id
+
+    def progress(self) -> view.QuizProgress:
+        quiz, papers = self._read()
+        school_class = quiz.gradebook(self._database).school_class()
+        present = {paper.pupil.casefold() for paper in papers}
+        return view.QuizProgress(
+            quiz=quiz.info,
+            deck=deck_name(quiz.deck),
+            forms=[form.code for form in quiz.forms],
+            revision=hashed(repr([(paper.id, paper.words) for paper in papers]))[:16],
+            pupils=[_progress(quiz, paper, school_class) for paper in papers],
+            missing=[pupil.name for pupil in school_class.pupils if pupil.name.casefold() not in present],
+            grading=quiz.grading,
+        )
+
+    def card(self, card_id: str) -> Card:
+        quiz, _ = self._read()
+        card = quiz.cards(quiz.open_deck(self._teacher.find_deck)).get(card_id)
+        if card is None:
+            raise unknown("card")
+        return card
+
+    def marks(self, ui_language: str | None) -> view.QuizMarks:
+        return self._results(self._read(), ui_language).scores()
+
+    def decide(
+        self, card_id: str, word: str, ui_language: str | None, *, accept: bool | None
+    ) -> view.QuizMarks:
+        """With None for `accept`, the decision on the word is taken back."""
+        results = self._results(self._read(), ui_language)
+        results.decide([Decision(self.card(card_id), clean(word), accept)])
+        self._record()
+        return results.scores()
+
+    def file(self, name: str, ui_language: str | None) -> bytes:
+        """One of the report's files."""
+        taken = self._read()
+        if not taken.quiz.closed:
+            raise refusal("quiz_open")
+        results = self._results(taken, ui_language)
+        marking = results.mark()
+        comparison = replace(results.compare(marking), marked_before=False)
+        return report_file(name, marking, results.report(marking, comparison))
+
+    def repeat(self) -> Opened:
+        quiz, _ = self._read()
+        shared = self._teacher.repeat(quiz.gradebook(self._database), quiz.forms, self._whole_deck(quiz))
+        return self._teacher.open(replace(self._like(quiz, [form for form, _ in shared]), repeats=True))
+
+    def practise(self) -> Opened:
+        """A quiz of the tasks that anybody missed in this one."""
+        quiz, _ = taken = self._read()
+        self._whole_deck(quiz)
+        results = self._results(taken)
+        tried = results.of_pupils(results.mark())
+        form = self._teacher.practise(quiz.gradebook(self._database), tried, like=quiz.recipe)
+        return self._teacher.open(
+            replace(self._like(quiz, [form]), grading=replace(quiz.grading, out_of=None))
+        )
+
+    def renew_link(self) -> Opened:
+        token = new_token()
+        with self._changing() as (records, quiz):
+            replace(quiz, join_hash=hashed(token)).save(records)
+        return quiz.id, token
+
+    def configure(self, grading: Grading | None, practice: bool | None) -> view.QuizProgress:
+        """What is None stays as it is."""
+        with self._changing() as (records, quiz):
+            allowed = quiz.practice if practice is None else practice
+            replace(quiz, grading=grading or quiz.grading, practice=allowed).save(records)
+        self._record()
+        return self.progress()
+
+    def close(self) -> view.QuizProgress:
+        """Asking again is harmless, and records the results if the judge failed the first time."""
+        with self._changing() as (records, quiz):
+            if not quiz.closed:
+                replace(quiz, closed=True, closed_at=time.time()).save(records)
+        self._record()
+        return self.progress()
+
+    def reopen(self) -> view.QuizProgress:
+        """The results stay as they are until it is closed again."""
+        with self._changing() as (records, quiz):
+            replace(quiz, closed=False, practice=False).save(records)
+        return self.progress()
+
+    def delete(self, *, results: bool) -> None:
+        with self._teacher.gradebook().writing() as records:
+            quiz = load_quiz(records, self._id)
+            records.lock_quizzes([quiz.id])
+            records.remove(quizzes.quizzes, id=quiz.id)
+            if results:
+                quiz.gradebook(self._database).replace_sitting(records, quiz.id, [])
+
+    def rejoin_code(self, paper_id: str) -> view.RejoinCode:
+        """It also undoes a hand-in. The paper stays on its device until the code is used."""
+        code = new_code()
+        self._help(paper_id, lambda _, paper: replace(paper, rejoin_hash=hashed(code), handed_in=False))
+        return view.RejoinCode(code)
+
+    def give_time(self, paper_id: str | None, seconds: int) -> None:
+        """To one pupil, or to all who have not handed in."""
+
+        def longer(quiz: Quiz, paper: Paper) -> Paper:
+            if paper.handed_in and paper_id is None:
+                return paper
+            return replace(paper.with_time(quiz.form_of(paper), seconds, time.time()), handed_in=False)
+
+        self._help(paper_id, longer)
+
+    def settle_late(self, paper_id: str, *, take: bool, shown: Sequence[Edit] | None) -> None:
+        """Only those `shown`, if named, so that none that came meanwhile is decided unseen."""
+        with self._changing() as (records, quiz):
+            paper = _paper(quiz.papers(records), paper_id)
+            edits = paper.late if shown is None else [e for e in (*paper.left, *paper.late) if e in shown]
+            quiz.save_paper(records, paper.settled(quiz.form_of(paper), edits, take=take))
+        self._record()
+
+    def match(self, paper_id: str, name: str) -> None:
+        """Say whose paper it is. A new name joins the list; a paper that had the name becomes nobody's."""
+        with self._teacher.gradebook().writing() as records:
+            records.lock_quizzes([checked_id(self._id)])
+            quiz = load_quiz(records, self._id)
+            papers = quiz.papers(records)
+            paper = _paper(papers, paper_id)
+            gradebook = quiz.gradebook(self._database)
+            school_class = gradebook.school_class(records)
+            listed = school_class.named(name)
+            name = listed.name if listed else pupil_name(name)
+            if school_class.listed:
+                gradebook.keep_class(records, school_class.with_pupils([name]))
+            quiz.remove_paper(records, paper)
+            for other in papers:
+                if other.id != paper.id and other.pupil.casefold() == name.casefold():
+                    if other.by_code:
+                        raise refusal("pupil_has_paper", pupil=name)
+                    quiz.save_paper(records, unmatched(other, papers))
+            quiz.save_paper(
+                records, replace(paper, pupil=name, typed=paper.typed or paper.pupil, matched=True)
+            )
+        self._record()
+
+    def remove_paper(self, paper_id: str) -> None:
+        with self._changing() as (records, quiz):
+            paper = _paper(quiz.papers(records), paper_id)
+            quiz.remove_paper(records, paper)
+            if not quiz.closed:
+                records.remove(quizzes.results, sitting=quiz.id, pupil=pupil_key(paper.pupil))
+        self._record()
+
+    def _read(self) -> Taken:
+        with self._teacher.gradebook().reading() as records:
+            quiz = load_quiz(records, self._id)
+            return Taken(quiz, sorted(quiz.papers(records), key=lambda paper: fold(paper.pupil)))
+
+    def _changing(self) -> AbstractContextManager[tuple[Records, Quiz]]:
+        return changing(self._database, self._teacher.owner, self._id)
+
+    def _help(self, paper_id: str | None, change: Callable[[Quiz, Paper], Paper]) -> None:
+        """Change one paper of an open quiz, or all."""
+        with self._changing() as (records, quiz):
+            papers = quiz.papers(records)
+            chosen = papers if paper_id is None else [_paper(papers, paper_id)]
+            if quiz.closed:
+                raise refusal("quiz_closed")
+            for paper in chosen:
+                quiz.save_paper(records, change(quiz, paper))
+
+    def _results(self, taken: Taken, ui_language: str | None = None) -> Results:
+        quiz = taken.quiz
+        terms = Terms(ui_language=ui_language, strictness=quiz.strictness, exact_spelling=quiz.exact_spelling)
+        return self._teacher.mark_papers([taken], terms, quiz.open_deck(self._teacher.find_deck))
+
+    def _record(self) -> None:
+        while (taken := self._read()).quiz.closed:
+            results = self._results(taken)
+            try:
+                results.record(results.compare(results.mark()))
+                break
+            except RefusedError as error:
+                if error.code != "quiz_changed":
+                    raise
+
+    def _whole_deck(self, quiz: Quiz) -> Deck:
+        deck = quiz.open_deck(self._teacher.find_deck)
+        drawable(list(quiz.cards(deck).values()))
+        return deck
+
+    def _like(self, quiz: Quiz, forms: Sequence[Form]) -> Quiz:
+        """A new quiz for the same class, which is marked in the same way."""
+        return replace(
+            Quiz.new(quiz.gradebook(self._database), forms, quiz.deck),
+            name=quiz.name,
+            grading=quiz.grading,
+            strictness=quiz.strictness,
+            exact_spelling=quiz.exact_spelling,
+        )
+
+
+def _progress(quiz: Quiz, paper: Paper, school_class: SchoolClass) -> view.PupilProgress:
+    def shown(edits: Sequence[Edit]) -> list[view.LateWord]:
+        return [view.LateWord(edit.task + 1, edit.word, edit.remove) for edit in edits]
+
+    now = time.time()
+    status, left = quiz.standing(paper, now)
+    listed = school_class.named(paper.pupil)
+    # A device that was heard from after the end has sent all that it had.
+    heard_by = min(now - OFFLINE_AFTER_SECONDS, quiz.end_of(paper) or now)
+    return view.PupilProgress(
+        paper=paper.id,
+        name=paper.pupil,
+        form=paper.form,
+        status=status,
+        written=list(map(len, paper.words)),
+        time_left=left,
+        released=bool(paper.rejoin_hash),
+        offline=not paper.handed_in and paper.seen is not None and paper.seen < heard_by,
+        pupil_id=listed.id if listed else None,
+        typed=paper.typed or paper.pupil,
+        by_code=paper.by_code,
+        matched=paper.matched,
+        candidates=[] if paper.matched else [pupil.name for pupil in school_class.alike(paper.typed)],
+        late=shown(paper.late),
+        left=shown(paper.left),
+    )
+
+
+def _paper(papers: Sequence[Paper], paper_id: str) -> Paper:
+    for paper in papers:
+        if paper.id == paper_id:
+            return paper
+    raise unknown("paper")

@@ -1,0 +1,53 @@
+// @ts-check
+// The kinds of quiz, as far as the pages tell them apart. Texts that are no functions are keys of the messages.
+
+import { language, t } from "../lib/i18n.js";
+
+/**
+ * @typedef {{ card: string, letter: string, title: Record<string, string> }} Task
+ * @typedef {object} Kind
+ * @property {string[]} options What the teacher's form asks for, and sends.
+ * @property {boolean} oneAnswer Whether a word takes the place of the one before, and Enter goes on.
+ * @property {boolean} reasonsTell Whether the reason for a wrong answer names the right one.
+ * @property {string} tag What a list of quizzes calls it; empty for the usual kind.
+ * @property {string} scoreColumn
+ * @property {string} whenFull
+ * @property {string} enterKey
+ * @property {(quiz: { cards: number, words: number }) => string} rule What the pupil is to do.
+ * @property {(quiz: { words: number }) => string[]} limits What does not count.
+ * @property {(task: Task) => string} prompt
+ * @property {(task: Task) => string} picture The picture in words.
+ */
+
+/** @type {Record<string, Kind>} */
+export const KINDS = {
+  naming: {
+    options: ["unit", "hints"],
+    oneAnswer: true,
+    reasonsTell: true,
+    tag: "quiz_kind_naming_short",
+    scoreColumn: "right",
+    whenFull: "quiz_other_word",
+    enterKey: "quiz_key_enter_naming",
+    rule: ({ cards }) => t("quiz_rule_naming", { count: cards }),
+    limits: () => [],
+    prompt: ({ letter }) => t(letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter }),
+    picture: () => t("quiz_picture"),
+  },
+  letters: {
+    options: ["deck", "cards", "words", "strictness"],
+    oneAnswer: false,
+    reasonsTell: false,
+    tag: "",
+    scoreColumn: "valid",
+    whenFull: "quiz_card_full",
+    enterKey: "quiz_key_enter",
+    rule: ({ cards, words }) => `${t("quiz_rule_cards", { count: cards })} ${t("quiz_rule_words", { count: words })}`,
+    limits: () => [t("quiz_rule_once")],
+    prompt: ({ letter }) => t("quiz_prompt", { letter }),
+    picture: ({ title, card }) => title[language()] ?? card,
+  },
+};
+
+/** @type {(kind: Kind, task: Task) => string} */
+export const describe = (kind, task) => `${kind.picture(task)}. ${kind.prompt(task)}`;

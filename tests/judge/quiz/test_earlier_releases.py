@@ -1,0 +1,106 @@
+"""The papers and results that earlier releases stored join today's classes and quizzes."""
+
+import json
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+
+from judge import load_deck
+from judge.quiz.lesson import Lesson
+from judge.quiz.register import Register
+from judge.quiz.teacher import Teacher
+from judge.service.client import Client
+from judge.store import HOUSEHOLD, open_database
+from tests.judge.service.conftest import running
+from tests.released.test_stored import HOMES, restore
+
+
+@pytest.fixture
+def released(request, database_url):
+    """Runs a statement on a release's database, before it is upgraded."""
+    restore(next(home for home in HOMES if home.name == getattr(request, "param", "93b3611")), database_url)
+    engine = sa.create_engine(
+        database_url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sa.NullPool
+    )
+
+    def run(statement):
+        with engine.begin() as connection:
+            assert connection.execute(sa.text(statement)).rowcount
+
+    return run
+
+
+def test_a_class_that_was_split_by_a_space_becomes_one_list(released, database_url):
+    released("UPDATE quiz_results SET class_name = '4. b' WHERE pupil = 'ján'")
+    released("INSERT INTO quiz_papers SELECT owner, '4. b', form, pupil, content FROM quiz_papers")
+    copy = "INSERT INTO rulings SELECT 'class:4. b', fingerprint, language, {}, NOT accept, deck, card"
+    for lemma in ("lemma", "'koza'"):
+        released(copy.format(lemma) + " FROM rulings WHERE owner = 'class:4.b'")
+    with closing(open_database(database_url)) as database:
+        register = Register(database)
+        classes = {each.name: each.pupils for each in register.classes()}
+        assert {name: [pupil.name for pupil in own] for name, own in classes.items()} == {
+            "4.B": ["Ema", "Ján"],
+            "5.A": ["Ema", "Oto"],
+        }
+        assert len({pupil.code for own in classes.values() for pupil in own}) == 4
+        gradebook = register.gradebook("4. B")
+        assert [result.pupil for result in gradebook.results()] == ["Ema", "Ema", "Ján"]
+        assert {key[2]: accept for key, accept in gradebook.rulings().items()} == {
+            "krava": False,
+            "koza": True,
+        }
+        assert sum(each.papers for each in register.entries() if each.class_name == "4.b") == 2
+
+
+def test_a_stored_result_is_compared_under_todays_rulings(released, database_url, real_judge):
+    with running(real_judge, database_url) as http, Client(http.url) as client:
+        old = next(client.quiz(each.id) for each in client.quizzes() if each.status == "closed")
+        link = client.create_quiz(form=old.progress().forms[0], class_name="5. A")
+        quiz = client.quiz(link.id)
+        ema = http.get("/v1/classes").json()["classes"][1]["pupils"][0]
+        card = quiz.join(link.join_token, code=ema["code"]).add(1, "cow", "cxq").paper.tasks[0].card
+        quiz.decide(card, "cxq", accept=True)
+        quiz.close()
+        (pupil,) = json.loads(quiz.file("report.json"))["pupils"]
+        assert (pupil["measures"]["valid"], pupil["change"]["measures"]["valid"]) == (2, 0)
+        # The stored figure itself stays as the release wrote it.
+        assert [each["valid"] for each in http.get(f"/v1/pupils/{ema['id']}").json()["results"]] == [1, 2]
+
+
+def papers_in(database_url, table):
+    engine = sa.create_engine(
+        database_url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sa.NullPool
+    )
+    with engine.connect() as connection:
+        found = [json.loads(text) for text in connection.scalars(sa.text(f"SELECT content FROM {table}"))]
+    return [(paper["form"], paper["words"]) for paper in (each.get("paper", each) for each in found)]
+
+
+@pytest.mark.parametrize("released", [home.name for home in HOMES], indirect=True)
+def test_every_paper_is_in_a_quiz_and_closing_it_counts_nothing_twice(released, database_url, real_judge):
+    before = papers_in(database_url, "quiz_papers") + papers_in(database_url, "online_papers")
+    with closing(open_database(database_url)) as database:
+        assert sorted(papers_in(database_url, "quiz_papers")) == sorted(before)
+        teacher = Teacher(database, HOUSEHOLD, lambda _owner, name: load_deck(name), lambda: real_judge)
+        gradebook = teacher.gradebook("4.B")
+        marked = [(each.sitting, each.pupil, each.measures["valid"]) for each in gradebook.results()]
+        (taken,) = teacher.taken_on(gradebook, gradebook.find_forms(before[0][0]))
+        assert Lesson(teacher, taken.quiz.id).close().pupils[0].name == "Ema"
+        assert [(each.sitting, each.pupil, each.measures["valid"]) for each in gradebook.results()] == marked
+
+
+def test_a_paper_takes_the_name_that_it_was_marked_under_and_outlives_its_form(released, database_url):
+    released("""UPDATE quiz_papers SET pupil = 'emka', content = replace(content, '"Ema"', '"Emka"')""")
+    lost = "replace(content, 'H6B9Q', 'XXXXX')"
+    released(f"INSERT INTO quiz_papers SELECT owner, '6.c', 'XXXXX-A', pupil, {lost} FROM quiz_papers")
+    with closing(open_database(database_url)) as database:
+        teacher = Teacher(database, HOUSEHOLD, lambda _owner, name: load_deck(name), None)
+        shown = [
+            Lesson(teacher, quiz.id).progress() for quiz in teacher.quizzes() if quiz.class_name != "5.A"
+        ]
+        assert {each.quiz.class_name: (each.pupils[0].name, each.pupils[0].written) for each in shown} == {
+            "4.B": ("Ema", [1, 1]),
+            "6.c": ("Emka", [1, 1]),
+        }

@@ -1,6 +1,5 @@
 """What routes share, and the dependencies that hand it to them."""
 
-import asyncio
 import logging
 import threading
 from dataclasses import replace
@@ -24,7 +23,7 @@ from judge.rulings.book import StoredRulings
 from judge.service.http.metrics import CountedJudge, Metrics
 from judge.service.http.problems import unauthorized
 from judge.service.http.streams import Streams
-from judge.service.http.workers import Workers
+from judge.service.http.workers import Turns, Workers
 from judge.service.library import Library
 from judge.service.pictures import Pictures
 from judge.service.routes.schemas import CardRequest
@@ -59,7 +58,7 @@ class Service:
         self.savers = Workers(settings.queue * 8, threads=4)
         self._pools = (self.workers, self.savers, self.painters, self.uploaders, self.lookers)
         # A vision model gets one picture at a time.
-        self.describing = asyncio.Lock()
+        self.describing = Turns(16)
         self.metrics = Metrics()
         self.metrics.queue.set_function(lambda: sum(pool.busy for pool in self._pools))
         self.warm = threading.Event()

@@ -1,9 +1,10 @@
-"""Threads for work that may block, behind a queue that refuses when it is full."""
+"""Threads and turns for slow work, behind queues that refuse when they are full."""
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import ParamSpec, TypeVar
 
 from judge.service.http.problems import Problem
@@ -37,3 +38,31 @@ class Workers:
     def _release(self, _future: object) -> None:
         with self._lock:
             self.busy -= 1
+
+
+class Turns:
+    """For slow waits on another server: one at a time, behind a queue that refuses when it is full."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._lock = asyncio.Lock()
+        self._deadlines: set[asyncio.Timeout] = set()
+
+    @asynccontextmanager
+    async def take(self) -> AsyncIterator[None]:
+        if len(self._deadlines) >= self._capacity:
+            raise Problem(503, "busy", retry_after=1)
+        deadline = asyncio.timeout(None)
+        self._deadlines.add(deadline)
+        try:
+            async with deadline, self._lock:
+                yield
+        except TimeoutError:
+            raise Problem(503, "busy", retry_after=1) from None
+        finally:
+            self._deadlines.discard(deadline)
+
+    def close(self) -> None:
+        """Tell everybody to ask again, so that a service that stops need not wait for them."""
+        for deadline in self._deadlines:
+            deadline.reschedule(0)

@@ -212,7 +212,7 @@ async def describe_card(
         raise RefusedError(
             Message("deck.describer_changed", address=describer.address), code="describer_changed"
         )
-    async with service.describing:
+    async with service.describing.take():
         found = await service.workers.run(service.library.deck_to_describe, owner, deck)
         card = found.card(id)
         if card.fingerprint in found.described:

@@ -1,13 +1,14 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
 from judge.decks.describing import Describer
 from judge.errors import BadInputError
 from judge.service.client import Client
 from judge.service.settings import Settings
-from tests.judge.service.conftest import drawing, problem, wait_until
+from tests.judge.service.conftest import drawing, problem, running, wait_until
 from tests.judge.service.routes.test_own_cards import Blind, add
 from tests.judge.vision import WORDS, endpoint
 
@@ -110,3 +111,20 @@ def test_a_fault_leaves_the_card_to_do_and_no_answer_or_log_shows_the_secret(sta
     assert answers[2].json()["undescribed"] == ["blue", "red"]
     answers += [http.get("/openapi.json"), http.get("/metrics")]
     assert SECRET not in "".join(each.text for each in answers) + caplog.text
+
+
+def test_a_full_queue_and_a_service_that_stops_say_to_ask_again(model, tmp_path):
+    may_answer = threading.Event()
+    model.usual = lambda _: may_answer.wait(60) and WORDS
+    settings = {"keys": {"ours": "named:us"}, "describer": Describer.at(model.address, "small")}
+    with ThreadPoolExecutor(17) as pool, httpx.Client(trust_env=False, timeout=60) as caller:
+        with running(Blind(), f"sqlite:///{tmp_path}/service.sqlite3", **settings) as http:
+            caller.base_url = http.url
+            caller.headers["Authorization"] = "Bearer ours"
+            add(caller, drawing(), "red")
+            taps = [pool.submit(describe, caller, model) for _ in range(17)]
+            wait_until(lambda: model.asked and any(tap.done() for tap in taps))
+            assert sum(tap.done() for tap in taps) == 1
+        assert {problem(tap.result()) for tap in taps} == {(503, "busy")}
+    may_answer.set()
+    assert len(model.asked) == 1

@@ -41,13 +41,14 @@ class Run {
       try {
         const card = await askJson(deckPath(this.deck, "cards", id, "describe"), options);
         this.dropped += card.dropped;
+        this.#tell(id);
       } catch (thrown) {
         const error = /** @type {Error & {code: string}} */ (thrown);
         if (!signal.aborted) this.problems.push(error.message);
         if (!OF_ONE_CARD.includes(error.code)) break;
       }
       this.done += 1;
-      this.#tell(id);
+      this.#tell();
     }
     this.stop();
   }
@@ -133,6 +134,7 @@ export function describingPanel(deck, signal, onDescribed) {
   function onNews(event) {
     const card = /** @type {CustomEvent<string | null>} */ (event).detail;
     if (card) onDescribed(card);
+    offer = { ...offer, undescribed: offer.undescribed.filter((id) => id !== card) };
     draw();
     if (!runs.get(deck)?.busy) refresh();
   }

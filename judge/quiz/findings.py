@@ -38,7 +38,7 @@ class Finding:
 
     `meant` is the likely word behind a misspelling, and `meant_counts` says that it would have scored.
     A ruling on `picture` and one of `lemmas` decides; one on `other_lemmas`, which belong to other
-    readings of the text, can only accept.
+    readings of the text, can only accept. A `stock` word, written or meant, is true of many cards.
     """
 
     card: str
@@ -57,6 +57,15 @@ class Finding:
     meant: str = ""
     meant_counts: bool = False
     judge: str = ""
+    stock: bool = False
+
+    @property
+    def task(self) -> tuple[str, str]:
+        return self.card, self.letter
+
+    def slipped(self, code: str, reason: str) -> Self:
+        """Refused by a rule, because of the pupil's other words."""
+        return replace(self, verdict="reject", probability=0.0, code=code, reason=reason, source="rule")
 
     def ruling(self, rulings: Rulings, language: str) -> bool | None:
         """The teacher's decision on it, if there is one."""
@@ -68,7 +77,7 @@ class Finding:
         return None
 
     def decided(self, code: str, *, accept: bool) -> Self:
-        decided = replace(self, code=code, source="human", reason="", meant_counts=False)
+        decided = replace(self, code=code, source="human", reason="", meant_counts=False, stock=False)
         if accept:
             return replace(decided, verdict="accept", probability=1.0, meant="")
         return replace(decided, verdict="reject", probability=0.0)
@@ -84,7 +93,12 @@ class Finding:
 
 
 def verdicts_on(
-    judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None = None
+    judge: Judge,
+    marker: Marker,
+    asked: Sequence[Asked],
+    progress: Progress | None = None,
+    *,
+    stock_words: bool = True,
 ) -> dict[Asked, Verdict | WordJudgeError]:
     """The judge's own opinion. A word for a picture that is gone is left to the teacher."""
     verdicts: dict[Asked, Verdict | WordJudgeError] = {
@@ -94,9 +108,8 @@ def verdicts_on(
     seen = sorted((each for each in asked if each not in verdicts), key=lambda each: each.card.id)
     for start in range(0, len(seen), _BATCH):
         batch = seen[start : start + _BATCH]
-        verdicts.update(
-            zip(batch, judge.judge_batch([_question(each, marker) for each in batch]), strict=True)
-        )
+        questions = [replace(_question(each, marker), stock_words=stock_words) for each in batch]
+        verdicts.update(zip(batch, judge.judge_batch(questions), strict=True))
         if progress:
             progress(len(verdicts), len(asked))
     for verdict in verdicts.values():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from cards.spreadsheet import fold
+from cards.spreadsheet import fold, named
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import message
@@ -149,5 +149,10 @@ def _notes(
     codes = [each.verdict.code for own in pupils.values() for each in own if each.verdict]
     if len(codes) >= 10 and sum(code in MISSPELT_CODES for code in codes) > len(codes) / 2:
         yield message(ui_language, "quiz.note_language")
+    spent = (
+        m.verdict for own in pupils.values() for m in own if m.verdict and m.verdict.code == "stock_spent"
+    )
+    if words := [f"{each.card}:{each.word}" for each in spent]:
+        yield message(ui_language, "quiz.note_stock", words=named(words, quoted=False))
     if NO_PICTURE in codes:
         yield message(ui_language, "quiz.note_no_picture")

@@ -21,7 +21,7 @@ from judge.quiz.marking import Marking, mark
 from judge.quiz.papers import Paper
 from judge.quiz.placing import Marker
 from judge.quiz.quizzes import Quiz, load_quiz, refusal
-from judge.quiz.reports.measures import Linked, links_in, outcome
+from judge.quiz.reports.measures import Linked, links_in
 from judge.quiz.reports.report import Report, build_report, on_equal_terms, results_of
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import AnswerSet
@@ -206,18 +206,19 @@ def _words(marking: Marking) -> list[view.MarkedWord]:
         open_to_decision = {
             (each.place.card.id, each.verdict.lemmas[0]): (each.place.card, each.verdict)
             for each in own
-            if each.place and each.verdict and outcome(each) not in ("repeats", "wrong_letters")
+            if each.place and each.verdict and each.verdict.code not in ("repeated", "wrong_letter")
         }
         for key, (card, said) in open_to_decision.items():
+            is_spent = said.code == "stock_spent"
             first = view.MarkedWord(
                 card=card.id,
                 title=card.title.get(ui_language, card.id),
                 word=said.word if marking.marker.kind.letter_binds else said.text,
-                verdict=said.verdict,
+                verdict="accept" if is_spent else said.verdict,
                 decided=said.source == "human",
                 pupils=0,
                 reason=said.explained(ui_language),
             )
             word = words.get(key, first)
-            words[key] = replace(word, pupils=word.pupils + 1)
+            words[key] = replace(word, pupils=word.pupils + 1, spent=word.spent + is_spent)
     return [words[key] for key in sorted(words)]

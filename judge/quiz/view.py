@@ -154,7 +154,10 @@ class NewPaper:
 
 @dataclass(frozen=True)
 class MarkedWord:
-    """One card and lemma, however many pupils wrote it. `decided` means that a person had the last word."""
+    """One card and lemma, however many pupils wrote it. `decided` means that a person had the last word.
+
+    For `spent` of its pupils it was a task's second stock word, and counts only if the teacher accepts it.
+    """
 
     card: str
     title: str
@@ -163,6 +166,7 @@ class MarkedWord:
     decided: bool
     pupils: int
     reason: str
+    spent: int = 0
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from judge.quiz.findings import Asked, Finding, Progress, Rulings, verdicts_on
 from judge.quiz.forms import Form, Recipe, Task, ease_gap
 from judge.quiz.kinds import dealing
 from judge.quiz.kinds.kind import GetJudge, Kind, Materials
+from judge.quiz.kinds.stock import one_stock_word_a_task
 from judge.quiz.placing import Marker
 from judge.quiz.reports.measures import BANDS, LINKED_FROM, MEASURES, OUTCOMES
 from judge.quiz.wording import number
@@ -20,6 +21,7 @@ from judge.scoring.forms import plain_word
 _WIDE_GAP = 0.05
 _OUTCOME_OF_CODE = {
     "repeated": "repeats",
+    "stock_spent": "repeats",
     "wrong_letter": "wrong_letters",
     "unknown_word": "misspellings",
     "other_language": "misspellings",
@@ -37,7 +39,7 @@ class Letters(Kind):
     compares_same_tasks = False
     picture_side = 42
     outcome_of_code = _OUTCOME_OF_CODE
-    named_codes = ()
+    named_codes = ("stock_spent",)
     bars = OUTCOMES
     figures = (*MEASURES, "known")
     sections = ("vocabulary", "bands")
@@ -75,9 +77,8 @@ class Letters(Kind):
         return lines
 
     def instructions(self, recipe: Recipe) -> list[Message]:
-        return [
-            Message("quiz.instructions", count=recipe.words, tongue=Message(f"quiz.in_{recipe.language}"))
-        ]
+        task = Message("quiz.instructions", count=recipe.words, tongue=Message(f"quiz.in_{recipe.language}"))
+        return [task, Message("quiz.instructions_stock")] if recipe.words > 1 else [task]
 
     def prompt(self, task: Task) -> Message:
         return Message("quiz.words_with", letter=task.letter)
@@ -96,18 +97,18 @@ class Letters(Kind):
     ) -> dict[Asked, Finding | WordJudgeError]:
         found: dict[Asked, Finding | WordJudgeError] = {}
         meant: dict[Asked, Asked] = {}
-        for each, verdict in verdicts_on(judge, marker, asked, progress).items():
+        for each, verdict in _best_verdicts(judge, marker, asked, progress).items():
             if isinstance(verdict, WordJudgeError):
                 found[each] = verdict
                 continue
             found[each] = _finding(each, verdict, marker)
             if verdict.likely_word and verdict.code == "unknown_word":
                 meant[each] = each._replace(text=verdict.likely_word)
-        on_meant = verdicts_on(judge, marker, list(dict.fromkeys(meant.values())))
+        on_meant = _best_verdicts(judge, marker, list(dict.fromkeys(meant.values())))
         for each, likely_word in meant.items():
             finding, verdict = found[each], on_meant[likely_word]
             if isinstance(finding, Finding) and isinstance(verdict, Verdict):
-                found[each] = replace(finding, meant_counts=verdict.verdict == "accept")
+                found[each] = replace(finding, meant_counts=verdict.verdict == "accept", stock=verdict.stock)
         return found
 
     def ruling_key(self, card: Card, word: str, language: str) -> tuple[str, str]:
@@ -118,14 +119,18 @@ class Letters(Kind):
         self, found: Sequence[Finding], rulings: Rulings, language: str, ui_language: str
     ) -> list[Finding]:
         used = _UsedWords(language, ui_language)
-        verdicts = [used.checked(_overruled(each, rulings, language)) for each in found]
-        lemma = get_language(language).lemma
-        return [
-            replace(each, meant_counts=used.claim(lemma(each.meant), each.meant))
-            if each.meant_counts
-            else each
-            for each in verdicts
-        ]
+        ruled = [_overruled(each, rulings, language) for each in found]
+        verdicts = [used.checked(each) for each in one_stock_word_a_task(ruled, used.key_of, ui_language)]
+        # A misspelt word has only what is left: a word that is not used, and a task with no stock word.
+        spent = {each.task for each in verdicts if each.stock and each.verdict == "accept"}
+        for place, each in enumerate(verdicts):
+            if each.meant_counts:
+                has_room = not (each.stock and each.task in spent)
+                counts = has_room and used.claim(get_language(language).lemma(each.meant), each.meant)
+                verdicts[place] = replace(each, meant_counts=counts)
+                if counts and each.stock:
+                    spent.add(each.task)
+        return verdicts
 
     def comparable_by(self, form: Form) -> set[str]:
         return {form.series}
@@ -146,6 +151,18 @@ class Letters(Kind):
         }
 
 
+def _best_verdicts(
+    judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None = None
+) -> dict[Asked, Verdict | WordJudgeError]:
+    """A text that can be read as a stock word and as another fair word is taken for the other."""
+    verdicts = verdicts_on(judge, marker, asked, progress)
+    stock = [each for each, verdict in verdicts.items() if isinstance(verdict, Verdict) and verdict.stock]
+    for each, other in verdicts_on(judge, marker, stock, stock_words=False).items():
+        if isinstance(other, Verdict) and other.verdict == "accept":
+            verdicts[each] = other
+    return verdicts
+
+
 def _overruled(found: Finding, rulings: Rulings, language: str) -> Finding:
     """As it stands once the teacher has had the last word. No ruling mends a wrong letter."""
     if not rulings or found.code == "wrong_letter":
@@ -156,7 +173,7 @@ def _overruled(found: Finding, rulings: Rulings, language: str) -> Finding:
         return found.decided("related" if accept else refusal, accept=accept)
     if found.meant:
         on_meant = rulings.get((found.picture, language, get_language(language).lemma(found.meant)))
-        return found if on_meant is None else replace(found, meant_counts=on_meant)
+        return found if on_meant is None else replace(found, meant_counts=on_meant, stock=False)
     return found
 
 
@@ -169,15 +186,16 @@ class _UsedWords:
         self._counted: dict[str, str] = {}
         self._waiting: dict[tuple[str, str], str] = {}
 
+    def key_of(self, verdict: Finding) -> str:
+        """The same for all forms of a word."""
+        return max(sorted(self._keys(verdict.lemma)), key=len, default="")
+
     def checked(self, verdict: Finding) -> Finding:
         if verdict.code in SLIP_CODES:
             return verdict
-        case = (verdict.card, max(sorted(self._keys(verdict.lemma)), key=len, default=""))
+        case = (verdict.card, self.key_of(verdict))
         if first := self._earlier(verdict.lemma) or self._waiting.get(case):
-            reason = message(self._ui_language, "quiz.repeated", earlier=first)
-            return replace(
-                verdict, verdict="reject", probability=0.0, code="repeated", reason=reason, source="rule"
-            )
+            return verdict.slipped("repeated", message(self._ui_language, "quiz.repeated", earlier=first))
         if verdict.verdict == "accept":
             self.claim(verdict.lemma, verdict.word)
         elif verdict.verdict == "unsure":
@@ -218,4 +236,5 @@ def _finding(asked: Asked, verdict: Verdict, marker: Marker) -> Finding:
         reason=verdict.reason,
         meant=verdict.likely_word or "",
         judge=verdict.judge,
+        stock=verdict.stock,
     )

@@ -275,3 +275,18 @@ def test_absent_is_not_zero_and_figures_are_for_each_task(school, client, phone,
     report = json.loads(saved(teacher, "report.json"))
     assert (report["class"]["mean"]["valid"], report["absent"]) == (2, ["Oto"])
     assert [row.split(",")[4] for row in saved(teacher, "cards.csv").splitlines()[1:]] == ["0.0", "2.0"]
+
+
+def test_a_second_stock_word_is_shown_and_can_be_counted(school, client, watch):
+    quiz, join = opened(client)
+    join("Ema").add(1, "blue", "green")
+    join("Jan").add(1, "green")
+    teacher = watch(quiz)
+    teacher.button("Words").click()
+    expect(teacher(".quiz-cases li")).to_contain_text(["greenno point for 1 pupil"])
+    teacher.button("It counts: green").click()
+    expect(teacher(".quiz-cases li")).to_contain_text(["It counts now"])
+    quiz.close()
+    assert kept_scores(school) == {"Ema": [2], "Jan": [1]}
+    teacher(".quiz-cases").get_by_role("button", name="Undo").click()
+    expect(teacher(".quiz-cases li")).to_contain_text(["no point for 1 pupil"])

@@ -43,7 +43,7 @@ export const KINDS = {
     whenFull: "quiz_card_full",
     enterKey: "quiz_key_enter",
     rule: ({ cards, words }) => `${t("quiz_rule_cards", { count: cards })} ${t("quiz_rule_words", { count: words })}`,
-    limits: () => [t("quiz_rule_once")],
+    limits: ({ words }) => [t("quiz_rule_once"), words > 1 ? t("quiz_rule_stock") : ""],
     prompt: ({ letter }) => t("quiz_prompt", { letter }),
     picture: ({ title, card }) => title[language()] ?? card,
   },

@@ -1,4 +1,4 @@
-// The teacher's last word: unsure answers first, then every other word, card by card.
+// The teacher's last word: unsure answers first, then second stock words, then every other word, card by card.
 
 import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
@@ -14,6 +14,8 @@ export function settling(lesson, signal) {
     h("div.stack"),
     h("div.row.quiz-undo"),
   ];
+  const stockCases = h("ul.quiz-cases");
+  const stock = h("div.stack", {}, h("h2", {}, t("quiz_stock")), h("p", {}, t("quiz_stock_about")), stockCases);
   const others = h(
     "details",
     {},
@@ -26,6 +28,7 @@ export function settling(lesson, signal) {
   const picture = ({ card, title }) => fetchPicture(`${lesson.path}/cards/${encodeURIComponent(card)}/image`, title);
   // A case keeps its place once it is decided, so that no other word moves under the teacher's hand.
   const shown = new Map();
+  const spent = new Set();
   const busy = new Set();
   let reversed = null;
 
@@ -51,7 +54,7 @@ export function settling(lesson, signal) {
     const state = { "aria-label": `${label}: ${word.word}`, "data-key": `${keyOf(word)}/${accept}` };
     const focusUndo = () => {
       update();
-      cases.querySelector(`[data-key="${CSS.escape(keyOf(word))}"]`)?.focus({ preventScroll: true });
+      element.querySelector(`.quiz-cases [data-key="${CSS.escape(keyOf(word))}"]`)?.focus({ preventScroll: true });
     };
     return h(
       `button.button.${accept ? "yes" : "no"}`,
@@ -74,6 +77,13 @@ export function settling(lesson, signal) {
     const outcome = h("b", {}, t(word.verdict === "accept" ? "quiz_accepted" : "quiz_rejected"));
     const buttons = isOpen ? [answer(word, true), answer(word, false)] : [outcome, word.decided && undo(word, null)];
     return h("li", { "data-verdict": word.verdict }, picture(word), h("div", {}, text), h("div.row", {}, buttons));
+  };
+  const stockCase = (word) => {
+    const lost = word.spent > 0 && h("small", {}, t("quiz_stock_lost", { count: word.spent }));
+    const outcome = h("b", {}, t(word.verdict === "accept" ? "quiz_accepted" : "quiz_rejected"));
+    const buttons = lost ? answer(word, true) : [outcome, word.decided && undo(word, null)];
+    const text = h("div", {}, h("strong", {}, word.word), lost);
+    return h("li", { "data-verdict": lost ? null : word.verdict }, picture(word), text, h("div.row", {}, buttons));
   };
   const chip = (word) => {
     const counts = word.verdict === "accept";
@@ -104,6 +114,7 @@ export function settling(lesson, signal) {
     for (const word of words) {
       if (!order.has(keyOf(word))) order.set(keyOf(word), order.size);
       if (word.verdict === "unsure") shown.set(keyOf(word), word.reason);
+      if (word.spent) spent.add(keyOf(word));
     }
     const inOrder = [...words].sort((one, other) => order.get(keyOf(one)) - order.get(keyOf(other)));
     const [asked, sure] = [true, false].map((wanted) => inOrder.filter((word) => shown.has(keyOf(word)) === wanted));
@@ -115,8 +126,12 @@ export function settling(lesson, signal) {
         : t("quiz_all_settled");
     others.hidden = !sure.length;
     redraw(cases, asked, () => asked.map(unsureCase));
+    const limited = inOrder.filter((word) => spent.has(keyOf(word)));
+    stock.hidden = !limited.length;
+    redraw(stockCases, limited, () => limited.map(stockCase));
     redraw(settled, sure, () => byCard(sure));
     redraw(last, reversed, lastReversal);
   }
-  return { element: h("div.stack", {}, heading, h("p", {}, t("quiz_unsure_about")), cases, others), update };
+  const element = h("div.stack", {}, heading, h("p", {}, t("quiz_unsure_about")), cases, stock, others);
+  return { element, update };
 }

@@ -65,12 +65,11 @@ def read_table(
     columns: Mapping[str, Sequence[str]],
     *,
     optional: Collection[str] = (),
-    one_of: Collection[str] = (),
     lists: Collection[str] = (),
     name: str | None = None,
 ) -> Table:
     """The table in a file; see `Spreadsheet.table`."""
-    return Spreadsheet(source, name).table(columns, optional=optional, one_of=one_of, lists=lists)
+    return Spreadsheet(source, name).table(columns, optional=optional, lists=lists)
 
 
 class Spreadsheet:

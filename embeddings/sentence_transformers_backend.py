@@ -8,7 +8,6 @@ import torch
 import transformers
 from PIL.Image import Image
 from sentence_transformers import SentenceTransformer
-from sentence_transformers.util import batch_to_device
 
 from embeddings import faults
 from embeddings.encoder import Box, Vectors, unit
@@ -36,7 +35,6 @@ class SentenceTransformersEncoder:
             # SigLIP reads its last position, so any shorter padding silently gives wrong vectors.
             length = config.text_config.max_position_embeddings
             self._text_options = {"text": {"padding": "max_length", "max_length": length}}
-            _finish_last_position_only(self._model[0].model.text_model.encoder.layers[-1])
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         # A bare string that looks like a path or a URL would be opened as a picture.
@@ -51,16 +49,4 @@ class SentenceTransformersEncoder:
         return encode_regions(lambda images: self._encode(list(images), batch_size=8), pooling, image, boxes)
 
     def _encode(self, inputs: list[Any], batch_size: int, **options: Any) -> Vectors:
-        # `encode` walks the whole network twice at every call, which is a tenth of one word's time.
-        rows = []
-        with torch.inference_mode():
-            for start in range(0, len(inputs), batch_size):
-                features = self._model.preprocess(inputs[start : start + batch_size], **options)
-                rows.append(self._model(batch_to_device(features, self.device))["sentence_embedding"])
-        return unit(torch.cat(rows).float().cpu().numpy())
-
-
-def _finish_last_position_only(last_layer: Any) -> None:
-    """Nothing reads the other 63 positions after the last attention, and they are 6% of the work."""
-    for part in (last_layer.self_attn.out_proj, last_layer.mlp):
-        part.register_forward_pre_hook(lambda _, inputs: (inputs[0][:, -1:].contiguous(),))
+        return unit(self._model.encode(inputs, batch_size=batch_size, show_progress_bar=False, **options))

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any
 
-from game import chance, storage
+from game import chance
 from game.errors import IllegalMoveError, SavedGameError
 from game.events import Closed, Event
 from game.rules import apply
@@ -55,24 +54,6 @@ class Game:
     def _rolled(self, at: float) -> Game:
         """At a real table the game waits instead, in the phase "setup", for people to do so."""
         return self if self.settings.referee else self.after(chance.roll(self.state, at))
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain data for JSON."""
-        return {
-            "format": storage.FORMAT,
-            "settings": storage.write(self.settings),
-            "events": [storage.write_event(event) for event in self.events],
-        }
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Game:
-        """Raises `SavedGameError`."""
-        if type(data.get("format")) is not int or not isinstance(data.get("events"), list):
-            raise SavedGameError("damaged")
-        if data["format"] > storage.FORMAT:
-            raise SavedGameError("newer")
-        settings = storage.read(data.get("settings"), Settings)
-        return cls.restore(settings, [storage.read_event(event) for event in data["events"]])
 
     @classmethod
     def restore(cls, settings: Settings, events: Sequence[Event]) -> Game:

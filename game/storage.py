@@ -9,8 +9,6 @@ import msgspec
 from game import events
 from game.errors import SavedGameError, SettingsError
 
-FORMAT = 1
-
 Record = TypeVar("Record")
 
 _EVENT_TYPES = {kind.__name__.lower(): kind for kind in events.Event.__subclasses__()}

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.errors import StoreError
 from judge.messages import Message
-from judge.store.location import BUSY_SECONDS, database_url, default_file, revisions
+from judge.store.location import (
+    BUSY_SECONDS,
+    database_url,
+    default_file,
+    revisions,
+    sqlite_uri,
+    write_obstacle,
+)
 from judge.store.owners import HOUSEHOLD
 
 if TYPE_CHECKING:
@@ -137,9 +142,8 @@ class _RulingsFile:
                 rows = self._rows(key)
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                said = Message("rulings.database_damaged", file=self._path, cause=error)
-                raise StoreError(said, code="database_damaged") from error
-            raise StoreError(Message("rulings.database_unreadable", file=self._path, cause=error)) from error
+                raise self._fault("damaged", "database_damaged", error) from error
+            raise self._fault("file_unusable", None, error) from error
         return bool(rows[0][0]) if rows else None
 
     def _rows(self, key: tuple[str, ...]) -> list[tuple[int]]:
@@ -147,27 +151,24 @@ class _RulingsFile:
             return self._connection.execute(_FIND, key).fetchall()
         if not self._path.exists():
             return []
-        # SQLite shares a file through a log beside it. Where none can be made, it must be told that the
-        # file stays as it is, which holds only for the moment.
-        if not os.access(self._path.parent, os.W_OK) and not Path(f"{self._path}-wal").exists():
-            with closing(self._connect("immutable=1")) as connection:
-                return connection.execute(_FIND, key).fetchall() if self._has_tables(connection) else []
-        connection = self._connect("mode=rw")
+        connection = sqlite3.connect(
+            sqlite_uri(self._path),
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
+        )
         try:
             if not self._has_tables(connection):
                 return []
-            self._connection = connection
+            # A file that cannot be written is read as unchanging, which holds only for the moment.
+            if not write_obstacle(self._path):
+                self._connection = connection
+                weakref.finalize(self, connection.close)
+            return connection.execute(_FIND, key).fetchall()
         finally:
             if not self._connection:
                 connection.close()
-        weakref.finalize(self, connection.close)
-        return self._rows(key)
-
-    def _connect(self, option: str) -> sqlite3.Connection:
-        address = f"{self._path.as_uri()}?{option}"
-        return sqlite3.connect(
-            address, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-        )
 
     def _has_tables(self, connection: sqlite3.Connection) -> bool:
         """Not while another process is still creating the database."""
@@ -175,5 +176,8 @@ class _RulingsFile:
             return False
         found = [revision for (revision,) in connection.execute("SELECT version_num FROM alembic_version")]
         if not set(found) <= set(revisions()):
-            raise StoreError(Message("rulings.database_too_new", file=self._path), code="database_too_new")
+            raise self._fault("too_new", "database_too_new")
         return bool(found)
+
+    def _fault(self, key: str, code: str | None, cause: object = "") -> StoreError:
+        return StoreError(Message(f"store.{key}", database=self._path, cause=cause), code=code)

@@ -1,6 +1,7 @@
 import pytest
 
 from game import Game, IllegalMoveError, Player, chance, events
+from tests.game.stored import as_data, from_data
 from tests.game.table import CARDS, Table, settings
 
 
@@ -26,7 +27,7 @@ def test_people_deal_and_roll_and_the_game_waits_for_them():
     table.game = table.game.close_round()
     assert (table.state.phase, table.state.active, table.state.squares) == ("setup", 1, (2, 1))
     assert table.state.table == (None, None, CARDS[2], None)
-    assert Game.from_dict(table.game.to_dict()) == table.game
+    assert from_data(as_data(table.game)) == table.game
     table.game = table.game.after(chance.roll(table.state, 0))
     assert table.state.round.cards == {CARDS[2]}
 

@@ -104,22 +104,15 @@ class Client:
 
     def upload_picture(self, content: bytes) -> str:
         """The id to pass as `picture={"id": ...}`."""
-        response = self._service.request("POST", "/v1/pictures", "application/octet-stream", content=content)
-        return self._service.read(str, response.content, "id")
+        return self._service.ask_for("id", str, "POST", "/v1/pictures", content)
 
     def cut_photo(self, content: bytes, *, deck: str = "default") -> CutPhoto:
         """The cards in a photograph of a table. Those of `deck`, or kept earlier, have ids."""
-        response = self._service.request(
-            "POST", "/v1/photos", "application/octet-stream", content=content, params={"deck": deck}
-        )
-        return self._service.read(CutPhoto, response.content)
+        return self._service.ask(CutPhoto, "POST", "/v1/photos", content, deck=deck)
 
     def keep_card(self, content: bytes) -> str:
         """Keep the picture of a new card. Returns its id, for `RemoteGame.lay`."""
-        response = self._service.request(
-            "POST", "/v1/photos/cards", "application/octet-stream", content=content
-        )
-        return self._service.read(str, response.content, "id")
+        return self._service.ask_for("id", str, "POST", "/v1/photos/cards", content)
 
     def forget_cards(self) -> None:
         """Delete the pictures of all photographed cards."""

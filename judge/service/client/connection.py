@@ -35,7 +35,7 @@ _ERRORS = {kind.status: kind for kind in (NotFoundError, RefusedError, Forbidden
 
 
 class Connection:
-    """In each request, `body` is sent as JSON, and the keyword arguments that are not None as the query."""
+    """In each request, `body` is a file or is sent as JSON, and keyword arguments but None are the query."""
 
     def __init__(self, url: str, api_key: str | None, ui_language: str | None = None) -> None:
         base = _parse(url)
@@ -68,11 +68,14 @@ class Connection:
         return self.read(kind, self.send(method, path, body, **query).content, field)
 
     def send(self, method: str, path: str, body: object = None, /, **query: object) -> httpx.Response:
+        params = without_none(query)
         if body is None:
-            return self.request(method, path, params=without_none(query))
+            return self.request(method, path, params=params)
+        if isinstance(body, bytes | bytearray):
+            return self.request(method, path, "application/octet-stream", content=bytes(body), params=params)
         # Not httpx's own JSON, which fails on half a surrogate pair; the judge says what is wrong with that.
         content = json.dumps(body).encode()
-        return self.request(method, path, "application/json", content=content, params=without_none(query))
+        return self.request(method, path, "application/json", content=content, params=params)
 
     def request(self, method: str, path: str, media_type: str = "", **options: Any) -> httpx.Response:
         """Takes httpx's options. A service that is briefly busy is asked again, as it has done nothing."""

@@ -35,7 +35,7 @@ class CardSummary:
     id: str
     title: dict[str, str]
     fingerprint: str
-    number: int = 0
+    number: int
 
 
 @dataclass(frozen=True)

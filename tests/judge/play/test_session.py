@@ -5,15 +5,15 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from game import Game
 from judge.errors import BadInputError, JudgeUnavailableError, RefusedError
 from judge.play.session import Session
 from judge.play.timeouts import ABANDONED_CLAIM_SECONDS
+from tests.game.stored import as_data, from_data
 from tests.judge.play.fakes import start, statuses
 
 
 def reopened(session):
-    game = Game.from_dict(json.loads(json.dumps(session.game.to_dict())))
+    game = from_data(as_data(session.game))
     return Session(game, session.deck, session.judge, clock=session.clock)
 
 
@@ -27,7 +27,7 @@ def test_the_judge_is_asked_with_the_games_settings_and_a_replay_never_asks_agai
     assert asked.exact_spelling
     assert reopened(session).view("en") == view
     assert len(session.judge.questions) == 3
-    stored = session.game.to_dict()
+    stored = as_data(session.game)
     assert stored["settings"]["deck_version"] == session.deck.version
     assert stored["events"][-1]["verdict"]["judge"] == "fake"
 

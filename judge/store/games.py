@@ -214,11 +214,14 @@ class GameStore:
         with self.database.write(lock=f"game:{game_id}") as connection:
             connection.execute(games.update().where(games.c.id == game_id).values(host_seen=now))
 
-    def beat(self, now: float, longest_gap: float) -> Outage:
-        """Say that a replica is alive. Returns the latest outage; one that ends now makes games due."""
+    def beat(self, now: float, longest_gap: float, also_alive: float) -> Outage:
+        """Say that a replica is alive, as it was at `also_alive`.
+
+        Returns the latest outage; one that ends now makes games due.
+        """
         with self.database.write(lock="games:pulse") as connection:
             row = connection.execute(pulse.select()).first()
-            alive = row.alive if row else 0.0
+            alive = max(row.alive if row else 0.0, also_alive)
             outage = Outage(row.outage_start, row.outage_end) if row else Outage()
             if now - alive > longest_gap:
                 outage = Outage(alive, now)

@@ -68,6 +68,8 @@ def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: 
             raise in_terminal()
         repository.change_holders(loaded, replace(loaded.room, in_terminal=False))
         return None
+    if move.type in _WHILE_HOST_IS_AWAY and not rights.host:
+        repository.note_host_gone(loaded)
     receipt = _receipt(caller, move)
     in_match = loaded.room.settings is not None and move.type not in _ABOUT_THE_ROOM
     session = repository.session(loaded, receipt) if in_match else None

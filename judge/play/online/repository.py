@@ -39,6 +39,8 @@ OUTAGE_SECONDS = 3.0
 # After an outage, pages need this long to find the service again and send what they hold.
 RETURN_SECONDS = 5.0
 _HOST_NOTED_SECONDS = 1.0
+# In place of the time at which the host was last heard from.
+_HOST_GONE = -1.0
 _REPLAYS_IN_MEMORY = 1024
 _ATTEMPTS = 100
 _GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -64,6 +66,7 @@ class Repository:
         self._replays = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, created, match: Replay())
         self._started = clock()
         self._beaten: float | None = None
+        self._rested = 0.0
         self._outage = Outage()
 
     def find(self, game_id: str) -> LoadedGame:
@@ -182,10 +185,17 @@ class Repository:
             if was_away:
                 self.on_change(loaded.stored.id)
 
+    def note_host_gone(self, loaded: LoadedGame) -> None:
+        """A guest stands in for the host, who now stays away until they are back, outage or not."""
+        if loaded.stored.host_seen != _HOST_GONE:
+            self.store.note_host(loaded.stored.id, _HOST_GONE)
+
     def host_away_in(self, loaded: LoadedGame) -> float:
         """Seconds until the host counts as away. Nobody could be heard from before this process started."""
         if loaded.room.in_terminal:
             return HOST_AWAY_SECONDS
+        if loaded.stored.host_seen == _HOST_GONE:
+            return 0.0
         heard = max(loaded.stored.host_seen or 0, self._started, self._outage.end)
         return max(0.0, heard + HOST_AWAY_SECONDS - self.clock())
 
@@ -193,11 +203,15 @@ class Repository:
         """From now on, a running game that is read without a recent beat makes one first."""
         self._beaten = -math.inf
 
+    def rest(self) -> None:
+        """Call it in place of `beat` while no game is due, so that the quiet is not taken for an outage."""
+        self._rested = self.clock()
+
     def beat(self) -> None:
         """Call it every `BEAT_SECONDS` while any game is due: a longer silence is taken for an outage."""
         now = self.clock()
         if self._beaten is None or now - self._beaten >= BEAT_SECONDS:
-            self._outage = self.store.beat(now, OUTAGE_SECONDS)
+            self._outage = self.store.beat(now, OUTAGE_SECONDS, self._rested)
             self._beaten = now
 
     def _excuse_lost_time(self, loaded: LoadedGame, session: Session) -> None:

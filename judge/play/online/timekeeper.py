@@ -89,6 +89,8 @@ class Timekeeper:
         coming = self._repository.store.next_due(_THREADS + 1)
         if coming:
             self._repository.beat()
+        else:
+            self._repository.rest()
         for game_id, due in coming:
             if (wait := due - self._repository.clock()) > 0:
                 return min(wait, _LOOK_SECONDS)

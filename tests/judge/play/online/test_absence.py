@@ -3,11 +3,13 @@
 import random
 from contextlib import suppress
 from itertools import product
+from unittest.mock import Mock
 
 import pytest
 
 from judge.errors import RefusedError
 from judge.play.online.repository import HOST_AWAY_SECONDS
+from judge.play.online.timekeeper import Timekeeper
 from tests.judge.play.online.replicas import Screenful, refusal
 from tests.judge.play.online.test_games import finished
 
@@ -51,6 +53,36 @@ def test_a_guest_takes_over_and_both_join_links_work(replicas):
 def test_a_restart_does_not_make_the_host_seem_away(replicas):
     a, b = replicas.phones()
     replicas.restart(600, a, b)
+    assert b.state().host_away_in == HOST_AWAY_SECONDS
+
+
+def tick(replicas, seconds):
+    """As a running replica's timekeeper does, each second."""
+    for _ in range(int(seconds)):
+        replicas.clock.now += 1
+        Timekeeper(replicas.other.repository)._hand_out(Mock())
+
+
+def test_a_quiet_game_is_no_outage_and_the_host_stays_away(replicas):
+    a, b = replicas.phones(3, silence_limit=90)
+    a.claim(1, "maybe")
+    tick(replicas, 30)
+    replicas.create(time_limit=30)
+    tick(replicas, HOST_AWAY_SECONDS - 30)
+    assert b.state().host_away
+
+
+def test_a_host_whom_a_guest_stood_in_for_is_away_until_they_are_back(replicas):
+    a, b = replicas.phones("special", silence_limit=90)
+    a.claim(1, "maybe")
+    tick(replicas, HOST_AWAY_SECONDS)
+    b.move("decide", claim=1, accept=False)
+    tick(replicas, 2)
+    b.claim(2, "maybe")
+    assert b.state().host_away
+    replicas.restart(60, a, b)
+    assert b.move("decide", claim=2, accept=True).host_away
+    a.state()
     assert b.state().host_away_in == HOST_AWAY_SECONDS
 
 

@@ -17,6 +17,7 @@ from judge.play.summary import UNREADABLE, Listed, Summary, name_key, summarise
 from judge.store import decks, results
 from judge.store.database import Database
 from judge.store.games import GameStore, OvertakenError, StoredGame
+from judge.store.quizzes import scrub
 
 
 class Archive:
@@ -66,18 +67,19 @@ class Archive:
         """Its moves and its results."""
         if game_id not in (match.id for match in self.matches()):
             raise NotFoundError(Message("play.error_unknown_game"), code="unknown_game")
-        self._store.erase(self._owner, [game_id])
+        self._store.erase(self._owner, [game_id], [game_id])
 
     def erase_player(self, player: str) -> None:
         """Their games' moves go. A result that they share with others stays, without their name and words."""
         kept = [(each, _read(each.summary)) for each in results.results_of(self._database, self._owner)]
         theirs = {result.game for result, summary in kept if summary.scores_of(player)}
-        theirs |= {stored.id for stored in self._store.owned_by(self._owner) if _names(stored, player)}
-        if not theirs:
+        games = {stored.id for stored in self._store.owned_by(self._owner) if _names(stored, player)}
+        if not theirs and not games:
             raise NotFoundError(Message("solo.no_games_of", player=player), code="unknown_player")
         left = [(result, summary.without(player)) for result, summary in kept if result.game in theirs]
         shared = [replace(result, summary=summary.to_json()) for result, summary in left if summary.people]
-        self._store.erase(self._owner, theirs, shared)
+        self._store.erase(self._owner, games, theirs, shared)
+        scrub(self._database)
 
     def _summary(self, stored: StoredGame) -> Summary:
         """An earlier release stored none for some games."""

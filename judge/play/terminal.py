@@ -58,7 +58,7 @@ class TerminalGame:
 
     def _catch_up(self) -> None:
         with self._lock, suppress(TakenOverError):
-            if not self.loaded or self.loaded.room is not self.room or self.loaded.log is not self._log:
+            if self.failure or self._store is None:
                 self._save(self._log)
 
     def _save(self, log: Log, _new: Sequence[Entry] = ()) -> None:

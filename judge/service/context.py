@@ -81,6 +81,10 @@ class Service:
         self.streams.start()
         self._timekeeper.start()
 
+    def end_open_responses(self) -> None:
+        self.streams.close()
+        self.describing.close()
+
     def close(self) -> None:
         self.closing.set()
         self.streams.close()

@@ -80,6 +80,9 @@ class _Service:
         self.painters = self.workers
         self.judge = SimpleNamespace(get_ready=lambda language: None)  # The terminal has seen to that.
 
+    def end_open_responses(self) -> None:
+        self.streams.close()
+
 
 def serve(
     listener: socket.socket, played: Sequence[TerminalGame], secret: str, stop: threading.Event

@@ -243,11 +243,18 @@ class GameStore:
         with self.database.write(lock=f"game:{game_id}") as connection:
             connection.execute(games.delete().where(games.c.id == game_id))
 
-    def erase(self, owner: str, game_ids: Collection[str], left: Sequence[results.Result] = ()) -> None:
-        """Delete those games of the owner's, with all their results but for what is `left` of them."""
+    def erase(
+        self,
+        owner: str,
+        game_ids: Collection[str],
+        results_of: Collection[str],
+        left: Sequence[results.Result] = (),
+    ) -> None:
+        """Delete those games of the owner's, and the `results_of` some, but for what is `left` of them."""
         with self.database.write(lock=f"games:{owner}") as connection:
             for game_id in game_ids:
                 connection.execute(games.delete().where(games.c.owner == owner, games.c.id == game_id))
+            for game_id in results_of:
                 results.delete(connection, owner, game_id)
             for result in left:
                 results.keep(self.database, connection, result)

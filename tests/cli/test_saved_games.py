@@ -68,6 +68,21 @@ def test_the_daily_challenge_is_resumed_and_never_played_twice(home):
     assert again.startswith("You have played") and again.endswith(result)
 
 
+@pytest.mark.slow
+def test_each_name_has_one_challenge_and_games_and_players_can_be_erased(home):
+    for name in ("Eva", "Ján"):
+        assert "EN: 0/17" in run(home, "daily", "--player", name, script="pass\n" * 10).stdout
+    assert run(home, "daily", "--player", "jan").stdout.startswith("You have played")
+    run(home, "daily", script="pass\n" * 4)
+    assert "Ťah 3" in run(home, "daily", "--ui-lang", "sk").stdout
+    assert "Daily challenges: 2" in run(home, "stats").stdout
+
+    assert "Game 1 is erased" in run(home, "games", "--erase", "1").stdout
+    assert "Ján is erased" in run(home, "stats", "--erase", "Ján").stdout
+    assert [line.split()[0] for line in run(home, "games").stdout.splitlines()] == ["3"]
+    assert "Daily challenges" not in run(home, "stats").stdout
+
+
 def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monkeypatch, capsys):
     folder, moved = tmp_path / "deck", tmp_path / "moved"
     folder.mkdir()
@@ -98,6 +113,9 @@ def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monke
         ("play", "--resume", "7"),
         ("play", "7"),
         ("replay",),
+        ("games", "--erase", "7"),
+        ("stats", "--erase", "Eva"),
+        ("stats", "--erase", "Eva", "--lang", "sk"),
         ("daily", "--date", "tomorrow"),
         ("daily", "--date", str(date.today() + timedelta(2))),
     ],

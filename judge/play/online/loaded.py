@@ -41,13 +41,16 @@ class LoadedGame:
         Raises `OvertakenError` if somebody else changed the game first.
         """
         before = self.stored
+        kept = before.kept or room.in_terminal
+        if room.in_terminal and status_of(log) == "over":  # A page that still has it may offer a rematch.
+            room = replace(room, in_terminal=False)
         after = replace(
             before,
             status=status_of(log),
             room=before.room if room is self.room else write_room(room),
             updated=now,
             due=due,
-            kept=before.kept or room.in_terminal,
+            kept=kept,
         )
         step = Step(room.match, receipt=receipt)
         if log:

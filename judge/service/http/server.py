@@ -83,8 +83,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for open responses, and an event stream never ends by itself.
-        self._state.service.streams.close()
-        self._state.service.describing.close()
+        self._state.service.end_open_responses()
         await super().shutdown(sockets)
 
 

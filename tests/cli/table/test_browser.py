@@ -8,6 +8,9 @@ from cli.table.browser import BrowserTable
 from judge.service.client import Client
 from tests.judge.play.test_terminal import begun
 
+# A fault of the server's thread would be printed over the game.
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+
 
 @pytest.fixture
 def played(tmp_path, monkeypatch):

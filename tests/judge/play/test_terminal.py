@@ -189,6 +189,18 @@ def test_a_browsers_game_goes_on_in_a_terminal_and_comes_back(service):
     assert a.claim(3, "deer").table.phase == "answers"
 
 
+def test_a_browsers_game_that_ends_in_a_terminal_can_be_played_again_in_the_browser(service):
+    host = service.create(HOUSEHOLD, players=["A", "B"], seed=seed_for(2), length=1)
+    session = resumed(1, service.clock)
+    session.play(0, 1, "dog"), session.play(0, 2, "duck"), session.give_up(1), session.close_round()
+    assert host.move("rematch").status == "playing"
+    matches = Archive(service.database, HOUSEHOLD).matches()
+    assert {(each.number, each.summary.finished, each.has_moves) for each in matches} == {
+        (1, True, False),
+        (1, False, True),
+    }
+
+
 def test_a_terminals_games_neither_expire_nor_count_towards_the_limit(service, monkeypatch):
     monkeypatch.setattr(loaded, "GAMES_PER_OWNER", 1)
     begun(clock=service.clock).close()

@@ -31,7 +31,7 @@ export default {
   game_number: "Hra {number}",
   erase: "Vymazať",
   erase_game_about: "Hra sa aj s menami a slovami natrvalo vymaže a prestane sa rátať do štatistík.",
-  erase_player: "Vymazať hráča {player}",
+  erase_player: "Vymazať meno {player}",
   erase_player_about: "Meno, slová a hry tohto hráča sa natrvalo vymažú, aj tie rozohrané. Ostatným hráčom výsledky zostanú.",
   discard_daily: "Výzva zmizne z tohto zoznamu. Máš len jeden pokus, takže nabudúce pokračuje tam, kde sa prerušila.",
   in_terminal: "Hra {number}, v termináli",

@@ -45,7 +45,7 @@ function noteOpen({ target }) {
 function row(match, screen) {
   const title = `${t("game_number", match)}: ${listOf(match.pawns)}`;
   const when = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short" }).format(match.played * 1000);
-  const facts = [match.day && t("daily_title"), LANGUAGES[match.language], t("score", { squares: match.squares.join(" : "), length: match.length })];
+  const facts = [match.day && t("daily_title"), LANGUAGES[match.language], match.squares.map((square) => `${square}/${match.length}`).join(", ")];
   const ask = () => confirmFirst(title, t("erase_game_about"), t("erase"), () => erase({ game: match.game }, screen));
   return h(
     "li.row",

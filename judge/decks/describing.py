@@ -120,7 +120,7 @@ class Describer:
         return reply
 
     async def _ask(self, messages: list[dict[str, Any]]) -> tuple[int, bytes]:
-        bare = {"model": self.model, "messages": messages}
+        bare: dict[str, object] = {"model": self.model, "messages": messages}
         request = bare | _OPTIONS
         waits = list(_WAITS_WHEN_BUSY)
         async with httpx.AsyncClient(

@@ -1,6 +1,6 @@
 """The whole table at one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from game.claims import Claim
@@ -87,6 +87,18 @@ class State:
         if any(each.pawn == claim.pawn and each.appeal_status == "lost" for each in tally.standing):
             return "appeal_lost"
         return "not_appealable" if self.settings.pawns[claim.pawn].computer else None
+
+    @property
+    def played_out(self) -> bool:
+        """Whether the round is over, and no appeal could let anybody name another card in it."""
+        if self.round is None or self.phase != "review" or self.appeal:
+            return False
+        for claim in self.round.claims:
+            if claim.verdict and self.appeal_obstacle(claim) is None:
+                won = replace(claim, verdict=replace(claim.verdict, outcome="accept"), decision=None)
+                if self.round.with_changed(won).tally.playing:
+                    return False
+        return True
 
     def decided_by_people(self, claim: Claim) -> bool:
         return claim.decision is not None and not self.settings.judge_decides(claim.pawn)

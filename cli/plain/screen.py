@@ -54,7 +54,7 @@ class Screen:
         if view.round != self._round_shown and view.phase != "setup":
             self._round_shown = view.round
             self.table(view)
-        if view.phase == "review" and view.round != self._round_reviewed:
+        if view.played_out and view.round != self._round_reviewed:
             self._round_reviewed = view.round
             with suppress(WordJudgeError):  # Nobody asked for it, so its failure is no news.
                 self.write(*review_text(self._session.review(), self._session.ui_language).splitlines())

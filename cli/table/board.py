@@ -117,7 +117,7 @@ class Board(Widget):
             elif self.panel == "winner":
                 self._labels["page"].show(winners_page(session, view, say))
         # A title is a word that counts for its card, so it waits for the review, unless there is no picture.
-        titles = session.game.settings.show_titles or view.phase == "review"
+        titles = session.game.settings.show_titles or view.played_out
         too_coarse = self._graphics.method == "blocks" and self.spread.picture_rows < MIN_BLOCK_ROWS
         for face in self.spread.faces:
             face.show(view, session.deck, self._entry.card, title=titles or too_coarse)

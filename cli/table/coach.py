@@ -26,7 +26,7 @@ class Coach:
 
     def watch(self, view: TableView) -> None:
         state = self._session.game.state
-        if view.phase == "review" and view.round != self._round_reviewed:
+        if view.played_out and view.round != self._round_reviewed:
             self._round_reviewed = view.round
             self._jobs.start(partial(self._review, view.round))
         alone = state.settings.solo and view.phase == "task" and not view.pawns[view.active].computer

@@ -106,7 +106,7 @@ def most_cards(words_of_cards: Iterator[Sequence[str]], enough: int) -> int:
 def missed_words(state: State, suggest: Suggest) -> list[MissedWord]:
     """Good words for the cards that are left. None while they could still be played."""
     round_ = state.round
-    if round_ is None or state.phase != "review" or (round_.shared and state.settings.narrow_r16):
+    if round_ is None or not state.played_out or (round_.shared and state.settings.narrow_r16):
         return []
     missed = [
         MissedWord(card, state.table.index(card) + 1, found.word, found.translation)

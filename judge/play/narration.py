@@ -113,7 +113,7 @@ class _Step:
             case events.Passed(pawn, cause):
                 yield "info", self.say(f"passed_{cause}", pawn)
             case events.Appealed(claim_id) if not old.claim(claim_id).appeal:
-                yield "info", self._claim(new.claim(claim_id), self.say("appeal_begun"))
+                yield "judging", self._claim(new.claim(claim_id), self.say("appeal_begun"))
             case events.Judged(claim_id) | events.Withdrawn(claim_id) if old.claim(claim_id).under_appeal:
                 if claim_id not in new.tally.void:
                     yield self._appeal_ended(new.claim(claim_id))
@@ -135,7 +135,7 @@ class _Step:
 
     def _appeal_ended(self, claim: Claim) -> tuple[Kind, str]:
         if not (claim.appeal and claim.appeal.verdict):
-            return "info", self._claim(claim, self.say("appeal_dropped"))
+            return "void", self._claim(claim, self.say("appeal_dropped"))
         outcome = self.say(f"appeal_{claim.status}", reason=claim.appeal.verdict.reason)
         return claim.status, self._claim(claim, outcome)
 

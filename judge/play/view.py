@@ -101,7 +101,8 @@ class TableView:
     must decide. In the phase "review" they may overrule, and must close the round. In "setup",
     a real table's people lay the cards and roll; a `letter` is then one that is still in hand.
     `appeal` is the id of the claim whose appeal is open. `on_turn` is the one pawn whose task or answer
-    it is, even while it waits for the judge."""
+    it is, even while it waits for the judge. Until the round is `played_out`, a screen should give no word
+    away, for a won appeal could let somebody play it."""
 
     version: int
     language: str
@@ -126,6 +127,7 @@ class TableView:
     hints: int = 0
     appeal: int | None = None
     on_turn: int | None = None
+    played_out: bool = False
 
     def claim(self, claim_id: int) -> ClaimView:
         return next(claim for claim in self.claims if claim.id == claim_id)
@@ -165,6 +167,7 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         hints=hints,
         appeal=state.appeal.id if state.appeal else None,
         on_turn=on_turn(state),
+        played_out=state.played_out,
     )
 
 

@@ -191,3 +191,18 @@ def test_a_replay_has_the_appeals_and_asks_no_judge():
     session.play(0, 2, "maybe")
     appeal(session, ELSEWHERE)
     assert rewound(session.game).after(*read_entries(write_entries(session.game.events))) == session.game
+
+
+def test_the_review_gives_no_word_away_while_a_won_appeal_could_let_it_be_played():
+    session = start(3, players="A", solo=True)
+    for _ in range(3):
+        session.play(0, 1, "bad")
+    assert (session.view().phase, session.view().played_out, session.review()) == ("review", False, [])
+    appeal(session, ELSEWHERE)
+    assert len(session.review()) == 3
+
+    session = start(3)
+    session.give_up(0)
+    session.play(1, 1, "bad")
+    assert session.view().claims[0].may_appeal
+    assert len(session.review()) == 3

@@ -17,7 +17,7 @@ export function describe(card, state) {
 export function zoom(game, card) {
   const { table, options } = game.state;
   // A title is a word that counts for its card, so it waits for the end of the round.
-  const title = options.show_titles || table.phase === "review" ? `${card.number} · ${card.title}` : t("card_number", card);
+  const title = options.show_titles || table.played_out ? `${card.number} · ${card.title}` : t("card_number", card);
   openDialog(title, h("img.zoomed", { src: game.imageUrl(card.id, 1024), alt: describe(card, game.state) }));
 }
 

@@ -34,7 +34,7 @@ export function missedWords(play) {
   return {
     element: missed,
     update({ table }) {
-      const question = table.phase === "review" ? `${table.round} ${table.overrules}` : null;
+      const question = table.played_out ? `${table.round} ${table.cards.filter((card) => card.taken_by !== null).length}` : null;
       if (question !== asked) ask(question);
     },
   };

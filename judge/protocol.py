@@ -77,6 +77,8 @@ class Suggestion:
     probability: float
     zipf: float
     translation: str
+    loose: bool = False
+    """The word only goes with the picture, and is not the usual name of a thing or a scene in it."""
 
 
 class Judge(Protocol):

@@ -56,7 +56,7 @@ def next_hint(game: Game, pawn: int, given: Sequence[Hint], suggest: Suggest) ->
     if last and last.card in free_cards(round_) and tidy(last.word) not in spent_words(round_):
         shown = min(max(last.shown, len(round_.letter)) + 1, len(last.word) - 1)
         return last if shown == last.shown else replace(last, event=len(game.events), shown=shown)
-    for card, found in _easiest(state, round_, suggest):
+    for card, found in _easiest(state, round_, _plain(suggest)) or _easiest(state, round_, suggest):
         return Hint(len(game.events), state.rounds, pawn, card, found.word)
     return None
 
@@ -110,7 +110,7 @@ def missed_words(state: State, suggest: Suggest) -> list[MissedWord]:
         return []
     missed = [
         MissedWord(card, state.table.index(card) + 1, found.word, found.translation)
-        for card, found in _easiest(state, round_, suggest)[:WORDS_IN_REVIEW]
+        for card, found in _easiest(state, round_, _plain(suggest))[:WORDS_IN_REVIEW]
     ]
     return sorted(missed, key=lambda word: word.card_number)
 
@@ -139,6 +139,11 @@ def spent_words(round_: Round) -> set[str]:
 def unspent(round_: Round, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     spent = spent_words(round_)
     return [found for found in suggestions if tidy(found.word) not in spent]
+
+
+def _plain(suggest: Suggest) -> Suggest:
+    """Without loose associations, which count in play but are odd to teach: november for a turkey."""
+    return lambda card: [found for found in suggest(card) if not found.loose]
 
 
 def _easiest(state: State, round_: Round, suggest: Suggest) -> list[tuple[str, Suggestion]]:

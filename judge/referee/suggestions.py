@@ -28,6 +28,7 @@ def suggest(
     offers: dict[str, tuple[float, Concept | None]] = {}
     for word in card.accept.get(language.code, ()):
         offers[word.lower()] = (_OTHER_WORTH, None)
+    plain = set(offers)
     for place in sight.clearest(_MOST_CONCEPTS):
         concept = sight.concepts[place]
         for word, relation in concept.words(language.code).items():
@@ -35,6 +36,8 @@ def suggest(
                 worth = _RELATION_WORTH.get(relation, _OTHER_WORTH) * float(sight.peak[place])
                 if worth > offers.get(word, (0, None))[0]:
                     offers[word] = (worth, concept)
+                if relation == "is":
+                    plain.add(word)
 
     found: dict[str, Suggestion] = {}
     for word in sorted(offers, key=lambda word: -offers[word][0] - _WORTH_OF_A_ZIPF * language.zipf(word)):
@@ -46,9 +49,8 @@ def suggest(
         if (verdict := ask(word)).verdict != "accept":
             continue
         translation = (source and source.translation(word, language.translated_into, language.code)) or ""
-        found.setdefault(
-            verdict.lemma, Suggestion(word, verdict.probability, language.zipf(word), translation)
-        )
+        offer = Suggestion(word, verdict.probability, language.zipf(word), translation, word not in plain)
+        found.setdefault(verdict.lemma, offer)
     return list(found.values())
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from cards import builtin_deck
 from judge.errors import RefusedError
 from judge.language import get_language
 from judge.play.advice import most_cards, review_text
@@ -95,3 +96,28 @@ def test_a_task_is_out_of_reach_if_the_cards_share_their_only_word():
 
 def test_a_word_is_handed_on_to_the_card_that_has_no_other():
     assert most_cards(iter([["a", "b"], ["b", "c"], ["a"], ["a"], []]), 5) == 3
+
+
+def test_the_review_teaches_no_loose_association_and_a_hint_gives_one_only_as_a_last_resort():
+    session = start(players="A", solo=True)
+    plain_card = session.view().cards[4].id
+    session.judge.suggest = lambda card, *_, **__: [
+        Suggestion(f"loose {card.id}", 0.99, 5.0, "", loose=True),
+        *[Suggestion("plain", 0.8, 3.0, "")] * (card.id == plain_card),
+    ]
+    assert session.hint(0).word == "plain"
+    session.play(0, 5, "fox")
+    assert session.hint(0).word.startswith("loose")
+    session.give_up(0)
+    assert session.review() == []
+
+
+@pytest.mark.parametrize(
+    ("card", "language", "plain", "loose"),
+    [("poultry", "en", "turkey", "november"), ("poultry", "sk", "moriak", "november")],
+)
+def test_the_judge_tells_plain_words_from_loose_ones(real_judge, card, language, plain, loose):
+    offered = real_judge.suggest(builtin_deck().card(card), language, letter=plain[0])
+    offered += real_judge.suggest(builtin_deck().card(card), language, letter=loose[0])
+    is_loose = {found.word: found.loose for found in offered}
+    assert (is_loose[plain], is_loose[loose]) == (False, True)

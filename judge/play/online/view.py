@@ -69,11 +69,11 @@ class GameState:
     hint: HintView | None
     things: dict[str, tuple[str, ...]]
     log: tuple[LogLine, ...]
-    moment: str = ""
-    host_away: bool = False
-    host_away_in: float | None = None
-    day: str | None = None
-    in_terminal: bool = False
+    moment: str
+    host_away: bool
+    host_away_in: float | None
+    day: str | None
+    in_terminal: bool
 
 
 @dataclass(frozen=True)

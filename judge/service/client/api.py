@@ -187,6 +187,10 @@ class Client:
         """Play as that token's holder; with none, as a host without a seat."""
         return RemoteGame(self._service, game_id, token)
 
+    def host_game(self, game_id: str) -> NewGame:
+        """Go on with one of `games()`, a terminal's too, under a new host token; an earlier one ends."""
+        return self._service.ask(NewGame, "POST", path_of("v1", "games", game_id, "host"), {})
+
     def daily(
         self, player: str, language: str = "en", *, day: date | None = None, ui_language: str | None = None
     ) -> DailyState:
@@ -204,6 +208,14 @@ class Client:
     def stats(self, player: str | None = None) -> Statistics:
         """For one player, or for everybody who has played with this key."""
         return self._service.ask(Statistics, "GET", "/v1/stats", player=player)
+
+    def erase_game(self, game_id: str) -> None:
+        """From the statistics too, for good."""
+        self._service.send("DELETE", "/v1/stats", game=game_id)
+
+    def erase_player(self, player: str) -> None:
+        """Their name, words and games, for good. Other players keep their results."""
+        self._service.send("DELETE", "/v1/stats", player=player)
 
     def create_quiz(self, **options: Unpack[QuizOptions]) -> NewLink:
         return self._service.ask(NewLink, "POST", "/v1/quizzes", options)

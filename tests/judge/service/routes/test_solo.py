@@ -141,6 +141,78 @@ def test_statistics_count_every_match_for_its_own_key(serve):
         assert stranger.daily("Ben").status == "open"
 
 
+def test_a_discarded_challenge_goes_on_and_the_list_says_which_it_is(client):
+    first = client.begin_daily("Anna", day=DAY)
+    before = client.game(first.id, first.token).give_up()
+    client.game(first.id, first.token).delete()
+    with pytest.raises(NotFoundError):
+        client.game(first.id, first.token).state()
+    client.create_game()
+    assert [(game.number, game.day) for game in client.games()] == [(2, None), (1, "2026-03-01")]
+    again = client.begin_daily("Anna", day=DAY)
+    assert (again.state.version, again.state.table.phase) == (before.version, "review")
+    assert finish(client, again).status == "over"
+
+
+def test_an_erased_game_leaves_the_statistics_and_its_challenge_is_dealt_anew(client):
+    kept = client.begin_daily("Ben")
+    finish(client, kept)
+    client.game(kept.id).delete()
+    first = client.begin_daily("Anna")
+    client.game(first.id, first.token).give_up()
+    client.erase_game(first.id)
+    assert [(match.number, match.pawns) for match in client.stats().matches] == [(1, ["Ben"])]
+    again = client.begin_daily("Anna")
+    assert client.game(again.id, again.token).give_up().table.phase == "review"
+    client.erase_game(kept.id)
+    assert (client.stats().players, client.stats().languages[0].words) == (["Anna"], {})
+    assert code_of(client.erase_game, kept.id) == "unknown_game"
+
+
+def test_an_erased_player_is_nowhere_and_the_others_keep_their_results(client):
+    def played(*players):
+        new = client.create_game(players=players, length=20, seed=1)
+        game = client.game(new.id, new.token)
+        while (state := game.state()).status == "playing":
+            if not state.table.to_move:
+                game.close_round()
+                continue
+            pawn = state.table.pawns[state.table.to_move[0]]
+            card = next(card for card in state.table.cards if card.taken_by is None)
+            game.claim(card.number, f"{pawn.name[:3].lower()}word{'a' * card.number}", pawn=pawn.index)
+        return game
+
+    played("Zuzana", "Ben")
+    again = played("Zuzana", "Ben")
+    again.unseat("Zuzana")
+    again.rematch()
+    finish(client, client.begin_daily("Zuzana"))
+    client.create_game(players=["Zuzana"], lobby=True)
+    ben = client.stats("Ben").languages
+    assert "zuzword" in str(client.stats())
+
+    client.erase_player("zuzana")
+    assert (client.stats().players, client.stats("Ben").languages) == (["Ben"], ben)
+    assert [game.id for game in client.games()] == [again.id]
+    assert sorted(match.pawns for match in client.stats().matches)[0] == ["?", "Ben"]
+    file = client.http.app.state.service.database.file
+    assert not any(b"zuz" in each.read_bytes().lower() for each in file.parent.glob(f"{file.name}*"))
+    assert code_of(client.erase_player, "Zuzana") == "unknown_player"
+    for query in ("", "?player=", f"?player=Ben&game={again.id}"):
+        assert problem(client.http.delete(f"/v1/stats{query}")) == (422, "invalid_request")
+
+
+def test_one_key_can_neither_erase_nor_host_anothers_games(serve):
+    http = serve(ServedFake(), keys={"a": "ann", "b": "bob"})
+    with Client(http.url, "a") as client, Client(http.url, "b") as stranger:
+        new = client.create_game(players=["Anna"])
+        assert code_of(stranger.erase_game, new.id) == code_of(stranger.host_game, new.id) == "unknown_game"
+        assert code_of(stranger.erase_player, "Anna") == "unknown_player"
+        as_guest = {"Authorization": f"Bearer {new.join_token}"}
+        assert http.post(f"/v1/games/{new.id}/host", json={}, headers=as_guest).status_code == 401
+        assert client.host_game(new.id).state.you.pawns == (0,)
+
+
 def test_each_owners_oldest_results_go(database, monkeypatch):
     with database.write() as connection:
         for owner, played in [("ann", 1), ("ann", 3), ("ann", 2), ("bob", 0)]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from game import chance
-from game.errors import IllegalMoveError, SavedGameError
 from game.events import Closed, Event
 from game.rules import apply
 from game.settings import Settings
@@ -54,14 +53,3 @@ class Game:
     def _rolled(self, at: float) -> Game:
         """At a real table the game waits instead, in the phase "setup", for people to do so."""
         return self if self.settings.referee else self.after(chance.roll(self.state, at))
-
-    @classmethod
-    def restore(cls, settings: Settings, events: Sequence[Event]) -> Game:
-        """A replay of stored events. Raises `SavedGameError` unless the game can go on, or is over."""
-        try:
-            game = cls.replay(settings, *events)
-        except IllegalMoveError:
-            raise SavedGameError("damaged") from None
-        if game.state.phase == "setup" and not (settings.referee and game.state.turn):
-            raise SavedGameError("damaged")
-        return game

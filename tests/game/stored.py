@@ -9,4 +9,4 @@ def as_data(game):
 
 def from_data(data):
     settings = storage.read(data["settings"], Settings)
-    return Game.restore(settings, list(map(storage.read_event, data["events"])))
+    return Game.replay(settings, *map(storage.read_event, data["events"]))

@@ -111,9 +111,6 @@ def test_a_game_stored_in_format_1_still_opens():
     [
         (lambda data: data["settings"].update(length="far"), "damaged"),
         (lambda data: data["settings"].update(players=[]), "damaged"),
-        (lambda data: data["events"].clear(), "damaged"),
-        (lambda data: data["events"].pop(0), "damaged"),
-        (lambda data: data["events"][0].update(first=9), "damaged"),
         (lambda data: data["events"][1].update(roll=7), "damaged"),
         (lambda data: data["events"][1].update(at=float("nan")), "damaged"),
         (lambda data: data["events"].append({"type": "danced"}), "unknown_move"),

@@ -135,6 +135,7 @@ def test_play_goes_on_when_the_disk_fails_and_is_saved_when_it_comes_back(home):
     [
         ("UPDATE online_events SET content = '{' WHERE game = ?", "damaged"),
         ("DELETE FROM online_events WHERE game = ? AND version = 2", "damaged"),
+        ("UPDATE online_events SET content = json_set(content, '$.first', 9) WHERE game = ?", "damaged"),
         ("UPDATE online_games SET room = '{' WHERE id = ?", "damaged"),
         ("UPDATE online_games SET room = json_set(room, '$.format', 99) WHERE id = ?", "newer"),
     ],

@@ -42,7 +42,7 @@ export class Aims {
 
   #movesOf({ moves }) {
     const { moment } = this.game.state;
-    return [moves()].flat().filter(Boolean).map((move) => ({ ...move, moment }));
+    return [moves()].flat().filter(Boolean).map((move) => ({ moment, ...move }));
   }
 
   async #press(button) {

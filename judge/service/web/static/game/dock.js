@@ -4,6 +4,7 @@ import { every, h, isTouch, redraw, set } from "../lib/dom.js";
 import { announce } from "../lib/frame.js";
 import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { appealButton, appeals, claimPicture } from "./appeal.js";
 import { entry } from "./entry.js";
 import { BUZZERS } from "./floor.js";
 import { missedWords } from "./missed.js";
@@ -18,6 +19,7 @@ export function dock(play) {
   const { game, floor } = play;
   const word = entry(play);
   const review = missedWords(play);
+  const appeal = appeals(play);
   const prompt = h("p.prompt", { id: "prompt", tabindex: -1 });
   const notice = h("p.problem", { role: "alert" });
   const [latest, hint, buzzers] = [h("div.latest"), h("p.hint"), h("div.buzzers")];
@@ -32,7 +34,7 @@ export function dock(play) {
   const chase = h("button.chase", { onclick: () => showPeople(game) }, t("chase"));
   const takeBack = play.button("button.button.small.take-back", "take_back", () => ({ type: "take_back" }), t("take_back"));
   const extras = h("div.extras", {}, askHint, pass);
-  const parts = [missing.element, latest, prompt, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, takeBack, next, resume, chase];
+  const parts = [missing.element, latest, prompt, appeal.element, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, takeBack, next, resume, chase];
   const element = h("section.dock", { "aria-label": t("dock") }, parts);
   let openQuestion, sendingSince;
 
@@ -78,8 +80,9 @@ export function dock(play) {
     const yes = play.button("button.button.yes", "yes", answer(true), icon("check"), t("counts"));
     const no = play.button("button.button.no", "no", answer(false), icon("cross"), t("does_not_count"));
     return [
-      h("img", { src: game.imageUrl(claim.card), alt: play.card(claim.card_number).title }),
-      h("div", {}, h("strong", { lang: table.language }, claim.word), h("small", {}, claim.reason)),
+      claimPicture(play, claim),
+      h("div", {}, h("strong", { lang: table.language }, claim.word), h("small", {}, claim.appeal ? `${t("appeal_lost")} · ${claim.appeal.reason}` : claim.reason)),
+      appealButton(play, claim, "button.button.primary", "question"),
       game.mayDecide ? h("div.answers", {}, yes, no) : h("p.answers.waiting", {}, t("host_decides")),
     ];
   }
@@ -129,7 +132,7 @@ export function dock(play) {
       const { table, you } = state;
       word.catchUp(state);
       const unsure = table.claims.find((claim) => claim.id === table.unsure);
-      const mayType = you.pawns.length > 0 && table.phase !== "review" && !table.paused && (!unsure || floor.able.length > 0);
+      const mayType = you.pawns.length > 0 && table.phase !== "review" && !table.paused && (!(unsure || table.appeal) || floor.able.length > 0);
       const last = unsure || table.phase === "review" ? null : table.claims.at(-1);
       const hintText = mayType && state.hint?.text;
 
@@ -138,7 +141,7 @@ export function dock(play) {
       redraw(notice, play.notice, () => play.notice);
       redraw(latest, last, () => last && verdict(play, last, "latest"));
       redraw(hint, hintText, () => hintText && [icon("bulb"), hintText]);
-      redraw(dispute, [unsure?.id, game.mayDecide], () => unsure && question(unsure, state));
+      redraw(dispute, [unsure, game.mayDecide], () => unsure && question(unsure, state));
       redraw(buzzers, [floor.racers, floor.speaker, mayType], () => mayType && floor.racers.map(buzzer));
       const passLabel = t(floor.racers.length && floor.speaker === null ? "pass_all" : "pass");
       redraw(pass, passLabel, () => passLabel);
@@ -154,6 +157,7 @@ export function dock(play) {
       set(element, { "data-ready": floor.able.length > 0, "data-picked": play.picked !== null });
       word.update(state);
       review.update(state);
+      appeal.update();
       tick();
       keepFocus(state, isNewRound);
     },
@@ -162,8 +166,8 @@ export function dock(play) {
 
 function promptFor({ table, you }) {
   if (table.paused) return t("paused_about");
-  if (!you.host && !you.pawns.length) return `${t("watching")} ${table.phase === "review" ? "" : table.prompt}`;
-  if (table.phase !== "shared" || table.unsure !== null || !table.to_move.length) return table.prompt;
+  if (!you.host && !you.pawns.length) return `${t("watching")} ${table.phase === "review" && !table.appeal ? "" : table.prompt}`;
+  if (table.phase !== "shared" || table.unsure !== null || table.appeal !== null || !table.to_move.length) return table.prompt;
   const isDone = (pawn) => pawn.passed || pawn.tries_left === 0;
   const racing = table.pawns.filter((pawn) => !isDone(pawn));
   if (you.pawns.length && you.pawns.every((index) => isDone(table.pawns[index]))) return t("race_done", { names: listOf(racing.map((pawn) => pawn.name)) });

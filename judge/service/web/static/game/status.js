@@ -57,8 +57,7 @@ function secondsLeft(game) {
 function pawnInView(table, you, speaker) {
   if (table.phase === "review") return null;
   if (table.phase === "shared") return table.pawns[speaker ?? (you.pawns.length === 1 ? you.pawns[0] : null)];
-  const awaited = table.claims.find((claim) => claim.status === "judging" || claim.status === "unsure");
-  return table.pawns[table.to_move[0] ?? awaited?.pawn ?? table.active];
+  return table.pawns[table.on_turn];
 }
 
 function headline(table, you, pawn) {

@@ -14,13 +14,16 @@ const HIDDEN_CARD_PIXELS = 60;
 const NOTICE_READ_MS = 4000;
 
 /** What the parts share: the game, the picked card's number, the floor, and why the last move failed. */
-class Play {
+export class Play {
   picked = null;
   notice = "";
   noticeAt = 0;
 
   constructor(game, signal, draw) {
-    Object.assign(this, { game, signal, draw, floor: new Floor(game, draw) });
+    this.game = game;
+    this.signal = signal;
+    this.draw = draw;
+    this.floor = new Floor(game, draw);
   }
 
   card(number) {
@@ -88,7 +91,7 @@ export function table(game, signal) {
       element.scrollTo(0, state.table.phase === "review" ? verdictsAt : 0);
     }
     const latest = state.table.claims.at(-1);
-    const newest = `${latest?.id} ${latest?.status} ${state.table.unsure} ${state.host_away}`;
+    const newest = `${latest?.id} ${latest?.status} ${state.table.unsure} ${state.table.appeal} ${state.host_away}`;
     if (news !== newest) showNews();
     news = newest;
     game.aims.refresh();
@@ -100,7 +103,7 @@ export function table(game, signal) {
   /** Wherever people have scrolled to, a new verdict or question comes into view. */
   function showNews() {
     parts.verdicts.element.scrollTo(0, 0);
-    parts.dock.element.querySelector(".dispute:not(:empty), .absence")?.scrollIntoView({ block: "nearest" });
+    parts.dock.element.querySelector(".dispute:not(:empty), .appeal:not(:empty), .absence")?.scrollIntoView({ block: "nearest" });
   }
 
   function onKey(event) {

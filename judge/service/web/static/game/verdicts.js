@@ -3,6 +3,7 @@
 import { h, redraw, set } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { appealButton, claimPicture } from "./appeal.js";
 
 const MARKS = { accepted: "check", refused: "cross", unsure: "question", judging: "dots", slip: "undo", void: "undo" };
 
@@ -32,21 +33,27 @@ export function verdicts(play) {
 export function verdict(play, claim, place) {
   const { table, you } = play.game.state;
   const accept = claim.status !== "accepted";
-  const mayOverrule = you.host && ["accepted", "refused", "slip"].includes(claim.status);
+  const mayOverrule = you.host && ["accepted", "refused", "slip"].includes(claim.status) && claim.id !== table.appeal;
   const label = t(accept ? "overrule_accept" : "overrule_refuse");
   const overrule = () => play.button("button.button.small", place, () => ({ type: "overrule", claim: claim.id, accept }), label);
-  const outcome = t(`status_${claim.status}`) + (claim.overruled ? ` (${t("overruled")})` : "");
+  const notes = [claim.appeal && t(`appeal_${claim.appeal.status}`).toLowerCase(), claim.overruled && t("overruled")].filter(Boolean);
+  const outcome = t(`status_${claim.status}`) + (notes.length ? ` (${notes.join(", ")})` : "");
+  const reason = claim.appeal?.reason || claim.reason;
+  const actions = [
+    claim.status === "refused" && appealButton(play, claim, "button.button.small.primary", place),
+    mayOverrule && set(overrule(), { "data-key": claim.id, "aria-label": `${label}: ${claim.word}` }),
+  ];
   return h(
     "div.verdict",
     { "data-status": claim.status, "data-pawn": claim.pawn },
-    h("span.thumb", {}, h("img", { src: play.game.imageUrl(claim.card), alt: t("card_number", { number: claim.card_number }) }), icon(MARKS[claim.status])),
+    h("span.thumb", {}, claimPicture(play, claim), icon(MARKS[claim.status])),
     h(
       "div",
       {},
       h("p", {}, h("strong", { lang: table.language }, claim.word), " ", h("span.who", {}, table.pawns[claim.pawn].name), claim.stock && [" ", h("span.stock", {}, t("stock_word"))]),
-      h("p.reason", {}, h("b", {}, outcome), claim.reason && ` · ${claim.reason}`),
+      h("p.reason", {}, h("b", {}, outcome), reason && ` · ${reason}`),
     ),
-    mayOverrule && set(overrule(), { "data-key": claim.id, "aria-label": `${label}: ${claim.word}` }),
+    h("div.actions", {}, actions),
   );
 }
 

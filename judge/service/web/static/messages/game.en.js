@@ -156,6 +156,23 @@ export default {
   overrule_refuse: "Reject",
   story: "The game so far",
 
+  // An appeal
+  appeal: "Show where",
+  appeal_title: "Appeal",
+  appeal_pointing: "Appealing",
+  appeal_judging: "Looking closely…",
+  appeal_won: "Appeal won",
+  appeal_lost: "Appeal lost",
+  drop_appeal: "Drop the appeal",
+  close_up: "A close-up of card {number}",
+  point_title: "Where is “{word}”?",
+  point_touch: "Touch the spot, and the owl will look closely.",
+  point_click: "Click the spot, or use the arrow keys, and the owl will look closely.",
+  point_stake: "The clock stands still. If you lose, you cannot appeal again in this round.",
+  point_keys: "The card. The arrow keys move the frame, and Enter sends it.",
+  point_place: "{across}% from the left, {down}% from the top",
+  look_here: "Look here",
+
   // When somebody or something is missing
   players: "Players",
   chase: "Is somebody not playing?",
@@ -190,7 +207,7 @@ export default {
   help_die: "The die says how many cards to name. Name them all to move that far. Three rejected words end your task.",
   help_answers: "Then each opponent has one try, for one square. The first to reach the flag wins.",
   help_star: "On the star, everybody searches at once, until somebody has three cards. Each card is one square.",
-  help_judge: "The owl judges every word. When it is unsure, the host decides, and the host can overrule it.",
+  help_judge: "The owl judges every word. If it misses something that is drawn, show it where. When it is unsure, the host decides, and the host can overrule it.",
   keys: "Keys",
   keys_example: "3 fox",
   keys_type: "and Enter names card 3.",

@@ -157,6 +157,23 @@ export default {
   overrule_refuse: "Neuznať",
   story: "Priebeh hry",
 
+  // An appeal
+  appeal: "Ukážem kde",
+  appeal_title: "Odvolanie",
+  appeal_pointing: "Odvolanie",
+  appeal_judging: "Pozerám sa zblízka…",
+  appeal_won: "Odvolanie uspelo",
+  appeal_lost: "Odvolanie neuspelo",
+  drop_appeal: "Zrušiť odvolanie",
+  close_up: "Karta {number} zblízka",
+  point_title: "Kde je „{word}“?",
+  point_touch: "Dotkni sa toho miesta a sova sa naň pozrie zblízka.",
+  point_click: "Klikni na to miesto alebo použi šípky a sova sa naň pozrie zblízka.",
+  point_stake: "Čas stojí. Ak neuspeješ, v tomto kole sa už odvolať nemôžeš.",
+  point_keys: "Karta. Šípky posúvajú rámček a Enter ho odošle.",
+  point_place: "{across} % zľava, {down} % zhora",
+  look_here: "Pozri sem",
+
   // When somebody or something is missing
   players: "Hráči",
   chase: "Niekto nehrá?",
@@ -195,7 +212,7 @@ export default {
   help_die: "Kocka určí, koľko kariet treba pomenovať. Ak sa to podarí, o toľko postúpiš. Tretie zamietnuté slovo úlohu ukončí.",
   help_answers: "Potom má každý súper jeden pokus za jedno políčko. Vyhráva, kto prvý dôjde k vlajke.",
   help_star: "Keď padne hviezda, hľadajú všetci naraz, kým niekto nemá tri karty. Každá karta je jedno políčko.",
-  help_judge: "Každé slovo posúdi sova. Ak si nie je istá, rozhodne hostiteľ; ten môže jej verdikt aj zmeniť.",
+  help_judge: "Každé slovo posúdi sova. Keď niečo nakreslené prehliadne, ukáž jej, kde to je. Ak si nie je istá, rozhodne hostiteľ; ten môže jej verdikt aj zmeniť.",
   keys: "Klávesy",
   keys_example: "3 líška",
   keys_type: "a Enter pomenuje kartu 3.",

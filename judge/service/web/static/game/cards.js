@@ -26,6 +26,8 @@ export function cards(play, onPick) {
   const element = h("div.felt", {}, grid);
   let buttons = new Map();
   let tabStop = 0;
+  // The card that was picked or hinted at last is the one to keep in view.
+  let picked, hinted, inView;
 
   function make(card, place) {
     const onclick = () => {
@@ -78,10 +80,15 @@ export function cards(play, onPick) {
     fit();
   }
 
+  function keepInView() {
+    const place = play.game.state.table.cards.findIndex((card) => card.number === inView);
+    grid.children[place]?.scrollIntoView({ block: "nearest" });
+  }
+
   watchSize(element, play.signal, fit);
   return {
     element,
-    showPicked: () => grid.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" }),
+    keepInView,
     update({ table, hint }, isNewRound) {
       if (isNewRound || table.cards.length !== buttons.size) deal(table.cards);
       table.cards.forEach((card, place) => {
@@ -93,6 +100,12 @@ export function cards(play, onPick) {
         const word = () => h("span", { lang: table.language }, card.word);
         redraw(button.lastChild, [state, card.word], () => state && [icon(MARKS[state]), h("span.unseen", {}, aboutPawn(state, pawn)), word()]);
       });
+      if (play.picked !== picked) inView = picked = play.picked;
+      if (hint?.text !== hinted) {
+        hinted = hint?.text;
+        inView = hint?.card_number ?? picked;
+        if (hint) keepInView();
+      }
     },
   };
 }

@@ -46,7 +46,7 @@ export function lobby(game) {
       {},
       pawnPiece({ index: pawn, name }),
       h("span", {}, h("strong", {}, name, yours && h("small", {}, ` ${t("you")}`)), partner && h("small", {}, t("partner", partner)), h("small", {}, handicapsInWords(handicaps))),
-      you.host && handicapButton(() => name, handicaps, (given) => send({ type: "handicap", player: name, handicaps: given })),
+      you.host && handicapButton(() => name, () => handicaps, (given) => send({ type: "handicap", player: name, handicaps: given })).element,
       you.host && place > 0 && tool("up", t("move_up", { name }), `up ${place}`, { type: "place", player: name, place: place - 1 }),
       (you.host || yours) && tool("cross", t("remove", { name }), `remove ${place}`, { type: "unseat", player: name }, you.host ? send : leave),
     );

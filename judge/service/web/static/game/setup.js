@@ -20,18 +20,22 @@ const MOST_PLAYERS = 8;
 const MOST_BESIDE_COMPUTER = 3;
 const LEVELS = ["easy", "medium", "hard"];
 const LENGTHS = { 10: "length_quick", 20: "length_middle", 30: "length_classic" };
-const DEFAULTS = { ...DEFAULT_OPTIONS, names: ["", ""], handicaps: [], level: "easy", extra: null, length: 20, deck: "default" };
+const DEFAULTS = { ...DEFAULT_OPTIONS, names: ["", ""], handicaps: {}, level: "easy", extra: null, length: 20, deck: "default" };
 
 export async function showSetup(mode, signal) {
   if (!["computer", "screen", "phones", "table"].includes(mode)) return go("", { replace: true });
   const { decks } = await callWithKey("decks", signal);
   signal.throwIfAborted();
   const chosen = { ...DEFAULTS, language: language(), ...recall("setup", {}) };
+  // What is given to a field before it has a name is for whoever is then typed there. It is not remembered.
+  chosen.unnamed = [];
   if (!decks.some((deck) => deck.name === chosen.deck)) chosen.deck = "default";
   const keep = (name) => (value) => {
     chosen[name] = value;
     remember("setup", { ...recall("setup", {}), [name]: value });
   };
+  // An earlier release kept the handicaps by place.
+  if (Array.isArray(chosen.handicaps)) keep("handicaps")(Object.fromEntries(chosen.names.map((name, place) => [keyOf(name), chosen.handicaps[place] ?? []])));
   const levels = LEVELS.map((level) => [level, t(`level_${level}`)]);
   const lengths = Object.entries(LENGTHS).map(([count, key]) => [+count, [t(key), h("small", {}, t("squares", { count: +count }))]]);
   const extra = choice(t("extra_computer"), [[null, t("extra_none")], ...levels], chosen.extra, keep("extra"));
@@ -42,7 +46,7 @@ export async function showSetup(mode, signal) {
   };
   const form = actionForm(
     t(mode === "phones" ? "invite" : "start"),
-    () => create(mode, chosen),
+    () => create(mode, chosen, keep),
     mode === "table" && h("p", {}, t("table_order")),
     mode === "screen" || mode === "table" ? players(chosen, keep) : ownName(mode, chosen, keep),
     mode === "computer" && choice(t("level"), [...levels, [null, t("level_solo")]], chosen.level, keep("level")),
@@ -55,7 +59,7 @@ export async function showSetup(mode, signal) {
   showScreen(h("section.sheet.narrow.stack.setup", {}, h("h1", {}, t(`mode_${mode}`)), form));
 }
 
-async function create(mode, chosen) {
+async function create(mode, chosen, keep) {
   const named = chosen.names.map((name, place) => name.trim() || t("player_number", { number: place + 1 }));
   const own = chosen.names[0].trim();
   const players = { computer: [own || t("player")], screen: named, table: named, phones: own ? [own] : [] }[mode];
@@ -71,29 +75,47 @@ async function create(mode, chosen) {
     players,
     computer,
     solo: mode === "computer" && !computer,
-    handicaps: Object.fromEntries(players.map((name, place) => [name, chosen.handicaps[place] ?? []])),
+    handicaps: Object.fromEntries(players.map((name, place) => [name, handicapsAt(chosen, place)])),
     referee: mode === "table",
     lobby: mode === "phones",
   };
+  players.forEach((_name, place) => giveHandicaps(chosen, place, keep, handicapsAt(chosen, place)));
   const { id, token } = await call("games", { token: apiKey(), body });
   saveSeat("host", id, { token, invites: body.lobby });
   go(`host=${id}`, { replace: true });
 }
 
-function nameInput(chosen, place, keep, attributes) {
-  const oninput = ({ target }) => keep("names")(chosen.names.map((name, at) => (at === place ? target.value : name)));
-  return h("input", { value: chosen.names[place], maxlength: NAME_LENGTH, autocomplete: "off", oninput, ...attributes });
+/** A name's field, and the button for the handicaps of whoever it names. */
+function nameAndHandicaps(chosen, place, keep, attributes) {
+  const name = () => chosen.names[place].trim() || t("player_number", { number: place + 1 });
+  const given = () => handicapsAt(chosen, place);
+  const button = handicapButton(name, given, (handicaps) => giveHandicaps(chosen, place, keep, handicaps));
+  const oninput = ({ target }) => {
+    keep("names")(chosen.names.with(place, target.value));
+    button.refresh();
+  };
+  const input = h("input", { value: chosen.names[place], maxlength: NAME_LENGTH, autocomplete: "off", oninput, ...attributes });
+  return [input, set(button.element, { "data-key": `handicaps ${place}` })];
+}
+
+const keyOf = (name) => name.trim().replace(/\s+/g, " ").normalize().toLowerCase();
+
+/** Handicaps belong to a name, wherever it is typed. */
+function handicapsAt(chosen, place) {
+  const key = keyOf(chosen.names[place]);
+  return chosen.unnamed[place] ?? (key && Object.hasOwn(chosen.handicaps, key) ? chosen.handicaps[key] : []);
+}
+
+function giveHandicaps(chosen, place, keep, given) {
+  const key = keyOf(chosen.names[place]);
+  chosen.unnamed[place] = key || !given.length ? undefined : given;
+  const named = Object.entries({ ...chosen.handicaps, [key]: given }).filter(([name, handicaps]) => name && handicaps?.length);
+  keep("handicaps")(Object.fromEntries(named));
 }
 
 function ownName(mode, chosen, keep) {
-  const name = field(t("your_name"), nameInput(chosen, 0, keep), mode === "phones" ? t("host_name_help") : null);
-  return h("div.row.own-name", {}, name, handicapsAt(chosen, 0, keep));
-}
-
-function handicapsAt(chosen, place, keep) {
-  const name = () => chosen.names[place].trim() || t("player_number", { number: place + 1 });
-  const onChosen = (given) => keep("handicaps")(chosen.names.map((_name, at) => (at === place ? given : (chosen.handicaps[at] ?? []))));
-  return set(handicapButton(name, chosen.handicaps[place] ?? [], onChosen), { "data-key": `handicaps ${place}` });
+  const [input, handicaps] = nameAndHandicaps(chosen, 0, keep);
+  return h("div.row.own-name", {}, field(t("your_name"), input, mode === "phones" ? t("host_name_help") : null), handicaps);
 }
 
 function players(chosen, keep) {
@@ -106,15 +128,14 @@ function players(chosen, keep) {
   const row = (_name, place, names) => {
     const label = t("player_number", { number: place + 1 });
     const remove = () => {
-      keep("handicaps")(chosen.handicaps.toSpliced(place, 1));
+      chosen.unnamed.splice(place, 1);
       change(chosen.names.toSpliced(place, 1));
     };
     return h(
       "div.row",
       {},
       pawnPiece({ index: pawnOfSeat(place, names.length), name: "" }),
-      nameInput(chosen, place, keep, { placeholder: label, "aria-label": label }),
-      handicapsAt(chosen, place, keep),
+      nameAndHandicaps(chosen, place, keep, { placeholder: label, "aria-label": label }),
       names.length > 2 && iconButton("cross", t("remove", { name: label }), remove),
     );
   };

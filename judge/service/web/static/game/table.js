@@ -121,7 +121,7 @@ export function table(game, signal) {
   // On a phone the head and the dock stay put, and a card must scroll into the gap between them.
   const measure = () => {
     set(element, { "--head": `${head.offsetHeight}px`, "--dock": `${parts.dock.element.offsetHeight}px` });
-    if (isTouch()) parts.cards.showPicked();
+    if (isTouch() || game.state.hint) parts.cards.keepInView();
     markHiddenCards();
   };
   const markHiddenCards = () => {

@@ -1,11 +1,14 @@
 // What the judge said in this round and why, newest first, and the story of the whole game.
 
+import { openDialog } from "../lib/dialog.js";
 import { h, redraw, set } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { appealButton, claimPicture } from "./appeal.js";
 
 const MARKS = { accepted: "check", refused: "cross", unsure: "question", judging: "dots", slip: "undo", void: "undo" };
+// Such a slip is no matter of opinion, so allowing it is seldom meant.
+const RULE_CODES = ["wrong_letter", "repeated", "stock_spent"];
 
 export function verdicts(play) {
   const { game } = play;
@@ -35,7 +38,10 @@ export function verdict(play, claim, place) {
   const accept = claim.status !== "accepted";
   const mayOverrule = you.host && ["accepted", "refused", "slip"].includes(claim.status) && claim.id !== table.appeal;
   const label = t(accept ? "overrule_accept" : "overrule_refuse");
-  const overrule = () => play.button("button.button.small", place, () => ({ type: "overrule", claim: claim.id, accept }), label);
+  const move = () => ({ type: "overrule", claim: claim.id, accept });
+  const breaksRule = claim.status === "slip" && RULE_CODES.includes(claim.code);
+  const send = ({ type, ...fields }) => (breaksRule ? askFirst(play, claim, move) : play.move(type, fields));
+  const overrule = () => play.game.aims.button("button.button.small", place, move, send, label);
   const notes = [claim.appeal && t(`appeal_${claim.appeal.status}`).toLowerCase(), claim.overruled && t("overruled")].filter(Boolean);
   const outcome = t(`status_${claim.status}`) + (notes.length ? ` (${notes.join(", ")})` : "");
   const reason = claim.appeal?.reason || claim.reason;
@@ -55,6 +61,15 @@ export function verdict(play, claim, place) {
     ),
     h("div.actions", {}, actions),
   );
+}
+
+function askFirst(play, claim, move) {
+  const send = ({ type, ...fields }) => {
+    dialog.close();
+    return play.move(type, fields);
+  };
+  const allow = play.game.aims.button("button.button.no", "allow anyway", move, send, t("allow_anyway"));
+  const dialog = openDialog(t("against_the_rules"), h("p", {}, claim.reason), allow);
 }
 
 function invitation({ language }) {

@@ -153,6 +153,8 @@ export default {
   stock_word: "stock word, one in a round",
   overruled: "overruled",
   overrule_accept: "Allow",
+  against_the_rules: "That word breaks a rule",
+  allow_anyway: "Allow it anyway",
   overrule_refuse: "Reject",
   story: "The game so far",
 

@@ -154,6 +154,8 @@ export default {
   stock_word: "univerzálne slovo, jedno za kolo",
   overruled: "zmenený verdikt",
   overrule_accept: "Uznať",
+  against_the_rules: "Toto slovo je proti pravidlám",
+  allow_anyway: "Aj tak ho uznať",
   overrule_refuse: "Neuznať",
   story: "Priebeh hry",
 

@@ -95,7 +95,7 @@ class OnlineGames:
         return NewSeat(token, self.read(game_id, Caller(token), viewer))
 
     def move(self, game_id: str, caller: Caller, move: Move, viewer: Viewer) -> GameState:
-        """Returns once the move is stored, and for a claim, once its verdict is."""
+        """Returns once the move is stored, and for a claim or a pointed appeal, once its verdict is."""
 
         def make(loaded: LoadedGame, _rights: Rights) -> tuple[LoadedGame, int | None]:
             return loaded, make_move(self.repository, loaded, caller, move)

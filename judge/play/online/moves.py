@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from game import Game, State
-from game.events import Claimed, Passed, Roll
+from game.events import Claimed, Passed, Point, Roll
 from game.settings import Handicap
 from judge.play.log import start_of_round
 from judge.play.online.loaded import LoadedGame
@@ -22,7 +22,7 @@ from judge.store.games import OvertakenError, Receipt
 
 MoveType = Literal[
     "claim", "pass", "hint", "decide", "overrule", "pause", "resume", "close", "skip",
-    "lay", "roll", "take_back",
+    "appeal", "drop_appeal", "lay", "roll", "take_back",
     "start", "place", "unseat", "take_over", "rematch", "reopen", "handicap",
 ]  # fmt: skip
 
@@ -57,10 +57,11 @@ class Move:
     letter: str | None = None
     roll: Roll | None = None
     handicaps: list[Handicap] | None = None
+    point: Point | None = None
 
 
 def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: Move) -> int | None:
-    """Store the move, unless it is stored already. For a claim, its id: it may still need its verdict."""
+    """Store the move, unless it is stored already. Gives the id of a claim that may still need a verdict."""
     rights = loaded.room.rights(caller, loaded.stored.owner)
     _check_rights(move, rights, host_away=loaded.room.in_terminal or repository.host_away_in(loaded) == 0)
     if loaded.room.in_terminal:
@@ -79,8 +80,8 @@ def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: 
             raise OvertakenError
         if earlier.digest != receipt.digest:
             raise refused("move_id_reused")
-        claim_id = _claim_made(loaded, earlier)
-        if not (session and claim_id and _was_withdrawn(session.game.state, claim_id)):
+        claim_id = move.claim if move.point else _claim_made(loaded, earlier)
+        if not (session and claim_id and _was_withdrawn(session.game.state, claim_id, move)):
             return claim_id
     if move.moment is not None and move.moment != moment(repository, loaded):
         raise refused("time_up" if session and _ran_out_of_time(session.game, move.pawn) else "stale_move")
@@ -127,7 +128,7 @@ def pawns_of(room: Room, rights: Rights, game: Game) -> tuple[int, ...]:
 
 def seconds_until_close(state: State, rights: Rights, now: float) -> float | None:
     """None if the caller cannot close the round just by waiting."""
-    if state.phase != "review":
+    if state.phase != "review" or state.appeal:
         return None
     if rights.host:
         return 0.0
@@ -146,6 +147,12 @@ def _chosen_pawn(game: Game, room: Room, rights: Rights, wanted: int | None) -> 
     return (able or own)[0]
 
 
+def _check_claimant(game: Game, room: Room, rights: Rights, claim_id: int) -> None:
+    claims = game.state.round.claims if game.state.round else ()
+    if any(claim.id == claim_id and claim.pawn not in pawns_of(room, rights, game) for claim in claims):
+        raise forbidden("not_your_seat")
+
+
 def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | None:
     match move.type:
         case "claim":
@@ -154,6 +161,14 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
             session.give_up(_chosen_pawn(session.game, room, rights, move.pawn))
         case "hint":
             session.hint(_chosen_pawn(session.game, room, rights, move.pawn), private=move.private)
+        case "appeal":
+            _check_claimant(session.game, room, rights, move.claim)
+            session.appeal(move.claim, move.point)
+            return move.claim if move.point else None
+        case "drop_appeal":
+            if not rights.host:
+                _check_claimant(session.game, room, rights, move.claim)
+            session.drop_appeal(move.claim)
         case "skip":
             session.give_up(-1 if move.pawn is None else move.pawn, "skipped")
         case "decide":
@@ -174,7 +189,8 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
             session.take_back()
         case "close":
             state = session.game.state
-            if state.phase == "review" and seconds_until_close(state, rights, session.clock()) != 0:
+            is_final = state.phase == "review" and not state.appeal
+            if is_final and seconds_until_close(state, rights, session.clock()) != 0:
                 raise forbidden("host_closes")
             session.close_round()
     return None
@@ -249,6 +265,7 @@ def _claim_made(loaded: LoadedGame, receipt: Receipt) -> int | None:
     return None
 
 
-def _was_withdrawn(state: State, claim_id: int) -> bool:
-    """The judge failed and the claim cost nothing, so its retry is a new claim."""
-    return state.round is not None and any(c.id == claim_id and c.withdrawn for c in state.round.claims)
+def _was_withdrawn(state: State, claim_id: int, move: Move) -> bool:
+    """The judge failed and the claim or the appeal cost nothing, so its retry is a new one."""
+    claims = state.round.claims if state.round else ()
+    return any(c.id == claim_id and (c.appeal is None if move.point else c.withdrawn) for c in claims)

@@ -236,7 +236,7 @@ class Repository:
         """When the game next needs the timekeeper."""
         wait, state = session.due_in(), session.game.state
         moments = [] if wait is None else [self.clock() + wait]
-        if any(claim.status == "judging" for claim in state.open_claims):
+        if state.before_judge:
             moments.append(state.at + ORPHAN_SECONDS)
         return min(moments, default=None)
 

@@ -76,7 +76,8 @@ class Room:
     While the game is `in_terminal`, the service only shows it. A terminal may also have named the `folder`
     of its deck, and a `model` or `judge_url` other than the default; no request can set those."""
 
-    FORMAT: ClassVar = documents.Format()
+    # Version 2 may have appeals among its events, which version 1 could not replay.
+    FORMAT: ClassVar = documents.Format(version=2, upgrades={1: dict})
 
     options: GameOptions
     host: str

@@ -57,9 +57,8 @@ class Timekeeper:
             check_size(loaded)
             session = repository.session(loaded)
             state = session.game.state
-            waiting = [claim for claim in session.game.state.open_claims if claim.status == "judging"]
             quiet = repository.clock() - state.at >= ORPHAN_SECONDS
-            for claim in waiting:
+            for claim in state.before_judge:
                 # A computer's claim is left over when somebody moved while it was being judged.
                 if quiet or state.settings.pawns[claim.pawn].computer:
                     session.judge_claim(claim.id)

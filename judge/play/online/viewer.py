@@ -70,7 +70,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
     now = repository.clock()
     pawns = pawns_of(room, rights, game)
     view = session.view(language)
-    if view.phase == "review" and not rights.host:
+    if view.phase == "review" and not (rights.host or view.appeal):
         key = "prompt_review_alone" if state.host_away else "prompt_review_guest"
         view = replace(view, prompt=message(language, f"play.{key}"))
     vacant = {seat.name for seat in room.seats if not seat.holder}

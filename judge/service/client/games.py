@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
-from game.events import Roll
+from game.events import Point, Roll
 from game.settings import Handicap
 from judge.errors import JudgeUnavailableError, NotFoundError
 from judge.play.online.view import GameState, NewSeat, Review
@@ -89,6 +89,13 @@ class RemoteGame:
     def hint(self, *, pawn: int | None = None, private: bool = False) -> GameState:
         """The hint is a line of the log; if `private`, only for this pawn's seats."""
         return self._move("hint", pawn=pawn, private=private)
+
+    def appeal(self, claim: int, point: Point | None = None) -> GameState:
+        """Show the judge where a doubted or refused word is. Without a `point`, only stop the clock."""
+        return self._move("appeal", claim=claim, point=point)
+
+    def drop_appeal(self, claim: int) -> GameState:
+        return self._move("drop_appeal", claim=claim)
 
     def decide(self, claim: int, *, accept: bool) -> GameState:
         return self._move("decide", claim=claim, accept=accept)

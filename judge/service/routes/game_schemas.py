@@ -15,6 +15,7 @@ from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_ex
 
 Players = Annotated[list[Name], Field(max_length=MAX_PLAYERS)]
 Handicaps = Annotated[list[Handicap], Field(max_length=len(HANDICAPS))]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 # In a request, text has a limit.
 _REQUEST_TYPES: dict[object, object] = {
@@ -112,6 +113,28 @@ class VerdictMove(_MoveRequest):
     accept: bool
 
 
+class AppealMove(_MoveRequest):
+    """A seat shows the judge where its doubted or refused word is."""
+
+    model_config = with_example({"type": "appeal", "claim": 1, "point": [0.3, 0.7]})
+
+    type: Literal["appeal"]
+    claim: int = Field(description="The claim's `id`.")
+    point: tuple[Share, Share] | None = Field(
+        None,
+        description="Shares of the picture, from its top left. Without it, the clock stops until it is sent.",
+    )
+
+
+class DropAppealMove(_MoveRequest):
+    """Its seat, or the host, gives up an appeal that has no point yet."""
+
+    model_config = with_example({"type": "drop_appeal", "claim": 1})
+
+    type: Literal["drop_appeal"]
+    claim: int = Field(description="The claim's `id`.")
+
+
 class UnseatMove(_MoveRequest):
     model_config = with_example({"type": "unseat", "player": "Ben"})
 
@@ -170,6 +193,8 @@ MoveRequest = Annotated[
     ClaimMove
     | PassOrHintMove
     | VerdictMove
+    | AppealMove
+    | DropAppealMove
     | UnseatMove
     | PlainMove
     | SkipMove

@@ -6,10 +6,11 @@ import pytest
 
 from cards import builtin_deck
 from judge.errors import JudgeUnavailableError, RefusedError
-from judge.play.daily import Challenge, result_to_paste
+from judge.play.daily import Challenge
 from judge.play.log import read_entries, rewound, write_entries
 from judge.play.narration import Narrator
 from judge.play.session import Session
+from judge.play.summary import summarise
 from judge.play.timeouts import POINTING_SECONDS
 from judge.play.view import moment_of
 from tests.judge.play.fakes import SPOT, Clock, FakeJudge, start, statuses
@@ -139,7 +140,8 @@ def test_the_daily_lets_a_close_call_be_appealed_and_its_result_has_no_mark():
     appeal(session)
     session.play(0, 2, "fox")
     session.close_round()
-    assert result_to_paste(session.game, (), "en") == ["wordjudge 2026-03-14 EN: 2/17", "🟩🟩"]
+    summary = summarise(session.game, ())
+    assert (summary.rows, summary.unaided) == (["🟩🟩"], True)
 
 
 def test_an_appeal_costs_nothing_if_it_is_dropped_or_the_judge_fails():

@@ -46,7 +46,7 @@ def test_a_challenge_of_the_first_format_keeps_its_result_and_its_rules(database
 
 
 def test_numbers_stay_and_a_damaged_game_spoils_no_other(database_url):
-    newer = json.dumps(json.loads(SAVED["heading"]) | {"format": 2})
+    newer = json.dumps(json.loads(SAVED["heading"]) | {"format": 99})
     saved = {1: {"heading": "{", "summary": "["}, 2: {"heading": newer}, 7: {}}
     with migrated(database_url, saved, [("late", 1, 30), ("early", 1, 20), ("early", 2, 40)]) as database:
         archive = Archive(database, HOUSEHOLD)

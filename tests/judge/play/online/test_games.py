@@ -260,7 +260,7 @@ def test_a_room_with_an_option_of_a_newer_release_still_opens(replicas):
     stored = json.loads(write_room(room))
     stored["novelty"] = stored["options"]["novelty"] = stored["seats"][0]["novelty"] = True
     assert read_room(json.dumps(stored)) == room
-    assert refusal(read_room, json.dumps({**stored, "format": 2})) == "database_unavailable"
+    assert refusal(read_room, json.dumps({**stored, "format": 99})) == "database_unavailable"
 
 
 def test_a_private_hint_reaches_only_the_pawn_that_asked(replicas):

@@ -1,6 +1,6 @@
 """The rules as a pure state machine: no input, output, clock or model. See docs/rules.en.md."""
 
-from game.errors import GameError, IllegalMoveError, SavedGameError, SettingsError
+from game.errors import GameError, IllegalMoveError, SettingsError
 from game.record import Game
 from game.settings import Pawn, Player, Settings
 from game.state import State
@@ -11,7 +11,6 @@ __all__ = [
     "IllegalMoveError",
     "Pawn",
     "Player",
-    "SavedGameError",
     "Settings",
     "SettingsError",
     "State",

@@ -46,10 +46,6 @@ class SettingsError(GameError):
     """No game can be played with these settings."""
 
 
-class SavedGameError(GameError):
-    """A stored game is damaged, or comes from a newer release."""
-
-
 class IllegalMoveError(GameError):
     """The rules do not allow this event now. Nothing has changed."""
 

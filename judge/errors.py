@@ -114,7 +114,7 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
     # Only a failure pays for these imports.
     from cards.errors import CardsError, UnknownCardError
     from embeddings.errors import ModelError
-    from game.errors import IllegalMoveError, SavedGameError, SettingsError
+    from game.errors import IllegalMoveError, SettingsError
 
     match error:
         case UnknownCardError():
@@ -127,8 +127,6 @@ def translated(error: Exception, code: str = "bad_picture") -> Exception:
             return RefusedError(Message(f"play.error_{error.code}"), code=error.code)
         case SettingsError():
             return BadInputError(Message(f"play.settings_{error.code}", **error.values), code="bad_settings")
-        case SavedGameError():
-            return BadInputError(Message(f"play.saved_{error.code}"), code="bad_save")
     return error
 
 

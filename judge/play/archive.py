@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cards import Deck
-from game import IllegalMoveError, SavedGameError
+from game import IllegalMoveError
 from judge import documents
 from judge.decks.uploaded import DeckFiles
 from judge.errors import BadInputError, NotFoundError, StoreError, own_errors
@@ -95,7 +95,7 @@ class Archive:
         try:
             return room, room.empty_log().after(read_entries(self._store.events(stored, room.base)))
         except (IllegalMoveError, OvertakenError, ValueError):
-            raise SavedGameError("damaged") from None
+            raise BadInputError(Message("play.saved_damaged"), code="bad_save") from None
 
 
 def _read(text: str) -> Summary:

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from game import Game, storage
+from game import Game
 from game.events import Closed, Event, Rolled
 from game.round import Round
 from judge import documents
-from judge.errors import own_errors
+from judge.errors import BadInputError
+from judge.messages import Message
 from judge.play.advice import Hint
 
 NoticeKind = Literal["hosts", "unseated", "replaced"]
@@ -31,7 +32,9 @@ class Notice:
 Aside = Hint | Notice
 Entry = Event | Aside
 
-_ASIDES: dict[str, type[Aside]] = {"hint": Hint, "notice": Notice}
+_KINDS: dict[str, type[Entry]] = {
+    kind.__name__.lower(): kind for kind in (*Event.__subclasses__(), Hint, Notice)
+}
 
 
 @dataclass(frozen=True)
@@ -71,24 +74,22 @@ class Log:
 
 def write_entries(entries: Sequence[Entry]) -> list[str]:
     """The JSON text of each."""
-    return [json.dumps(_write(entry)) for entry in entries]
+    return [json.dumps({"type": type(entry).__name__.lower(), **documents.write(entry)}) for entry in entries]
 
 
 def read_entries(texts: Sequence[str]) -> list[Entry]:
     """Raises `BadInputError`."""
-    with own_errors():
-        return [_read(json.loads(text)) for text in texts]
-
-
-def _write(entry: Entry) -> documents.Data:
-    if isinstance(entry, Event):
-        return storage.write_event(entry)
-    return {"type": type(entry).__name__.lower(), **documents.write(entry)}
+    return [_read(json.loads(text)) for text in texts]
 
 
 def _read(data: object) -> Entry:
-    kind = _ASIDES.get(str(data.get("type"))) if isinstance(data, dict) else None
-    return documents.read(data, kind) if kind else storage.read_event(data)
+    kind = _KINDS.get(str(data.get("type"))) if isinstance(data, dict) else None
+    if kind is None:
+        raise BadInputError(Message("play.saved_unknown_move"), code="bad_save")
+    try:
+        return documents.read(data, kind)
+    except BadInputError as error:
+        raise BadInputError(Message("play.saved_damaged"), code="bad_save") from error
 
 
 def rewound(game: Game, events: int = 0) -> Game:

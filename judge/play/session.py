@@ -19,10 +19,8 @@ from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
 from judge.play.dictation import number_and_word
 from judge.play.log import Entry, Log
-from judge.play.options import GameOptions
 from judge.play.referee import Referee
 from judge.play.refusals import refused
-from judge.play.setup import make_settings
 from judge.play.timeouts import next_timeout
 from judge.play.view import TableView, table_view
 
@@ -55,12 +53,11 @@ class Session:
         *,
         ui_language: str | None = None,
         clock: Callable[[], float] = time.time,
-        hints: Sequence[Hint] = (),
     ) -> None:
         missing = set(game.settings.cards) - {card.id for card in deck.cards}
         if missing:
             raise BadInputError(Message("play.error_card_missing", card=min(missing)), code="deck_changed")
-        self.log = Log(game, tuple(hints))
+        self.log = Log(game)
         self.deck = deck
         self.judge = judge
         self.ui_language = get_language(ui_language or game.settings.language).code
@@ -71,14 +68,6 @@ class Session:
         self._referee = Referee(judge, deck, game.settings)
         self._lock = threading.RLock()
         self._computer_rests_until = 0.0
-
-    @classmethod
-    def start(
-        cls, options: GameOptions, deck: Deck, judge: GameJudge, *, clock: Callable[[], float] = time.time
-    ) -> Session:
-        """A new game, with its first letter drawn."""
-        game = Game.start(make_settings(options, deck), clock())
-        return cls(game, deck, judge, ui_language=options.ui_language, clock=clock)
 
     @property
     def game(self) -> Game:

@@ -1,12 +1,17 @@
-"""A whole game as plain data, by the same steps as its settings and events are stored."""
+"""A game as the plain data that is stored of it."""
 
-from game import Game, Settings, storage
+import json
+
+from game import Game, Settings
+from judge import documents
+from judge.play.log import read_entries, write_entries
 
 
 def as_data(game):
-    return {"settings": storage.write(game.settings), "events": list(map(storage.write_event, game.events))}
+    events = [json.loads(text) for text in write_entries(game.events)]
+    return {"settings": documents.write(game.settings), "events": events}
 
 
 def from_data(data):
-    settings = storage.read(data["settings"], Settings)
-    return Game.replay(settings, *map(storage.read_event, data["events"]))
+    events = read_entries([json.dumps(event) for event in data["events"]])
+    return Game.replay(documents.read(data["settings"], Settings), *events)

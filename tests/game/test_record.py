@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from game import Game, IllegalMoveError, SavedGameError, events
+from game import Game, IllegalMoveError, events
+from judge.errors import BadInputError
 from tests.game.stored import as_data, from_data
 from tests.game.table import CARDS, settings
 
@@ -106,19 +107,31 @@ def test_a_game_stored_in_format_1_still_opens():
     assert (game.state.positions, game.state.winners, game.state.overrules) == ((3, 1, 1), (0,), 2)
 
 
+def test_an_appeal_stored_in_format_2_still_opens():
+    data = as_data(Game.start(settings("A")))
+    said = {"word": "dog", "lemma": "dog", "source": "model", "repeat_keys": ["dog"]}
+    data["events"] += [
+        {"type": "claimed", "pawn": 0, "card": data["events"][0]["cards"][0], "typed": "dog"},
+        {"type": "judged", "claim": 1, "verdict": {"outcome": "reject", "probability": 0.1, **said}},
+        {"type": "appealed", "claim": 1, "point": None},
+        {"type": "appealed", "claim": 1, "point": [0.25, 1]},
+        {"type": "judged", "claim": 1, "verdict": {"outcome": "accept", "probability": 0.9, **said}},
+    ]
+    [claim] = from_data(data).state.round.claims
+    assert (claim.status, claim.appeal.point) == ("accepted", (0.25, 1.0))
+
+
 @pytest.mark.parametrize(
     ("damage", "complaint"),
     [
-        (lambda data: data["settings"].update(length="far"), "damaged"),
-        (lambda data: data["settings"].update(players=[]), "damaged"),
         (lambda data: data["events"][1].update(roll=7), "damaged"),
         (lambda data: data["events"][1].update(at=float("nan")), "damaged"),
-        (lambda data: data["events"].append({"type": "danced"}), "unknown_move"),
-        (lambda data: data["events"].append(3), "unknown_move"),
+        (lambda data: data["events"].append({"type": "danced"}), "unknown kind"),
+        (lambda data: data["events"].append(3), "unknown kind"),
     ],
 )
 def test_a_damaged_game_gets_a_clear_error(damage, complaint):
     data = as_data(Game.start(settings()))
     damage(data)
-    with pytest.raises(SavedGameError, match=complaint):
+    with pytest.raises(BadInputError, match=complaint):
         from_data(data)

@@ -14,7 +14,7 @@ import pytest
 from cards import builtin_deck
 from judge import Question
 from judge.play.options import GameOptions
-from judge.play.session import Session
+from tests.judge.play.fakes import deal
 
 ROOT = Path(__file__).parents[3]
 PATIENCE = 180
@@ -159,7 +159,7 @@ def two_card_task(judge, language):
     deck = builtin_deck()
     for seed in range(500):
         options = GameOptions(language=language, players="AB", seed=seed, length=2)
-        view = Session.start(options, deck, judge).view()
+        view = deal(options, deck, judge).view()
         if (view.active, view.roll) != (0, 2):
             continue
         cards = [deck.card(card.id) for card in view.cards]

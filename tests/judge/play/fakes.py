@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from cards import builtin_deck
+from game import Game
 from judge.errors import JudgeUnavailableError
 from judge.play.options import GameOptions
 from judge.play.session import Session
+from judge.play.setup import make_settings
 from judge.protocol import Suggestion, Verdict
 
 ANSWERS = {
@@ -78,13 +80,17 @@ class Clock:
         return self.now
 
 
+def deal(options, deck, judge):
+    clock = Clock()
+    game = Game.start(make_settings(options, deck), clock())
+    return Session(game, deck, judge, ui_language=options.ui_language, clock=clock)
+
+
 def start(roll=2, players="AB", judge=None, deck=None, **options):
     """A session in which the first pawn has just rolled `roll`."""
     deck, judge = deck or builtin_deck(), judge or FakeJudge()
     for seed in range(1000):
-        session = Session.start(
-            GameOptions(players=players, seed=seed, **options), deck, judge, clock=Clock()
-        )
+        session = deal(GameOptions(players=players, seed=seed, **options), deck, judge)
         if (session.game.state.active, session.game.state.round.roll) == (0, roll):
             return session
     raise AssertionError("No seed gives that roll.")

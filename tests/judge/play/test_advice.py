@@ -69,7 +69,8 @@ def test_the_result_counts_hints_and_a_later_session_tells_them_in_their_place()
     session.play(0, 2, "duck")
     session.close_round()
     assert session.view().prompt == "Game over: A wins in 1 turn! 1 hint was given."
-    later = Session(session.game, session.deck, session.judge, hints=session.hints)
+    later = Session(session.game, session.deck, session.judge)
+    later.log = session.log
     kinds = [line.kind for line in Narrator(later).news()]
     assert kinds == ["round", "accepted", "hint", "accepted", "move", "result"]
 

@@ -4,8 +4,7 @@ from cards import builtin_deck
 from judge.errors import BadInputError
 from judge.play.dictation import number_and_word
 from judge.play.options import GameOptions
-from judge.play.session import Session
-from tests.judge.play.fakes import FakeJudge
+from tests.judge.play.fakes import FakeJudge, deal
 
 
 @pytest.mark.parametrize(
@@ -32,7 +31,7 @@ def test_a_spoken_number_names_the_card(text, language, expected):
 
 
 def claimed(letter, card, text):
-    session = Session.start(GameOptions(referee=True), builtin_deck(), FakeJudge())
+    session = deal(GameOptions(referee=True), builtin_deck(), FakeJudge())
     session.lay(["farmyard", "pond", "forest"])
     session.roll(letter, 2)
     session.play(0, card, text)

@@ -4,15 +4,14 @@ from cards import builtin_deck
 from cli.play import game_options
 from judge.errors import BadInputError
 from judge.play.options import GameOptions
-from judge.play.session import Session
 from judge.play.setup import make_settings
 from judge.play.summary import summarise
-from tests.judge.play.fakes import FakeJudge, start
+from tests.judge.play.fakes import FakeJudge, deal, start
 
 
 def at_the_farm(judge, letter, handicaps, **options):
     chosen = GameOptions(players=["Ema", "Dad"], referee=True, handicaps={"ema": handicaps}, **options)
-    session = Session.start(chosen, builtin_deck(), judge)
+    session = deal(chosen, builtin_deck(), judge)
     session.lay(["farmyard", "pond", "forest"])
     session.roll(letter, "special")
     return session

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -67,9 +68,11 @@ def at_a_terminal() -> bool:
 @contextmanager
 def open_teacher(model: str | None = None, url: str | None = None) -> Iterator[Teacher]:
     """The household's. Pupils' words are always judged on this computer."""
+    from judge.decks.names import folder_named
+    from judge.decks.uploaded import DeckFiles
     from judge.quiz.teacher import Teacher
     from judge.referee.local import LocalJudge
-    from judge.store import HOUSEHOLD, open_database
+    from judge.store import HOUSEHOLD, decks, open_database
 
     @cache
     def judge() -> LocalJudge:
@@ -77,16 +80,18 @@ def open_teacher(model: str | None = None, url: str | None = None) -> Iterator[T
         local.check()
         return local
 
+    @cache
+    def find_deck(owner: str, source: str) -> Deck:
+        if uploaded := decks.find_deck(database, owner, source):
+            files = DeckFiles(source, decks.read_files(database, uploaded))
+            atexit.register(files.remove)
+            return files.deck
+        if source != "default" and not Path(source).is_dir() and not folder_named(source):
+            raise NotFoundError(Message("quiz.error_pictures_moved", folder=source), code="unknown_deck")
+        return open_deck(source)
+
     with closing(open_database(url)) as database:
-        yield Teacher(database, HOUSEHOLD, cache(_find_deck), judge, limited=False)
-
-
-def _find_deck(_owner: str, source: str) -> Deck:
-    from judge.decks.names import folder_named
-
-    if source != "default" and not Path(source).is_dir() and not folder_named(source):
-        raise NotFoundError(Message("quiz.error_pictures_moved", folder=source), code="unknown_deck")
-    return open_deck(source)
+        yield Teacher(database, HOUSEHOLD, find_deck, judge, limited=False)
 
 
 def source_of(deck: str | None) -> str | None:

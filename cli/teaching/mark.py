@@ -210,26 +210,15 @@ def _list_problems(marking: Marking, printer: Printer) -> None:
 
 def _sum_up(report: Report, out: Path, printer: Printer) -> None:
     from judge.quiz.reports.exports import PAGE, UNSURE
-    from judge.quiz.wording import day, number
+    from judge.quiz.wording import day, grade_cells, number
 
     rows: list[list[Any]] = []
     for pupil in report["pupils"]:
         change = pupil["change"]["measures"]["valid"] if pupil["change"] else None
         counts = [pupil["measures"][name] for name in ("valid", "unsure", "answers")]
-        grade = pupil["grade"]
-        graded = [
-            number(grade["points"], printer.language, digits=2, trim=True),
-            number(grade["percent"], printer.language, trim=True),
-            grade["grade"],
-        ]
-        rows.append(
-            [
-                pupil["name"],
-                *counts,
-                number(change, printer.language, signed=True),
-                *(graded if grade["grade"] else ()),
-            ]
-        )
+        points, _, percent, grade = grade_cells(pupil["grade"], printer.language)
+        graded = (points, percent, grade) if grade else ()
+        rows.append([pupil["name"], *counts, number(change, printer.language, signed=True), *graded])
     printer.table("graded_header" if report["class"]["grades"] else "summary_header", rows)
     printer.say("marked", pupils=len(rows), answers=sum(r[3] for r in rows), valid=sum(r[1] for r in rows))
     if report["marked_before"]:

@@ -1,6 +1,6 @@
 """What callers are shown. A pupil's views hold no verdict, and nothing about another pupil."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from judge.quiz.grading import Grade, Grading
@@ -34,7 +34,7 @@ class QuizInfo(OfAKind):
     time_limit: int | None
     exact_spelling: bool
     created: float
-    practice: bool = False
+    practice: bool
 
 
 @dataclass(frozen=True)
@@ -70,14 +70,14 @@ class PupilProgress:
     written: list[int]
     time_left: float | None
     released: bool
-    offline: bool = False
-    pupil_id: str | None = None
-    typed: str = ""
-    by_code: bool = False
-    matched: bool = True
-    candidates: list[str] = field(default_factory=list)
-    late: list[LateWord] = field(default_factory=list)
-    left: list[LateWord] = field(default_factory=list)
+    offline: bool
+    pupil_id: str | None
+    typed: str
+    by_code: bool
+    matched: bool
+    candidates: list[str]
+    late: list[LateWord]
+    left: list[LateWord]
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,8 @@ class QuizProgress:
     forms: list[str]
     revision: str
     pupils: list[PupilProgress]
-    missing: list[str] = field(default_factory=list)
-    grading: Grading = field(default_factory=Grading)
+    missing: list[str]
+    grading: Grading
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class PupilPaper:
     time_left: float | None
     tasks: list[PaperTask]
     credit: str
-    late: int = 0
+    late: int
 
 
 @dataclass(frozen=True)
@@ -175,8 +175,8 @@ class PupilScore:
     valid: int
     unsure: int
     answers: int
-    known: int = 0
-    grade: Grade | None = None
+    known: int
+    grade: Grade
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ class QuizMarks:
 
     pupils: list[PupilScore]
     words: list[MarkedWord]
-    absent: list[str] = field(default_factory=list)
+    absent: list[str]
 
 
 @dataclass(frozen=True)
@@ -231,7 +231,7 @@ class ClassList:
     name: str
     listed: bool
     pupils: list[ListedPupil]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 @dataclass(frozen=True)

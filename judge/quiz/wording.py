@@ -1,6 +1,8 @@
 """Sentences that the sheet, the screen and the report share."""
 
 import datetime
+from collections.abc import Mapping
+from typing import Any
 
 from judge.messages import message
 from judge.quiz.forms import Form
@@ -34,6 +36,14 @@ def number(
         text = text.rstrip("0").rstrip(".")
     sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
     return sign + text.replace(".", message(language, "report.decimal_mark"))
+
+
+def grade_cells(grade: Mapping[str, Any], language: str) -> list[Any]:
+    """The points, full marks, per cent and grade in the fields of a `Grade`, as a table shows them."""
+    points = number(grade["points"], language, digits=2, trim=True)
+    if grade["percent"] is None:
+        return [points, "", "", ""]
+    return [points, grade["out_of"], number(grade["percent"], language, trim=True), grade["grade"]]
 
 
 def day(iso_date: str, language: str) -> str:

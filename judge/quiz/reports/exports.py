@@ -15,7 +15,7 @@ from judge.quiz.reports.page import report_page
 from judge.quiz.reports.report import Report, answer_record
 from judge.quiz.settling import open_cases
 from judge.quiz.sheets.answers import Answer
-from judge.quiz.wording import number
+from judge.quiz.wording import grade_cells
 
 Rows = list[list[Any]]
 ANSWERS = "answers.csv"
@@ -131,10 +131,7 @@ def pupil_rows(report: Report) -> Rows:
 def grade_rows(report: Report) -> Rows:
     language = report["conditions"]["ui_language"]
     rows: Rows = [[message(language, f"report.column_{name}") for name in ("pupil", *_GRADE)]]
-    for pupil in report["pupils"]:
-        points, out_of, percent, grade = (pupil["grade"][name] for name in _GRADE)
-        share = "" if percent is None else number(percent, language, trim=True)
-        rows.append([pupil["name"], number(points, language, digits=2, trim=True), out_of, share, grade])
+    rows += [[pupil["name"], *grade_cells(pupil["grade"], language)] for pupil in report["pupils"]]
     return rows + [[name, "", "", "", message(language, "report.absent")] for name in report["absent"]]
 
 

@@ -14,7 +14,7 @@ from judge.quiz.marking import Mark
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.reports.measures import is_known, outcome
 from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
-from judge.quiz.wording import number
+from judge.quiz.wording import grade_cells
 
 Rows = list[list[Any]]
 
@@ -108,12 +108,7 @@ def result_rows(page: PupilPage, language: str) -> Rows:
     ]
     for each in page.results:
         name = each.name or message(language, f"report.kind_{each.kind}")
-        grade = each.grade
-        points = number(grade.points, language, digits=2, trim=True)
-        percent = "" if grade.percent is None else number(grade.percent, language, trim=True)
-        rows.append(
-            [each.date, name, each.valid, each.known, points, grade.out_of or "", percent, grade.grade or ""]
-        )
+        rows.append([each.date, name, each.valid, each.known, *grade_cells(vars(each.grade), language)])
     return rows
 
 

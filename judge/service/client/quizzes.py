@@ -39,6 +39,12 @@ class RemotePaper:
     def read(self) -> view.PupilPaper:
         return self._paper.ask(view.PupilPaper, "GET", "")
 
+    def write(self, number: int, *words: str) -> view.PupilPaper:
+        """Make these the words of a task, counted from 1."""
+        held = [word for task in self.read().tasks[number - 1 : number] for word in task.words]
+        self.remove(number, *(word for word in held if word not in words))
+        return self.add(number, *words).paper or self.read()
+
     def add(self, number: int, *words: str) -> view.Delivery:
         """Add words to a task, counted from 1. What comes too late waits for the teacher."""
         return self._edit(number, words, remove=False)

@@ -19,6 +19,7 @@ from tests.judge.service.classes import ClassFake
 from tests.judge.service.conftest import drawing, problem
 from tests.judge.service.http.test_openapi import fuzz
 from tests.judge.service.tables import bearer, ok
+from tests.released.household import wordjudge
 
 KEYS = {"ours": HOUSEHOLD, "theirs": "named:other"}
 TEACHER_ROUTES = [
@@ -187,7 +188,8 @@ def test_a_rejoined_paper_goes_on_under_a_new_token_and_a_new_link_ends_the_old(
     assert refusal(old.read) == "unknown_quiz"
     link = quiz.renew_link()
     assert refusal(join, "Jan") == "unknown_quiz"
-    assert [task.words for task in new.add(1, "more").paper.tasks] == [["more"], ["kept"]]
+    assert [task.words for task in new.write(1, "more").tasks] == [["more"], ["kept"]]
+    assert new.write(1, "other", "words").tasks[0].words == ["other", "words"]
     assert quiz.join(link.join_token, "Jan").read().name == "Jan"
 
 
@@ -258,6 +260,20 @@ def test_the_real_judge_marks_as_the_command_does_and_into_the_same_gradebook(se
     assert CliRunner().invoke(build_app("mark"), command).exit_code == 0
     assert json.loads((tmp_path / "out/report.json").read_bytes())["pupils"][0]["measures"] == served
     assert kept_scores(http) == {"Ema": [2]}
+
+
+def test_a_quiz_on_uploaded_pictures_is_printed_and_taken_by_command(client, tmp_path, monkeypatch):
+    (tmp_path / "discs").mkdir()
+    for colour in ("red", "blue"):
+        (tmp_path / "discs" / f"{colour}.png").write_bytes(drawing(colour))
+    client.upload_deck("discs", tmp_path / "discs")
+    quiz, _ = opened(client, deck="discs")
+    (code,) = quiz.progress().forms
+    monkeypatch.setenv("WORDJUDGE_DATABASE_URL", f"sqlite:///{tmp_path}/service.sqlite3")
+    wordjudge("quiz", "print", code, "--out", tmp_path / "out")
+    wordjudge("quiz", "take", code, "--class", "4.b", "--pupil", "Ema", typed="disc\n")
+    assert (tmp_path / "out" / f"{code}.pdf").exists()
+    assert [(each.name, each.valid) for each in quiz.marks().pupils] == [("Ema", 1)]
 
 
 def test_a_stored_family_is_shared_out_and_one_form_is_not(client):

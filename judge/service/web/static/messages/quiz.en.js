@@ -42,7 +42,7 @@ export default {
   quiz_tab_results: "Results",
   quiz_new_link: "Make a new link",
   quiz_new_link_about: "The old link will let nobody else in. Pupils who have begun can go on.",
-  quiz_link_elsewhere: "Only the browser that opened the quiz knows its link.",
+  quiz_link_elsewhere: "This quiz was opened in another browser or at a terminal, so its link is not known here.",
   quiz_register: "Pupils: {count} · finished: {done}",
   quiz_waiting: "Pupils appear here as they join.",
   quiz_nobody: "Nobody took this quiz.",

@@ -42,7 +42,7 @@ export default {
   quiz_tab_results: "Výsledky",
   quiz_new_link: "Vytvoriť nový odkaz",
   quiz_new_link_about: "Cez starý odkaz sa už nikto ďalší nepripojí. Žiaci, ktorí začali, môžu pokračovať.",
-  quiz_link_elsewhere: "Odkaz pozná len prehliadač, v ktorom ste kvíz otvorili.",
+  quiz_link_elsewhere: "Tento kvíz ste otvorili v inom prehliadači alebo v termináli, preto tu jeho odkaz nie je.",
   quiz_register: "Žiaci: {count} · hotovo: {done}",
   quiz_waiting: "Žiaci sa tu objavia, keď sa pripoja.",
   quiz_nobody: "Tento kvíz nikto nepísal.",

@@ -13,7 +13,6 @@ from cli.table.colours import GOLD, PAWN_COLOURS, QUIET
 from cli.table.wording import Wording
 from game import Game
 from judge.play.daily import Challenge, result_rows
-from judge.play.log import closed_rounds
 from judge.play.session import Session
 from judge.play.view import TableView
 
@@ -56,7 +55,7 @@ def winners_page(session: Session, view: TableView, say: Wording) -> Text:
 
 def _words_that_counted(game: Game) -> dict[int, list[str]]:
     words: dict[int, list[str]] = defaultdict(list)
-    for round_ in closed_rounds(game):
+    for round_ in game.closed_rounds:
         for claim in round_.tally.taken.values():
             words[claim.pawn].append(claim.word)
     return words

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from functools import reduce
 from typing import TYPE_CHECKING
 
 from game import Game, Player, Settings, State
 from game.chance import fraction
 from game.events import Closed, Event, Roll, Rolled, Started
-from game.rules import apply
 from game.settings import DEFAULT_TABLE_SIZE
 from judge.play.advice import Hint
-from judge.play.log import closed_rounds
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -59,29 +56,25 @@ class Challenge(Game):
         seed = self.settings.seed
         return date(seed // 10_000, seed // 100 % 100, seed % 100)
 
-    def after(self, *events: Event) -> Game:
-        return Challenge((*self.events, *events), reduce(_apply, events, self.state))
-
     def _rolled(self, at: float) -> Game:
         task = self.state.rounds
         return self.after(Rolled(self.settings.tiles[task], ROLLS[task], at=at))
 
-
-def _apply(state: State, event: Event) -> State:
-    state = apply(state, event)
-    if not isinstance(event, Closed):
-        return state
-    if state.rounds == len(ROLLS):
-        return replace(state, winners=(0,), turn=state.rounds)
-    size = state.settings.table_size
-    coming = state.settings.cards[state.rounds * size :]
-    return replace(state, table=coming[:size], pile=coming[size:])
+    def _apply(self, state: State, event: Event) -> State:
+        state = super()._apply(state, event)
+        if not isinstance(event, Closed):
+            return state
+        if state.rounds == len(ROLLS):
+            return replace(state, winners=(0,), turn=state.rounds)
+        size = state.settings.table_size
+        coming = state.settings.cards[state.rounds * size :]
+        return replace(state, table=coming[:size], pile=coming[size:])
 
 
 def result_rows(challenge: Challenge, hints: Sequence[Hint]) -> list[str]:
     """A row for each task: green if it was met, yellow for the cards of one that was not."""
     rows = []
-    for number, round_ in enumerate(closed_rounds(challenge), 1):
+    for number, round_ in enumerate(challenge.closed_rounds, 1):
         named, goal = round_.tally.named[0], round_.goal(0)
         helped = any(hint.round == number for hint in hints)
         rows.append(("🟩" if named == goal else "🟨") * named + "⬜" * (goal - named) + " 💡" * helped)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from game import Game
-from game.events import Closed, Event, Rolled
-from game.round import Round
+from game.events import Event, Rolled
 from judge import documents
 from judge.errors import BadInputError
 from judge.messages import Message
@@ -95,16 +94,6 @@ def _read(data: object) -> Entry:
 def rewound(game: Game, events: int = 0) -> Game:
     """The game as it stood after that many events, under its own rules."""
     return game.replay(game.settings, *game.events[:events])
-
-
-def closed_rounds(game: Game) -> Iterator[Round]:
-    """Each round as it was when people made it final."""
-    past = rewound(game)
-    for index, event in enumerate(game.events):
-        if isinstance(event, Closed):
-            past = past.after(*game.events[len(past.events) : index])
-            assert past.state.round
-            yield past.state.round
 
 
 def start_of_round(game: Game) -> int:

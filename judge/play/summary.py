@@ -15,7 +15,6 @@ from judge.language.text import fold, tidy
 from judge.messages import message
 from judge.play.advice import Hint
 from judge.play.daily import Challenge, result_rows
-from judge.play.log import closed_rounds
 
 
 @dataclass(frozen=True)
@@ -125,7 +124,7 @@ def name_key(name: str) -> str:
 
 def summarise(game: Game, hints: Sequence[Hint]) -> Summary:
     state, settings = game.state, game.settings
-    taken = [claim for round_ in closed_rounds(game) for claim in round_.tally.taken.values()]
+    taken = [claim for round_ in game.closed_rounds for claim in round_.tally.taken.values()]
     return Summary(
         language=settings.language,
         day=game.day.isoformat() if isinstance(game, Challenge) else None,

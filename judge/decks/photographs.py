@@ -16,13 +16,14 @@ from cachetools import LRUCache, cached
 from PIL.Image import Image
 
 from cards import Card, builtin_deck, picture_card
-from cards.deck import digest, number_in
+from cards.deck import WORD_KINDS, digest, number_in
 from cards.files import read_limited, write_whole
 from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
 from cards.photo.cutting import CARD_SIDE, Corners, Photo, contact_sheet, jpeg
 from cards.photo.finding import Array
 from cards.photo.recognising import SIDE, KnownCards, deck_thumbnails, thumbnail
 from cards.pictures import read_picture
+from judge.decks import PHOTOGRAPHED
 from judge.errors import BadInputError, own_errors
 from judge.paths import cache_dir
 
@@ -48,18 +49,19 @@ def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | N
         return []
     pictures = photo.cut(places)
     cards = {card.fingerprint: card for card in known}
-    others = KnownCards()
-    with own_errors():
-        for card in cards.values():
-            for small in _thumbnails(card) if not card.things else ():
-                others.add(card.fingerprint, small)
+    own = [card for card in cards.values() if not card.things]
+    others = _known_cards(own)
+    worded = _known_cards(card for card in own if any(getattr(card, kind) for kind in WORD_KINDS))
     cuts = []
     has_built_in = builtin_deck().cards[0].fingerprint in cards
     matches = (_built_in_cards() + others if has_built_in else others).recognise(pictures)
     for corners, picture, match in zip(places, pictures, matches, strict=True):
-        turns = match.turns if match else 0
+        # A card that was kept at a table has no words, so it gives way to its copy in the deck that has.
+        is_kept = match and cards[match.key].deck == PHOTOGRAPHED
+        best = (worded.recognise([picture])[0] if is_kept else None) or match
+        turns = best.turns if best else 0
         standing = picture.rotate(-90 * turns, expand=True)
-        cuts.append(Cut(_turned(corners, turns), standing, cards[match.key] if match else None))
+        cuts.append(Cut(_turned(corners, turns), standing, cards[best.key] if best else None))
     return cuts
 
 
@@ -68,6 +70,15 @@ def card_file(content: bytes) -> bytes:
     with own_errors():
         picture = read_picture(read_limited(content, "card", MAX_PICTURE_BYTES), "card", CARD_SIDE)
     return jpeg(picture)
+
+
+def _known_cards(cards: Iterable[Card]) -> KnownCards:
+    known = KnownCards()
+    with own_errors():
+        for card in cards:
+            for small in _thumbnails(card):
+                known.add(card.fingerprint, small)
+    return known
 
 
 def _turned(corners: Corners, turns: int) -> Corners:

@@ -59,6 +59,18 @@ def test_a_card_seen_again_is_the_same_card_with_its_rulings_and_only_for_its_ow
         assert [card.id for card in ours.cut_photo(upside_down).cards] == [None, None]
 
 
+def test_a_photographed_card_has_words_once_a_deck_has_it(serve, pictures):
+    http = serve()
+    photo = shot(pictures, 1).jpeg
+    with closing(Client(http.url)) as client:
+        kept = client.keep_card(base64.b64decode(client.cut_photo(photo).cards[0].image))
+        cut_later = client.cut_photo(shot(pictures, 2, "dark cloth").jpeg).cards[0]
+        http.post("/v1/decks/ours/cards", params={"name": "cat"}, content=base64.b64decode(cut_later.image))
+        assert client.cut_photo(photo, deck="ours").cards[0].id == kept
+        client.change_words("cat", "en", deck="ours", details=["collar"])
+        assert [card.id for card in client.cut_photo(photo, deck="ours").cards[:2]] == ["cat", None]
+
+
 def test_a_missed_card_is_cut_from_its_corners(http, pictures):
     scene = shot(pictures, 1)
     corners = ",".join(f"{value:.3f}" for value in scene.corners[3].ravel())

@@ -149,6 +149,8 @@ def test_a_deck_is_described_after_saying_where_and_goes_on_after_a_fault(
         host.page.wait_for_timeout(600)
         asked = len(model.asked)
         host.button(send).dblclick()
+        host.page.wait_for_timeout(600)
+        expect(host("dialog")).to_have_count(0)
         return asked
 
     assert agree("Describe the pictures", "Send the pictures") == 0

@@ -77,8 +77,9 @@ function wordsForm(sight, words, save) {
     }
     if (each === code) {
       lists.accept = wordsIn(accept);
-      // Whoever first corrects a card, or lets a guess stand, vouches for what is left.
-      const vouches = !Object.keys(words.labels).length && (!sight.clear || crossed.size || added("labels").length);
+      // Whoever corrects a card with no labels left, or lets a guess stand, vouches for what the judge sees.
+      const hasLabels = kept.some(({ kind, word }) => kind === "labels" && word);
+      const vouches = !hasLabels && (!sight.clear || crossed.size || added("labels").length);
       if (vouches) lists.labels.unshift(...kept.filter((entry) => !entry.word).map(({ text }) => text));
     }
     const changed = Object.entries(lists).filter(([kind, list]) => String(list) !== String(words[kind][each] ?? ""));

@@ -211,7 +211,7 @@ class Teacher:
         for paper in papers:
             if paper.pupil.casefold() in seen:
                 codes = ", ".join(form.code for form in forms)
-                raise refusal("two_papers", pupil=paper.pupil, forms=codes)
+                raise BadInputError(Message("quiz.error_two_papers", pupil=paper.pupil, forms=codes))
             seen.add(paper.pupil.casefold())
             if paper.count and paper.matched and not school_class.named(paper.pupil):
                 answers.notes += school_class.doubts_about(paper.pupil)

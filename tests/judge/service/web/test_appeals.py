@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from judge.referee.local import LocalJudge
+from tests.judge.service.tables import ServedFake
 from tests.judge.service.web.test_playing import on_one_screen, on_two_devices
+from tests.judge.service.web.visitor import PHONE
 
 ABSENT = {"en": ["baboon", "cockroach", "platypus", "scorpion"], "sk": ["bizón", "cvrček", "pavián", "sob"]}
 
@@ -89,3 +91,38 @@ def test_by_keyboard_an_appeal_stops_the_clock_can_be_dropped_and_once_lost_is_t
     family.name_card(*family.good_word(http, "en")[1:])
     expect(family(".appeal")).to_be_empty()
     expect(family.page.get_by_role("button", name="Show where")).to_have_count(0)
+
+
+def point_anywhere(visitor, word):
+    visitor.button(f"Show where: {word}").first.tap()
+    visitor("dialog .pointing").tap()
+    visitor.button("Look here").dblclick()
+
+
+def test_in_the_daily_a_third_refusal_is_appealed_and_a_failing_judge_costs_nothing(serve, visit):
+    judge = ServedFake()
+    eva = visit(f"{serve(judge).url}/#daily=", device=PHONE)
+    eva.field("Your name").fill("Eva")
+    eva("button.primary").tap()
+    expect(eva(".card")).to_have_count(12)
+    expect(eva.name_card(eva.free_cards[1], "blue")).to_contain_text("stock word")
+    for word in ("bad", "speck", "hardly"):
+        eva.name_card(eva.free_cards[2], word)
+    judge.down = True
+    point_anywhere(eva, "hardly")
+    expect(eva(".dock > .problem")).not_to_be_empty()
+    judge.down = False
+    point_anywhere(eva, "hardly")
+    expect(eva(".appeal")).to_contain_text("Appeal lost")
+    assert sum(question.point is not None for question in judge.questions) == 1
+
+
+def test_people_decide_with_the_close_up_before_them_after_a_lost_appeal(serve, visit):
+    family = on_one_screen(visit, serve(ServedFake()), [3], device=PHONE)
+    verdict = family.name_card(family.free_cards[1], "maybe")
+    point_anywhere(family, "maybe")
+    expect(family(".dispute")).to_contain_text("Appeal lost")
+    expect(family(".dispute .close-up")).to_be_visible()
+    family.button("It counts").tap()
+    expect(verdict).to_have_attribute("data-status", "accepted")
+    expect(family(".appeal")).to_be_empty()

@@ -10,7 +10,7 @@ import { describe } from "./cards.js";
 /**
  * @typedef {[number, number]} Point Shares of the picture, from its top left.
  * @typedef {{status: "pointing" | "judging" | "won" | "lost", point: Point | null, side: number, reason: string}} Appeal
- * @typedef {{id: number, pawn: number, card: string, card_number: number, word: string, may_appeal: boolean, appeal: Appeal | null}} Claim
+ * @typedef {{id: number, pawn: number, card: string, card_number: number, word: string, may_appeal: boolean, overruled: boolean, appeal: Appeal | null}} Claim
  * @typedef {Claim & {appeal: Appeal}} Appealed
  * @typedef {import("./table.js").Play} Play
  */
@@ -93,32 +93,34 @@ export function appeals(play) {
     dialog?.close();
   }
 
-  /** @param {Claim[]} claims @param {number | null} openId @param {number} words How many people have said. */
-  function inView(claims, openId, words) {
+  function inView() {
+    const { table } = play.game.state;
+    /** @type {Claim[]} */
+    const claims = table.claims;
+    const words = claims.filter((claim) => !table.pawns[claim.pawn].computer).length;
     const heard = claims.filter((claim) => claim.appeal?.point).map((claim) => claim.id);
-    const id = openId ?? heard.find((each) => known && !known.has(each));
+    const id = table.appeal ?? heard.find((each) => known && !known.has(each));
     known = new Set(heard);
     if (id) shown = { id, words };
-    if (shown?.words !== words) shown = null;
-    return /** @type {Appealed | undefined} */ (claims.find((claim) => claim.id === shown?.id && claim.appeal));
+    // The question on an unsure word has the close-up itself.
+    if (shown?.words !== words || shown.id === table.unsure) shown = null;
+    const found = claims.find((claim) => claim.id === shown?.id && claim.appeal && !claim.overruled);
+    return /** @type {Appealed | undefined} */ (found);
   }
 
   play.signal.addEventListener("abort", closeDialog);
   return {
     element,
     update() {
-      const { table, you } = play.game.state;
-      const words = table.claims.filter((/** @type {Claim} */ each) => !table.pawns[each.pawn].computer).length;
-      const claim = inView(table.claims, table.appeal, words);
+      const { you } = play.game.state;
+      const claim = inView();
       const mine = claim?.appeal.status === "pointing" && you.pawns.includes(claim.pawn) ? claim : null;
       if (pointing?.id !== mine?.id) {
         closeDialog();
         if (mine) open(mine);
       }
-      // The question on an unsure word has the close-up already.
-      const drawn = claim && claim.id !== table.unsure ? claim : null;
-      set(element, { "data-status": drawn?.appeal.status });
-      redraw(element, drawn, () => drawn && panel(drawn));
+      set(element, { "data-status": claim?.appeal.status });
+      redraw(element, claim ?? null, () => claim && panel(claim));
     },
   };
 }
@@ -172,7 +174,8 @@ function pointAt(play, claim) {
     if (!point || isSending) return;
     isSending = true;
     const { type, ...fields } = moveFor("appeal", claim);
-    await play.move(type, { ...fields, point });
+    // With no id it is sent once: a failure is told at once, and no retry comes after play has gone on.
+    await play.move(type, { ...fields, point, id: null });
     problem.textContent = play.notice;
     isSending = false;
   }

@@ -28,7 +28,8 @@ const moveFor = (type, claim) => ({ type, claim: claim.id, moment: null });
  * @param {Play} play @param {Claim} claim @param {string} selector @param {string} place */
 export function appealButton(play, claim, selector, place) {
   if (!claim.may_appeal || !play.game.state.you.pawns.includes(claim.pawn)) return null;
-  const button = play.button(selector, `appeal ${place}`, () => moveFor("appeal", claim), icon("zoom"), t("appeal"));
+  const move = () => !play.game.state.table.paused && moveFor("appeal", claim);
+  const button = play.button(selector, `appeal ${place}`, move, icon("zoom"), t("appeal"));
   return set(button, { "data-key": `appeal ${claim.id}`, "aria-label": `${t("appeal")}: ${claim.word}` });
 }
 

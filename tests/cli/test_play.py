@@ -108,8 +108,9 @@ def test_look_serves_the_numbered_table(home):
     terminal = Terminal(
         home | dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], ""), "--players", "A,B"
     )
-    address = re.search(r"http://127\.0\.0\.1:\d+/[\w-]+/", terminal.type("look"))[0]
-    cards = httpx.get(f"{address}state", trust_env=False).json()["cards"]
+    site, token = re.search(r"(http://127\.0\.0\.1:\d+)/#watch=([\w-]+)", terminal.type("look")).groups()
+    state = httpx.get(f"{site}/v1/games/terminal?token={token}", trust_env=False, timeout=PATIENCE).json()
+    cards = state["table"]["cards"]
     assert len(cards) == 12
     assert all(f"{card['number']}. {card['title']}" in terminal.shown for card in cards)
     terminal.type("quit")

@@ -15,8 +15,11 @@ from cli.sitting import Sitting
 from cli.system_language import chosen_language
 from judge.errors import BadInputError
 from judge.play.options import GameOptions
+from judge.service.client import Client
 from tests.cli.test_play import PATIENCE, Terminal
 from tests.judge.play.fakes import FakeJudge, start
+from tests.judge.service.conftest import running
+from tests.judge.service.tables import ServedFake
 
 
 @pytest.fixture
@@ -81,6 +84,28 @@ def test_each_name_has_one_challenge_and_games_and_players_can_be_erased(home):
     assert "Ján is erased" in run(home, "stats", "--erase", "Ján").stdout
     assert [line.split()[0] for line in run(home, "games").stdout.splitlines()] == ["3"]
     assert "Daily challenges" not in run(home, "stats").stdout
+
+
+def test_a_browsers_game_on_an_uploaded_deck_goes_on_and_is_replayed_in_the_terminal(
+    home, tmp_path, monkeypatch, capsys
+):
+    folder = tmp_path / "deck"
+    folder.mkdir()
+    for card in builtin_deck().cards[:6]:
+        (folder / f"our {card.id}.png").write_bytes(card.png(64))
+    monkeypatch.setenv("WORDJUDGE_HOME", home["WORDJUDGE_HOME"])
+    monkeypatch.setattr("cli.sitting.open_judge", lambda *_, **__: FakeJudge())
+    script = tmp_path / "script"
+    script.write_text("1 word\n")
+    with running(ServedFake(), None) as http, Client(http.url) as client, script.open() as typed:
+        monkeypatch.setattr(sys, "stdin", typed)
+        client.upload_deck("ours", folder)
+        new = client.create_game(players=["Eva"], solo=True, deck="ours")
+        Sitting(plain=True).resume(saved_matches()[0], None)
+        assert "“word”: accepted" in capsys.readouterr().out
+        assert client.host_game(new.id).state.table.cards[0].taken_by == 0
+    assert "our farmyard" in run(home, "replay", "1").stdout
+    assert "deck ours; Eva" in run(home, "games").stdout
 
 
 def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monkeypatch, capsys):

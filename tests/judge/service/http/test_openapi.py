@@ -46,6 +46,7 @@ def test_nor_in_a_game_whose_token_it_has(postgres_url, serve, tmp_path, lobby):
     game = create(http, players=["A", "B"], lobby=lobby)
     (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.game" = "{game["id"]}"\n')
     routes = ["--include-path-regex", "^/v1/games", "--exclude-method", "DELETE"]
+    routes += ["--exclude-path", "/v1/games/{game}/host"]  # It would end the token.
     fuzz(
         http, tmp_path, *routes, "--max-examples", "40", "--header", f"Authorization: Bearer {game['token']}"
     )

@@ -246,7 +246,7 @@ def test_describing_leaves_a_persons_table_alone_and_deleted_words_stay_away(dec
     table.write_text(table.read_text("utf-8-sig").replace("ladder, envelope", ""), "cp1250")
     (pets / "pes.png").rename(pets / "Dunčo.png")
     paint(pets / "žaba.png", 200)
-    assert "'žaba' has changed" in load_deck(pets).notes[-1]
+    assert "'žaba' has changed" in deck("list", pets)[1]
     deck("describe", pets)
     assert len(model.asked) == 7
     assert [card.id for card in load_deck(pets).cards if card.details] == ["žaba"]

@@ -57,8 +57,9 @@ def test_from_a_list_of_words_to_grades_and_next_weeks_retest(serve, visit, tmp_
     teacher.button("Uložiť lekciu").click()
 
     teacher.page.get_by_role("link", name="Nová trieda").click()
-    teacher.field("Trieda").fill("4.B")
+    # The screen before has a field for the class too, so begin with the one that only this screen has.
     teacher.field("Žiaci").fill("\n".join(NAMES))
+    teacher.field("Trieda").fill("4.B")
     teacher.button("Uložiť").click()
     expect(teacher(".quiz-pupils li")).to_have_count(30)
     with teacher.page.expect_download() as download:

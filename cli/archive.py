@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from cli.options import open_deck
+from cli.output import printable
 from judge.errors import NotFoundError
-from judge.messages import Message
+from judge.messages import Message, message
 from judge.store import HOUSEHOLD, open_database
 from judge.store.location import has_database
 
@@ -40,3 +43,34 @@ def find_match(matches: list[Listed], number: int) -> Listed:
 def deck_of(room: Room, archive: Archive) -> Deck:
     name = room.options.deck
     return open_deck(room.folder) if room.folder else archive.uploaded_deck(name) or open_deck(name)
+
+
+def listed(match: Listed, language: str) -> str:
+    """Its line in a list of games."""
+    return printable(f"{match.number:>4}  {when(match)}  {described(match, language)}")
+
+
+def when(match: Listed) -> str:
+    return f"{datetime.fromtimestamp(match.played):%Y-%m-%d %H:%M}"
+
+
+def described(match: Listed, language: str) -> str:
+    def say(key: str, **values: object) -> str:
+        return message(language, f"solo.{key}", **values)
+
+    game = match.summary
+    if not game.seats:
+        return say("list_unreadable")
+    scores = []
+    for seat in game.seats:
+        level = f" ({say(f'level_{seat.computer}')})" if seat.computer else ""
+        scores.append(f"{seat.name}{level} {seat.square}/{game.length}")
+    parts = [
+        game.day and say("list_daily", day=game.day),
+        game.deck not in ("", "default") and say("list_deck", deck=PurePath(game.deck).name),
+        ", ".join(scores),
+        say("list_finished" if game.finished else "list_unfinished", turn=game.turns),
+        game.hints and say("list_hints", count=game.hints),
+        not match.has_moves and say("list_only_result"),
+    ]
+    return f"{game.language}  {'; '.join(part for part in parts if part)}"

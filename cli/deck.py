@@ -15,7 +15,7 @@ import typer
 
 from cli.cut import cut
 from cli.options import DescribeModel, DescribeUrl, Lang, Model, UiLang, open_deck, open_describer
-from cli.output import print_note, print_table, printable, progress
+from cli.output import agrees, print_note, print_table, printable, progress
 from judge.errors import BadInputError
 from judge.language import Language, get_language
 from judge.messages import Message, message
@@ -124,7 +124,7 @@ def describe(
         if count := len(opened.undescribed()):
             _echo(say("describe_where", count=count, address=describer.address, model=describer.model))
             # Whoever runs it from a script has agreed by naming the endpoint.
-            if not yes and sys.stdin.isatty() and not _agrees(say):
+            if not yes and sys.stdin.isatty() and not agrees(say("describe_question"), ui):
                 raise typer.Exit(1)
             _describe_each(describer, opened, folder, ui)
     _echo(say("describe_done", path=folder / DESCRIBED_FILE))
@@ -227,11 +227,6 @@ def _look_at(deck: Deck, model: str | None, ui: str) -> LocalJudge:
     with progress(_say(ui, "looking")) as report:
         judge.prepare(deck.cards, report)
     return judge
-
-
-def _agrees(say: Callable[..., str]) -> bool:
-    answer: str = typer.prompt(say("describe_question"), default="", show_default=False, prompt_suffix=" ")
-    return answer.strip().lower() in ("y", "yes", *say("describe_yes").split())
 
 
 def _describe_each(describer: Describer, deck: Deck, folder: Path, ui: str) -> None:

@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager
 import typer
 
 from judge.errors import WordJudgeError
-from judge.messages import DEFAULT_LANGUAGE, Message
+from judge.language.text import fold
+from judge.messages import DEFAULT_LANGUAGE, Message, message
 
 _readers_language = DEFAULT_LANGUAGE
 
@@ -49,6 +50,13 @@ def print_note(note: str | Message | WordJudgeError) -> None:
 
 def print_error(error: str | Message | WordJudgeError) -> None:
     print_note(f"wordjudge: {worded(error)}")
+
+
+def agrees(question: str, language: str) -> bool:
+    """Ask, and take only a yes for one, in that language or in English."""
+    answer: str = typer.prompt(question, default="", show_default=False, prompt_suffix=" ")
+    yes = fold(message(language, "play.plain_command_yes")).split()
+    return fold(answer.strip().lower()) in ("y", "yes", *yes)
 
 
 @contextmanager

@@ -6,13 +6,11 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.archive import deck_of, find_match, open_archive, saved_matches
+from cli.archive import deck_of, described, find_match, listed, open_archive, saved_matches, when
 from cli.output import printable
 from cli.system_language import chosen_language
 from judge.errors import BadInputError, NotFoundError
@@ -21,7 +19,6 @@ from judge.messages import Message, message
 if TYPE_CHECKING:
     from game import Game
     from judge.play.advice import Hint
-    from judge.play.summary import Listed
 
 Erase = Annotated[
     int | None, typer.Option(metavar="GAME", help="Erase this game for good, from the statistics too.")
@@ -42,10 +39,10 @@ def games(ui_lang: ReaderLang = None, erase: Erase = None) -> None:
     if erase is not None:
         match = find_match(matches, erase)
         open_archive().erase_game(match.id)
-        print(printable(_say(language, "game_erased", number=erase, game=_described(match, language))))
+        print(printable(_say(language, "game_erased", number=erase, game=described(match, language))))
         return
     for match in reversed(matches):
-        print(printable(f"{match.number:>4}  {_when(match)}  {_described(match, language)}"))
+        print(listed(match, language))
     if not matches:
         print(_say(language, "no_games"))
 
@@ -66,7 +63,7 @@ def replay(number: Number = None, ui_lang: ReaderLang = None, plain: Whole = Fal
         cards = deck_of(loaded.room, archive).cards
         titles = {card.id: card.title.get(language) or card.id for card in cards}
     players = ", ".join(pawn.name for pawn in log.game.settings.pawns)
-    print(printable(_say(language, "replay_title", number=match.number, when=_when(match), players=players)))
+    print(printable(_say(language, "replay_title", number=match.number, when=when(match), players=players)))
     stepwise = not plain and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     with suppress(EOFError):
         is_told = _tell(_Story(log.game, log.hints, language), titles, stepwise=stepwise)
@@ -100,35 +97,6 @@ def _tell(story: _Story, titles: dict[str, str], *, stepwise: bool) -> bool:
         print("", printable(line.text), sep="\n")
         print(printable(_say(language, "replay_cards", cards=", ".join(cards))))
     return True
-
-
-def _described(listed: Listed, language: str) -> str:
-    game = listed.summary
-    if not game.seats:
-        return _say(language, "list_unreadable")
-    scores = [
-        seat.name
-        + (f" ({_say(language, f'level_{seat.computer}')})" if seat.computer else "")
-        + f" {seat.square}/{game.length}"
-        for seat in game.seats
-    ]
-    parts = [_say(language, "list_daily", day=game.day)] if game.day else []
-    parts += (
-        [_say(language, "list_deck", deck=PurePath(game.deck).name)]
-        if game.deck not in ("", "default")
-        else []
-    )
-    parts += [
-        ", ".join(scores),
-        _say(language, "list_finished" if game.finished else "list_unfinished", turn=game.turns),
-    ]
-    parts += [_say(language, "list_hints", count=game.hints)] if game.hints else []
-    parts += [] if listed.has_moves else [_say(language, "list_only_result")]
-    return f"{game.language}  {'; '.join(parts)}"
-
-
-def _when(game: Listed) -> str:
-    return f"{datetime.fromtimestamp(game.played):%Y-%m-%d %H:%M}"
 
 
 def _say(language: str, key: str, **values: object) -> str:

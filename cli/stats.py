@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.archive import open_archive, saved_matches
+from cli.archive import listed, open_archive, saved_matches
 from cli.options import UiLang
-from cli.output import printable
+from cli.output import agrees, printable
 from cli.system_language import chosen_language
 from judge.errors import BadInputError
+from judge.language import get_language
+from judge.language.text import fold
 from judge.messages import Message, message
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ Words = Annotated[bool, typer.Option("--words", help="List every word that has c
 Erase = Annotated[
     str | None, typer.Option(metavar="NAME", help="Erase this player's name, words and games for good.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="With --erase: do not ask about games shared with others.")]
 
 EXAMPLES = 5
 Say = Callable[..., str]
@@ -35,9 +38,9 @@ def stats(
     player: Player = None,
     words: Words = False,
     erase: Erase = None,
+    yes: Yes = False,
 ) -> None:
     """Show personal bests and the vocabulary used so far."""
-    from judge.language.text import fold
     from judge.play.stats import statistics
 
     ui_language = chosen_language(ui_lang, lang)
@@ -48,8 +51,7 @@ def stats(
     if erase is not None:
         if lang or player or words:
             raise BadInputError(Message("solo.erase_alone"))
-        open_archive().erase_player(erase)
-        print(printable(say("player_erased", player=erase)))
+        _erase(erase, say, ui_language, ask=not yes)
         return
     found = statistics(saved_matches(), player, date.today()).languages
     found = [counted for counted in found if not lang or counted.language == chosen_language(lang)]
@@ -69,6 +71,17 @@ def stats(
     elif not words:
         lines.append(say("footnote"))
     print("\n".join(map(printable, lines)).rstrip())
+
+
+def _erase(player: str, say: Say, ui_language: str, *, ask: bool) -> None:
+    theirs = [match for match in saved_matches() if match.has_moves and match.summary.scores_of(player)]
+    shared = [listed(match, ui_language) for match in reversed(theirs) if len(match.summary.people) > 1]
+    if shared and ask:
+        print(printable(say("erase_shared", player=player)), *shared, sep="\n")
+        if not agrees(say("erase_question"), ui_language):
+            raise typer.Exit(1)
+    open_archive().erase_player(player)
+    print(printable(say("player_erased", player=player)))
 
 
 def _games(counted: LanguageStatistics, say: Say) -> Iterator[str]:
@@ -94,8 +107,6 @@ def _challenges(daily: DailyStatistics | None, say: Say, ui_language: str) -> It
 
 
 def _words(counted: LanguageStatistics, say: Say) -> Iterator[str]:
-    from judge.language import get_language
-
     words = counted.words
     yield say("vocabulary", count=len(words), cards=sum(words.values()))
     single = sorted(word for word in words if " " not in word)

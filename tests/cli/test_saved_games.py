@@ -86,6 +86,19 @@ def test_each_name_has_one_challenge_and_games_and_players_can_be_erased(home):
     assert "Daily challenges" not in run(home, "stats").stdout
 
 
+@pytest.mark.slow
+def test_erasing_a_player_asks_about_the_games_that_others_would_lose(home):
+    for players in ("Eva,Ján", "Eva", "Ben,Ema"):
+        run(home, "play", "--players", players)
+    for answer in ("", "\n", "n\n"):
+        asked = run(home, "stats", "--erase", "eva", script=answer)
+        assert (asked.returncode, re.findall(r"^ +(\d) ", asked.stdout, re.MULTILINE)) == (1, ["1"])
+    assert len(run(home, "games").stdout.splitlines()) == 3
+    assert "je vymazané" in run(home, "stats", "--erase", "eva", "--ui-lang", "sk", script="Ano\n").stdout
+    assert "Ben is erased" in run(home, "stats", "--erase", "Ben", "--yes").stdout
+    assert "Ema" not in run(home, "games").stdout
+
+
 def test_a_browsers_game_on_an_uploaded_deck_goes_on_and_is_replayed_in_the_terminal(
     home, tmp_path, monkeypatch, capsys
 ):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 import sys
 import time
 from contextlib import closing
@@ -95,7 +94,7 @@ class Sitting:
     def _deal(self, room: Room, deck: Deck, judge: GameJudge, game_id: str | None = None) -> Session:
         room, log = room.dealt(deck, 0, time.time(), cards_seen())
         session = Session(log.game, deck, judge, ui_language=room.ui_language)
-        self._keep(TerminalGame(game_id or secrets.token_hex(6), room, session))
+        self._keep(TerminalGame(game_id or tokens.new_game_id(), room, session))
         return session
 
     def _keep(self, game: TerminalGame) -> None:

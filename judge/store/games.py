@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from judge.store import results
+from judge.store import results, tokens
 from judge.store.database import Database
 from judge.store.schema import metadata
 
@@ -140,8 +140,8 @@ class GameStore:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def add(self, game: StoredGame, step: Step, *, limit: int) -> int | None:
-        """The game's number. At the owner's limit, their oldest finished game makes room; None if none can.
+    def add(self, game: StoredGame, step: Step, *, limit: int) -> StoredGame | None:
+        """With its number. At the owner's limit, their oldest finished game makes room; None if none can.
 
         Raises `OvertakenError` if its id is taken.
         """
@@ -154,26 +154,34 @@ class GameStore:
                 oldest = sa.select(games.c.id).where(finished).order_by(games.c.updated).limit(1)
                 if not connection.execute(games.delete().where(finished, games.c.id.in_(oldest))).rowcount:
                     return None
-            last = max(_last_number(connection, table, game.owner) for table in (games, results.results))
-            game = replace(game, number=last + 1)
+            game = replace(game, number=_next_number(connection, game.owner))
             connection.execute(games.insert(), asdict(game))
             self._write_step(connection, "lobby", game, step)
-        return game.number
+        return game
 
-    def change(self, before: StoredGame, after: StoredGame, step: Step) -> None:
-        """All or nothing. Raises `OvertakenError`."""
+    def change(self, before: StoredGame, after: StoredGame, step: Step) -> StoredGame:
+        """All or nothing. A rematch replaces the finished match, unless that is kept.
+
+        Raises `OvertakenError`.
+        """
         values = {name: getattr(after, name) for name in ("version", "status", "updated", "due", "kept")}
         for name in ("room", "summary"):
             if getattr(after, name) != getattr(before, name):
                 values[name] = getattr(after, name)
         was = {"game": before.id, "was": before.version, "was_room": before.room}
-        with self.database.write(lock=f"game:{before.id}") as connection:
+        is_rematch = before.status == "over" and after.status != "over"
+        with self.database.write(
+            f"games:{before.owner}" if is_rematch else f"game:{before.id}"
+        ) as connection:
             if not connection.execute(_CHANGE, was | values).rowcount:
                 raise OvertakenError
-            if before.status == "over" and after.status != "over":  # A rematch replaces the finished game.
+            if is_rematch and before.kept:
+                after = _leave_behind(connection, before, after)
+            if is_rematch:
                 connection.execute(events.delete().where(events.c.game == before.id))
                 connection.execute(receipts.delete().where(receipts.c.game == before.id))
             self._write_step(connection, before.status, after, step)
+        return after
 
     def find(self, game_id: str) -> StoredGame | None:
         rows = self._rows(_FIND, id=game_id)
@@ -287,5 +295,18 @@ class GameStore:
             return connection.execute(query, values).all()
 
 
-def _last_number(connection: sa.Connection, table: sa.Table, owner: str) -> int:
-    return connection.scalar(sa.select(sa.func.max(table.c.number)).where(table.c.owner == owner)) or 0
+def _next_number(connection: sa.Connection, owner: str) -> int:
+    tables = (games, results.results)
+    highest = (sa.select(sa.func.max(table.c.number)).where(table.c.owner == owner) for table in tables)
+    return 1 + max(connection.scalar(query) or 0 for query in highest)
+
+
+def _leave_behind(connection: sa.Connection, finished: StoredGame, rematch: StoredGame) -> StoredGame:
+    """The finished game keeps its number, moves and results, under another id. Open pages follow the id."""
+    number = _next_number(connection, rematch.owner)
+    connection.execute(games.update().where(games.c.id == rematch.id).values(number=number, kept=False))
+    other_id = tokens.new_game_id()
+    connection.execute(games.insert(), asdict(replace(finished, id=other_id)))
+    for table in (events, results.results):
+        connection.execute(table.update().where(table.c.game == finished.id).values(game=other_id))
+    return replace(rematch, number=number, kept=False)

@@ -9,6 +9,10 @@ PREFIX = "wjg_"
 _BYTES = 18
 
 
+def new_game_id() -> str:
+    return secrets.token_hex(6)
+
+
 def new_token() -> str:
     return PREFIX + secrets.token_urlsafe(_BYTES)
 

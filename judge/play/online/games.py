@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -45,7 +44,7 @@ class OnlineGames:
         make_settings(replace(options, handicaps={}) if lobby else options, deck)
         token = tokens.new_token()
         room = Room.of(options, token, lobby=lobby)
-        game_id = secrets.token_hex(6)
+        game_id = tokens.new_game_id()
         with _worded(viewer.language_in(room)):
             self.repository.add(game_id, owner, room, start=not lobby)
         return self._hosted(game_id, token, viewer)

@@ -64,12 +64,11 @@ class LoadedGame:
         elif before.number:
             after = replace(after, version=before.version + 1)
         if before.number:
-            store.change(before, after, step)
-        elif number := store.add(after, step, limit=GAMES_PER_OWNER):
-            after = replace(after, number=number)
+            self.stored = store.change(before, after, step)
+        elif added := store.add(after, step, limit=GAMES_PER_OWNER):
+            self.stored = added
         else:
             raise refused("too_many_games")
-        self.stored = after
         self.room = room
         self.log = log
 

@@ -190,16 +190,21 @@ def test_a_browsers_game_goes_on_in_a_terminal_and_comes_back(service):
     assert a.claim(3, "deer").table.phase == "answers"
 
 
-def test_a_browsers_game_that_ends_in_a_terminal_can_be_played_again_in_the_browser(service):
+@pytest.mark.parametrize("moves", [["rematch"], ["reopen", "start"]])
+def test_playing_again_in_a_browser_leaves_a_terminals_game_whole(service, moves):
     host = service.create(HOUSEHOLD, players=["A", "B"], seed=seed_for(2), length=1)
     session = resumed(1, service.clock)
     session.play(0, 1, "dog"), session.play(0, 2, "duck"), session.give_up(1), session.close_round()
-    assert host.move("rematch").status == "playing"
-    matches = Archive(service.database, HOUSEHOLD).matches()
-    assert {(each.number, each.summary.finished, each.has_moves) for each in matches} == {
-        (1, True, False),
-        (1, False, True),
-    }
+    assert [host.move(move).status for move in moves][-1] == "playing"
+    archive = Archive(service.database, HOUSEHOLD)
+    listed = [(each.number, each.summary.finished, each.has_moves) for each in archive.matches()]
+    assert sorted(listed) == [(1, True, True), (2, False, True)]
+    assert (load(2)[0].stored.id, load(2)[1].game.state.claims) == (host.id, 0)
+
+    service.clock.now += KEPT_SECONDS + 1
+    service.one.expire()
+    assert [each.number for each in archive.matches()] == [1]
+    assert load(1)[1] == session.log
 
 
 def test_a_terminals_games_neither_expire_nor_count_towards_the_limit(service, monkeypatch):

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,8 +15,7 @@ from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message, message
 
 if TYPE_CHECKING:
-    from game import Game
-    from judge.play.advice import Hint
+    from judge.play.log import Log
 
 Erase = Annotated[
     int | None, typer.Option(metavar="GAME", help="Erase this game for good, from the statistics too.")
@@ -66,34 +63,27 @@ def replay(number: Number = None, ui_lang: ReaderLang = None, plain: Whole = Fal
     print(printable(_say(language, "replay_title", number=match.number, when=when(match), players=players)))
     stepwise = not plain and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     with suppress(EOFError):
-        is_told = _tell(_Story(log.game, log.hints, language), titles, stepwise=stepwise)
+        is_told = _tell(log, language, titles, stepwise=stepwise)
         if is_told and not match.summary.finished:
             print(_say(language, "replay_unfinished", number=match.number))
 
 
-@dataclass(frozen=True)
-class _Story:
-    game: Game
-    hints: Sequence[Hint]
-    ui_language: str
-
-
-def _tell(story: _Story, titles: dict[str, str], *, stepwise: bool) -> bool:
+def _tell(log: Log, language: str, titles: dict[str, str], *, stepwise: bool) -> bool:
     """False if the reader leaves before the end."""
-    from judge.play.log import rewound
     from judge.play.narration import Narrator
 
-    language = story.ui_language
-    past = rewound(story.game)
-    for line in Narrator(story).news():
+    entries = log.entries(after=0)
+    past = log.rewound()
+    own = message(language, "referee.your_card") if log.game.settings.referee else None
+    for line in Narrator(log, language).news(log):
         if line.kind != "round":
             print(printable(line.text))
             continue
-        if stepwise and past.events and input(_say(language, "replay_next") + " ").strip().lower() == "q":
+        if stepwise and past.size and input(_say(language, "replay_next") + " ").strip().lower() == "q":
             return False
-        past = past.after(*story.game.events[len(past.events) : line.event + 1])
-        own = message(language, "referee.your_card") if story.game.settings.referee else None
-        cards = [f"{n} {titles.get(card, own or card)}" for n, card in enumerate(past.state.table, 1) if card]
+        past = past.after(entries[past.size : line.number])
+        table = past.game.state.table
+        cards = [f"{n} {titles.get(card, own or card)}" for n, card in enumerate(table, 1) if card]
         print("", printable(line.text), sep="\n")
         print(printable(_say(language, "replay_cards", cards=", ".join(cards))))
     return True

@@ -27,7 +27,7 @@ _GRID_SIDE = 900
 class Screen:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._narrator = Narrator(session, since=start_of_round(session.game))
+        self._narrator = Narrator(session.log, session.ui_language, since=start_of_round(session.game))
         self._round_shown = self._round_reviewed = self._appeal_offered = 0
         self._awaits_typing = False
 
@@ -48,7 +48,7 @@ class Screen:
         """Tell what has happened, and show the table when a round begins."""
         while self._session.notes:
             self.write(self._session.notes.popleft())
-        for line in self._narrator.news():
+        for line in self._narrator.news(self._session.log):
             self.write(*(["", line.text] if line.kind == "round" else [line.text]))
         view = self._session.view()
         if view.round != self._round_shown and view.phase != "setup":

@@ -46,7 +46,8 @@ class Feed(Label):
         self.follow(session)
 
     def follow(self, session: Session) -> None:
-        self._session, self._narrator = session, Narrator(session)
+        self._session = session
+        self._narrator = Narrator(session.log, session.ui_language)
         self._chosen: int | None = None
         self._entries.clear()
 
@@ -55,11 +56,11 @@ class Feed(Label):
         self._append([("tip", sentence)], None)
 
     def catch_up(self, chosen: int | None) -> None:
-        news = groupby(self._narrator.news(), key=lambda line: (line.event, line.kind == "hint"))
-        for (index, is_hint), lines in news:
-            event = self._session.game.events[index]
-            ruled = isinstance(event, events.Judged | events.Decided | events.Overruled) and not is_hint
-            self._append([(line.kind, line.text) for line in lines], event.claim if ruled else None)
+        for entry, lines in groupby(self._narrator.news(self._session.log), key=lambda line: line.entry):
+            claim = (
+                entry.claim if isinstance(entry, events.Judged | events.Decided | events.Overruled) else None
+            )
+            self._append([(line.kind, line.text) for line in lines], claim)
         if chosen != self._chosen:
             self._chosen = chosen
             self._changed()

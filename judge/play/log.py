@@ -70,6 +70,11 @@ class Log:
         asides = [entry for entry in entries if not isinstance(entry, Event)]
         return Log(self.game.after(*events), (*self.asides, *asides))
 
+    def rewound(self, events: int = 0) -> Log:
+        """As it stood after that many events."""
+        game = self.game.replay(self.game.settings, *self.game.events[:events])
+        return Log(game, tuple(aside for aside in self.asides if aside.event < events))
+
 
 def write_entries(entries: Sequence[Entry]) -> list[str]:
     """The JSON text of each."""
@@ -89,11 +94,6 @@ def _read(data: object) -> Entry:
         return documents.read(data, kind)
     except BadInputError as error:
         raise BadInputError(Message("play.saved_damaged"), code="bad_save") from error
-
-
-def rewound(game: Game, events: int = 0) -> Game:
-    """The game as it stood after that many events, under its own rules."""
-    return game.replay(game.settings, *game.events[:events])
 
 
 def start_of_round(game: Game) -> int:

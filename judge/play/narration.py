@@ -2,71 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
-from game import Game, State, events
+from game import State, events
 from game.claims import Claim, Status
 from game.round import Round
 from judge.messages import message
 from judge.play.advice import Hint, hint_text
-from judge.play.log import rewound
+from judge.play.log import Entry, Log, Notice
 from judge.play.pairs import about_people
 from judge.play.view import card_number, handicap_notes, result
 
 Kind = Status | Literal["round", "info", "move", "hint", "result"]
 
 
-class Story(Protocol):
-    """A session, or a saved game."""
-
-    @property
-    def game(self) -> Game: ...
-    @property
-    def hints(self) -> Sequence[Hint]: ...
-    @property
-    def ui_language(self) -> str: ...
-
-
 @dataclass(frozen=True)
 class Line:
-    """One sentence or two about the event at index `event`. It quotes users, so show it as text."""
+    """A sentence or two about `entry`, the log's `number`th. It quotes users, so show it as text."""
 
-    event: int
+    number: int
+    entry: Entry
     kind: Kind
     text: str
 
 
 class Narrator:
-    """Tells each event and hint once, from the one at index `since`."""
+    """Tells each entry of a growing log once, from the event at index `since`."""
 
-    def __init__(self, session: Story, ui_language: str | None = None, since: int = 0) -> None:
-        self._session = session
-        self._language = ui_language or session.ui_language
-        self._told = rewound(session.game, since)
-        self._hints_told = sum(hint.event < since for hint in session.hints)
+    def __init__(self, log: Log, language: str, since: int = 0) -> None:
+        self._language = language
+        self._told = log.rewound(since)
 
-    def news(self) -> list[Line]:
-        lines = self._hints()
-        for event in self._session.game.events[len(self._told.events) :]:
-            index, before = len(self._told.events), self._told.state
-            self._told = game = self._told.after(event)
-            if game.state.winners:
-                lines.append(Line(index, "result", result(game, self._language, len(self._session.hints))))
-            else:
-                lines += [
-                    Line(index, *told) for told in _Step(before, game.state, self._language).tell(event)
-                ]
-            lines += self._hints()
+    def news(self, log: Log) -> list[Line]:
+        lines = []
+        for entry in log.entries(after=self._told.size):
+            before = self._told.game.state
+            self._told = self._told.after([entry])
+            lines += [Line(self._told.size, entry, kind, text) for kind, text in self._tell(entry, before)]
         return lines
 
-    def _hints(self) -> list[Line]:
-        told, state = len(self._told.events), self._told.state
-        due = [hint for hint in self._session.hints[self._hints_told :] if hint.event <= told]
-        self._hints_told += len(due)
-        current = [hint for hint in due if state.round and hint.round == state.rounds]
-        return [Line(told - 1, "hint", hint_text(hint, state, self._language)) for hint in current]
+    def _tell(self, entry: Entry, before: State) -> Iterator[tuple[Kind, str]]:
+        game = self._told.game
+        if isinstance(entry, Notice):
+            key = f"play.notice_{entry.kind}" if entry.name else "play.notice_first_host"
+            yield "info", message(self._language, key, name=entry.name)
+        elif isinstance(entry, Hint):
+            if before.round and entry.round == before.rounds:
+                yield "hint", hint_text(entry, before, self._language)
+        elif game.state.winners:
+            yield "result", result(game, self._language, len(self._told.hints))
+        else:
+            yield from _Step(before, game.state, self._language).tell(entry)
 
 
 class _Step:

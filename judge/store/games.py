@@ -170,9 +170,8 @@ class GameStore:
                 values[name] = getattr(after, name)
         was = {"game": before.id, "was": before.version, "was_room": before.room}
         is_rematch = before.status == "over" and after.status != "over"
-        with self.database.write(
-            f"games:{before.owner}" if is_rematch else f"game:{before.id}"
-        ) as connection:
+        lock = f"games:{before.owner}" if is_rematch else f"game:{before.id}"  # It may need a number.
+        with self.database.write(lock=lock) as connection:
             if not connection.execute(_CHANGE, was | values).rowcount:
                 raise OvertakenError
             if is_rematch and before.kept:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import random
 import re
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,8 +19,8 @@ from game.events import Passed, Withdrawn
 from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
 from judge.messages import Message
 from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries
+from judge.play.narration import Line, Narrator
 from judge.play.online.loaded import LoadedGame, status_of
-from judge.play.online.replay import Replay, Told
 from judge.play.online.room import Room, read_room, write_room
 from judge.play.real_cards import PhotographedCards, RealDeck
 from judge.play.refusals import refused, unknown_game
@@ -42,8 +44,26 @@ _HOST_NOTED_SECONDS = 1.0
 # In place of the time at which the host was last heard from.
 _HOST_GONE = -1.0
 _REPLAYS_IN_MEMORY = 1024
+_LOG_LINES = 500
 _ATTEMPTS = 100
 _GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
+
+
+class _Replay:
+    """As much of a match as this process has read and told, so that a request costs only what is new."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.log: Log | None = None
+        self._told: dict[str, tuple[Narrator, deque[Line]]] = {}
+
+    def lines(self, log: Log, language: str) -> list[Line]:
+        with self.lock:
+            if language not in self._told:
+                self._told[language] = Narrator(log, language), deque(maxlen=_LOG_LINES)
+            narrator, lines = self._told[language]
+            lines += narrator.news(log)
+            return [line for line in lines if line.number <= log.size]
 
 
 class Repository:
@@ -63,7 +83,7 @@ class Repository:
         self.store, self.clock = store, clock
         self.find_deck, self._judge_for = find_deck, judge_for
         self.on_change = on_change
-        self._replays = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, created, match: Replay())
+        self._replays = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, created, match: _Replay())
         self._started = clock()
         self._beaten: float | None = None
         self._rested = 0.0
@@ -125,7 +145,7 @@ class Repository:
         session.on_entries = store
         return session
 
-    def lines(self, loaded: LoadedGame, language: str) -> list[Told]:
+    def lines(self, loaded: LoadedGame, language: str) -> list[Line]:
         """The latest narration of a game that has a session."""
         assert loaded.log
         return self._replay(loaded).lines(loaded.log, language)
@@ -254,7 +274,7 @@ class Repository:
         session.absent = room.absent_pawns
         return session
 
-    def _replay(self, loaded: LoadedGame) -> Replay:
+    def _replay(self, loaded: LoadedGame) -> _Replay:
         # A challenge that is erased and begun again has the same id.
         return self._replays(loaded.stored.id, loaded.stored.created, loaded.room.match)
 

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass, fields, replace
 
-from game import State
+from game import Settings, State
 from judge.language import get_language
 from judge.messages import message
 from judge.play.advice import Hint, free_cards, hint_text
+from judge.play.narration import Line
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import moment, pawns_of, seconds_until_close
 from judge.play.online.repository import Repository
 from judge.play.online.room import Rights, Room, pawn_of, read_room
-from judge.play.online.view import GameState, GameSummary, HintView, SeatView, You
+from judge.play.online.view import GameState, GameSummary, HintView, LogLine, SeatView, You
 from judge.play.options import OptionsView
+from judge.play.pairs import about_people
 from judge.play.things import named_in
 from judge.play.view import card_number
 from judge.store.games import StoredGame
@@ -74,7 +76,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         key = "prompt_review_alone" if state.host_away else "prompt_review_guest"
         view = replace(view, prompt=message(language, f"play.{key}"))
     vacant = {seat.name for seat in room.seats if not seat.holder}
-    news = [told for told in repository.lines(loaded, language) if room.base + told.number > viewer.since]
+    news = [line for line in repository.lines(loaded, language) if room.base + line.number > viewer.since]
     return replace(
         state,
         seats=tuple(
@@ -92,7 +94,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         table=replace(view, version=state.version),
         hint=_open_hint(game.state, [h for h in session.hints if not h.private or h.pawn in pawns], language),
         things={card.id: named_in(session.deck.card(card.id).things, language) for card in view.cards},
-        log=tuple(told.read_by(pawns, room.base) for told in news),
+        log=tuple(_log_line(line, game.settings, pawns, room.base, language) for line in news),
     )
 
 
@@ -110,6 +112,16 @@ def summary(stored: StoredGame) -> GameSummary:
         day=room.day.isoformat() if room.day else None,
         in_terminal=room.in_terminal,
     )
+
+
+def _log_line(line: Line, settings: Settings, pawns: tuple[int, ...], base: int, language: str) -> LogLine:
+    """Those who play another pawn learn of a private hint only that it was taken."""
+    hint = line.entry
+    if isinstance(hint, Hint) and hint.private and hint.pawn not in pawns:
+        taker = settings.pawns[hint.pawn]
+        text = about_people(taker.people, language, "play.hint_taken", name=taker.name)
+        return LogLine(base + line.number, "info", text)
+    return LogLine(base + line.number, line.kind, line.text)
 
 
 def _open_hint(state: State, hints: list[Hint], language: str) -> HintView | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from cards import builtin_deck
 from game import Game
 from judge.errors import JudgeUnavailableError
+from judge.play.narration import Narrator
 from judge.play.options import GameOptions
 from judge.play.session import Session
 from judge.play.setup import make_settings
@@ -98,3 +99,7 @@ def start(roll=2, players="AB", judge=None, deck=None, **options):
 
 def statuses(session):
     return [claim.status for claim in session.view().claims]
+
+
+def narrated(session, language=None):
+    return Narrator(session.log, language or session.ui_language).news(session.log)

@@ -4,10 +4,9 @@ from cards import builtin_deck
 from judge.errors import RefusedError
 from judge.language import get_language
 from judge.play.advice import most_cards, review_text
-from judge.play.narration import Narrator
 from judge.play.session import Session
 from judge.protocol import Suggestion
-from tests.judge.play.fakes import FakeJudge, start
+from tests.judge.play.fakes import FakeJudge, narrated, start
 
 
 def knowing(words_of_place, **options):
@@ -22,7 +21,7 @@ def knowing(words_of_place, **options):
 
 
 def hints_told(session):
-    return [line.text for line in Narrator(session).news() if line.kind == "hint"]
+    return [line.text for line in narrated(session) if line.kind == "hint"]
 
 
 def test_a_hint_points_at_a_card_then_gives_letters_but_never_the_whole_word():
@@ -71,7 +70,7 @@ def test_the_result_counts_hints_and_a_later_session_tells_them_in_their_place()
     assert session.view().prompt == "Game over: A wins in 1 turn! 1 hint was given."
     later = Session(session.game, session.deck, session.judge)
     later.log = session.log
-    kinds = [line.kind for line in Narrator(later).news()]
+    kinds = [line.kind for line in narrated(later)]
     assert kinds == ["round", "accepted", "hint", "accepted", "move", "result"]
 
 

@@ -7,13 +7,12 @@ import pytest
 from cards import builtin_deck
 from judge.errors import JudgeUnavailableError, RefusedError
 from judge.play.daily import Challenge
-from judge.play.log import read_entries, rewound, write_entries
-from judge.play.narration import Narrator
+from judge.play.log import read_entries, write_entries
 from judge.play.session import Session
 from judge.play.summary import summarise
 from judge.play.timeouts import POINTING_SECONDS
 from judge.play.view import moment_of
-from tests.judge.play.fakes import SPOT, Clock, FakeJudge, start, statuses
+from tests.judge.play.fakes import SPOT, Clock, FakeJudge, narrated, start, statuses
 
 ELSEWHERE = (0.9, 0.9)
 
@@ -29,7 +28,7 @@ def refusal(move, *arguments, **options):
 
 
 def told(session):
-    return " ".join(line.text for line in Narrator(session).news())
+    return " ".join(line.text for line in narrated(session))
 
 
 @pytest.mark.parametrize("word", ["bad", "maybe"])
@@ -192,7 +191,7 @@ def test_a_replay_has_the_appeals_and_asks_no_judge():
     appeal(session)
     session.play(0, 2, "maybe")
     appeal(session, ELSEWHERE)
-    assert rewound(session.game).after(*read_entries(write_entries(session.game.events))) == session.game
+    assert session.log.rewound().game.after(*read_entries(write_entries(session.game.events))) == session.game
 
 
 def test_the_review_gives_no_word_away_while_a_won_appeal_could_let_it_be_played():

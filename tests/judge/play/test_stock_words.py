@@ -6,9 +6,8 @@ from datetime import date
 from cards import builtin_deck
 from game import Game
 from judge.play.daily import Challenge
-from judge.play.narration import Narrator
 from judge.protocol import Question
-from tests.judge.play.fakes import start, statuses
+from tests.judge.play.fakes import narrated, start, statuses
 
 
 def say(session, *words, pawn=0):
@@ -18,7 +17,7 @@ def say(session, *words, pawn=0):
 
 
 def told(session):
-    return " ".join(line.text for line in Narrator(session).news())
+    return " ".join(line.text for line in narrated(session))
 
 
 def test_a_second_stock_word_is_a_slip_and_the_first_is_marked():

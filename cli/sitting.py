@@ -1,14 +1,12 @@
 """One sitting at the table: a game begun or resumed, saved as it goes, and a word on how it was left."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from cards import Deck
 from cli.archive import deck_of, open_archive
 from cli.options import open_deck, open_judge
 from cli.output import print_note, printable, speak
@@ -17,17 +15,14 @@ from judge.decks import deck_source
 from judge.errors import BadInputError, StoreError, own_errors
 from judge.messages import message
 from judge.play.online.room import Room
+from judge.play.options import GameOptions
+from judge.play.referee import GameJudge
 from judge.play.session import Session
 from judge.play.setup import make_settings
 from judge.play.summary import Listed, Summary, summarise
 from judge.play.terminal import TerminalGame, cards_seen
 from judge.referee.local import LocalJudge
 from judge.store import tokens
-
-if TYPE_CHECKING:
-    from cards import Deck
-    from judge.play.options import GameOptions
-    from judge.play.referee import GameJudge
 
 
 class Sitting:

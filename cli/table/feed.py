@@ -17,6 +17,7 @@ from judge.play.narration import Narrator
 from judge.play.session import Session
 
 KEPT = 200
+_RULINGS = (events.Judged, events.Decided, events.Overruled)
 _MARKS = {
     "accepted": ("✓", GOOD),
     "refused": ("✗", BAD),
@@ -57,9 +58,7 @@ class Feed(Label):
 
     def catch_up(self, chosen: int | None) -> None:
         for entry, lines in groupby(self._narrator.news(self._session.log), key=lambda line: line.entry):
-            claim = (
-                entry.claim if isinstance(entry, events.Judged | events.Decided | events.Overruled) else None
-            )
+            claim = entry.claim if isinstance(entry, _RULINGS) else None
             self._append([(line.kind, line.text) for line in lines], claim)
         if chosen != self._chosen:
             self._chosen = chosen

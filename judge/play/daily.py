@@ -1,20 +1,15 @@
 """The daily challenge: five tasks, dealt from the date alone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING
 
+from cards import Deck
 from game import Game, Player, Settings, State
 from game.chance import fraction
 from game.events import Closed, Event, Roll, Rolled, Started
 from game.settings import DEFAULT_TABLE_SIZE
 from judge.play.advice import Hint
-
-if TYPE_CHECKING:
-    from cards import Deck
 
 # Saved challenges are replayed by these, so they must never change.
 ROLLS: tuple[Roll, ...] = (2, 3, 3, 4, 5)

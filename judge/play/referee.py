@@ -1,20 +1,16 @@
 """Asking a judge about one game."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
+from cards import Card, Deck
 from game import Settings, State, events
 from game.claims import Claim
 from game.round import Round
 from judge.language import get_language
 from judge.protocol import SLIP_CODES, Judge, Question, Strictness, Suggestion, Verdict
-
-if TYPE_CHECKING:
-    from cards import Card, Deck
 
 SUGGESTIONS_PER_CARD = 20
 _SPELLINGS_TRIED = 3

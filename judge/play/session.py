@@ -1,16 +1,16 @@
 """One game in progress, with its deck, its judge and its clock."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from cards import Deck
 from game import Game, IllegalMoveError, chance, events
+from game.claims import Claim
+from game.round import Round
 from judge.errors import BadInputError, RefusedError, WordJudgeError, own_errors
 from judge.language import MAX_WORD_LENGTH, clean, get_language
 from judge.messages import Message
@@ -19,16 +19,10 @@ from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
 from judge.play.dictation import number_and_word
 from judge.play.log import Entry, Log
-from judge.play.referee import Referee
+from judge.play.referee import GameJudge, Referee
 from judge.play.refusals import refused
 from judge.play.timeouts import next_timeout
 from judge.play.view import TableView, table_view
-
-if TYPE_CHECKING:
-    from cards import Deck
-    from game.claims import Claim
-    from game.round import Round
-    from judge.play.referee import GameJudge
 
 RETRY_SECONDS = 10.0
 

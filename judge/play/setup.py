@@ -1,12 +1,11 @@
 """From what people ask for to the settings of a game."""
 
-from __future__ import annotations
-
 import secrets
 import unicodedata
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cards import Deck
 from game import Player, Settings, SettingsError
 from game.settings import HANDICAPS
 from judge.errors import own_errors
@@ -14,9 +13,6 @@ from judge.language import get_language
 from judge.messages import message
 from judge.play.computer import LEVELS
 from judge.play.options import GameOptions
-
-if TYPE_CHECKING:
-    from cards import Deck
 
 
 def make_settings(options: GameOptions, deck: Deck) -> Settings:

@@ -1,13 +1,15 @@
-"""Personal bests and vocabulary, counted from the summaries of games."""
+"""Personal bests, daily challenges and vocabulary, counted from the summaries of games."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 
+from judge.language import get_language
 from judge.language.text import fold
 from judge.play.computer import LEVELS
 from judge.play.daily import SQUARES
 from judge.play.online import view
+from judge.play.online.attempts import Attempt
 from judge.play.summary import Listed, name_key
 
 LATEST_MATCHES = 100
@@ -22,6 +24,27 @@ def statistics(matches: Sequence[Listed], player: str | None, today: date) -> vi
         players=[names[key] for key in sorted(names)],
         languages=[_in_language(counted, language, player, today) for language in languages],
         matches=[_match(match) for match in counted[:LATEST_MATCHES]],
+    )
+
+
+def daily_state(
+    matches: Sequence[Listed], attempt: Attempt, ui_language: str | None, today: date
+) -> view.DailyState:
+    ui_language = get_language(ui_language or attempt.language).code
+    match = attempt.among(matches)
+    done = match.summary if match and match.summary.finished else None
+    counted = statistics(matches, attempt.player, today).languages
+    streaks = {each.language: each.daily.streak for each in counted if each.daily}
+    return view.DailyState(
+        day=attempt.day.isoformat(),
+        language=attempt.language,
+        player=attempt.player,
+        status="finished" if done else "playing" if match else "open",
+        game=match.id if match and match.has_moves else None,
+        length=SQUARES,
+        squares=done.seats[0].square if done else None,
+        result=done.result_to_paste(ui_language) if done else None,
+        streak=streaks.get(attempt.language, 0),
     )
 
 

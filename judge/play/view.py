@@ -3,12 +3,10 @@
 Names, titles, words and reasons come from users; a screen must show them as text.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from cards import Deck
 from game import Game, State
 from game.claims import Appeal, AppealStatus, Claim, Status
 from game.events import Point, Roll
@@ -20,9 +18,6 @@ from judge.play.daily import Challenge
 from judge.play.pairs import about_people
 from judge.play.referee import RULE_CODES
 from judge.protocol import CLOSE_UPS
-
-if TYPE_CHECKING:
-    from cards import Deck
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from judge.store import results, tokens
+from judge.store import tokens
 from judge.store.database import Database
+from judge.store.results import Result, results
 from judge.store.schema import metadata
 
 GameStatus = Literal["lobby", "playing", "over"]
-_IDS_IN_A_QUERY = 500
 
 games = sa.Table(
     "online_games",
@@ -238,10 +238,7 @@ class GameStore:
             return outage
 
     def versions(self, game_ids: Collection[str]) -> dict[str, int]:
-        ids, found = list(game_ids), dict[str, int]()
-        for start in range(0, len(ids), _IDS_IN_A_QUERY):
-            found |= self._versions(games.c.id.in_(ids[start : start + _IDS_IN_A_QUERY]))
-        return found
+        return self._versions(games.c.id.in_(game_ids))
 
     def versions_changed_since(self, moment: float) -> dict[str, int]:
         return self._versions(games.c.updated >= moment)
@@ -255,16 +252,15 @@ class GameStore:
         owner: str,
         game_ids: Collection[str],
         results_of: Collection[str],
-        left: Sequence[results.Result] = (),
+        left: Sequence[Result] = (),
     ) -> None:
         """Delete those games of the owner's, and the `results_of` some, but for what is `left` of them."""
         with self.database.write(lock=f"games:{owner}") as connection:
-            for game_id in game_ids:
-                connection.execute(games.delete().where(games.c.owner == owner, games.c.id == game_id))
-            for game_id in results_of:
-                results.delete(connection, owner, game_id)
+            connection.execute(games.delete().where(games.c.owner == owner, games.c.id.in_(game_ids)))
+            chosen = results.c.game.in_(results_of)
+            connection.execute(results.delete().where(results.c.owner == owner, chosen))
             for result in left:
-                results.keep(self.database, connection, result)
+                connection.execute(self.database.upsert(results), asdict(result))
 
     def expire(self, unchanged_since: float, unseen_since: float) -> None:
         with self.database.write(lock="games:expiry") as connection:
@@ -276,8 +272,8 @@ class GameStore:
         if rows := [{"game": game.id, "version": n, "content": entry} for n, entry in numbered]:
             connection.execute(events.insert(), rows)
         if game.status == "over" and was != "over" and game.summary:
-            result = results.Result(game.owner, game.id, step.match, game.updated, game.summary, game.number)
-            results.keep(self.database, connection, result)
+            result = Result(game.owner, game.id, step.match, game.updated, game.summary, game.number)
+            connection.execute(self.database.upsert(results), asdict(result))
         if step.receipt:
             row = {**asdict(step.receipt), "game": game.id, "version": game.version}
             connection.execute(self.database.upsert(receipts), row)
@@ -295,7 +291,7 @@ class GameStore:
 
 
 def _next_number(connection: sa.Connection, owner: str) -> int:
-    tables = (games, results.results)
+    tables = (games, results)
     highest = (sa.select(sa.func.max(table.c.number)).where(table.c.owner == owner) for table in tables)
     return 1 + max(connection.scalar(query) or 0 for query in highest)
 
@@ -306,6 +302,6 @@ def _leave_behind(connection: sa.Connection, finished: StoredGame, rematch: Stor
     connection.execute(games.update().where(games.c.id == rematch.id).values(number=number, kept=False))
     other_id = tokens.new_game_id()
     connection.execute(games.insert(), asdict(replace(finished, id=other_id)))
-    for table in (events, results.results):
+    for table in (events, results):
         connection.execute(table.update().where(table.c.game == finished.id).values(game=other_id))
     return replace(rematch, number=number, kept=False)

@@ -1,6 +1,6 @@
 """The results of finished matches. They outlive their games, for statistics and daily challenges."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -31,15 +31,6 @@ class Result:
     played: float
     summary: str
     number: int
-
-
-def keep(database: Database, connection: sa.Connection, result: Result) -> None:
-    """Inside the transaction that ends the match."""
-    connection.execute(database.upsert(results), asdict(result))
-
-
-def delete(connection: sa.Connection, owner: str, game: str) -> None:
-    connection.execute(results.delete().where(results.c.owner == owner, results.c.game == game))
 
 
 def results_of(database: Database, owner: str) -> list[Result]:

@@ -1,16 +1,17 @@
 """Everything that a caller can do with online games."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from cards import Card, Deck
 from game.events import Laid
 from judge.errors import BadInputError, NotFoundError, StoreError
 from judge.messages import Message
 from judge.play.advice import review_text
+from judge.play.archive import Archive
+from judge.play.online.attempts import Attempt
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import Move, check_size, make_move
 from judge.play.online.repository import Repository
@@ -20,11 +21,9 @@ from judge.play.online.viewer import Viewer, join_url, state_for, summary
 from judge.play.options import GameOptions
 from judge.play.refusals import forbidden, in_terminal, refused
 from judge.play.setup import make_settings, tidy_name
+from judge.play.view import CardView
 from judge.store import tokens
-
-if TYPE_CHECKING:
-    from cards import Card, Deck
-    from judge.play.view import CardView
+from judge.store.games import OvertakenError
 
 T = TypeVar("T")
 
@@ -58,6 +57,18 @@ class OnlineGames:
 
         self._as(caller, game_id, viewer, hand_over)
         return self._hosted(game_id, token, viewer)
+
+    def begin_challenge(self, attempt: Attempt, request_id: str | None, viewer: Viewer) -> NewGame:
+        """Deal it, or go on with it under a new token."""
+        match = attempt.among(Archive(self.repository.store.database, attempt.owner).matches())
+        if match and match.summary.finished:
+            raise refused("daily_done")
+        game_id = match.id if match else attempt.game_id
+        if match is None:
+            with suppress(OvertakenError):  # Another request has just dealt it.
+                room = attempt.room(viewer.language, tokens.new_token())
+                self.repository.add(game_id, attempt.owner, room, start=True)
+        return self.hand_over(game_id, Caller(owner=attempt.owner), request_id, viewer)
 
     def owned_by(self, owner: str, status: GameStatus | None = None) -> list[GameSummary]:
         """One that cannot be read is left out."""

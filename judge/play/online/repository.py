@@ -1,7 +1,5 @@
 """Reading a game from the database, and storing its next step."""
 
-from __future__ import annotations
-
 import math
 import random
 import re
@@ -13,8 +11,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from cards import Deck
 from game.events import Passed, Withdrawn
 from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
 from judge.messages import Message
@@ -23,13 +22,10 @@ from judge.play.narration import Line, Narrator
 from judge.play.online.loaded import LoadedGame, status_of
 from judge.play.online.room import Room, read_room, write_room
 from judge.play.real_cards import PhotographedCards, RealDeck
+from judge.play.referee import GameJudge
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
 from judge.store.games import GameStore, Outage, OvertakenError, Receipt, Step
-
-if TYPE_CHECKING:
-    from cards import Deck
-    from judge.play.referee import GameJudge
 
 T = TypeVar("T")
 

@@ -9,8 +9,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePath
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from cards import Deck
 from game import Game, Settings
 from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS, Handicap
 from judge import documents
@@ -24,9 +25,6 @@ from judge.play.options import GameOptions
 from judge.play.refusals import refused, unknown_game
 from judge.play.setup import make_settings, tidy_name
 from judge.store import tokens
-
-if TYPE_CHECKING:
-    from cards import Deck
 
 _EMOJI_JOINER = "\u200d"
 

@@ -10,10 +10,9 @@ from judge.errors import BadInputError
 from judge.messages import Message
 from judge.play.archive import Archive
 from judge.play.online.attempts import Attempt
-from judge.play.online.challenges import begin_challenge, daily_state
 from judge.play.online.view import DailyState, NewGame, Statistics
 from judge.play.online.viewer import Viewer
-from judge.play.stats import statistics
+from judge.play.stats import daily_state, statistics
 from judge.service.context import Owner, TheService
 from judge.service.http.site import site_of
 from judge.service.routes.game_schemas import TokenRequest
@@ -57,17 +56,18 @@ async def read_daily(
 ) -> DailyState:
     """Whether a player has begun or finished a day's challenge, and with what result."""
     attempt = Attempt.of(owner, query.day, query.language, query.player, today)
-    return await service.workers.run(daily_state, archive, attempt, query.ui_language, today)
+    matches = await service.workers.run(archive.matches)
+    return await service.workers.run(daily_state, matches, attempt, query.ui_language, today)
 
 
 @router.post("/daily", status_code=201)
 async def begin_daily(
-    request: Request, service: TheService, archive: TheArchive, owner: Owner, today: Today, body: DailyRequest
+    request: Request, service: TheService, owner: Owner, today: Today, body: DailyRequest
 ) -> NewGame:
     """Begin a player's challenge, or go on with it under a new token. It is played as any other game."""
     attempt = Attempt.of(owner, body.day, body.language, body.player, today)
     viewer = Viewer(body.ui_language, site=site_of(request, service.settings))
-    return await service.workers.run(begin_challenge, service.games, archive, attempt, body.id, viewer)
+    return await service.workers.run(service.games.begin_challenge, attempt, body.id, viewer)
 
 
 @router.get("/stats")

@@ -28,7 +28,7 @@ async def test_a_game_to_the_winners_screen_and_a_rematch():
         await seat.sees("A wins!", "1. A 2 words", "badger, fox", "play again")
         await seat.press("enter")
         await seat.sees("A: name 3 cards")
-        assert seat.app.browser.session is second
+        assert seat.app.controls.session is second
 
 
 @pytest.mark.parametrize("language", ["en", "sk"])

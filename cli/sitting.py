@@ -116,11 +116,11 @@ class Sitting:
                     and not (self._plain or room.options.referee)
                     and os.environ.get("TERM") != "dumb"
                 ):
-                    from cli.table import run_table
+                    from cli.table.launch import run_table
 
                     run_table(session, None if room.day else self._rematch, browser.open)
                 else:
-                    from cli.plain import run_plain
+                    from cli.plain.dialogue import run_plain
 
                     run_plain(session, browser.open)
         finally:

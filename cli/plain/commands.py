@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from cards.spots import Point, middle_of
+from judge.errors import BadInputError
 from judge.language import LANGUAGES
-from judge.messages import message
+from judge.language.text import fold
+from judge.messages import Message, message
 from judge.play.view import PawnView
 
 VERBS = ("pass", "hint", "yes", "no", "appeal", "overrule", "cards", "look", "pause", "back", "help", "quit")
@@ -66,7 +68,7 @@ def _appeal_at_a_square(text: str) -> Command | None:
     return Command("appeal", number=number, point=point) if point else Command("no_square")
 
 
-def find_pawn(speaker: str, pawns: Sequence[PawnView]) -> int | None:
+def find_pawn(speaker: str, pawns: Sequence[PawnView]) -> int:
     """The one pawn of people that is meant. The start of a name will do, even without diacritics."""
     names = [(name, pawn.index) for pawn in pawns if not pawn.computer for name in (*pawn.people, pawn.name)]
     typed = unicodedata.normalize("NFC", speaker).casefold()
@@ -77,7 +79,8 @@ def find_pawn(speaker: str, pawns: Sequence[PawnView]) -> int | None:
     ):
         if len(matches) == 1:
             return matches.pop()
-    return None
+    people = ", ".join(name for pawn in pawns if not pawn.computer for name in pawn.people)
+    raise BadInputError(Message("play.plain_unknown_speaker", names=people))
 
 
 @cache
@@ -92,4 +95,4 @@ def _verbs() -> dict[str, str]:
 
 
 def _folded(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
+    return fold(text.casefold())

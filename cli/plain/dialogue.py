@@ -15,13 +15,13 @@ from judge.play.view import TableView
 
 def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
     """Play until the game or the input ends. `show_pictures` opens the table in a browser and says where."""
-    screen = Screen(session)
+    screen = Screen(session, Keyboard())
     try:
         if session.game.settings.referee:
             screen.write(*message(session.ui_language, "referee.welcome").splitlines())
         else:
             screen.say("welcome")
-        _Dialogue(session, screen, Keyboard(), show_pictures).run()
+        _Dialogue(session, screen, show_pictures).run()
     except EOFError:
         screen.say("goodbye")
     except KeyboardInterrupt:
@@ -30,10 +30,9 @@ def run_plain(session: Session, show_pictures: Callable[[], str]) -> None:
 
 
 class _Dialogue:
-    def __init__(
-        self, session: Session, screen: Screen, keyboard: Keyboard, show_pictures: Callable[[], str]
-    ) -> None:
-        self._session, self._screen, self._keyboard = session, screen, keyboard
+    def __init__(self, session: Session, screen: Screen, show_pictures: Callable[[], str]) -> None:
+        self._session = session
+        self._screen = screen
         self._show_pictures = show_pictures
 
     def run(self) -> None:
@@ -50,7 +49,7 @@ class _Dialogue:
                 if view.phase == "setup":
                     from cli.plain.laying import Laying  # Only a real table pays for its imports.
 
-                    Laying(self._session, self._screen, self._keyboard).run()
+                    Laying(self._session, self._screen).run()
                 elif view.appeal is not None:
                     self._point(view.appeal)
                 elif computer_moves:
@@ -70,29 +69,24 @@ class _Dialogue:
             self._screen.say("computer_stuck")
         else:
             self._screen.ask(view)
-        if self._keyboard.interactive:
-            self._screen.invite_typing("" if person is None else view.pawns[person].name)
+        self._screen.invite_typing("" if person is None else view.pawns[person].name)
         while len(self._session.game.events) == view.version:
-            line = self._keyboard.read(self._patience(view))
+            line = self._screen.read(self._patience(view))
             if line is not None:
-                self._screen.line_entered()
                 self._act(self._command(line), view)
                 return
-            if self._keyboard.interactive:
+            if self._screen.interactive:
                 self._session.tick()
             else:
                 self._session.expire()
-        if self._keyboard.interactive and self._session.ran_out_of_time:
+        if self._screen.interactive and self._session.ran_out_of_time:
             self._hand_over()
 
     def _point(self, claim_id: int) -> None:
         """Ask where on the card an open appeal should look."""
         session, screen = self._session, self._screen
         screen.ask_for_square(claim_id)
-        if self._keyboard.interactive:
-            screen.invite_typing("")
-        line = (self._keyboard.read(None) or "").strip()
-        screen.line_entered()
+        line = screen.answer()
         command = parse(line)
         if point := middle_of(line) or command.point:
             self._appeal(claim_id, point)
@@ -121,9 +115,7 @@ class _Dialogue:
             self._screen.write(
                 message(self._session.ui_language, "table.hand_over", name=view.pawns[person].name)
             )
-            self._screen.invite_typing("")
-            self._keyboard.read(None)
-            self._screen.line_entered()
+            self._screen.answer()
 
     def _command(self, line: str) -> Command:
         command = parse(line)
@@ -135,14 +127,13 @@ class _Dialogue:
 
     def _patience(self, view: TableView) -> float | None:
         """A pipe has no pace to race against, so there the computer moves by turns and a seed repeats."""
-        if self._keyboard.interactive:
+        if self._screen.interactive:
             return self._session.due_in()
         return self._session.view().time_left if view.clock_running else None
 
     def _act(self, command: Command, view: TableView) -> None:
         session, screen = self._session, self._screen
-        ids = {claim.number: claim.id for claim in view.claims}
-        claim_id = None if command.number is None else ids.get(command.number, 0)
+        claim_id = view.claim_id(command.number)
         match command.verb:
             case "claim" | "pass" | "hint":
                 self._move(command, view)
@@ -154,7 +145,7 @@ class _Dialogue:
                 session.overrule(claim_id)
             case "appeal":
                 self._appeal(claim_id, command.point)
-            case "blank" if view.phase == "review" and self._keyboard.interactive:
+            case "blank" if view.phase == "review" and self._screen.interactive:
                 session.close_round()
             case "cards":
                 screen.table(view)
@@ -177,10 +168,7 @@ class _Dialogue:
     def _move(self, command: Command, view: TableView) -> None:
         session = self._session
         pawn = _next_person(view) if command.speaker is None else find_pawn(command.speaker, view.pawns)
-        if command.speaker is not None and pawn is None:
-            names = ", ".join(name for pawn in view.pawns if not pawn.computer for name in pawn.people)
-            self._screen.say("unknown_speaker", names=names)
-        elif view.unsure is not None:
+        if view.unsure is not None:
             self._screen.say("decide_first")
         elif view.phase == "review" and command.verb == "pass":
             session.close_round()
@@ -192,7 +180,7 @@ class _Dialogue:
             session.give_up(pawn)
         else:
             session.play(pawn, command.number, command.word)
-            if not self._keyboard.interactive:
+            if not self._screen.interactive:
                 self._let_computers_race()
 
     def _hint(self, pawn: int) -> None:
@@ -211,10 +199,8 @@ class _Dialogue:
 
 def _next_person(view: TableView) -> int | None:
     """Who speaks when a line gives no name: the first pawn of people that may move, clockwise."""
-    if view.unsure is not None:
-        return None
-    return next((pawn for pawn in view.to_move if not view.pawns[pawn].computer), None)
+    return next(iter(view.people_to_move), None) if view.unsure is None else None
 
 
 def _waits_for_computer(view: TableView) -> bool:
-    return bool(view.to_move) and not (view.unsure or view.appeal) and _next_person(view) is None
+    return bool(view.to_move) and not (view.people_to_move or view.unsure or view.appeal)

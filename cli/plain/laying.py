@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, cast
 from cards import Card
 from cli.output import progress
 from cli.plain.commands import parse
-from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
 from game.chance import DIE
 from game.events import Roll
@@ -50,10 +49,9 @@ class _Place:
 class Laying:
     """New cards are kept only when the round begins, so that people can first turn or remove them."""
 
-    def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
+    def __init__(self, session: Session, screen: Screen) -> None:
         self._session = session
         self._screen = screen
-        self._keyboard = keyboard
         self._deck = cast(RealDeck, session.deck)
         self._table = [_Place(self._deck.card(card)) for card in session.game.state.table if card]
         self._is_changed = False
@@ -65,12 +63,8 @@ class Laying:
             self._say(
                 "ask_roll" if self._table else "ask_cards", names=state.settings.pawns[state.active].name
             )
-            if self._keyboard.interactive:
-                self._screen.invite_typing("")
-            line = (self._keyboard.read(None) or "").strip()
-            self._screen.line_entered()
             try:
-                self._act(line)
+                self._act(self._screen.answer())
             except TakenOverError:
                 raise
             except WordJudgeError as error:

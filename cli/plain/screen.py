@@ -1,4 +1,4 @@
-"""What the plain game prints."""
+"""What the plain game prints, and its prompt."""
 
 import math
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cards import spots
 from cli.output import printable
+from cli.plain.keyboard import Keyboard
 from judge.decks import PHOTOGRAPHED
 from judge.errors import WordJudgeError, own_errors
 from judge.messages import message
@@ -25,8 +26,10 @@ _GRID_SIDE = 900
 
 
 class Screen:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, keyboard: Keyboard) -> None:
+        self.interactive = keyboard.interactive
         self._session = session
+        self._keyboard = keyboard
         self._narrator = Narrator(session.log, session.ui_language, since=start_of_round(session.game))
         self._round_shown = self._round_reviewed = self._appeal_offered = 0
         self._awaits_typing = False
@@ -82,8 +85,8 @@ class Screen:
             parts.append(self.text("how_to_decide"))
         elif view.phase == "review":
             parts.append(self.text("how_to_close"))
-        elif sum(pawn.may_move and not pawn.computer for pawn in view.pawns) > 1:
-            parts.append(self.text("how_to_race", name=view.pawns[_last_person(view)].people[0]))
+        elif len(view.people_to_move) > 1:
+            parts.append(self.text("how_to_race", name=view.pawns[view.people_to_move[-1]].people[0]))
         elif self._session.game.settings.solo and view.to_move:
             parts.append(self.text("how_to_give_up"))
         if (latest := view.latest_refusal) and latest.may_appeal and latest.id != self._appeal_offered:
@@ -121,13 +124,19 @@ class Screen:
         else:
             self.say(name, file=file)
 
-    def invite_typing(self, name: str) -> None:
-        print(printable(f"{name}> "), end="", flush=True)
-        self._awaits_typing = True
+    def invite_typing(self, name: str = "") -> None:
+        if self.interactive:
+            print(printable(f"{name}> "), end="", flush=True)
+            self._awaits_typing = True
 
-    def line_entered(self) -> None:
-        self._awaits_typing = False
+    def read(self, timeout: float | None) -> str | None:
+        """The next line, or None if none came in time. Raises `EOFError`."""
+        line = self._keyboard.read(timeout)
+        if line is not None:
+            self._awaits_typing = False
+        return line
 
-
-def _last_person(view: TableView) -> int:
-    return [pawn for pawn in view.to_move if not view.pawns[pawn].computer][-1]
+    def answer(self) -> str:
+        """Wait for a line, however long it takes."""
+        self.invite_typing()
+        return (self.read(None) or "").strip()

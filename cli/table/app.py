@@ -23,6 +23,7 @@ from cli.table.pointer import Pointer
 from cli.table.spread import CardFace
 from cli.table.terminal import INTERRUPTED, Graphics
 from judge.errors import WordJudgeError
+from judge.messages import Message
 from judge.play.session import Session
 
 BEAT_SECONDS = 0.1
@@ -33,11 +34,11 @@ _KEYS = {
     "shift+tab": "enlarge(-1)",
     "up": "choose_next(-1)",
     "down": "choose_next(1)",
-    "ctrl+o": "overrule",
+    "ctrl+o": "do('overrule')",
     "ctrl+p": "appeal",
-    "ctrl+n": "give_up",
-    "ctrl+t": "hint",
-    "ctrl+l": "look",
+    "ctrl+n": "do('pass')",
+    "ctrl+t": "do('hint')",
+    "ctrl+l": "do('look')",
     "f1": "help",
     "ctrl+d": "end_of_input",
     **{key: f"buzz({pawn})" for pawn, key in enumerate(BUZZERS)},
@@ -149,7 +150,7 @@ class TableApp(App[None], inherit_bindings=False):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.controls.pointing:
-            return action in (*_ALWAYS_ALLOWED, "look")
+            return action in _ALWAYS_ALLOWED or parameters == ("look",)
         return self.board.panel in ("cards", "zoom", "appeal") or action in _ALWAYS_ALLOWED
 
     def action_enter(self) -> None:
@@ -173,14 +174,14 @@ class TableApp(App[None], inherit_bindings=False):
         point = command.point or self.controls.spot
         if point is None:
             self.entry.offer(self.entry.value)
-            raise WordJudgeError(self.controls.say.shared("plain_no_square"))
+            raise WordJudgeError(Message("play.plain_no_square"))
         self.entry.clear()
         self.controls.appeal(point=point)
 
     def _obey(self, command: Command) -> None:
         controls = self.controls
         if command.verb == "no_square":
-            raise WordJudgeError(controls.say.shared("plain_no_square"))
+            raise WordJudgeError(Message("play.plain_no_square"))
         if command.verb == "unclear":
             raise WordJudgeError(controls.say("unclear" if controls.view.unsure is None else "decide_first"))
         if command.verb == "claim" and controls.view.phase == "review":
@@ -189,6 +190,10 @@ class TableApp(App[None], inherit_bindings=False):
             self._name_card(command)
             self.board.panel = "cards"
         self.entry.clear()
+        self._do(command)
+
+    def _do(self, command: Command) -> None:
+        controls = self.controls
         match command.verb:
             case "blank" if controls.appeal_in_view and controls.view.phase != "review":
                 controls.leave_close_up()
@@ -197,9 +202,9 @@ class TableApp(App[None], inherit_bindings=False):
             case "appeal":
                 controls.appeal(command.number, command.point)
             case "pass":
-                controls.give_up(command)
+                controls.give_up(command.speaker)
             case "hint":
-                controls.hint(command)
+                controls.hint(command.speaker)
             case "yes" | "no":
                 controls.decide(accept=command.verb == "yes")
             case "overrule":
@@ -257,34 +262,19 @@ class TableApp(App[None], inherit_bindings=False):
         else:
             number = next((number for number in numbers if number == self.entry.card), numbers[0])
         self.board.panel, self.board.zoom.number = "zoom", number
-        if self.controls.people_to_move and self.controls.view.unsure is None:
+        if self.controls.view.people_to_move and self.controls.view.unsure is None:
             self.entry.point_at(number)
         self.board.draw()
 
-    def action_look(self) -> None:
+    def action_do(self, verb: str) -> None:
+        """A key that stands for a command leaves the line as it is."""
         with self._move():
-            self.board.feed.add(self._show_pictures())
-
-    def action_give_up(self) -> None:
-        with self._move():
-            self.controls.give_up(Command("pass"))
-
-    def action_hint(self) -> None:
-        with self._move():
-            self.controls.hint(Command("hint"))
-
-    def action_decide(self, accept: bool) -> None:
-        with self._move():
-            self.controls.decide(accept=accept)
+            self._do(Command(verb))
 
     def action_appeal(self) -> None:
         with self._move():
             self.controls.appeal()
             self.entry.clear()
-
-    def action_overrule(self) -> None:
-        with self._move():
-            self.controls.overrule()
 
     def action_choose(self, claim_id: int) -> None:
         with self._move():

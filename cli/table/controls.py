@@ -12,6 +12,7 @@ from cli.table.coach import Coach
 from cli.table.jobs import Jobs
 from cli.table.wording import Wording
 from judge.errors import WordJudgeError
+from judge.play.refusals import refused
 from judge.play.session import Session
 from judge.play.view import ClaimView
 
@@ -52,10 +53,6 @@ class Controls:
         self._awaited: dict[int, str] = {}
 
     @property
-    def people_to_move(self) -> list[int]:
-        return [pawn for pawn in self.view.to_move if not self.view.pawns[pawn].computer]
-
-    @property
     def racing(self) -> bool:
         """Several pawns of people are in a shared round, so a line needs a buzzer to say whose it is."""
         still_in = [pawn for pawn in self.view.pawns if pawn.tries_left > 0 and not pawn.passed]
@@ -63,7 +60,7 @@ class Controls:
 
     @property
     def speaker(self) -> int | None:
-        return self.floor if self.racing else next(iter(self.people_to_move), None)
+        return self.floor if self.racing else next(iter(self.view.people_to_move), None)
 
     @property
     def awaits_judge(self) -> bool:
@@ -185,28 +182,28 @@ class Controls:
 
     def _claim(self, command: Command) -> None:
         assert command.number is not None
-        pawn = self._who(command)
+        pawn = self._who(command.speaker)
         claim = self.session.claim(pawn, command.number, command.word)
         self._awaited[claim] = f"{command.number} {command.word}"
         self.floor = self.chosen = None
         self.jobs.start(partial(self.session.judge_claim, claim))
 
-    def give_up(self, command: Command) -> None:
+    def give_up(self, speaker: str | None) -> None:
         """In a race, a pass without a buzzer says that nobody finds any more (R14)."""
         if self.view.phase == "review":
             self.close_round()
         elif self.is_seen():
-            everybody = self.racing and self.floor is None and not command.speaker and not self.view.unsure
-            for pawn in self.people_to_move if everybody else [self._who(command)]:
+            everybody = self.racing and self.floor is None and not speaker and not self.view.unsure
+            for pawn in self.view.people_to_move if everybody else [self._who(speaker)]:
                 self.session.give_up(pawn)
             self.floor = self.chosen = None
             self._typing_until = 0.0
             self._let_it_be_seen()
 
-    def hint(self, command: Command) -> None:
+    def hint(self, speaker: str | None) -> None:
         if self.view.phase == "review":
-            raise WordJudgeError(self.say.shared("error_hint_not_now"))
-        self._coach.hint(self._who(command))
+            raise refused("hint_not_now")
+        self._coach.hint(self._who(speaker))
         self.keep_floor()
 
     def close_round(self) -> None:
@@ -221,8 +218,7 @@ class Controls:
 
     def appeal(self, number: int | None = None, point: Point | None = None) -> None:
         """The verdict with that number, or else the chosen one, or else people's latest refusal."""
-        ids = {claim.number: claim.id for claim in self.view.claims}
-        claim_id = self.session.appeal(self.chosen if number is None else ids.get(number, 0), point)
+        claim_id = self.session.appeal(self.chosen if number is None else self.view.claim_id(number), point)
         self._appeal_shown = claim_id
         self._close_up_until = self.session.clock() + CLOSE_UP_SECONDS
         self.floor = self.chosen = self.spot = None
@@ -237,14 +233,13 @@ class Controls:
             self.session.drop_appeal(self.view.appeal)
             self.spot = None
 
-    def overrule(self, number: int | None = None) -> None:
+    def overrule(self, number: int | None) -> None:
         """The verdict with that number, or else the chosen one, or else the latest."""
         if number is None and self.chosen is None and self.view.unsure is not None:
             raise WordJudgeError(self.say("decide_first"))
         claims = [claim for claim in self.verdicts if number in (None, claim.number)]
         if not claims:
-            code = "nothing_to_overrule" if number is None else "no_such_claim"
-            raise WordJudgeError(self.say.shared(f"error_{code}"))
+            raise refused("nothing_to_overrule" if number is None else "no_such_claim")
         claim = (number is None and self.disputed) or claims[-1]
         if claim.breaks_a_rule and number is None and claim != self.disputed:
             self.choose(claim.id)  # The prompt then asks whether they mean it.
@@ -272,7 +267,7 @@ class Controls:
         self.session.resume()
 
     def buzz(self, pawn: int) -> None:
-        if not self.racing or pawn not in self.people_to_move:
+        if not self.racing or pawn not in self.view.people_to_move:
             return
         if self.floor not in (None, pawn):
             raise WordJudgeError(self.say.about(self.view.pawns[self.floor or 0], "was_quicker"))
@@ -290,22 +285,18 @@ class Controls:
         """Whether people have had the time to see what a key would now act on."""
         return self.session.clock() >= self._seen_at
 
-    def _who(self, command: Command) -> int:
+    def _who(self, named: str | None) -> int:
         view = self.view
         if view.appeal is not None and not self.racing:
-            raise WordJudgeError(self.say.shared("error_appeal_open"))
+            raise refused("appeal_open")
         if view.unsure is not None:
             raise WordJudgeError(self.say("decide_first"))
-        if command.speaker is not None:
-            named = find_pawn(command.speaker, view.pawns)
-            if named is None:
-                names = ", ".join(pawn.name for pawn in view.pawns if not pawn.computer)
-                raise WordJudgeError(self.say.shared("plain_unknown_speaker", names=names))
-            return named
+        if named is not None:
+            return find_pawn(named, view.pawns)
         if self.speaker is not None:
             return self.speaker
         if self.racing:
             raise WordJudgeError(self.say("buzz_first"))
         if view.phase == "review":
             raise WordJudgeError(self.say("too_late"))
-        raise WordJudgeError(self.say.shared("error_not_your_turn" if view.to_move else "error_claim_open"))
+        raise refused("not_your_turn" if view.to_move else "claim_open")

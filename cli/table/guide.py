@@ -42,8 +42,8 @@ def _task(controls: Controls) -> Text:
     if view.appeal is not None:
         return Text(printable(view.prompt), f"bold {GOLD}")
     if view.unsure is not None:
-        yes = button(say("yes_key"), say("yes"), "decide(True)", chip(GOOD))
-        no = button(say("no_key"), say("no"), "decide(False)", chip(BAD))
+        yes = button(say("yes_key"), say("yes"), "do('yes')", chip(GOOD))
+        no = button(say("no_key"), say("no"), "do('no')", chip(BAD))
         return Text.assemble((printable(view.prompt), f"bold {GOLD}"), "  ", yes, "  ", no)
     if view.paused:
         return Text(say("pause_open"), "bold")
@@ -59,7 +59,7 @@ def _task(controls: Controls) -> Text:
                 f"buzz({pawn})",
                 chip(PAWN_COLOURS[pawn]),
             )
-            for pawn in controls.people_to_move
+            for pawn in view.people_to_move
         ]
         return Text("  ").join([Text(say("race", letter=view.letter), "bold"), *buzzers])
     colour = PAWN_COLOURS[view.to_move[0]] if len(view.to_move) == 1 else TEXT
@@ -96,7 +96,7 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
         offered += [("Esc", "back", "go_back"), ("Ctrl+C", "leave", "leave")]
     elif controls.pointing:
         offered += [("Enter", "look_here", "enter"), ("Esc", "drop_appeal", "go_back")]
-        offered += [("Ctrl+L", "browser", "look"), ("Ctrl+C", "leave", "leave")]
+        offered += [("Ctrl+L", "browser", "do('look')"), ("Ctrl+C", "leave", "leave")]
     elif view.phase == "over":
         offered += [("Enter", "again", "enter")] * rematch + [("Ctrl+C", "leave", "leave")]
     else:
@@ -104,17 +104,17 @@ def keys(controls: Controls, panel: str, width: int, *, rematch: bool) -> Text:
             offered.append(("Esc", "back", "go_back"))
         if view.phase == "review":
             offered.append(("Enter", "go_on", "enter"))
-        elif controls.people_to_move and view.unsure is None:
+        elif view.people_to_move and view.unsure is None:
             together = controls.racing and controls.floor is None
-            offered.append(("Ctrl+N", "all_pass" if together else "pass", "give_up"))
+            offered.append(("Ctrl+N", "all_pass" if together else "pass", "do('pass')"))
             if not together:
-                offered.append(("Ctrl+T", "hint", "hint"))
+                offered.append(("Ctrl+T", "hint", "do('hint')"))
         if controls.appealable:
             offered.append(("Ctrl+P", "appeal", "appeal"))
         if controls.verdicts:
-            offered.append(("Ctrl+O", "overrule", "overrule"))
+            offered.append(("Ctrl+O", "overrule", "do('overrule')"))
         offered.append(("Tab", "next_card" if panel == "zoom" else "enlarge", "enlarge(1)"))
-        offered.append(("Ctrl+L", "browser", "look"))
+        offered.append(("Ctrl+L", "browser", "do('look')"))
         if len(controls.verdicts) > 1:
             offered.append(("↑↓", "choose", "choose_next(-1)"))
         offered.append(("Ctrl+C", "leave", "leave"))

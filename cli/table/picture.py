@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from rich.segment import Segment
@@ -20,15 +20,14 @@ from judge.errors import translated
 class Picture(Widget):
     """Blank until the painter is done. The app sends `escapes()` to the terminal after each frame."""
 
+    @dataclass
     class Painted(Message, bubble=False):
-        def __init__(self, order: Order, painting: Painting) -> None:
-            super().__init__()
-            self.order, self.painting = order, painting
+        order: Order
+        painting: Painting
 
+    @dataclass
     class Unreadable(Message):
-        def __init__(self, reason: str) -> None:
-            super().__init__()
-            self.reason = reason
+        reason: str
 
     def __init__(self, painter: Painter) -> None:
         super().__init__()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -22,10 +23,9 @@ _THUMBNAIL = 128
 
 
 class Pointer(Widget):
+    @dataclass
     class Pointed(Message):
-        def __init__(self, point: Point) -> None:
-            super().__init__()
-            self.point = point
+        point: Point
 
     def __init__(self, painter: Painter) -> None:
         super().__init__()

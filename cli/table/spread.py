@@ -52,10 +52,10 @@ class Caption(Label):
 
 
 class CardFace(Widget):
+    @dataclass
     class Chosen(Message):
-        def __init__(self, number: int, *, enlarge: bool) -> None:
-            super().__init__()
-            self.number, self.enlarge = number, enlarge
+        number: int
+        enlarge: bool
 
     def __init__(self, painter: Painter, number: int = 0, id: str | None = None) -> None:
         super().__init__(id=id)

@@ -17,7 +17,3 @@ class Wording:
 
     def about(self, pawn: PawnView, key: str, /, **values: object) -> str:
         return about_people(pawn.people, self.language, f"table.{key}", name=printable(pawn.name), **values)
-
-    def shared(self, key: str, /, **values: object) -> str:
-        """A message that the plain game has too."""
-        return message(self.language, f"play.{key}", **values)

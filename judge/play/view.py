@@ -127,6 +127,16 @@ class TableView:
     def claim(self, claim_id: int) -> ClaimView:
         return next(claim for claim in self.claims if claim.id == claim_id)
 
+    def claim_id(self, number: int | None) -> int | None:
+        """Of the claim that people know by that number. For an unknown one, an id that no claim has."""
+        if number is None:
+            return None
+        return next((claim.id for claim in self.claims if claim.number == number), 0)
+
+    @property
+    def people_to_move(self) -> list[int]:
+        return [pawn for pawn in self.to_move if not self.pawns[pawn].computer]
+
     @property
     def latest_refusal(self) -> ClaimView | None:
         """The latest of people's words that is doubted or refused: the one that they would appeal."""

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from cards import builtin_deck
-from cli.plain import run_plain
 from cli.plain.commands import Command, parse
+from cli.plain.dialogue import run_plain
 from judge.play.things import named_in
 from tests.judge.play.fakes import SPOT, start, statuses
 from tests.judge.play.test_advice import knowing

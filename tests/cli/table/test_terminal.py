@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[3]
 PATIENCE = 180
 NOISY_GAME = """
 import logging, os, subprocess, sys, time
-from cli.table import run_table
+from cli.table.launch import run_table
 sys.path.insert(0, "tests/judge/play")
 from fakes import start
 

@@ -216,7 +216,9 @@ def test_one_key_can_neither_erase_nor_host_anothers_games(serve):
 def test_each_owners_oldest_results_go(database, monkeypatch):
     with database.write() as connection:
         for owner, played in [("ann", 1), ("ann", 3), ("ann", 2), ("bob", 0)]:
-            results.keep(database, connection, results.Result(owner, "game", played, played, "{}", 1))
+            connection.execute(
+                results.results.insert(), vars(results.Result(owner, "game", played, played, "{}", 1))
+            )
     with monkeypatch.context() as patch:
         patch.setattr(results, "RESULTS_PER_OWNER", 2)
         results.delete_surplus(database)

@@ -66,9 +66,8 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
 
     printer = Printer(ui_lang or spoken())
     with open_teacher() as teacher:
-        school_class, found = _find(teacher, pupil, class_name)
-        own = teacher.register.gradebook(school_class.name)
-        page = progress.pupil_page(own, school_class, found, printer.language)
+        _, found = _find(teacher, pupil, class_name)
+        page = progress.pupil_page(teacher.register, found.id, printer.language)
     print(printable(f"{page.name}  {page.class_name}"), end="\n\n")
     if page.results:
         _print_rows(progress.result_rows(page, printer.language))
@@ -113,8 +112,8 @@ def rename(
     """Give a pupil another name. Their results and their code stay theirs."""
     printer = Printer(ui_lang or spoken())
     with open_teacher() as teacher:
-        school_class, found = _find(teacher, pupil, class_name)
-        renamed = teacher.register.rename_pupil(school_class.name, found.name, new_name)
+        _, found = _find(teacher, pupil, class_name)
+        renamed = teacher.register.rename_pupil(found.id, new_name)
     printer.say("renamed", old=found.name, new=renamed.name)
 
 
@@ -131,7 +130,7 @@ def merge(
         school_class, found = _find(teacher, pupil, class_name)
         if school_class.named(into) is None:
             raise NotFoundError(Message("quiz.unknown_pupil", pupil=into))
-        kept = teacher.register.rename_pupil(school_class.name, found.name, into, merge=True)
+        kept = teacher.register.rename_pupil(found.id, into, merge=True)
     printer.say("merged", old=found.name, new=kept.name)
 
 

@@ -48,11 +48,8 @@ class Register:
         raise unknown("class")
 
     def find_pupil(self, pupil_id: str) -> tuple[SchoolClass, Pupil]:
-        for school_class in self.classes():
-            for pupil in school_class.pupils:
-                if pupil.id == pupil_id:
-                    return school_class, pupil
-        raise unknown("pupil")
+        with quizzes.reading(self._database, self._owner) as records:
+            return _find_pupil(records, pupil_id)
 
     def entries(self) -> list[PupilSummary]:
         """Everybody of whom something is kept. Off the lists, an id is made from the name."""
@@ -85,31 +82,27 @@ class Register:
             gradebook.keep_class(records, school_class)
         return school_class
 
-    def renew_code(self, class_name: str, name: str) -> None:
-        gradebook = self.gradebook(class_name)
+    def renew_code(self, pupil_id: str) -> None:
         with quizzes.writing(self._database, self._owner) as records:
-            school_class = gradebook.school_class(records)
-            old = school_class.named(name)
+            school_class, old = _find_pupil(records, pupil_id)
             pupils = (replace(each, code=new_code()) if each == old else each for each in school_class.pupils)
-            gradebook.keep_class(records, school_class.holding(pupils))
+            self.gradebook(school_class.name).keep_class(records, school_class.holding(pupils))
 
-    def rename_pupil(self, class_name: str, old: str, new: str, *, merge: bool = False) -> Pupil:
-        """With `merge`, the new name may be another pupil's, who then gets all that was the old one's."""
-        gradebook = self.gradebook(class_name)
+    def rename_pupil(self, pupil_id: str, name: str, *, merge: bool = False) -> Pupil:
+        """With `merge`, the name may be another pupil's, who then gets all that was this one's."""
         with quizzes.writing(self._database, self._owner) as records:
-            school_class = gradebook.school_class(records)
-            pupil = school_class.named(old)
-            if pupil is None:
-                raise unknown("pupil")
-            other = school_class.without(old).named(new)
+            school_class, pupil = _find_pupil(records, pupil_id)
+            gradebook = self.gradebook(school_class.name)
+            rest = school_class.without(pupil.name)
+            other = rest.named(name)
             if other and not merge:
                 raise refusal("pupil_exists", pupil=other.name)
-            renamed = other or replace(pupil, name=pupil_name(new))
+            renamed = other or replace(pupil, name=pupil_name(name))
             _lock_class(records, gradebook.class_name)
-            _refile(records, gradebook.class_name, old, renamed.name)
+            _refile(records, gradebook.class_name, pupil.name, renamed.name)
             if other:
                 records.remove(quizzes.quizzes, id=pupil.id)
-            gradebook.keep_class(records, school_class.holding({*school_class.without(old).pupils, renamed}))
+            gradebook.keep_class(records, rest.holding({*rest.pupils, renamed}))
         return renamed
 
     def rename_class(self, old: str, new: str, *, merge: bool = False) -> SchoolClass:
@@ -158,6 +151,14 @@ class Register:
                 if school_class.named(pupil.name):
                     gradebook.keep_class(records, school_class.without(pupil.name))
         return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self._database))
+
+
+def _find_pupil(records: Records, pupil_id: str) -> tuple[SchoolClass, Pupil]:
+    for school_class in records.find(quizzes.classes, SchoolClass):
+        for pupil in school_class.pupils:
+            if pupil.id == pupil_id:
+                return school_class, pupil
+    raise unknown("pupil")
 
 
 def _quizzes_of(records: Records, class_name: str) -> list[Quiz]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from judge.messages import message
-from judge.quiz.classes import Pupil, SchoolClass
 from judge.quiz.findings import Rulings
 from judge.quiz.forms import Task, kind_named
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.history import Result, by_pupil, when
 from judge.quiz.marking import Mark
 from judge.quiz.pupil_names import pupil_key
+from judge.quiz.register import Register
 from judge.quiz.reports.measures import is_known, outcome
 from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
 from judge.quiz.wording import grade_cells
@@ -64,7 +64,9 @@ def attempts(results: Sequence[Result], rulings: Rulings) -> list[Attempt]:
     return list(latest.values())
 
 
-def pupil_page(gradebook: Gradebook, school_class: SchoolClass, pupil: Pupil, ui_language: str) -> PupilPage:
+def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage:
+    school_class, pupil = register.find_pupil(pupil_id)
+    gradebook = register.gradebook(school_class.name)
     rulings = gradebook.rulings()
     results = [result.under(rulings) for result in gradebook.results(pupil=pupil_key(pupil.name))]
     words = [

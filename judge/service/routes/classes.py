@@ -38,14 +38,7 @@ async def _class(service: TheService, register: TheRegister, id: Annotated[str, 
     return await service.workers.run(register.find_class, id)
 
 
-async def _page(
-    service: TheService, register: TheRegister, language: Language, id: Annotated[str, Path()]
-) -> view.PupilPage:
-    return await service.workers.run(_pupil_page, register, id, language)
-
-
 TheClass = Annotated[SchoolClass, Depends(_class)]
-ThePage = Annotated[view.PupilPage, Depends(_page)]
 
 
 @router.get("/classes")
@@ -127,34 +120,35 @@ async def delete_pupil(service: TheService, register: TheRegister, id: str) -> v
 
 
 @router.get("/pupils/{id}")
-async def read_pupil(page: ThePage) -> view.PupilPage:
+async def read_pupil(
+    service: TheService, register: TheRegister, language: Language, id: str
+) -> view.PupilPage:
     """Every result, and the words known and missed, under the class's present rulings."""
-    return page
+    return await service.workers.run(progress.pupil_page, register, id, language)
 
 
 @router.get("/pupils/{id}/results.csv", response_class=Response, responses=files_of("csv"))
-async def export_pupil(page: ThePage, language: Language) -> Response:
+async def export_pupil(service: TheService, register: TheRegister, language: Language, id: str) -> Response:
+    page = await read_pupil(service, register, language, id)
     return download("results.csv", teachers_csv(progress.page_rows(page, language), language))
 
 
 @router.post("/pupils/{id}/name")
 async def rename_pupil(
-    service: TheService, register: TheRegister, page: ThePage, language: Language, body: RenameRequest
+    service: TheService, register: TheRegister, language: Language, id: str, body: RenameRequest
 ) -> view.PupilPage:
     """Their papers and results go with them. After a merge, the answer is the pupil who remains."""
-    pupil = await service.workers.run(
-        register.rename_pupil, page.class_name, page.name, body.name, merge=body.merge
-    )
-    return await service.workers.run(_pupil_page, register, pupil.id, language)
+    pupil = await service.workers.run(register.rename_pupil, id, body.name, merge=body.merge)
+    return await read_pupil(service, register, language, pupil.id)
 
 
 @router.post("/pupils/{id}/code")
 async def renew_pupil_code(
-    service: TheService, register: TheRegister, page: ThePage, language: Language
+    service: TheService, register: TheRegister, language: Language, id: str
 ) -> view.PupilPage:
     """A new personal code in place of the old one."""
-    await service.workers.run(register.renew_code, page.class_name, page.name)
-    return await service.workers.run(_pupil_page, register, page.id, language)
+    await service.workers.run(register.renew_code, id)
+    return await read_pupil(service, register, language, id)
 
 
 @router.post("/pupils/{id}/exercise", status_code=201)
@@ -163,11 +157,6 @@ async def make_exercise(request: Request, service: TheService, teacher: TheTeach
     site = site_of(request, service.settings)
     quiz, token = await service.workers.run(teacher.exercise, id)
     return view.NewLink(quiz, token, f"{site}/#exercise={quiz}.{token}")
-
-
-def _pupil_page(register: Register, pupil_id: str, language: str) -> view.PupilPage:
-    school_class, pupil = register.find_pupil(pupil_id)
-    return progress.pupil_page(register.gradebook(school_class.name), school_class, pupil, language)
 
 
 def _shown(school_class: SchoolClass, notes: list[str] | None = None) -> view.ClassList:

@@ -5,13 +5,13 @@ import hmac
 import secrets
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from cards import Card, Deck
+from cards import Card
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import Message
-from judge.quiz.classes import SchoolClass, plain_code
+from judge.quiz.classes import plain_code
 from judge.quiz.follow_up import next_form
 from judge.quiz.forms import Form
 from judge.quiz.gradebook import Gradebook
@@ -45,65 +45,70 @@ _SEEN_EVERY_SECONDS = 6
 _HANDOVER_SECONDS = 20
 
 
-class Pupils:
-    def __init__(self, database: Database, find_deck: FindDeck, clock: Callable[[], float] = time.time):
-        self._database = database
-        self._find_deck = find_deck
-        self.clock = clock
+@dataclass(frozen=True)
+class Device:
+    """Whoever holds a `token` for a quiz: its join token, a paper's or an exercise's."""
 
-    def invitation(self, quiz_id: str, join_token: str) -> QuizInfo:
+    database: Database
+    find_deck: FindDeck
+    quiz_id: str
+    token: str
+    clock: Callable[[], float] = time.time
+
+    def invitation(self) -> QuizInfo:
         """It shows no card, for the clock has not started, and nobody's name."""
-        return self._invited(quiz_id, join_token).info
+        return self._invited().info
 
-    def join(
-        self, quiz_id: str, join_token: str, name: str, code: str, request_id: str | None, *, wait: bool
-    ) -> NewPaper:
+    def join(self, name: str, code: str, request_id: str | None, *, wait: bool) -> NewPaper:
         """By a personal or rejoining `code`, or else by `name`. With `wait`, `start` starts the clock."""
-        quiz = self._invited(quiz_id, join_token)
+        quiz = self._invited()
         code = plain_code(code)
         name = "" if code else pupil_name(name)
-        deck = quiz.open_deck(self._find_deck)
+        deck = quiz.open_deck(self.find_deck)
         for form in quiz.forms:
             drawable(form.cards(deck))
-        token = _paper_token(join_token, code or name.casefold(), request_id)
-        with changing(self._database, quiz.owner, quiz_id) as (records, quiz):
+        token = _paper_token(self.token, code or name.casefold(), request_id)
+        with changing(self.database, quiz.owner, quiz.id) as (records, quiz):
             if quiz.closed:
                 raise refusal("quiz_closed")
-            door = _Door(self._database, records, quiz, self.clock() + LOADING_SECONDS * wait)
+            door = _Door(self.database, records, quiz, self.clock() + LOADING_SECONDS * wait)
             paper = door.retried(token) or (door.by_code(code) if code else door.by_name(name))
             paper = replace(paper.held_by(hashed(token)), seen=self.clock())
             quiz.save_paper(records, paper)
-        return NewPaper(token, self._shown(quiz, paper, deck))
+        return NewPaper(token, self._shown(quiz, paper))
 
-    def paper(self, quiz_id: str, token: str) -> PupilPaper:
-        quiz = any_quiz(self._database, quiz_id)
-        return self._shown(quiz, self._read(quiz, token), quiz.open_deck(self._find_deck))
+    def read(self) -> tuple[Quiz, Paper]:
+        """The quiz, and the paper that the token holds in it."""
+        quiz = any_quiz(self.database, self.quiz_id)
+        with quizzes.reading(self.database, quiz.owner) as records:
+            return quiz, _paper_of(records, quiz, hashed(self.token))
 
-    def card(self, quiz_id: str, token: str, card_id: str) -> Card:
-        quiz = any_quiz(self._database, quiz_id)
-        return shown_card(quiz.form_of(self._read(quiz, token)), quiz.open_deck(self._find_deck), card_id)
+    def paper(self) -> PupilPaper:
+        return self._shown(*self.read())
 
-    def start(self, quiz_id: str, token: str) -> PupilPaper:
-        return self._change(quiz_id, token, lambda _, paper: paper)
+    def card(self, card_id: str) -> Card:
+        quiz, paper = self.read()
+        return shown_card(quiz.form_of(paper), quiz.open_deck(self.find_deck), card_id)
 
-    def hand_in(self, quiz_id: str, token: str) -> PupilPaper:
-        return self._change(quiz_id, token, lambda quiz, paper: quiz.handed_in(paper, self.clock()))
+    def start(self) -> PupilPaper:
+        return self._change(lambda _, paper: paper)
 
-    def edit(self, quiz_id: str, token: str, edits: Sequence[Edit]) -> Delivery:
+    def hand_in(self) -> PupilPaper:
+        return self._change(lambda quiz, paper: quiz.handed_in(paper, self.clock()))
+
+    def edit(self, edits: Sequence[Edit]) -> Delivery:
         """Taken at any time, and from a device that the paper has left. With no edits, a sign of life."""
-        quiz = any_quiz(self._database, quiz_id)
-        token_hash = hashed(token)
-        with quizzes.reading(self._database, quiz.owner) as records:
+        quiz = any_quiz(self.database, self.quiz_id)
+        token_hash = hashed(self.token)
+        with quizzes.reading(self.database, quiz.owner) as records:
             paper = _paper_once_held(records, quiz, token_hash)
         # Splitting may load a dictionary, which the class must not wait for.
         edits = [single for edit in edits for single in _one_by_one(edit, quiz.form_of(paper))]
         if edits or (paper.token_hash == token_hash and self._is_news(quiz, paper)):
-            with changing(self._database, quiz.owner, quiz_id) as (records, quiz):
+            with changing(self.database, quiz.owner, quiz.id) as (records, quiz):
                 paper = self._edited(quiz, _paper_once_held(records, quiz, token_hash), token_hash, edits)
                 quiz.save_paper(records, paper)
-        if paper.token_hash != token_hash:
-            return Delivery(None)
-        return Delivery(self._shown(quiz, paper, quiz.open_deck(self._find_deck)))
+        return Delivery(self._shown(quiz, paper) if paper.token_hash == token_hash else None)
 
     def _edited(self, quiz: Quiz, paper: Paper, token_hash: str, edits: Sequence[Edit]) -> Paper:
         form = quiz.form_of(paper)
@@ -122,27 +127,24 @@ class Pupils:
         now, seen, end = self.clock(), paper.seen or 0, quiz.end_of(paper)
         return seen < end if end is not None and end <= now else now - seen > _SEEN_EVERY_SECONDS
 
-    def _change(self, quiz_id: str, token: str, change: Callable[[Quiz, Paper], Paper]) -> PupilPaper:
-        owner = any_quiz(self._database, quiz_id).owner
-        with changing(self._database, owner, quiz_id) as (records, quiz):
-            paper = _paper_of(records, quiz, hashed(token))
+    def _change(self, change: Callable[[Quiz, Paper], Paper]) -> PupilPaper:
+        owner = any_quiz(self.database, self.quiz_id).owner
+        with changing(self.database, owner, self.quiz_id) as (records, quiz):
+            paper = _paper_of(records, quiz, hashed(self.token))
             now = self.clock()
             paper = change(quiz, replace(paper, started=min(paper.started, now), seen=now))
             quiz.save_paper(records, paper)
-        return self._shown(quiz, paper, quiz.open_deck(self._find_deck))
+        return self._shown(quiz, paper)
 
-    def _invited(self, quiz_id: str, join_token: str) -> Quiz:
-        quiz = any_quiz(self._database, quiz_id)
-        if quiz.exercise or not hmac.compare_digest(quiz.join_hash, hashed(join_token)):
+    def _invited(self) -> Quiz:
+        quiz = any_quiz(self.database, self.quiz_id)
+        if quiz.exercise or not quiz.admits(self.token):
             raise unknown("quiz")
         return quiz
 
-    def _read(self, quiz: Quiz, token: str) -> Paper:
-        with quizzes.reading(self._database, quiz.owner) as records:
-            return _paper_of(records, quiz, hashed(token))
-
-    def _shown(self, quiz: Quiz, paper: Paper, deck: Deck) -> PupilPaper:
+    def _shown(self, quiz: Quiz, paper: Paper) -> PupilPaper:
         """Under the name that the pupil gave: the one on the list may be somebody else's."""
+        deck = quiz.open_deck(self.find_deck)
         tasks = shown_tasks(quiz.form_of(paper), deck, paper.words)
         status, left = quiz.standing(paper, self.clock())
         late = sum(not edit.remove for edit in paper.late)
@@ -245,7 +247,7 @@ class _Door:
         self._quiz = quiz
         self._start = start
         self._gradebook = quiz.gradebook(database)
-        self._class: SchoolClass = self._gradebook.school_class(records)
+        self._class = self._gradebook.school_class(records)
         self._papers = quiz.papers(records)
 
     def retried(self, token: str) -> Paper | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hmac
 import re
 import secrets
 import time
@@ -26,6 +27,7 @@ from judge.quiz.view import PaperStatus, PaperTask, QuizInfo
 from judge.store import quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
+from judge.store.tokens import hashed
 
 TOKEN_PREFIX = "wjq_"
 # An owner's deck by its name, or by the folder that a form from the command line gives.
@@ -89,6 +91,9 @@ class Quiz:
 
     def gradebook(self, database: Database) -> Gradebook:
         return Gradebook(database, self.owner, self.class_name or None)
+
+    def admits(self, token: str) -> bool:
+        return hmac.compare_digest(self.join_hash, hashed(token))
 
     def form_of(self, paper: Paper) -> Form:
         return next(form for form in self.forms if form.code == paper.form)

@@ -43,6 +43,7 @@ _MEDIA_TYPES = {
     "html": "text/html",
     "csv": "text/csv",
     "pdf": "application/pdf",
+    "png": "image/png",
     "json": "application/json",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
@@ -146,11 +147,7 @@ async def delete_paper(service: TheService, lesson: TheLesson, paper: PaperId) -
     await service.workers.run(lesson.remove_paper, paper)
 
 
-@router.get(
-    "/quizzes/{quiz}/cards/{id}/image",
-    response_class=Response,
-    responses={200: {"content": {"image/png": {}}}},
-)
+@router.get("/quizzes/{quiz}/cards/{id}/image", response_class=Response, responses=files_of("png"))
 async def read_quiz_image(
     request: Request, service: TheService, lesson: TheLesson, id: CardId, size: Side = 448
 ) -> Response:

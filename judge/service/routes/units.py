@@ -5,40 +5,35 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Request, Response
 
 from cards.builtin.art import art_card
-from judge.quiz.units import Unit, Units, pictures_for
+from judge.quiz.units import Unit, pictures_for
 from judge.service.context import TheService
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import ArtFound, ArtRequest, UnitList, UnitRequest
-from judge.service.routes.quizzes import TeachingOwner, TheTeacher, keep_private
+from judge.service.routes.quizzes import TeachingOwner, TheTeacher, files_of, keep_private
 
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
 
-async def _units(teacher: TheTeacher) -> Units:
-    return teacher.units
-
-
-TheUnits = Annotated[Units, Depends(_units)]
 UnitId = Annotated[
     str, Path(pattern="^[0-9a-f]{8,32}$", description="Chosen by the caller.", examples=["5e1f07c2"])
 ]
 
 
 @router.get("/units")
-async def list_units(service: TheService, units: TheUnits) -> UnitList:
+async def list_units(service: TheService, teacher: TheTeacher) -> UnitList:
     """The API key's own units, then the ready ones."""
-    return UnitList(units=await service.workers.run(units.all))
+    return UnitList(units=await service.workers.run(teacher.units.all))
 
 
 @router.put("/units/{unit}")
-async def save_unit(service: TheService, units: TheUnits, unit: UnitId, body: UnitRequest) -> Unit:
+async def save_unit(service: TheService, teacher: TheTeacher, unit: UnitId, body: UnitRequest) -> Unit:
     """Make or replace a unit. Quizzes that were made from it stay as they are."""
-    return await service.workers.run(units.save, body.unit(unit))
+    return await service.workers.run(teacher.units.save, body.unit(unit))
 
 
 @router.delete("/units/{unit}", status_code=204, response_class=Response)
-async def delete_unit(service: TheService, units: TheUnits, unit: UnitId) -> None:
-    await service.workers.run(units.delete, unit)
+async def delete_unit(service: TheService, teacher: TheTeacher, unit: UnitId) -> None:
+    await service.workers.run(teacher.units.delete, unit)
 
 
 @router.post("/art/search")
@@ -49,7 +44,7 @@ async def find_art(service: TheService, _owner: TeachingOwner, body: ArtRequest)
     )
 
 
-@router.get("/art/{code}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+@router.get("/art/{code}/image", response_class=Response, responses=files_of("png"))
 async def read_art(
     request: Request,
     service: TheService,

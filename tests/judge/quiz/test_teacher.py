@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -11,7 +12,7 @@ from judge.quiz.kinds import KINDS
 from judge.quiz.kinds.naming import Naming
 from judge.quiz.lesson import Lesson
 from judge.quiz.papers import Edit
-from judge.quiz.pupil import Pupils, Seat
+from judge.quiz.pupil import Device, Seat
 from judge.quiz.results import Terms
 from judge.quiz.teacher import Order, Teacher
 from judge.store import HOUSEHOLD
@@ -58,10 +59,10 @@ def test_a_terminal_and_a_phone_write_in_one_quiz_which_is_one_result_whoever_ma
     sit(gradebook, forms[0], "Jan", "one", "two")
     lesson = newest(teacher)
     quiz, link = lesson.renew_link()
-    phones = Pupils(teacher.database, teacher.find_deck)
+    phone = partial(Device, teacher.database, teacher.find_deck, quiz)
     with pytest.raises(BadInputError, match="begun under that name"):
-        phones.join(quiz, link, "Ján Novák", "", None, wait=False)
-    phones.edit(quiz, phones.join(quiz, link, "Ema", "", None, wait=False).token, [Edit(1, "three")])
+        phone(link).join("Ján Novák", "", None, wait=False)
+    phone(phone(link).join("Ema", "", None, wait=False).token).edit([Edit(1, "three")])
     sit(gradebook, forms[0], "Ema Malá", "four")
     by_command(teacher, gradebook, forms[:1], name="May", grading={"out_of": 2}, files=["/report.html"])
     progress = lesson.close()

@@ -102,7 +102,7 @@ def test_a_begun_paper_needs_a_code_and_the_first_device_still_delivers(school, 
     assert refusal(join, code=code) == "unknown_code"
     third = join(code=pupils["Ema Malá"]["code"])
     assert first.add(1, "two").paper is second.add(1, "three").paper is None
-    monkeypatch.setattr(papers, "Pupils", partial(pupil.Pupils, clock=lambda: time.time() + 100))
+    monkeypatch.setattr(papers, "Device", partial(pupil.Device, clock=lambda: time.time() + 100))
     first.add(1, "four")
     assert third.read().tasks[0].words == ["one", "two", "three"]
     assert [each.word for each in quiz.progress().pupils[0].late] == ["four"]
@@ -129,7 +129,7 @@ def test_late_words_wait_and_may_be_left_and_still_taken(school, client, monkeyp
     quiz, join = opened(client, time_limit=60, words=2)
     ema = join("Ema")
     ema.add(1, "one", "two")
-    monkeypatch.setattr(papers, "Pupils", partial(pupil.Pupils, clock=lambda: time.time() + 100))
+    monkeypatch.setattr(papers, "Device", partial(pupil.Device, clock=lambda: time.time() + 100))
     ema.remove(1, "two")
     ema.add(1, "three")
     assert ema.add(2, "four").paper.late == 2
@@ -151,7 +151,7 @@ def test_a_clock_waits_for_the_pictures_but_not_for_ever(school, client, monkeyp
     join = partial(school.post, f"{path}/papers", headers=bearer(quiz.link.join_token))
     slow, never = (bearer(ok(join(json={"name": name, "wait": True}))["token"]) for name in "AB")
     later = time.time() + 30
-    monkeypatch.setattr(papers, "Pupils", partial(pupil.Pupils, clock=lambda: later))
+    monkeypatch.setattr(papers, "Device", partial(pupil.Device, clock=lambda: later))
     assert ok(school.post(f"{path}/paper/start", headers=slow))["time_left"] == 100
     later += 110
     assert [ok(school.get(f"{path}/paper", headers=own))["status"] for own in (slow, never)] == [

@@ -170,7 +170,7 @@ def test_the_service_holds_each_pupils_clock(client, monkeypatch):
     quiz, join = opened(client, time_limit=600)
     ema = join("Ema")
     ema.add(1, "early")
-    monkeypatch.setattr(papers, "Pupils", partial(pupil.Pupils, clock=lambda: time.time() + 700))
+    monkeypatch.setattr(papers, "Device", partial(pupil.Device, clock=lambda: time.time() + 700))
     assert ema.add(1, "late").paper.late == 1
     assert (ema.hand_in().status, ema.read().tasks[0].words) == ("time_up", ["early"])
     assert 0 < join("Jan").add(1, "fine").paper.time_left <= 600

@@ -9,13 +9,14 @@ from judge.quiz import view
 from judge.quiz.follow_up import practice_form
 from judge.quiz.forms import Form
 from judge.quiz.gradebook import Gradebook
+from judge.quiz.grading import Grading
 from judge.quiz.marking import mark
 from judge.quiz.pictures import drawable
-from judge.quiz.placing import Marker
 from judge.quiz.pupil import Device
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.quizzes import any_quiz, refusal, shown_card, shown_tasks
 from judge.quiz.reports.progress import state_of
+from judge.quiz.results import Terms
 from judge.quiz.sheets.answers import Answer, AnswerSet
 
 
@@ -37,7 +38,7 @@ def check(device: Device, judge: Judge, number: int, word: str, ui_language: str
         raise BadInputError(Message("quiz.error_bad_task", most=len(form.tasks)), code="bad_task")
     (card,) = drawable([form.cards(deck)[number - 1]])
     task = form.tasks[number - 1]
-    marker = Marker.of(deck, [form], ui_language=ui_language)
+    marker = Terms(ui_language=ui_language).marker(deck, [form], Grading())
     row = Answer(0, "pupil", card.id, task.letter, clean(word) if word else "")
     (marked,) = mark(judge, marker, AnswerSet([row]), gradebook.rulings()).marks
     reason = marked.verdict.explained(marker.ui_language) if marked.verdict else marked.problem

@@ -209,7 +209,7 @@ class Lesson:
     def _results(self, taken: Taken, ui_language: str | None = None) -> Results:
         quiz = taken.quiz
         terms = Terms(ui_language=ui_language, strictness=quiz.strictness, exact_spelling=quiz.exact_spelling)
-        return self._teacher.mark_papers([taken], terms, quiz.open_deck(self._teacher.find_deck))
+        return self._teacher.mark_papers([taken], terms)
 
     def _record(self) -> None:
         while (taken := self._read()).quiz.closed:

@@ -138,21 +138,18 @@ def _notes(
         yield message(ui_language, "quiz.note_unknown_form")
     if absent:
         yield message(ui_language, "quiz.note_absent", count=len(absent))
-    if marker.kind.letter_binds and any(
-        m.place and not m.place.letter for own in pupils.values() for m in own
-    ):
+    marks = [each for own in pupils.values() for each in own]
+    if marker.kind.letter_binds and any(each.place and not each.place.letter for each in marks):
         yield message(ui_language, "quiz.note_no_letters")
     alike: dict[str, str] = {}
     for name in pupils:
         if alike.setdefault(fold(name), name) != name:
             yield message(ui_language, "quiz.note_alike", first=alike[fold(name)], second=name)
-    codes = [each.verdict.code for own in pupils.values() for each in own if each.verdict]
+    verdicts = [each.verdict for each in marks if each.verdict]
+    codes = [each.code for each in verdicts]
     if len(codes) >= 10 and sum(code in MISSPELT_CODES for code in codes) > len(codes) / 2:
         yield message(ui_language, "quiz.note_language")
-    spent = (
-        m.verdict for own in pupils.values() for m in own if m.verdict and m.verdict.code == "stock_spent"
-    )
-    if words := [f"{each.card}:{each.word}" for each in spent]:
+    if words := [f"{each.card}:{each.word}" for each in verdicts if each.code == "stock_spent"]:
         yield message(ui_language, "quiz.note_stock", words=named(words, quoted=False))
     if NO_PICTURE in codes:
         yield message(ui_language, "quiz.note_no_picture")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from cards import Card, Deck
 from cards.deck import id_key, number_in
@@ -17,7 +17,7 @@ from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE, Message
 from judge.protocol import Strictness
-from judge.quiz.forms import DEFAULT_KIND, Form, Recipe, kind_named
+from judge.quiz.forms import DEFAULT_KIND, Form, kind_named
 from judge.quiz.grading import Grading
 from judge.quiz.pupil_names import MAX_NAME, pupil_key, pupil_name
 from judge.quiz.sheets.answers import Answer
@@ -48,37 +48,6 @@ class Marker:
         if self.forms and self.forms[0].tasks[0].targets:
             return CardFinder(self.forms[0].cards(self.deck))
         return DeckFinder(self.deck)
-
-    @classmethod
-    def of(
-        cls,
-        deck: Deck,
-        forms: Sequence[Form],
-        *,
-        language: str | None = None,
-        ui_language: str | None = None,
-        strictness: Strictness | None = None,
-        exact_spelling: bool = False,
-        grading: Grading | None = None,
-    ) -> Self:
-        """As the forms ask to be marked, unless the teacher says otherwise."""
-        if not forms and not language:
-            raise BadInputError(Message("quiz.error_which_language"))
-        language = get_language(language or forms[0].recipe.language).code
-        if any(form.recipe.language != language for form in forms):
-            raise BadInputError(Message("quiz.error_other_language", language=language))
-        if len({form.kind for form in forms}) > 1:
-            raise BadInputError(Message("quiz.error_two_kinds"))
-        recipe = forms[0].recipe if forms else Recipe(language, seed=0)
-        return cls(
-            deck,
-            language,
-            get_language(ui_language or language).code,
-            strictness or recipe.strictness,
-            exact_spelling or recipe.exact_spelling,
-            forms,
-            grading or Grading(),
-        )
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from cards import Deck
 from judge.errors import BadInputError
+from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz import view
 from judge.quiz.findings import NO_PICTURE, Progress
-from judge.quiz.forms import Form
+from judge.quiz.forms import Form, Recipe
 from judge.quiz.gradebook import Comparison, Gradebook
 from judge.quiz.grading import Grading
 from judge.quiz.history import Result, Sitting
@@ -21,7 +22,7 @@ from judge.quiz.marking import Marking, mark
 from judge.quiz.papers import Paper
 from judge.quiz.placing import Marker
 from judge.quiz.quizzes import Quiz, load_quiz, refusal
-from judge.quiz.reports.measures import Linked, links_in
+from judge.quiz.reports.measures import links_in
 from judge.quiz.reports.report import Report, build_report, on_equal_terms, results_of
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import AnswerSet
@@ -42,6 +43,25 @@ class Terms:
     name: str = ""
     date: datetime.date | None = None
     files: Sequence[str] = ()
+
+    def marker(self, deck: Deck, forms: Sequence[Form], grading: Grading) -> Marker:
+        if not forms and not self.language:
+            raise BadInputError(Message("quiz.error_which_language"))
+        language = get_language(self.language or forms[0].recipe.language).code
+        if any(form.recipe.language != language for form in forms):
+            raise BadInputError(Message("quiz.error_other_language", language=language))
+        if len({form.kind for form in forms}) > 1:
+            raise BadInputError(Message("quiz.error_two_kinds"))
+        recipe = forms[0].recipe if forms else Recipe(language, seed=0)
+        return Marker(
+            deck,
+            language,
+            get_language(self.ui_language or language).code,
+            self.strictness or recipe.strictness,
+            self.exact_spelling or recipe.exact_spelling,
+            forms,
+            replace(grading, **self.grading),
+        )
 
 
 class Taken(NamedTuple):
@@ -77,15 +97,7 @@ class Results:
         taken: Sequence[Taken] = (),
         sources: Sequence[str] = (),
     ) -> None:
-        self.marker = Marker.of(
-            deck,
-            forms,
-            language=terms.language,
-            ui_language=terms.ui_language,
-            strictness=terms.strictness,
-            exact_spelling=terms.exact_spelling,
-            grading=replace(taken[0].quiz.grading if taken else Grading(), **terms.grading),
-        )
+        self.marker = terms.marker(deck, forms, taken[0].quiz.grading if taken else Grading())
         self._gradebook = gradebook
         self._judge = judge
         self._answers = answers
@@ -116,7 +128,7 @@ class Results:
         sitting = Sitting("", self._terms.name, date.isoformat(), 0, self.marker.language)
         papers = {paper.pupil: (each.quiz, paper) for each in self._taken for paper in each.papers}
         results = []
-        for result in results_of(marking, self._links(marking), sitting):
+        for result in results_of(marking, links_in(self._judge(), marking), sitting):
             result = replace(result, files=[*self._sources, *self._terms.files], sources=self._sources)
             results.append(self._in_quiz(result, *papers[result.pupil]) if papers else result)
         return results
@@ -159,7 +171,7 @@ class Results:
                 raise refusal("no_papers")
             raise BadInputError(Message("quiz.error_nothing_marked"), code="bad_answers")
         comparison = on_equal_terms(self._judge(), marking, comparison, self._rulings)
-        return build_report(marking, self._links(marking), comparison, self._gradebook.title)
+        return build_report(marking, links_in(self._judge(), marking), comparison, self._gradebook.title)
 
     @cached_property
     def _stored(self) -> dict[str, Result]:
@@ -169,9 +181,6 @@ class Results:
             each.quiz for each in self._taken if (each.quiz.strictness, each.quiz.exact_spelling) == asked
         ]
         return {result.pupil: result for quiz in same for result in self._gradebook.results(sitting=quiz.id)}
-
-    def _links(self, marking: Marking) -> Linked:
-        return links_in(self._judge(), marking)
 
     def _on_terms(self, quiz: Quiz) -> Quiz:
         return replace(

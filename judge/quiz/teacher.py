@@ -95,7 +95,8 @@ class Teacher:
         self.owner = owner
         self.find_deck = find_deck
         self.register = Register(database, owner)
-        self.units = Units(database, owner, partial(find_deck, owner))
+        self._deck_named = partial(find_deck, owner)
+        self.units = Units(database, owner, self._deck_named)
         self._judge = judge
         self._limited = limited
 
@@ -111,11 +112,10 @@ class Teacher:
 
     def pictures(self, forms: Sequence[Form], deck: str | None = None) -> Deck:
         """The forms' own, or those in another `deck`. Raises unless every one is there."""
-        find = partial(self.find_deck, self.owner)
         if not deck and any(task.deck for form in forms for task in form.tasks):
-            found = pictures_of(forms, forms[0].deck, find)
+            found = pictures_of(forms, forms[0].deck, self._deck_named)
         else:
-            found = find(deck or (forms[0].deck if forms else DEFAULT_DECK))
+            found = self._deck_named(deck or (forms[0].deck if forms else DEFAULT_DECK))
         for form in forms:
             drawable(form.cards(found))
         return found
@@ -123,7 +123,7 @@ class Teacher:
     def compose(self, order: Order, progress: Progress | None = None) -> tuple[list[Form], list[Message]]:
         """The forms, which are stored, and what the teacher should know about them."""
         source = order.deck or DEFAULT_DECK
-        deck = self.find_deck(self.owner, source)
+        deck = self._deck_named(source)
         recipe = order.recipe(deck)
         unit = () if order.unit is None else self.units.tasks(order.unit, recipe.language)
         made_before = self.gradebook().made_before(recipe, deck)
@@ -200,10 +200,14 @@ class Teacher:
             raise NotFoundError(Message("quiz.no_papers", form=", ".join(form.code for form in forms)))
         return list(latest.values())
 
-    def mark_papers(self, taken: Sequence[Taken], terms: Terms, deck: Deck) -> Results:
+    def mark_papers(self, taken: Sequence[Taken], terms: Terms, deck: str | None = None) -> Results:
         """The whole of each quiz, whether its papers were written in a terminal or in browsers."""
         gradebook = taken[0].quiz.gradebook(self.database)
         forms = list({form.code: form for each in taken for form in each.quiz.forms}.values())
+        if deck:
+            pictures = self.pictures(forms, deck)
+        else:
+            pictures = pictures_of(forms, taken[0].quiz.deck, self._deck_named)
         papers = [paper for each in taken for paper in each.papers]
         answers = as_answers(forms, papers)
         school_class = gradebook.school_class()
@@ -217,7 +221,7 @@ class Teacher:
                 answers.notes += school_class.doubts_about(paper.pupil)
         if late := ", ".join(paper.pupil for paper in papers if paper.late):
             answers.notes.append(Message("quiz.note_late", pupils=late))
-        return Results(gradebook, self._judge, deck, forms, answers, terms, taken=taken)
+        return Results(gradebook, self._judge, pictures, forms, answers, terms, taken=taken)
 
     def mark(
         self,
@@ -236,12 +240,7 @@ class Teacher:
             return Results(gradebook, self._judge, pictures, forms, answers, terms, sources=sources)
         if not forms:
             raise BadInputError(Message("quiz.error_no_answers"))
-        taken = self.taken_on(gradebook, forms)
-        forms = [form for each in taken for form in each.quiz.forms]
-        if deck:
-            return self.mark_papers(taken, terms, self.pictures(forms, deck))
-        pictures = pictures_of(forms, taken[0].quiz.deck, partial(self.find_deck, self.owner))
-        return self.mark_papers(taken, terms, pictures)
+        return self.mark_papers(self.taken_on(gradebook, forms), terms, deck)
 
     def _pictures_to_mark(self, forms: Sequence[Form], deck: str | None, answers: AnswerSet) -> Deck:
         """Where the form holds the right answers, it can be marked on a computer that lacks its pictures."""

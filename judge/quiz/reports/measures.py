@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Any
 
-from embeddings.encoder import Vectors
 from judge.language import get_language
 from judge.quiz.marking import Mark, Marking
+from judge.referee.local import LocalJudge
 from judge.scoring.kinship import categories
 
 # Each band's lowest Zipf frequency.
@@ -22,11 +22,6 @@ ADDED_MEASURES = ("known", "other_language", "related", "wrong")
 LINKED_FROM = 0.3
 
 Linked = Callable[[str, str], bool]
-
-
-class WordMeanings(Protocol):
-    def meanings(self, words: Sequence[str], language: str) -> Vectors:
-        """A unit vector for each word; words that are close in meaning have close vectors."""
 
 
 def outcome(mark: Mark) -> str | None:
@@ -50,10 +45,10 @@ def is_known(mark: Mark) -> bool:
     return bool(mark.verdict and (mark.verdict.verdict == "accept" or mark.verdict.meant_counts))
 
 
-def links_in(source: WordMeanings, marking: Marking) -> Linked:
+def links_in(judge: LocalJudge, marking: Marking) -> Linked:
     """Whether two of the class's words are close in meaning."""
     words = sorted({word for own in marking.pupils.values() for run in _runs(own) if run[1:] for word in run})
-    vectors = dict(zip(words, source.meanings(words, marking.marker.language), strict=True)) if words else {}
+    vectors = dict(zip(words, judge.meanings(words, marking.marker.language), strict=True)) if words else {}
     kinds = {word: categories(word, marking.marker.language) for word in words}
     return lambda one, other: bool(kinds[one] & kinds[other] or vectors[one] @ vectors[other] >= LINKED_FROM)
 

@@ -11,8 +11,8 @@ from judge.quiz.grading import Grading
 from judge.quiz.kinds import KINDS
 from judge.quiz.kinds.kind import Materials
 from judge.quiz.marking import mark
-from judge.quiz.placing import Marker
 from judge.quiz.reports.measures import counted
+from judge.quiz.results import Terms
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import Answer, AnswerSet
 from judge.quiz.units import Unit, UnitWord, pictures_for, ready_units
@@ -55,7 +55,7 @@ def naming(judge, language, pairs, rulings=None, **options):
     recipe = Recipe(language, 1, tasks=MAX_TASKS, kind="naming", **options)
     forms = composed(recipe, builtin_deck(), UNIT.tasks(language, None))
     rows = [Answer(row, f"P{row}", card, "", word) for row, (card, word) in enumerate(pairs)]
-    return mark(judge, Marker.of(builtin_deck(), forms), AnswerSet(rows), rulings).marks
+    return mark(judge, Terms().marker(builtin_deck(), forms, Grading()), AnswerSet(rows), rulings).marks
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

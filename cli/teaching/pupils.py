@@ -15,9 +15,9 @@ from judge.messages import Message
 
 if TYPE_CHECKING:
     from judge.quiz.classes import Pupil, SchoolClass
-    from judge.quiz.reports.progress import Rows
     from judge.quiz.teacher import Teacher
     from judge.quiz.view import PupilPage, PupilSummary
+    from judge.quiz.wording import Rows
 
 app = typer.Typer(no_args_is_help=True, help="Keep a class's list, see how pupils do, or delete one.")
 

@@ -7,6 +7,9 @@ from typing import Any
 from judge.messages import message
 from judge.quiz.forms import Form
 
+Rows = list[list[Any]]
+GRADE_COLUMNS = ("points", "out_of", "percent", "grade")
+
 
 def instructions(form: Form, language: str) -> str:
     recipe = form.recipe
@@ -38,8 +41,12 @@ def number(
     return sign + text.replace(".", message(language, "report.decimal_mark"))
 
 
+def headings(language: str, *columns: str) -> list[Any]:
+    return [message(language, f"report.column_{name}") for name in columns]
+
+
 def grade_cells(grade: Mapping[str, Any], language: str) -> list[Any]:
-    """The points, full marks, per cent and grade in the fields of a `Grade`, as a table shows them."""
+    """The `GRADE_COLUMNS` of a `Grade`, as a table shows them."""
     points = number(grade["points"], language, digits=2, trim=True)
     if grade["percent"] is None:
         return [points, "", "", ""]

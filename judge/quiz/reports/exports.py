@@ -15,15 +15,15 @@ from judge.quiz.reports.page import report_page
 from judge.quiz.reports.report import Report, answer_record
 from judge.quiz.settling import open_cases
 from judge.quiz.sheets.answers import Answer
-from judge.quiz.wording import grade_cells
+from judge.quiz.wording import GRADE_COLUMNS, Rows, grade_cells, headings
 
-Rows = list[list[Any]]
+# A table's row, by the names of its columns.
+Record = dict[str, Any]
 ANSWERS = "answers.csv"
 UNSURE = "unsure.csv"
 PAGE = "report.html"
 WITH_NAMES = (ANSWERS, PAGE, "report.csv", "report.json", "report.xlsx", "grades.csv")
 NAMES = (*WITH_NAMES, "cards.csv", UNSURE)
-_GRADE = ("points", "out_of", "percent", "grade")
 # Columns whose cells are codes, with the prefix of the messages that word them.
 _CODED = {
     "verdict": "verdict_",
@@ -61,18 +61,18 @@ def report_file(name: str, marking: Marking, report: Report) -> bytes:
         case "report.json":
             return (json.dumps(report, ensure_ascii=False, indent=1) + "\n").encode()
         case "report.csv":
-            return write_csv(pupil_rows(report))
+            return write_csv(_rows(_pupils(report)))
         case "answers.csv":
-            return write_csv(answer_rows(marking))
+            return write_csv(_rows(_answers(marking)))
         case "cards.csv":
-            return write_csv(card_rows(report))
+            return write_csv(_rows(_cards(report)))
         case "grades.csv":
             return teachers_csv(grade_rows(report), language)
         case "unsure.csv":
             return teachers_csv(unsure_rows(marking), language)
-    sheets = {"pupils": pupil_rows(report), "answers": answer_rows(marking), "cards": card_rows(report)}
+    sheets = {"pupils": _pupils(report), "answers": _answers(marking), "cards": _cards(report)}
     return as_xlsx(
-        {message(language, f"report.sheet_{kind}"): _worded(rows, language) for kind, rows in sheets.items()}
+        {message(language, f"report.sheet_{kind}"): _worded(own, language) for kind, own in sheets.items()}
     )
 
 
@@ -87,99 +87,75 @@ def typed_rows(answers: Iterable[Answer]) -> Rows:
     return [header, *([getattr(answer, column) for column in header] for answer in answers)]
 
 
-def answer_rows(marking: Marking) -> Rows:
-    records = [answer_record(each, marking.marker.ui_language) for each in marking.marks]
+def _rows(records: Sequence[Record]) -> Rows:
     return [list(records[0]), *(list(record.values()) for record in records)]
 
 
-def pupil_rows(report: Report) -> Rows:
+def _answers(marking: Marking) -> list[Record]:
+    return [answer_record(each, marking.marker.ui_language) for each in marking.marks]
+
+
+def _cards(report: Report) -> list[Record]:
+    return [card | {"letters": " ".join(card["letters"])} for card in report["cards"]]
+
+
+def _pupils(report: Report) -> list[Record]:
     """Each row also says how it was marked, so that rows of several reports can be pooled."""
-    setting = {name: report["conditions"][name] for name in ("judge", "deck", "deck_version", "strictness")}
-    setting |= {"date": report["quiz"]["date"], "report_version": report["version"]}
-    changes = [f"change_{name}" for name in MEASURES]
-    rows: Rows = [
-        [
-            "pupil",
-            "form",
-            *MEASURES,
-            "previous_date",
-            "comparable",
-            *changes,
-            *setting,
-            *ADDED_MEASURES,
-            *_GRADE,
-        ]
-    ]
+    records = []
     for pupil in report["pupils"]:
         change = pupil["change"] or {"since": {"date": None}, "comparable": None, "measures": {}}
-        rows.append(
-            [
-                pupil["name"],
-                " ".join(pupil["forms"]),
-                *(pupil["measures"][name] for name in MEASURES),
-                change["since"]["date"],
-                change["comparable"],
-                *(change["measures"].get(name) for name in MEASURES),
-                *setting.values(),
-                *(pupil["measures"][name] for name in ADDED_MEASURES),
-                *(pupil["grade"][name] for name in _GRADE),
-            ]
-        )
-    return rows
+        record = {
+            "pupil": pupil["name"],
+            "form": " ".join(pupil["forms"]),
+            **{name: pupil["measures"][name] for name in MEASURES},
+            "previous_date": change["since"]["date"],
+            "comparable": change["comparable"],
+            **{f"change_{name}": change["measures"].get(name) for name in MEASURES},
+            **{name: report["conditions"][name] for name in ("judge", "deck", "deck_version", "strictness")},
+            "date": report["quiz"]["date"],
+            "report_version": report["version"],
+            **{name: pupil["measures"][name] for name in ADDED_MEASURES},
+            **{name: pupil["grade"][name] for name in GRADE_COLUMNS},
+        }
+        records.append(record)
+    return records
 
 
 def grade_rows(report: Report) -> Rows:
     language = report["conditions"]["ui_language"]
-    rows: Rows = [[message(language, f"report.column_{name}") for name in ("pupil", *_GRADE)]]
+    rows = [headings(language, "pupil", *GRADE_COLUMNS)]
     rows += [[pupil["name"], *grade_cells(pupil["grade"], language)] for pupil in report["pupils"]]
     return rows + [[name, "", "", "", message(language, "report.absent")] for name in report["absent"]]
-
-
-def card_rows(report: Report) -> Rows:
-    cards = [card | {"letters": " ".join(card["letters"])} for card in report["cards"]]
-    return [list(cards[0]), *(list(card.values()) for card in cards)]
 
 
 def unsure_rows(marking: Marking) -> Rows:
     """With an empty column for the teacher; `settling.read_decisions` reads it back."""
     language = marking.marker.ui_language
-    header = [
-        message(language, f"report.column_{name}")
-        for name in ("card", "word", "decision", "pupils", "reason")
-    ]
     finder = marking.marker.finder
-    rows = [
-        [
-            finder.label(case.card, language),
-            case.verdict.word,
-            "",
-            case.pupils,
-            case.verdict.explained(language),
-        ]
-        for case in open_cases(marking)
-    ]
-    return [header, *rows]
+    rows = [headings(language, "card", "word", "decision", "pupils", "reason")]
+    for case in open_cases(marking):
+        card = finder.label(case.card, language)
+        rows.append([card, case.verdict.word, "", case.pupils, case.verdict.explained(language)])
+    return rows
 
 
-def _worded(rows: Rows, language: str) -> Rows:
+def _worded(records: Sequence[Record], language: str) -> Rows:
     """A table for programs, with its headings, codes and cards in the teacher's language."""
     if language == DEFAULT_LANGUAGE:
-        return rows
+        return _rows(records)
     words = messages_of(language, "report")
-    header, *body = rows
 
     def heading(name: str) -> str:
         if name.startswith("change_"):
             return f"{words['column_change']}: {heading(name.removeprefix('change_'))}"
         return str(words.get(f"column_{name}") or words[name])
 
-    def cell(name: str, row: dict[str, Any]) -> Any:
+    def cell(name: str, row: Record) -> Any:
         if name == "card":
             return row.get("title") or row[name]
         return words.get(f"{_CODED[name]}{row[name]}", row[name]) if name in _CODED else row[name]
 
-    columns = [name for name in header if name != "title"]
-    records = (dict(zip(header, row, strict=True)) for row in body)
+    columns = [name for name in records[0] if name != "title"]
     return [list(map(heading, columns)), *([cell(name, record) for name in columns] for record in records)]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from judge.messages import message
 from judge.quiz.findings import Rulings
@@ -14,9 +13,7 @@ from judge.quiz.pupil_names import pupil_key
 from judge.quiz.register import Register
 from judge.quiz.reports.measures import is_known, outcome
 from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
-from judge.quiz.wording import grade_cells
-
-Rows = list[list[Any]]
+from judge.quiz.wording import GRADE_COLUMNS, Rows, grade_cells, headings
 
 
 @dataclass(frozen=True)
@@ -53,11 +50,7 @@ def attempts(results: Sequence[Result], rulings: Rulings) -> list[Attempt]:
     for result in results:
         marks = result.marks(rulings)
         for task in result.tasks:
-            own = [
-                m
-                for m in marks
-                if m.verdict and (m.verdict.card, m.verdict.letter) == (task.card, task.letter)
-            ]
+            own = [m for m in marks if m.verdict and m.verdict.task == (task.card, task.letter)]
             own_task = task if task.art else replace(task, deck=task.deck or result.deck)
             attempt = Attempt(own_task, result, state_of(own), [each.answer.word for each in own])
             latest[attempt.key] = attempt
@@ -105,9 +98,7 @@ def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
 
 
 def result_rows(page: PupilPage, language: str) -> Rows:
-    rows: Rows = [
-        _headings(language, "date", "quiz", "valid", "known", "points", "out_of", "percent", "grade")
-    ]
+    rows = [headings(language, "date", "quiz", "valid", "known", *GRADE_COLUMNS)]
     for each in page.results:
         name = each.name or message(language, f"report.kind_{each.kind}")
         rows.append([each.date, name, each.valid, each.known, *grade_cells(vars(each.grade), language)])
@@ -118,7 +109,7 @@ def word_rows(page: PupilPage, language: str) -> Rows:
     rows = [
         [each.word, _state(each.state, language), ", ".join(each.written), each.date] for each in page.words
     ]
-    return [_headings(language, "word", "state", "written", "date"), *rows]
+    return [headings(language, "word", "state", "written", "date"), *rows]
 
 
 def page_rows(page: PupilPage, language: str) -> Rows:
@@ -127,11 +118,7 @@ def page_rows(page: PupilPage, language: str) -> Rows:
 
 def grid_rows(grid: ClassWords, language: str) -> Rows:
     rows = [[row.name, *(_state(state, language) for state in row.states)] for row in grid.pupils]
-    return [[*_headings(language, "pupil"), *grid.words], *rows]
-
-
-def _headings(language: str, *columns: str) -> list[Any]:
-    return [message(language, f"report.column_{name}") for name in columns]
+    return [[*headings(language, "pupil"), *grid.words], *rows]
 
 
 def _state(state: WordState | None, language: str) -> str:

@@ -12,6 +12,7 @@ from judge.quiz.forms import Form
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import CardFinder
 from judge.quiz.reports.exports import keep_as_text
+from judge.quiz.wording import headings
 
 UNNAMED_PUPILS = 30
 MAX_PUPILS = 200
@@ -31,7 +32,7 @@ def answer_sheet(form: Form, ui_language: str, pupils: Sequence[str] = ()) -> by
     sheet.merge_cells("A1:F1")
     sheet["A1"].alignment = Alignment(wrap_text=True, vertical="center")
     sheet.row_dimensions[1].height = 48
-    sheet.append([message(ui_language, f"report.column_{name}") for name in _WIDTHS])
+    sheet.append(headings(ui_language, *_WIDTHS))
     for cell, width in zip(sheet[2], _WIDTHS.values(), strict=True):
         cell.font = Font(bold=True, color="FFFFFF")
         cell.fill = PatternFill("solid", fgColor="23262D")

@@ -24,9 +24,9 @@ COMMANDS = {
         "stats": "stats:stats",
     },
     "Teaching": {
-        "quiz": "teaching:quiz",
-        "mark": "teaching:mark",
-        "pupils": "teaching:pupils",
+        "quiz": "teaching.quiz:app",
+        "mark": "teaching.mark:mark",
+        "pupils": "teaching.pupils:app",
         "deck": "deck:app",
     },
     "The judge": {

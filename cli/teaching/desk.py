@@ -1,24 +1,19 @@
 """A pupil's place in their paper, which the full screen and the plain lines both drive."""
 
-from __future__ import annotations
-
 import base64
 import html
 import math
-from typing import TYPE_CHECKING
 
+from cards import Deck
 from cli.desktop import show_page
 from cli.teaching.common import Printer, make_folder, write_file
 from judge.language import MAX_WORD_LENGTH, get_language
-from judge.messages import Message
+from judge.messages import message
 from judge.paths import cache_dir
 from judge.quiz.papers import Edit, Paper
+from judge.quiz.pupil import Seat
 from judge.quiz.sheets.word_lists import split_answers
 from judge.quiz.wording import instructions
-
-if TYPE_CHECKING:
-    from cards import Deck
-    from judge.quiz.pupil import Seat
 
 _PAGE_STYLE = (
     "body{background:#23262d;color:#ffd75f;font:bold 24px sans-serif;display:flex;flex-wrap:wrap}"
@@ -99,11 +94,7 @@ class Desk:
         self._save(words[: recipe.words])
         if len(words) > recipe.words:
             return self.printer.text("no_room", words=", ".join(words[recipe.words :]))
-        return (
-            Message("sheets.split_at_spaces", texts=line).text(self.printer.language)
-            if split.at_spaces
-            else ""
-        )
+        return message(self.printer.language, "sheets.split_at_spaces", texts=line) if split.at_spaces else ""
 
     def take_back(self) -> str:
         *kept, last = self.words or ("",)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,18 +36,9 @@ if TYPE_CHECKING:
     from judge.quiz.teacher import Teacher
 
 _BAD_ROWS_SHOWN = 50
-
-
-def _last_word(*names: str, help: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="The teacher's last word", **more)
-
-
-def _grades(*names: str, help: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="Grades", **more)
-
-
-def _results(*names: str, help: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="Results", **more)
+_last_word = partial(typer.Option, rich_help_panel="The teacher's last word")
+_grades = partial(typer.Option, rich_help_panel="Grades")
+_results = partial(typer.Option, rich_help_panel="Results")
 
 
 def mark(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import sys
 from pathlib import Path
@@ -132,6 +131,7 @@ def take(
 ) -> None:
     """Take a quiz in the terminal. Each word is saved at once; mark them with 'mark --form'."""
     from cli.teaching.desk import Desk
+    from cli.teaching.taking import take_quiz
     from judge.quiz.pupil import Seat
 
     with open_teacher() as teacher:
@@ -149,17 +149,7 @@ def take(
         while not (pupil := pupil or input(printer.text("ask_name")).strip()):
             pass
         desk = Desk(Seat(gradebook, chosen, source or chosen.deck, pupil, again=again), pictures, printer)
-        try:
-            if at_a_terminal() and not plain and os.environ.get("TERM") != "dumb":
-                from cli.teaching.screen import run_screen
-
-                run_screen(desk)
-            else:
-                from cli.teaching.lines import run_lines
-
-                run_lines(desk)
-        finally:
-            desk.take_leave()
+        take_quiz(desk, plain=plain)
 
 
 @app.command()

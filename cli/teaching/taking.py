@@ -1,13 +1,43 @@
-"""A quiz line by line, for pipes and screen readers."""
+"""Taking a quiz at a terminal: on the full screen, or line by line for pipes and screen readers."""
 
+import os
 from contextlib import suppress
 
 from cli.output import printable
 from cli.plain.keyboard import Keyboard
+from cli.table.terminal import detect_graphics, exclusive_terminal
+from cli.teaching.common import at_a_terminal
 from cli.teaching.desk import Desk
+from judge.errors import WordJudgeError
+from judge.messages import Message
+from judge.paths import cache_dir
 
 
-def run_lines(desk: Desk) -> None:
+def take_quiz(desk: Desk, *, plain: bool) -> None:
+    try:
+        if at_a_terminal() and not plain and os.environ.get("TERM") != "dumb":
+            _run_screen(desk)
+        else:
+            _run_lines(desk)
+    finally:
+        desk.take_leave()
+
+
+def _run_screen(desk: Desk) -> None:
+    graphics, _ = detect_graphics()
+    log = cache_dir() / "table.log"
+    with exclusive_terminal(log):
+        from cli.teaching.quiz_app import QuizApp
+
+        app = QuizApp(desk, graphics)
+        app.run()
+    if app.failure:
+        raise app.failure
+    if app.return_code:
+        raise WordJudgeError(Message("table.crashed", log=log))
+
+
+def _run_lines(desk: Desk) -> None:
     keyboard = Keyboard()
     _show(*desk.welcome, desk.printer.text("how_plain"))
     with suppress(EOFError):

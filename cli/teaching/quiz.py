@@ -166,6 +166,8 @@ def answers(form: FormName, class_name: ClassName = None) -> None:
     codes = {each.code for each in forms}
     written = as_answers(forms, [paper for each in taken for paper in each.papers if paper.form in codes])
     sys.stdout.buffer.write(write_csv(typed_rows(written.answers)))
+    for note in written.notes:
+        print_note(note)
 
 
 @app.command()

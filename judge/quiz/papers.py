@@ -148,7 +148,7 @@ class Paper:
         return replace(self, words=(*self.words[:task], tuple(words), *self.words[task + 1 :]))
 
 
-def as_answers(forms: Sequence[Form], papers: Iterable[Paper]) -> AnswerSet:
+def as_answers(forms: Sequence[Form], papers: Sequence[Paper]) -> AnswerSet:
     """The rows that a teacher would have typed, numbered as under a header. A blank paper is an absence."""
     by_code = {form.code: form for form in forms}
     rows = [
@@ -157,4 +157,6 @@ def as_answers(forms: Sequence[Form], papers: Iterable[Paper]) -> AnswerSet:
         for task, words in zip(by_code[paper.form].tasks, paper.words, strict=True)
         for word in words or [NO_ANSWER if paper.count else ""]
     ]
-    return AnswerSet([Answer(number, *row) for number, row in enumerate(rows, 2)])
+    late = ", ".join(paper.pupil for paper in papers if paper.late)
+    notes = [Message("quiz.note_late", pupils=late)] if late else []
+    return AnswerSet([Answer(number, *row) for number, row in enumerate(rows, 2)], notes=notes)

@@ -219,8 +219,6 @@ class Teacher:
             seen.add(paper.pupil.casefold())
             if paper.count and paper.matched and not school_class.named(paper.pupil):
                 answers.notes += school_class.doubts_about(paper.pupil)
-        if late := ", ".join(paper.pupil for paper in papers if paper.late):
-            answers.notes.append(Message("quiz.note_late", pupils=late))
         return Results(gradebook, self._judge, pictures, forms, answers, terms, taken=taken)
 
     def mark(

@@ -14,8 +14,11 @@ from typer.testing import CliRunner
 
 from cards.builtin.art import art_card
 from cli.app import build_app
+from cli.teaching.common import open_teacher
 from judge import Question, load_deck
 from judge.errors import StoreError
+from judge.quiz.papers import Edit
+from judge.quiz.pupil import Seat
 from judge.store import open_database
 from judge.store.database import Database
 
@@ -119,6 +122,18 @@ def test_a_quiz_from_making_to_marking(tmp_path, real_judge):
     (tmp_path / "carried.csv").write_text(run(f"quiz answers {code}").stdout)
     assert "marked before" in run("mark carried.csv --out out").stderr
     assert column(tmp_path / "out/report.csv", "form") == [code]
+
+
+def test_carried_answers_say_whose_late_words_are_left_out():
+    code = new_form("--words 1")
+    with open_teacher() as teacher:
+        (form,) = teacher.gradebook().find_forms(code)
+        seat = Seat(teacher.gradebook(), form, form.deck, "Ann")
+        seat.begin()
+        seat.edit([Edit(0, "first"), Edit(0, "surplus")])
+    carried = run(f"quiz answers {code}")
+    assert "first" in carried.stdout and "surplus" not in carried.stdout
+    assert "too late" in carried.stderr and "Ann" in carried.stderr
 
 
 def test_a_naming_quiz_from_a_deck_to_grades_a_pupils_page_and_a_retest(tmp_path):

@@ -72,7 +72,7 @@ def _tell(log: Log, language: str, titles: dict[str, str], *, stepwise: bool) ->
     """False if the reader leaves before the end."""
     from judge.play.narration import Narrator
 
-    entries = log.entries(after=0)
+    entries = log.entries()
     past = log.rewound()
     own = message(language, "referee.your_card") if log.game.settings.referee else None
     for line in Narrator(log, language).news(log):

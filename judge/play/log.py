@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,16 +50,10 @@ class Log:
     def size(self) -> int:
         return len(self.game.events) + len(self.asides)
 
-    def number_of_event(self, index: int) -> int:
-        """The place of an event among all entries, from 1."""
-        return index + 1 + bisect_right(self.asides, index, key=lambda aside: aside.event)
-
-    def numbered_asides(self) -> list[tuple[int, Aside]]:
-        return [(aside.event + count, aside) for count, aside in enumerate(self.asides, 1)]
-
-    def entries(self, after: int) -> list[Entry]:
+    def entries(self, after: int = 0) -> list[Entry]:
         """In order, all but the first `after`."""
-        asides = {number: aside for number, aside in self.numbered_asides() if number > after}
+        numbered = ((aside.event + count, aside) for count, aside in enumerate(self.asides, 1))
+        asides = {number: aside for number, aside in numbered if number > after}
         events = iter(self.game.events[after - len(self.asides) + len(asides) :])
         return [asides.get(number) or next(events) for number in range(after + 1, self.size + 1)]
 

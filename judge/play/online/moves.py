@@ -1,7 +1,5 @@
 """What callers can ask of a game, and who may ask it."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
@@ -9,7 +7,7 @@ from typing import Literal
 from game import Game, State
 from game.events import Claimed, Passed, Point, Roll
 from game.settings import Handicap
-from judge.play.log import start_of_round
+from judge.play.log import Log, start_of_round
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.repository import Repository
 from judge.play.online.room import Caller, Rights, Room, pawn_of
@@ -80,8 +78,10 @@ def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: 
             raise OvertakenError
         if earlier.digest != receipt.digest:
             raise refused("move_id_reused")
-        claim_id = move.claim if move.point else _claim_made(loaded, earlier)
-        if not (session and claim_id and _was_withdrawn(session.game.state, claim_id, move)):
+        if session is None or not (move.type == "claim" or move.point):
+            return None
+        claim_id = move.claim if move.point else _claim_made(session.log, earlier.version - loaded.room.base)
+        if not _was_withdrawn(session.game.state, claim_id, move):
             return claim_id
     if move.moment is not None and move.moment != moment(repository, loaded):
         raise refused("time_up" if session and _ran_out_of_time(session.game, move.pawn) else "stale_move")
@@ -255,14 +255,9 @@ def _receipt(caller: Caller, move: Move) -> Receipt | None:
     return Receipt(key, tokens.hashed(json.dumps(asdict(replace(move, moment=None)))))
 
 
-def _claim_made(loaded: LoadedGame, receipt: Receipt) -> int | None:
-    if loaded.log is None:
-        return None
-    claims = (index for index, event in enumerate(loaded.log.game.events) if isinstance(event, Claimed))
-    for claim_id, index in enumerate(claims, 1):
-        if loaded.room.base + loaded.log.number_of_event(index) == receipt.version:
-            return claim_id
-    return None
+def _claim_made(log: Log, size: int) -> int:
+    """The id of the claim that brought the log to that size."""
+    return sum(isinstance(entry, Claimed) for entry in log.entries()[:size])
 
 
 def _was_withdrawn(state: State, claim_id: int, move: Move) -> bool:

@@ -282,8 +282,7 @@ class Repository:
                 new = self.store.events(loaded.stored, base + log.size)
                 replay.log = log = log.after(read_entries(new))
         # Another request may have read further than this one's row, whose room may then be out of date.
-        ahead = (aside for number, aside in log.numbered_asides() if base + number > loaded.stored.version)
-        if any(isinstance(aside, Notice) for aside in ahead):
+        if any(isinstance(entry, Notice) for entry in log.entries(after=loaded.stored.version - base)):
             raise OvertakenError
         loaded.stored = replace(loaded.stored, version=base + log.size, status=status_of(log))
         return log

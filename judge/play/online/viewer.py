@@ -1,5 +1,6 @@
 """Working out what one caller sees of a game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 from game import Settings, State
@@ -75,20 +76,10 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
     if view.phase == "review" and not (rights.host or view.appeal):
         key = "prompt_review_alone" if state.host_away else "prompt_review_guest"
         view = replace(view, prompt=message(language, f"play.{key}"))
-    vacant = {seat.name for seat in room.seats if not seat.holder}
     news = [line for line in repository.lines(loaded, language) if room.base + line.number > viewer.since]
     return replace(
         state,
-        seats=tuple(
-            SeatView(
-                each.name,
-                pawn_of(game.settings, each.name),
-                each.computer,
-                i in rights.seats,
-                each.name in vacant,
-            )
-            for i, each in enumerate(game.settings.players)
-        ),
+        seats=tuple(_seats_in_play(room, game.settings, rights)),
         you=You(rights.host, pawns, seconds_until_close(game.state, rights, now)),
         silence_left=tuple(_silence_left(game.state, pawn, now) for pawn in range(len(game.settings.pawns))),
         table=replace(view, version=state.version),
@@ -112,6 +103,13 @@ def summary(stored: StoredGame) -> GameSummary:
         day=room.day.isoformat() if room.day else None,
         in_terminal=room.in_terminal,
     )
+
+
+def _seats_in_play(room: Room, settings: Settings, rights: Rights) -> Iterator[SeatView]:
+    vacant = {seat.name for seat in room.seats if not seat.holder}
+    for place, player in enumerate(settings.players):
+        pawn = pawn_of(settings, player.name)
+        yield SeatView(player.name, pawn, player.computer, place in rights.seats, player.name in vacant)
 
 
 def _log_line(line: Line, settings: Settings, pawns: tuple[int, ...], base: int, language: str) -> LogLine:

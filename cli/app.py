@@ -17,8 +17,8 @@ from judge.errors import BadInputError, WordJudgeError
 COMMANDS = {
     "Playing": {
         "play": "play:play",
-        "referee": "referee:referee",
-        "daily": "daily:daily",
+        "referee": "play:referee",
+        "daily": "play:daily",
         "games": "replay:games",
         "replay": "replay:replay",
         "stats": "stats:stats",

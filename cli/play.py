@@ -1,8 +1,10 @@
-"""`wordjudge play`."""
+"""`wordjudge play`, `referee` and `daily`: the commands that begin a game, or go on with one."""
 
 import dataclasses
 import inspect
 from collections.abc import Callable
+from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,8 +14,10 @@ from cli.options import DeckName, JudgeUrl, Model, UiLang
 from cli.output import print_note
 from cli.system_language import chosen_language
 from judge.errors import BadInputError, NotFoundError
-from judge.messages import Message
+from judge.language import LANGUAGES
+from judge.messages import Message, message
 from judge.play.options import Flag, GameOptions, about
+from judge.store import HOUSEHOLD, tokens
 
 if TYPE_CHECKING:
     from cli.sitting import Sitting
@@ -31,6 +35,12 @@ Resume = Annotated[
 ]
 GameNumber = Annotated[
     int | None, typer.Argument(metavar="GAME", help="With --resume: a saved game's number.")
+]
+Day = Annotated[
+    str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="Catch up on an earlier day's challenge.")
+]
+Name = Annotated[
+    str | None, typer.Option("--player", metavar="NAME", help="Your name. Each name has one attempt.")
 ]
 
 
@@ -102,7 +112,6 @@ def play(
 
 
 def _resume(sitting: "Sitting", context: typer.Context) -> None:
-
     options = context.params
     number = options["game"]
     matches = saved_matches()
@@ -122,3 +131,66 @@ def _resume(sitting: "Sitting", context: typer.Context) -> None:
         print_note(Message("solo.others_unfinished", count=len(unfinished) - 1))
     language = options["ui_lang"] and chosen_language(options["ui_lang"])
     sitting.resume(match, language, options["deck"] if "deck" in given else None)
+
+
+@partial(with_game_flags, without=("computer", "solo", "table_size"))
+def referee(
+    lang: WordsLang = None,
+    ui_lang: UiLang = None,
+    deck: Annotated[
+        str, typer.Option(help="The deck that your cards were printed or cut from, if any.")
+    ] = "default",
+    forget_cards: Annotated[
+        bool, typer.Option("--forget-cards", help="Delete the pictures of all photographed cards, and stop.")
+    ] = False,
+    judge_url: JudgeUrl = None,
+    model: Model = None,
+    **flags: Any,
+) -> None:
+    """Referee a game at a real table, with your own cards. Go on with one by `play --resume`."""
+    from cli.sitting import Sitting
+    from judge.play.real_cards import PhotographedCards
+
+    if forget_cards:
+        print_note(Message("referee.forgotten", count=PhotographedCards.of_household().forget()))
+        return
+    options = game_options(
+        flags, language=chosen_language(lang), ui_language=ui_lang, deck=deck, referee=True
+    )
+    Sitting(plain=True, model=model, judge_url=judge_url).begin(options)
+
+
+def daily(
+    lang: WordsLang = None, ui_lang: UiLang = None, plain: Plain = False, day: Day = None, player: Name = None
+) -> None:
+    """Play today's challenge: five tasks, the same for everybody, and one attempt."""
+    from cli.sitting import Sitting, print_result_to_paste
+    from judge.decks import load_deck
+    from judge.play.online.attempts import Attempt
+
+    ui_language = chosen_language(ui_lang, lang)
+    # Whoever gives no name is one player, whatever language their messages were in when they began.
+    names = (
+        [player] if player else [message(code, "play.default_player") for code in (ui_language, *LANGUAGES)]
+    )
+    attempts = [
+        Attempt.of(HOUSEHOLD, _read_day(day), chosen_language(lang), name, date.today()) for name in names
+    ]
+    matches = saved_matches()
+    begun = next(filter(None, (attempt.among(matches) for attempt in attempts)), None)
+    attempt = attempts[0]
+    if begun is None:
+        room = attempt.room(ui_language, tokens.new_token())
+        Sitting(plain=plain).begin_in(room, load_deck(), attempt.game_id)
+    elif begun.summary.finished:
+        print(message(ui_language, "play.daily_done", day=attempt.day))
+        print_result_to_paste(begun.summary, ui_language)
+    else:
+        Sitting(plain=plain).resume(begun, ui_lang and ui_language)
+
+
+def _read_day(text: str | None) -> date:
+    try:
+        return date.today() if text is None else date.fromisoformat(text.strip())
+    except ValueError:
+        raise BadInputError(Message("solo.bad_date", today=date.today())) from None

@@ -68,6 +68,7 @@ class Archive:
         if game_id not in (match.id for match in self.matches()):
             raise NotFoundError(Message("play.error_unknown_game"), code="unknown_game")
         self._store.erase(self._owner, [game_id], [game_id])
+        scrub(self._database)
 
     def erase_player(self, player: str) -> None:
         """Their games' moves go. A result that they share with others stays, without their name and words."""

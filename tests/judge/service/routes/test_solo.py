@@ -202,6 +202,14 @@ def test_an_erased_player_is_nowhere_and_the_others_keep_their_results(client):
         assert problem(client.http.delete(f"/v1/stats{query}")) == (422, "invalid_request")
 
 
+def test_an_erased_game_leaves_no_name_in_the_databases_files(serve):
+    http = serve(ServedFake())
+    with Client(http.url) as client:
+        client.erase_game(client.create_game(players=["Zuzana"]).id)
+    file = http.app.state.service.database.file
+    assert not any(b"Zuzana" in each.read_bytes() for each in file.parent.glob(f"{file.name}*"))
+
+
 def test_one_key_can_neither_erase_nor_host_anothers_games(serve):
     http = serve(ServedFake(), keys={"a": "ann", "b": "bob"})
     with Client(http.url, "a") as client, Client(http.url, "b") as stranger:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from huggingface_hub import HfApi, RepoFile, errors
+from huggingface_hub import HfApi, RepoFile, errors, get_session
 
 from embeddings.errors import ModelError, Notify, cause_of
 from embeddings.spec import ModelSpec
@@ -18,6 +18,7 @@ from embeddings.weights import is_whole
 
 # A file of the model itself or of one of its numbered parts, such as `0_CLIPModel`, but of no export.
 _OWN_FILE = re.compile(r"(\d+_\w+/)?\w[\w.-]*")
+_FIRST_ANSWER_SECONDS = 15
 _SMALL_FILES = (".json", ".txt", ".model")
 # Repositories hold the same weights in several formats; the first that is there is enough.
 _WEIGHTS = {
@@ -29,8 +30,11 @@ _WEIGHTS = {
 def download(spec: ModelSpec, cache: Path, notify: Notify, *, only: str | None = None) -> None:
     """Complete the model in the hub's `cache`, or `only` one file of it."""
     with _naming_faults(spec, cache):
+        hub = HfApi()
+        # Any answer will do. With no network, the client's own requests would be retried for 23 seconds.
+        get_session().head(hub.endpoint, timeout=_FIRST_ANSWER_SECONDS, follow_redirects=False)
         try:
-            _download(HfApi(), spec, cache, notify, only)
+            _download(hub, spec, cache, notify, only)
         except errors.HfHubHTTPError as error:
             if error.response.status_code != 401 or "Authorization" not in error.response.request.headers:
                 raise

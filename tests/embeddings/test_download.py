@@ -53,6 +53,8 @@ def listed(path, content):
 class Answer(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
+        if self.path == "/":
+            return self.reply(404, {}, b"")
         if self.server.refusals and (refusal := self.server.refusals.pop(0)):
             return self.reply(*refusal, b"")
         if "Authorization" in self.headers:
@@ -209,6 +211,13 @@ def test_so_do_offline_mode_a_bad_cache_and_a_repository_without_weights(mock, m
     assert fault() == "cannot_store"
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     assert fault() == "offline_mode"
+
+
+def test_no_network_is_reported_without_a_wait(mock):
+    mock.shutdown()
+    mock.server_close()
+    assert fault() == "offline"
+    assert mock.pauses == []
 
 
 def test_one_shard_of_two_is_no_model(mock):

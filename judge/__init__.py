@@ -7,7 +7,7 @@ from judge.errors import BadInputError, JudgeUnavailableError, NotFoundError, Wo
 from judge.protocol import Judge, Question, Suggestion, Verdict
 
 if TYPE_CHECKING:
-    from judge.decks import load_deck, load_picture
+    from judge.decks.public import load_deck, load_picture
     from judge.referee.local import LocalJudge
     from judge.service.client import HttpJudge
 
@@ -30,8 +30,8 @@ __all__ = [
 _LAZY = {
     "HttpJudge": "service.client",
     "LocalJudge": "referee.local",
-    "load_deck": "decks",
-    "load_picture": "decks",
+    "load_deck": "decks.public",
+    "load_picture": "decks.public",
 }
 
 if not TYPE_CHECKING:

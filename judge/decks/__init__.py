@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from cards import Card, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
+from cards import Card, Deck, builtin_deck, folder_deck, picture_card
 from cards.deck import number_in
 from judge.decks.names import folder_named
 from judge.errors import BadInputError, NotFoundError, own_errors
@@ -45,18 +45,16 @@ def find_card(deck: Deck, text: str) -> Card:
     """The card with this id or printed number. If those are two cards, neither is guessed."""
     number = number_in(text) or 0
     numbered = next((card for card in deck.cards if number and card.number == number), None)
-    with own_errors():
-        try:
+    try:
+        with own_errors():
             named = deck.card(text)
-        except UnknownCardError:
-            if numbered:
-                return numbered
-            if number in deck.gone:
-                raise NotFoundError(
-                    Message("deck.card_gone", number=number, card=deck.gone[number], deck=deck.name),
-                    code="unknown_card",
-                ) from None
-            raise
+    except NotFoundError:
+        if numbered:
+            return numbered
+        if number in deck.gone:
+            gone = Message("deck.card_gone", number=number, card=deck.gone[number], deck=deck.name)
+            raise NotFoundError(gone, code="unknown_card") from None
+        raise
     printed_on = numbered.id if numbered else deck.gone.get(number, named.id)
     if named.id == str(number) and printed_on != named.id:
         raise BadInputError(

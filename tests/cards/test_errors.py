@@ -5,7 +5,7 @@ from string import Formatter
 import pytest
 
 import cards
-from judge import BadInputError, load_deck
+from judge import BadInputError, NotFoundError, load_deck, load_picture
 from judge.messages import messages_of
 
 
@@ -30,3 +30,18 @@ def test_an_error_and_the_note_inside_it_are_worded_in_the_readers_language(tmp_
     with pytest.raises(BadInputError, match=r"no usable pictures.*'pes.png' is damaged") as raised:
         load_deck(tmp_path)
     assert "Vynechávam: Obrázok „pes.png“ je poškodený" in raised.value.text("sk")
+
+
+def test_a_program_reads_sentences_from_a_deck_and_its_cards(tmp_path):
+    with pytest.raises(NotFoundError, match="has no card 'farmyrd'; did you mean 'farmyard'"):
+        load_deck().card("farmyrd")
+    picture = tmp_path / "pes.png"
+    picture.write_bytes(load_deck().card("farmyard").png(32))
+    (tmp_path / "notes.txt").touch()
+    deck = load_deck(tmp_path)
+    assert "\n".join(deck.notes).startswith("Skipped 'notes.txt': it is not a JPEG")
+    lone = load_picture(picture)
+    picture.write_bytes(b"other")
+    for use in (deck.card("pes").png, lone.image, lone.file_content):
+        with pytest.raises(BadInputError, match="has changed since it was opened"):
+            use()

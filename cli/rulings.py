@@ -1,12 +1,10 @@
 """`wordjudge rulings`: what people decided, which the judge then follows."""
 
-from __future__ import annotations
-
 import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,9 +12,8 @@ from cli.options import DeckName, Lang, UiLang
 from cli.output import print_note, print_table, printable, worded
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
-
-if TYPE_CHECKING:
-    from judge.rulings.book import Ruling, StoredRulings
+from judge.rulings.book import StoredRulings, ruling_on
+from judge.store import HOUSEHOLD, class_owner
 
 app = typer.Typer(no_args_is_help=True, help="List, change and share the verdicts that people overruled.")
 
@@ -58,10 +55,13 @@ def add(
     ui_lang: UiLang = None,
 ) -> None:
     """Rule that a word counts for a card, or that it does not."""
-    rulings = _rulings_on(card, deck, word, lang, accept=accept)
-    _book(class_name).save(rulings)
-    for ruling in rulings:
-        _say("will_accept" if accept else "will_reject", word=ruling.lemma, card=ruling.card)
+    from judge.decks import find_card, load_deck, load_picture
+
+    file = Path(card)
+    found = load_picture(file) if file.suffix and file.is_file() else find_card(load_deck(deck), card)
+    ruling = ruling_on(found, word, lang, accept=accept)
+    _book(class_name).save([ruling])
+    _say("will_accept" if accept else "will_reject", word=ruling.lemma, card=ruling.card)
 
 
 @app.command()
@@ -123,11 +123,10 @@ def import_rulings(
     ui_lang: UiLang = None,
 ) -> None:
     """Add rulings from a file. A bad row is reported, and the rest are added."""
-    from judge import LocalJudge
     from judge.rulings.files import read_rulings
 
     book = _book(class_name)
-    found = read_rulings(file, LocalJudge(), deck=deck, language=lang)
+    found = read_rulings(file, deck=deck, language=lang)
     book.save(found.rulings)
     for note in [*found.notes, *found.problems]:
         print_note(note)
@@ -137,23 +136,7 @@ def import_rulings(
 
 
 def _book(class_name: str | None) -> StoredRulings:
-    from judge.rulings.book import StoredRulings
-    from judge.store import HOUSEHOLD, class_owner
-
     return StoredRulings(None, HOUSEHOLD if class_name is None else class_owner(class_name))
-
-
-def _rulings_on(card: str, deck: str, word: str, language: str, *, accept: bool) -> list[Ruling]:
-    from judge import LocalJudge
-    from judge.decks import find_card, load_deck, load_picture
-    from judge.rulings.book import rulings_on
-
-    found = (
-        load_picture(Path(card))
-        if Path(card).suffix and Path(card).is_file()
-        else find_card(load_deck(deck), card)
-    )
-    return rulings_on(LocalJudge(), found, word, language, accept=accept)
 
 
 def _say(key: str, **values: object) -> None:

@@ -24,7 +24,6 @@ from judge.store.owners import HOUSEHOLD
 
 if TYPE_CHECKING:
     from cards import Card
-    from judge.referee.local import LocalJudge
     from judge.store.database import Database
 
 _FIND = "SELECT accept FROM rulings WHERE owner = ? AND fingerprint = ? AND language = ? AND lemma = ?"
@@ -106,26 +105,14 @@ def household_rulings() -> StoredRulings:
     return StoredRulings(None, HOUSEHOLD)
 
 
-def rulings_on(judge: LocalJudge, card: Card, word: str, language: str, *, accept: bool) -> list[Ruling]:
-    """What the judge would store for a human's decision; only it knows which lemma it will look for."""
-    unsaved = _UnsavedRulings()
-    judge.with_rulings(unsaved).remember(card, word, language, accept=accept)
-    return unsaved.rulings
+def ruling_on(card: Card, word: str, language: str, *, accept: bool) -> Ruling:
+    """A human's decision, under the lemma that the judge will look for."""
+    from judge.language import get_language
+    from judge.scoring.forms import plain_word
 
-
-class _UnsavedRulings:
-    def __init__(self) -> None:
-        self.rulings: list[Ruling] = []
-
-    def find(self, card: Card, language: str, lemma: str) -> bool | None:
-        return None
-
-    def record(self, card: Card, language: str, lemma: str, *, accept: bool) -> None:
-        self.rulings.append(Ruling(card.fingerprint, language, lemma, accept, card.deck, card.id))
-
-    def forget(self, card: Card, language: str, lemma: str) -> None:
-        key = (card.fingerprint, language, lemma)
-        self.rulings = [each for each in self.rulings if (each.fingerprint, each.language, each.lemma) != key]
+    tongue = get_language(language)
+    lemma = plain_word(tongue.read(word), tongue).lemma
+    return Ruling(card.fingerprint, tongue.code, lemma, accept, card.deck, card.id)
 
 
 class _RulingsFile:

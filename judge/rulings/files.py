@@ -14,8 +14,7 @@ from cards.wordlist import LANGUAGES
 from judge.decks import find_card, load_deck
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
-from judge.referee.local import LocalJudge
-from judge.rulings.book import Ruling, rulings_on
+from judge.rulings.book import Ruling, ruling_on
 from judge.rulings.export import FORMAT, checked_ruling, faulty, from_export, to_export
 
 _MAX_BYTES = 20 * MEGABYTE
@@ -56,7 +55,7 @@ def as_csv(rulings: Iterable[Ruling]) -> bytes:
     return write_csv([header, *rows])
 
 
-def read_rulings(file: Path, judge: LocalJudge, *, deck: str, language: str | None) -> FileRulings:
+def read_rulings(file: Path, *, deck: str, language: str | None) -> FileRulings:
     """`deck` and `language` stand in where a table's row names none. A bad row becomes a problem."""
     with own_errors("bad_rulings"):
         content = read_limited(file, file.name, _MAX_BYTES)
@@ -67,7 +66,7 @@ def read_rulings(file: Path, judge: LocalJudge, *, deck: str, language: str | No
         table = read_table(content, _COLUMNS, optional=optional, lists=["word"], name=file.name)
     if any(row["version"].isdecimal() and row["version"] != str(FORMAT.version) for row in table.rows):
         raise BadInputError(Message("errors.newer_release"), code="bad_rulings")
-    found = _RowReader(judge, deck, language).read(table.rows)
+    found = _RowReader(deck, language).read(table.rows)
     phrases = phrase_notes(file.name, (row["word"] for row in table.rows if not row["fingerprint"]))
     found.notes += map(note_message, [*table.notes, *phrases])
     return found
@@ -81,8 +80,7 @@ def _parsed(text: str, name: str) -> object:
 
 
 class _RowReader:
-    def __init__(self, judge: LocalJudge, deck: str, language: str | None) -> None:
-        self._judge = judge
+    def __init__(self, deck: str, language: str | None) -> None:
         self._deck = deck
         self._language = language or ""
         self._load_deck = cache(load_deck)
@@ -120,9 +118,7 @@ class _RowReader:
             values = {**row.cells, "fingerprint": fingerprint, "language": language, "accept": accept}
             return [checked_ruling(values | {"lemma": word}) for word in words]
         card = self._card(row["deck"], row["card"])
-        return [
-            each for word in words for each in rulings_on(self._judge, card, word, language, accept=accept)
-        ]
+        return [ruling_on(card, word, language, accept=accept) for word in words]
 
     def _card(self, deck_name: str, card: str) -> Card:
         """A row names a deck but never a path: the folder is the one that the user gave."""

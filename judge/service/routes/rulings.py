@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from judge.errors import NotFoundError
 from judge.messages import Message
-from judge.rulings.book import Ruling, rulings_on
+from judge.rulings.book import Ruling, ruling_on
 from judge.rulings.export import FORMAT, from_export, to_export
 from judge.service.context import Owner, TheService
 from judge.service.http.problems import json_response
@@ -39,11 +39,9 @@ async def add_ruling(service: TheService, owner: Owner, body: RulingRequest) -> 
     """Remember a human's decision for this card and the word's lemma. Answers with what was stored."""
 
     def work() -> Rulings:
-        made = rulings_on(
-            service.judge, service.card(owner, body), body.word, body.language, accept=body.accept
-        )
-        service.rulings(owner).save(made)
-        return Rulings(rulings=made)
+        ruling = ruling_on(service.card(owner, body), body.word, body.language, accept=body.accept)
+        service.rulings(owner).save([ruling])
+        return Rulings(rulings=[ruling])
 
     return await service.workers.run(work)
 

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from cards import Card
 from cards.deck import WORD_KINDS
 from judge.errors import BadInputError, NotFoundError, WordJudgeError, own_errors
 from judge.protocol import Question, Strictness, Suggestion, Verdict
 from judge.rulings.book import Ruling
-from judge.service.client.api import CardOptions, Client, JudgeOptions, WordOptions
+from judge.service.client.api import CardOptions, Client
 from judge.service.http import limits
 
 __all__ = ["Client", "HttpJudge"]
@@ -26,10 +26,7 @@ class HttpJudge:
         self._client = Client(url, api_key, ui_language=ui_language)
 
     def judge(self, question: Question) -> Verdict:
-        card, options = question.card, _options(question)
-        return self._ask(
-            card, lambda: self._client.judge(card.id, question.word, question.language, **options)
-        )
+        return self._ask(question.card, lambda: self._client.judge(**_item(question)))
 
     def judge_batch(self, questions: Sequence[Question]) -> list[Verdict | WordJudgeError]:
         return [answer for part in _within_limits(questions) for answer in self._judge_part(part)]
@@ -110,27 +107,10 @@ def _card_options(card: Card) -> CardOptions:
     return {"deck": card.deck, "picture": {"id": card.fingerprint, **words}}
 
 
-def _options(question: Question) -> JudgeOptions:
-    options: WordOptions = {
-        "letter": question.letter,
-        "used": list(question.used),
-        "strictness": question.strictness,
-        "ui_language": question.ui_language,
-        "exact_spelling": question.exact_spelling,
-        "use_rulings": question.use_rulings,
-        "stock_words": question.stock_words,
-        "point": question.point,
-    }
-    return cast(JudgeOptions, {**_card_options(question.card), **options})
-
-
 def _item(question: Question) -> dict[str, Any]:
-    return {
-        "card": question.card.id,
-        "word": question.word,
-        "language": question.language,
-        **_options(question),
-    }
+    """A request has a question's fields, with the card named as the service knows it."""
+    card = question.card
+    return {**vars(question), "used": list(question.used), "card": card.id, **_card_options(card)}
 
 
 def _within_limits(questions: Sequence[Question]) -> Iterator[list[Question]]:

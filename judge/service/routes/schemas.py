@@ -69,19 +69,10 @@ class WordRequest(Body):
     point: Point | None = Field(None, description="Where to look closely. It never lowers a verdict.")
 
     def question(self, card: Card) -> Question:
-        return Question(
-            card,
-            self.word,
-            self.language,
-            self.letter,
-            tuple(self.used),
-            self.strictness,
-            self.ui_language,
-            self.exact_spelling,
-            self.use_rulings,
-            self.stock_words,
-            (self.point[0], self.point[1]) if self.point else None,
-        )
+        asked = {name: getattr(self, name) for name in WordRequest.model_fields}
+        asked["used"] = tuple(self.used)
+        asked["point"] = tuple(self.point) if self.point else None
+        return Question(card, **asked)
 
 
 class JudgeRequest(WordRequest, CardRequest):

@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI
-from starlette.formparsers import MultiPartParser
 
 from judge.referee.local import LocalJudge
 from judge.service.context import Service
@@ -30,9 +29,6 @@ from judge.service.routes import (
 from judge.service.settings import Settings
 from judge.service.web import pages
 from judge.store.database import Database
-
-# Larger files of a form wait on disk. At the default of 1 MB, a whole deck of small photographs would not.
-MultiPartParser.spool_max_size = 32 * 1024
 
 # Tried in order, so the busiest comes first.
 ROUTERS = [

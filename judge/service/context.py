@@ -3,7 +3,7 @@
 import logging
 import threading
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -63,7 +63,7 @@ class Service:
         self.metrics.queue.set_function(lambda: sum(pool.busy for pool in self._pools))
         self.warm = threading.Event()
         self.closing = threading.Event()
-        self.rulings = lru_cache(maxsize=128)(self._rulings)
+        self.rulings = lru_cache(maxsize=128)(partial(StoredRulings, database))
         self.judge_for = lru_cache(maxsize=128)(self._judge_for)
         repository = Repository(
             GameStore(database), self.library.deck, self._game_judge, on_change=self._game_changed
@@ -99,9 +99,6 @@ class Service:
     def _game_changed(self, game_id: str) -> None:
         self.streams.wake(game_id)
         self._timekeeper.wake()
-
-    def _rulings(self, owner: str) -> StoredRulings:
-        return StoredRulings(self.database, owner)
 
     def _judge_for(self, owner: str) -> LocalJudge:
         return self.judge.with_rulings(self.rulings(owner))

@@ -229,9 +229,7 @@ class Library:
         return self._keep(stored.owner, unpacked)
 
     def _index(self, deck: Deck) -> OpenDeck:
-        indexing = Indexing(deck.cards)
-        indexing.start(self._prepare, self._indexing_turn)
-        return OpenDeck(deck, indexing)
+        return OpenDeck(deck, Indexing(deck.cards, self._prepare, self._indexing_turn))
 
     def _keep(self, owner: str, files: DeckFiles) -> OpenDeck:
         key = (owner, files.deck.name)

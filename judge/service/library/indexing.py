@@ -16,24 +16,20 @@ _STEP = 16
 class Indexing:
     """The judge looks at a deck in the background, a few cards at a time, so that no word waits for it."""
 
-    def __init__(self, cards: Sequence[Card]) -> None:
+    def __init__(self, cards: Sequence[Card], prepare: Prepare, turn: threading.Semaphore) -> None:
         self.state: Literal["indexing", "ready", "failed"] = "indexing"
         self.done = 0
-        self.total = len(cards)
         self.error: Problem | None = None
-        self._cards = cards
         self._stopped = False
-
-    def start(self, prepare: Prepare, turn: threading.Semaphore) -> None:
-        threading.Thread(target=self._run, args=(prepare, turn), daemon=True).start()
+        threading.Thread(target=self._run, args=(cards, prepare, turn), daemon=True).start()
 
     def stop(self) -> None:
         self._stopped = True
 
-    def _run(self, prepare: Prepare, turn: threading.Semaphore) -> None:
+    def _run(self, cards: Sequence[Card], prepare: Prepare, turn: threading.Semaphore) -> None:
         try:
-            while self.done < self.total:
-                step = self._cards[self.done : self.done + _STEP]
+            for start in range(0, len(cards), _STEP):
+                step = cards[start : start + _STEP]
                 with turn:
                     if self._stopped:
                         return

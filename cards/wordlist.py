@@ -49,11 +49,7 @@ def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[CardsErro
             rows[key].append(row)
     notes += phrase_notes(file.name, (row[column] for row in table.rows for column in ("accept", "refuse")))
     worded = [_within_limit(_with_words(card, rows[id_key(card.id)]), file.name, notes) for card in cards]
-    notes += [
-        CardsError("accepted_and_refused", name=file.name, word=word, card=card.id)
-        for card, word in _contradictions(worded)
-    ]
-    return [_refusals_first(card) for card in worded], notes
+    return [_refusals_first(card, file.name, notes) for card in worded], notes
 
 
 def blank_table(file_names: list[str], language: str, headings: str) -> bytes:
@@ -146,19 +142,10 @@ def _within_limit(card: Card, name: str, notes: list[CardsError]) -> Card:
     return card
 
 
-def _contradictions(cards: list[Card]) -> list[tuple[Card, str]]:
-    return [
-        (card, word)
-        for card in cards
-        for language, words in card.accept.items()
-        for word in words
-        if word in card.refuse.get(language, ())
-    ]
-
-
-def _refusals_first(card: Card) -> Card:
-    accept = {
-        language: tuple(word for word in words if word not in card.refuse.get(language, ()))
-        for language, words in card.accept.items()
-    }
-    return replace(card, accept={language: words for language, words in accept.items() if words})
+def _refusals_first(card: Card, name: str, notes: list[CardsError]) -> Card:
+    """A word that is both accepted and refused is refused, and `notes` says so."""
+    for language, words in card.accept.items():
+        both = [word for word in words if word in card.refuse.get(language, ())]
+        notes += [CardsError("accepted_and_refused", name=name, word=word, card=card.id) for word in both]
+        card = card.with_words(language, {"accept": tuple(word for word in words if word not in both)})
+    return card

@@ -218,7 +218,8 @@ def picture_names() -> list[str]:
     names: set[str] = set()
     for path in SETS.glob("*.csv"):
         with path.open(encoding="utf-8", newline="") as rows:
-            names.update(Path(row["picture"]).stem for row in csv.DictReader(rows))
+            pictures = (Path(row.get("picture", "")) for row in csv.DictReader(rows))
+            names.update(picture.stem for picture in pictures if picture.parent.name == "pictures")
     return sorted(names)
 
 

@@ -17,7 +17,7 @@ from PIL import ImageOps
 from bench.processes import BASELINE, WORDJUDGE, Load, empty_home, peak_megabytes, seconds_until, serving
 from bench.words import Played, Words
 from cards import Card, builtin_deck
-from judge import LocalJudge, Question
+from judge import LocalJudge, Question, load_picture
 from judge.language import LANGUAGES, get_language
 
 TABLE = builtin_deck().cards[:12]
@@ -98,6 +98,23 @@ def warm(pictures: str, words: Words) -> None:
     row("A new rare word, warm", "ms", *rare, peer_ms)
 
 
+def appeal(pictures: str, words: Words) -> None:
+    """Against our own verdict on a picture that is new, in turns, so here 0.5× means two pictures' time."""
+    with empty_home() as environment:
+        os.environ["WORDJUDGE_HOME"] = environment["WORDJUDGE_HOME"]
+        judge = LocalJudge()
+        seconds = []
+        for card in map(load_picture, sorted(Path(pictures).glob("*.png"))):
+            pair = []
+            for point in (None, (0.3, 0.6)):
+                started = time.perf_counter()
+                judge.judge(Question(card, "submarine", "en", point=point))
+                pair.append(time.perf_counter() - started)
+            seconds.append(pair)
+    new, pointed = map(statistics.median, zip(*seconds[1:], strict=True))
+    row("An appeal, beside our verdict on a new picture", "s", pointed, new)
+
+
 def _mean_ms(played: Sequence[Played], *askers: Callable[[Card, Played], object]) -> list[float]:
     """The askers take turns at each word, so that a slow spell of the machine hits them alike."""
     seconds = [0.0] * len(askers)
@@ -154,7 +171,7 @@ def start_again_with_avx2_only() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (verdicts, table, warm, callers, memory)}
+    parts = {part.__name__: part for part in (verdicts, table, warm, appeal, callers, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, help="a folder of pair files, whose related rows are the words")
     parser.add_argument("--only", choices=parts, action="append", help="these rows alone; may be repeated")

@@ -117,7 +117,8 @@ class Deck:
         content = [
             (card.id, card.fingerprint, card.things, sorted(words.items()))
             for card in self.cards
-            for words in (card.labels, card.accept, card.refuse)
+            # What a built-in card says beyond its things may change without a saved game minding.
+            for words in ({} if card.things else card.labels, card.accept, card.refuse)
         ]
         # Listed apart, so that the built-in deck, and any deck without these, keeps its version.
         content += [

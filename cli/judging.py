@@ -1,6 +1,8 @@
 """`wordjudge judge`: single questions, for people at a real table and for scripts."""
 
 import json
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,9 +10,9 @@ import typer
 
 from cli.options import DeckName, JudgeUrl, Lang, Model, StrictnessOption, UiLang, open_deck, open_judge
 from cli.output import printable
-from judge.errors import WordJudgeError
+from judge.errors import BadInputError, WordJudgeError
 from judge.language import get_language
-from judge.messages import message
+from judge.messages import Message, message
 from judge.protocol import Question, Verdict
 
 if TYPE_CHECKING:
@@ -32,17 +34,29 @@ def judge(
     no_rulings: Annotated[
         bool, typer.Option("--no-rulings", help="Ignore people's earlier rulings.")
     ] = False,
+    point: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y", help="Look closely there: shares of the picture from its top left."),
+    ] = None,
     judge_url: JudgeUrl = None,
     model: Model = None,
 ) -> None:
     """Say whether words relate to a card."""
     language, ui = get_language(lang), get_language(ui_lang or lang).code
     tile = None if letter is None else language.tile(letter)
-    found = _find_card(card, deck)
-    questions = [
-        Question(found, word, language.code, tile, (), strictness, ui, exact_spelling, not no_rulings)
-        for word in words
-    ]
+    spot = None if point is None else _read_point(point)
+    asked = Question(
+        card=_find_card(card, deck),
+        word="",
+        language=language.code,
+        letter=tile,
+        strictness=strictness,
+        ui_language=ui,
+        exact_spelling=exact_spelling,
+        use_rulings=not no_rulings,
+        point=spot,
+    )
+    questions = [replace(asked, word=word) for word in words]
     answers = open_judge(judge_url, model).judge_batch(questions)
     for answer in answers:
         if isinstance(answer, Verdict):
@@ -50,6 +64,16 @@ def judge(
     for answer in answers:
         if isinstance(answer, WordJudgeError):
             raise answer
+
+
+def _read_point(text: str) -> tuple[float, float]:
+    """`0.3,0.8`, or with decimal commas `0,3;0,8` or `0,3 0,8`."""
+    numbers = re.split(r"\s*;\s*|,?\s+", text.strip())
+    try:
+        x, y = (float(number.replace(",", ".")) for number in (numbers if numbers[1:] else text.split(",")))
+    except ValueError:
+        raise BadInputError(Message("verdict.bad_point"), code="bad_point") from None
+    return x, y
 
 
 def _find_card(text: str, deck_name: str) -> "Card":
@@ -76,4 +100,5 @@ def _as_line(verdict: Verdict, ui: str) -> str:
     if verdict.source == "model":
         outcome += f" ({min(max(verdict.probability, 0.01), 0.99):.0%})"
     head = typer.style(f"{mark} {printable(verdict.word)}: {outcome}.", fg=colour, bold=True)
-    return f"{head} {printable(verdict.reason)}"
+    note = f" {message(ui, 'verdict.stock')}" if verdict.stock else ""
+    return f"{head} {printable(verdict.reason)}{note}"

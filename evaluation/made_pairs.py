@@ -1,5 +1,6 @@
 """Pairs that are made from the labelled files, for what no file covers."""
 
+import csv
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,10 +11,12 @@ from wordfreq import top_n_list
 
 from cards import builtin_deck
 from cards.builtin.scene import load_scenes
+from cards.deck import MAX_SHOWN, SHOWN
 from judge.evaluation.pairs import Pair, pair_of
 from judge.language import LANGUAGES, get_language
 
 EMOJI_LIST = Path("/usr/share/unicode/emoji/emoji-test.txt")
+DESCRIPTIONS = Path(__file__).parent / "descriptions.csv"
 COMMON_WORDS = 3000
 _FALSE_PHRASES = 500
 
@@ -21,7 +24,10 @@ _FALSE_PHRASES = 500
 def from_files(files: Mapping[str, list[Pair]]) -> dict[str, list[Pair]]:
     varied = [*files["scenes-en"], *files["card-words"], *files["photos-en"], *files["drawn-things"]]
     return {
-        "guesses": list(_guesses(varied)),
+        "guesses": list(_guesses(varied, slice(0, COMMON_WORDS, 4), seed=1)),
+        "rare guesses": list(_guesses(varied, slice(9_000, 59_000, 60), seed=5)),
+        **_described(files),
+        "misplaced words": list(_misplaced(files["pointed-things"])),
         "other cards' words": list(_other_cards_words(files["card-words"])),
         "own names": list(_own_names(files["keywords-en"])),
         "false phrases": list(_false_phrases(files["imagination"], files["unrelated"], files["card-words"])),
@@ -34,14 +40,45 @@ def things_in(pair: Pair) -> tuple[str, ...]:
     return tuple(Path(pair.cells.get("picture", "")).stem.removeprefix("sprite-").split("+"))
 
 
-def _guesses(pictures: Sequence[Pair]) -> Iterator[Pair]:
-    """Common words put to pictures at random, presumed unrelated. People's keywords are never this vague."""
-    chance = random.Random(1)
+def _guesses(pictures: Sequence[Pair], ranks: slice, seed: int) -> Iterator[Pair]:
+    """Words of these ranks in frequency, put to pictures at random, and presumed unrelated.
+
+    People's keywords are never as vague as the common ones, and nearly every rare word in the files is fair.
+    """
+    chance = random.Random(seed)
     for code in LANGUAGES:
-        for text in top_n_list(code, COMMON_WORDS)[::4]:
+        for text in top_n_list(code, ranks.stop)[ranks]:
             words = get_language(code).read(text, exact=True).words if text.isalpha() else ()
             if words and not words[0].general:
                 yield _put(text, code, chance.choice(pictures), related=False)
+
+
+def _described(files: Mapping[str, list[Pair]]) -> dict[str, list[Pair]]:
+    """The paintings' pairs again, with a card's full description, and with three labels only."""
+    with DESCRIPTIONS.open(encoding="utf-8", newline="") as rows:
+        words = {row.pop("picture"): row for row in csv.DictReader(rows)}
+
+    def with_words(pair: Pair, most: Mapping[str, int]) -> Pair:
+        lists = {kind: words[pair.cells["picture"]][kind].split(";")[:count] for kind, count in most.items()}
+        return replace(pair, card=pair.card.with_words("en", {k: tuple(v) for k, v in lists.items()}))
+
+    amounts = {"described": dict.fromkeys(SHOWN, MAX_SHOWN), "labelled": {"labels": 3}}
+    return {
+        f"{how} {name}": [with_words(pair, most) for pair in files[name]]
+        for how, most in amounts.items()
+        for name in ("drawn-things", "pointed-things", "clues-en")
+    }
+
+
+def _misplaced(pointed: Sequence[Pair]) -> Iterator[Pair]:
+    """Other paintings' things at a bluffer's spots. Else no bluff would be a part, such as `sleeve`."""
+    chance = random.Random(6)
+    drawn = [pair for pair in pointed if pair.related]
+    shown = {(pair.card, pair.word.lemma) for pair in drawn}
+    for spot in (pair for pair in pointed if not pair.related):
+        other = chance.choice(drawn)
+        if (spot.card, other.word.lemma) not in shown:
+            yield _put(other.word.text, other.language, spot, related=False)
 
 
 def _other_cards_words(pairs: Sequence[Pair]) -> Iterator[Pair]:

@@ -7,11 +7,11 @@ Every figure comes from coefficients that were fitted without the picture.
 import argparse
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evaluation.plot import save_plot
-from evaluation.study import Study
+from evaluation.study import UNFITTED_FILES, Study, point_of
 from judge import Question
 from judge.evaluation.fitting import by_picture
 from judge.evaluation.pairs import Pair
@@ -25,7 +25,14 @@ from judge.scoring.scorer import Scorer
 BY_PEOPLE = ("photos", "clues", "first-words", "rated", "keywords", "associations", "scenes")
 # These are put to the whole referee, spelling check included.
 PLAYED = ("table-words", "card-words", "hard-words", "phrases", "false phrases", "imagination")
-PLAYED += ("near-misses", "unplayable", "unrelated", "languages")
+PLAYED += ("near-misses", "unplayable", "unrelated", "languages", "play-words", *UNFITTED_FILES)
+PLAYED += (
+    "drawn-things",
+    "pointed-things",
+    "described drawn-things",
+    "described pointed-things",
+    "points-en",
+)
 RATES = ["Unrelated accepted", "Related rejected", "Unsure"]
 
 
@@ -47,6 +54,9 @@ def held_out(study: Study) -> tuple[dict[str, list[Judged]], dict[str, list[Judg
         for name, pair in (named[place] for place in by_picture(pairs) if named[place][0] in PLAYED):
             question = Question(pair.card, pair.cells["word"], pair.language)
             played[name].append(Judged(pair, Hearing(question, study.scorer, None).verdict().probability))
+            if point_of(pair) and not pair.card.labels:
+                appeal = Hearing(replace(question, point=point_of(pair)), study.scorer, None).verdict()
+                played[f"{name}, after an appeal"].append(Judged(pair, appeal.probability))
     return scored, played
 
 
@@ -73,10 +83,17 @@ def in_language(rows: Sequence[Judged], code: str) -> list[Judged]:
     return [row for row in rows if row.pair.language == code]
 
 
+def _is_agreed(pair: Pair) -> bool:
+    """Whether a blind second opinion, if the file has one, agrees with the label."""
+    return pair.cells.get("opinion", pair.cells["related"]) == pair.cells["related"]
+
+
 def print_scores(scored: dict[str, list[Judged]]) -> None:
     parts = {
         f"{name}, {code}": in_language(rows, code) for name, rows in scored.items() for code in LANGUAGES
     }
+    for name in ("clues-en", "described clues-en"):
+        parts[f"{name}, agreed"] = [row for row in scored[name] if _is_agreed(row.pair)]
     both_sides = {name: rows for name, rows in parts.items() if len({row.pair.related for row in rows}) == 2}
     print_table(
         ["Pairs", "Score (95% interval)", *RATES],

@@ -1,14 +1,14 @@
 """Find the stock words, and play the rule against a player who never looks at the cards.
 
 `python -m evaluation.stock [--fit] [PAIRS.csv...]`. `--fit` rewrites the shipped list, which is due after
-any refit or change to the table. The pair files, on built-in cards, show what the rule costs fair words.
+any refit or change to the table. The pair files, on built-in cards, show how many fair words are stock words.
 """
 
 import argparse
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordfreq import top_n_list
@@ -16,22 +16,21 @@ from wordfreq import top_n_list
 from cards import Card, builtin_deck
 from evaluation.made_pairs import COMMON_WORDS
 from evaluation.study import read_file
-from judge import LocalJudge, Question, Verdict
+from judge import LocalJudge, Question
 from judge.language import LANGUAGES, get_language
 from judge.language.text import fold
-from judge.protocol import SLIP_CODES
 from judge.scoring.calibration import as_text
 from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.scorer import Scorer
 from judge.scoring.stock import STOCK_WORDS, Bars, StockWords, stock_words
 
-# Just under an eighth of the deck. At a fifth, a blind player would still meet one task in twenty.
-# Text that can mean two or three such words gets fewer for each, and so stays under a fifth in all.
+# Just under an eighth of the deck. Text that can mean two or three such words gets fewer for each.
 MOST_CARDS = (17, 11, 7)
+_FEWEST_MARKED = 5
 _SEVERAL = 12
 _SAMPLED_CARDS = 18
-_CHECKED = 20
+_WORDS_A_LETTER = 10
 _TASKS = 2000
 _TABLE_SIZE = 12
 _REFUSALS = 3
@@ -74,14 +73,18 @@ def _senses_of(text: str, code: str) -> set[str]:
 
 def bars_of(scorer: Scorer, code: str, wide: dict[str, list[float]]) -> dict[str, Bars]:
     """The strengths that a word exceeds on just so many cards, with their lists and without."""
-    unlisted = [replace(card, things=(), themes=(), details=()) for card in builtin_deck().cards[::2]]
-    most = MOST_CARDS[0]
+    cards = builtin_deck().cards
+    unlisted = [replace(card, things=(), labels={}, themes={}, details={}) for card in cards[::2]]
     bars = {}
     for form, strengths in wide.items():
-        listed = [round(strengths[n] + 0.005, 2) if len(strengths) > n else None for n in MOST_CARDS]
-        if len(strengths) > most:
+        # A second stock word costs no try, so a bot could offer it to card after card until it marks one out.
+        # The fewer cards refuse a word, the fewer it marks out, and so the bot's odds stay the same.
+        refusing = min((len(cards) - len(strengths)) / (len(cards) - MOST_CARDS[0]), 1)
+        marked = [max(round(most * refusing), _FEWEST_MARKED) for most in MOST_CARDS]
+        listed = [round(strengths[n] + 0.005, 2) if len(strengths) > n else None for n in marked]
+        if len(strengths) > MOST_CARDS[0]:
             blind = sorted((scorer.assess_form(card, form, code).strength for card in unlisted), reverse=True)
-            bars[form] = Bars(listed, round(blind[most // 2], 2))
+            bars[form] = Bars(listed, round(blind[marked[0] // 2], 2))
         elif len(strengths) > MOST_CARDS[-1]:
             bars[form] = Bars(listed, None)
     return bars
@@ -99,48 +102,70 @@ def _strengths(scorer: Scorer, form: str, code: str, cards: Iterable[Card]) -> l
     return sorted((each.strength for each in found if passes(each.probability)), reverse=True)
 
 
-def cards_passed(judge: LocalJudge, word: str, code: str, *, stock_words: bool) -> int:
-    asked = (Question(card, word, code, stock_words=stock_words) for card in builtin_deck().cards)
-    return sum(passes(judge.judge(question).probability) for question in asked)
+@dataclass(frozen=True)
+class Tried:
+    """How a text fares on the whole deck."""
+
+    text: str
+    lemma: str
+    passing: frozenset[str]
+    as_stock: frozenset[str]
+
+    def odds(self, stock_is_spent: bool) -> float:
+        """Of a success before a refusal."""
+        slips = len(self.as_stock) * stock_is_spent
+        return (len(self.passing) - slips) / (len(builtin_deck().cards) - slips)
 
 
-def best_under_the_rule(judge: LocalJudge, code: str, widest: Sequence[str]) -> list[str]:
-    """Text with several senses has a chance for each, so the bot tries it out, also undotted."""
-    texts = [t for t in {*widest, *map(fold, widest)} if stock_words().count(_senses_of(t, code), code) > 1]
-    counts = {text: cards_passed(judge, text, code, stock_words=False) for text in sorted(texts)}
-    return sorted(dict.fromkeys([*widest, *counts]), key=lambda text: -counts.get(text, MOST_CARDS[0]))
+def try_out(judge: LocalJudge, text: str, code: str) -> Tried:
+    verdicts = [judge.judge(Question(card, text, code)) for card in builtin_deck().cards]
+    passing = [verdict for verdict in verdicts if passes(verdict.probability)]
+    as_stock = frozenset(verdict.card for verdict in passing if verdict.stock)
+    return Tried(text, verdicts[0].lemma, frozenset(verdict.card for verdict in passing), as_stock)
 
 
-def share_of_tasks_met(judge: LocalJudge, code: str, words: Sequence[str], *, stock_words: bool) -> float:
-    """The bot knows which words pass most often, and tries its best unused one on a card at random."""
+def repertoire(judge: LocalJudge, code: str, wide: dict[str, list[float]]) -> dict[str, list[Tried]]:
+    """For each letter, its widest words, and those that have a chance for each of several senses."""
     language = get_language(code)
+    widest = sorted(wide, key=lambda form: (-len(wide[form]), form))
+    texts = dict.fromkeys([*widest, *map(fold, widest)])
+    ambiguous = [text for text in texts if stock_words().count(_senses_of(text, code), code) > 1]
+
+    def first(words: list[str], tile: str) -> list[str]:
+        return [word for word in words if language.letter_of(word) == tile][:_WORDS_A_LETTER]
+
+    return {
+        tile: [
+            try_out(judge, text, code) for text in dict.fromkeys(first(widest, tile) + first(ambiguous, tile))
+        ]
+        for tile in language.alphabet
+        if tile not in language.default_out
+    }
+
+
+def share_of_tasks_met(words: dict[str, list[Tried]], *, is_limited: bool) -> float:
+    """The bot knows each word's odds, and tries its best on a card at random; after a slip, on another."""
     chance = random.Random(0)
-    letters = [tile for tile in language.alphabet if tile not in language.default_out]
-    by_letter = {tile: [word for word in words if language.letter_of(word) == tile] for tile in letters}
+    ids = [card.id for card in builtin_deck().cards]
     met = 0
     for _ in range(_TASKS):
-        letter = chance.choice(letters)
+        known = words[chance.choice(list(words))]
         needed = chance.randint(2, 5)
-        table = chance.sample(builtin_deck().cards, _TABLE_SIZE)
-        unused = list(by_letter[letter])
-        used: list[str] = []
+        table = chance.sample(ids, _TABLE_SIZE)
+        untried = [(word, card) for word in known for card in table]
+        is_spent = False
         refusals = 0
-        while unused and refusals < _REFUSALS and len(used) < needed:
-            card = table.pop()
-            verdict = judge.judge(Question(card, unused[0], code, letter, used, stock_words=stock_words))
-            if passes(verdict.probability):
-                used.append(unused.pop(0))
-            elif verdict.code in SLIP_CODES:
-                unused.pop(0)
-                table.append(card)
-            else:
+        while untried and needed and refusals < _REFUSALS:
+            word, card = max(untried, key=lambda pair: pair[0].odds(is_spent))
+            untried.remove((word, card))
+            if card not in word.passing:
                 refusals += 1
-        met += len(used) == needed
+            elif not (is_spent and card in word.as_stock):
+                needed -= 1
+                is_spent = is_limited and (is_spent or card in word.as_stock)
+                untried = [pair for pair in untried if pair[0].lemma != word.lemma and pair[1] != card]
+        met += not needed
     return met / _TASKS
-
-
-def share_accepted(verdicts: Sequence[Verdict]) -> float:
-    return sum(verdict.verdict == "accept" for verdict in verdicts) / len(verdicts)
 
 
 def main() -> None:
@@ -159,19 +184,15 @@ def main() -> None:
 
 def print_figures(wide: dict[str, dict[str, list[float]]], files: Sequence[Path]) -> None:
     judge = LocalJudge()
-    for allowed in (True, False):
-        print(f"With stock_words={allowed}:")
-        for code, found in wide.items():
-            widest = [form for _, form in sorted((-len(each), form) for form, each in found.items())]
-            if not allowed:
-                widest = best_under_the_rule(judge, code, widest)
-            most = max(cards_passed(judge, word, code, stock_words=allowed) for word in widest[:_CHECKED])
-            met = share_of_tasks_met(judge, code, widest, stock_words=allowed)
-            print(f"  {code}: a word passes on {most} cards at most; the blind bot meets {met:.1%} of tasks")
-        for file in files:
-            fair = (pair for pair in read_file(file) if pair.related)
-            asked = (Question(p.card, p.cells["word"], p.language, stock_words=allowed) for p in fair)
-            print(f"  {file.name}: {share_accepted([*map(judge.judge, asked)]):.1%} of fair words accepted")
+    for code, found in wide.items():
+        words = repertoire(judge, code, found)
+        limited, unlimited = (share_of_tasks_met(words, is_limited=each) for each in (True, False))
+        print(f"{code}: the blind bot meets {limited:.1%} of tasks, and {unlimited:.1%} with no limit")
+    for file in files:
+        fair = [pair for pair in read_file(file) if pair.related]
+        verdicts = [judge.judge(Question(pair.card, pair.cells["word"], pair.language)) for pair in fair]
+        stock = sum(verdict.stock for verdict in verdicts) / len(fair)
+        print(f"{file.name}: {stock:.1%} of fair words are stock words")
 
 
 if __name__ == "__main__":

@@ -5,13 +5,15 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from cards import builtin_deck
 from evaluation import made_pairs
+from judge.decks import load_picture
 from judge.evaluation.fitting import by_picture, fit, signals_of, single_words, with_styles_of
 from judge.evaluation.pairs import Pair, pair_of, read_pairs
-from judge.scoring.calibration import Calibration, Checks, Logistic
+from judge.scoring.calibration import THRESHOLDS, Calibration, Checks, Logistic
 from judge.scoring.colours import colour_named
 from judge.scoring.evidence import NEAR_MISS_SIGNALS, SIGNALS, Signals
 from judge.scoring.scorer import Scorer
@@ -19,18 +21,25 @@ from judge.scoring.scorer import Scorer
 FOLDS = 4
 # What each file weighs in the fit, whatever its length. Real pictures and real play have half the say.
 WEIGHTS = {
-    **{"photos-en": 2, "photos-sk": 1, "clues-en": 2.5, "drawn-things": 2.5},
-    **{"table-words": 1, "card-words": 2, "hard-words": 1.2, "other cards' words": 0.7},
-    **{"keywords-en": 1, "keywords-sk": 1, "scenes-en": 1.3, "scenes-sk": 3},
+    **{"photos-en": 2, "photos-sk": 1, "clues-en": 3, "drawn-things": 2.5},
+    **{"table-words": 1, "card-words": 2, "hard-words": 1.8, "other cards' words": 0.7},
+    **{"keywords-en": 1, "keywords-sk": 1, "scenes-en": 4, "scenes-sk": 4},
     **{"first-words-en": 0.6, "associations-en": 0.6, "rated-en": 0.1, "own names": 0.4},
-    **{"imagination": 1.2, "unrelated": 1.2, "guesses": 0.8},
+    **{"imagination": 1.2, "unrelated": 1.2, "guesses": 0.8, "rare guesses": 0.4, "play-words": 3},
+    **{"described drawn-things": 0.7, "described pointed-things": 1, "described clues-en": 1.5},
+    **{"built-in deck, en": 1, "built-in deck, sk": 0.7},
+    **{"labelled drawn-things": 0.3, "labelled clues-en": 0.3},
 }
 # These files count a look-alike (`cat` for a dog) as related, so they cannot teach what a near miss is.
-_BY_ASSOCIATION = ("associations-en", "rated-en", "clues-en")
+_BY_ASSOCIATION = ("associations-en", "rated-en", "clues-en", "described clues-en", "labelled clues-en")
 # A fit weighs both sides alike; in play near misses are fewer than fitting words.
 _NEAR_MISS_PRIOR = math.log(1.8)
 # A weak word before the right noun would buy any letter, so such a phrase has to be plainly good.
-_PRIORS = {"phrase": -0.5}
+# An appeal is tried mostly by those who were rightly refused.
+_PRIORS = {"phrase": -0.5, "pointed": -1.1}
+# Neither coefficients nor checks are fitted on these.
+UNFITTED_FILES = ("blind-words", "letter-words")
+POINTED = ("pointed-things", "misplaced words", "points-en")
 _UNFITTED = Logistic(0, {})
 Fitted = tuple[Calibration, Checks]
 
@@ -58,7 +67,9 @@ class Study:
         emoji = self.files["keywords-en"] + self.files["scenes-en"]
         groups = sorted({made_pairs.things_in(pair) for pair in emoji}, key=lambda each: (len(each), each))
         self._folds = {thing: number % FOLDS for number, things in enumerate(groups) for thing in things}
-        self._everything = [pair for pairs in self.files.values() for pair in pairs]
+        self._everything = [
+            pair for name, pairs in self.files.items() if name not in UNFITTED_FILES for pair in pairs
+        ]
         self._styled = with_styles_of(self.scorer, self._everything)
         self.scorer.use(self._styled)
         named = [
@@ -73,11 +84,24 @@ class Study:
             for (name, pair), each in zip(named, signals, strict=True)
         ]
         # The signals of each check come from the models before it.
-        colours = [pair for pair in self._everything if colour_named(pair.word.parts[0])]
-        phrases = [pair for pair in self._everything if len(pair.word.parts) > 1]
+        plain = [
+            pair
+            for name, pairs in self.files.items()
+            if name not in (*UNFITTED_FILES, *POINTED) and not name.startswith(("described", "labelled"))
+            for pair in pairs
+        ]
+        colours = [pair for pair in plain if colour_named(pair.word.parts[0])]
+        phrases = [pair for pair in plain if len(pair.word.parts) > 1]
+        pointed = single_words([pair for name in POINTED for pair in self.files.get(name, ())])
         self._checked: dict[str, list[Row]] = {}
         self.fit()
-        for check, pairs in (("colour", single_words(colours)), ("colour_of", colours), ("phrase", phrases)):
+        checked = {
+            "colour": single_words(colours),
+            "colour_of": colours,
+            "phrase": phrases,
+            "pointed": pointed,
+        }
+        for check, pairs in checked.items():
             self._checked[check] = list(self._rows_checked_by(check, pairs))
             self.scorer.checks = replace(self.scorer.checks, **{check: _fit_all(self._checked[check])})
 
@@ -99,7 +123,7 @@ class Study:
             check: _fit_all([row for row in checked if row.fold != leaving_out])
             for check, checked in self._checked.items()
         }
-        unfitted = Checks(_fit_near_misses(rows, related), _UNFITTED, _UNFITTED, _UNFITTED)
+        unfitted = Checks(_fit_near_misses(rows, related), _UNFITTED, _UNFITTED, _UNFITTED, _UNFITTED)
         self.scorer.checks = replace(unfitted, **checks)
         return self.scorer.calibration, self.scorer.checks
 
@@ -111,8 +135,19 @@ class Study:
 
     def _rows_checked_by(self, check: str, pairs: Sequence[Pair]) -> Iterator[Row]:
         for pair in (pairs[place] for place in by_picture(pairs)):
-            if signals := self.scorer.assess(pair.card, pair.word, pair.language).checked.get(check):
+            found = self.scorer.assess(pair.card, pair.word, pair.language)
+            if (
+                check == "pointed"
+                and (point := point_of(pair))
+                and found.probability < THRESHOLDS["normal"][1]
+            ):
+                found = self.scorer.assess_at(pair.card, point, found, pair.language)
+            if signals := found.checked.get(check):
                 yield Row(check, self.fold_of(pair), signals, pair.related)
+
+
+def point_of(pair: Pair) -> tuple[float, float] | None:
+    return (float(pair.cells["x"]), float(pair.cells["y"])) if "x" in pair.cells else None
 
 
 def _fit_related(rows: Sequence[Row]) -> Logistic:
@@ -141,6 +176,9 @@ def _fit_all(rows: Sequence[Row]) -> Logistic:
 def read_file(file: Path) -> list[Pair]:
     """In play the judge knows what a built-in card holds, so it does here too."""
     rows = list(csv.DictReader(file.read_text("utf-8").splitlines()))
+    if "related" not in rows[0]:  # A file of points has no bluffs.
+        picture = cache(lambda name: load_picture(file.parent / name))
+        return [pair_of(picture(row["picture"]), row, related=True) for row in rows]
     names = [row.get("card") or Path(row["picture"]).stem.partition("card-")[2] for row in rows]
     if all(names):
         cards = map(builtin_deck().card, names)

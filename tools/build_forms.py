@@ -9,6 +9,8 @@ import textwrap
 
 from wordfreq import top_n_list
 
+from cards import builtin_deck
+from cards.deck import SHOWN
 from judge.language import LANGUAGES
 from judge.language.data import LanguageData
 from judge.language.dictionaries import Dictionaries
@@ -43,6 +45,10 @@ def build(code: str) -> None:
     data = LanguageData(code)
     dictionaries = Dictionaries(data)
     known = {word for text in knowledge().vocabulary(code) for word in tidy(text).split()}
+    for card in builtin_deck().cards:
+        known |= {
+            word for kind in SHOWN for text in getattr(card, kind).get(code, ()) for word in text.split()
+        }
     words = {*top_n_list(code, COMMONEST), *known, *data.lemmas}
     words |= data.general | data.extra_words | data.not_words | data.names
     words |= {piece for word in words for piece in word.split()}

@@ -12,6 +12,7 @@ from embeddings.encoder import Vectors
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
 from judge.language import LANGUAGES, get_language
 from judge.scoring.concepts import knowledge
+from judge.scoring.description import description_of
 from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.sense import spoken_as
 from judge.scoring.shipped import save_table, shipped, update_table
@@ -27,10 +28,10 @@ Encode = Callable[[list[str]], Vectors]
 def words_to_ship() -> list[tuple[str, str]]:
     """The words, with their language, whose vectors stand for the table's words and the commonest ones."""
     words = {(word, code) for code in LANGUAGES for word in sample_words(code)}
-    words |= {(thing, "en") for card in builtin_deck().cards for thing in card.things}
+    own_words = {word for card in builtin_deck().cards for word in description_of(card).words.values()}
     for code in LANGUAGES:
         language = get_language(code)
-        forms = set(knowledge().vocabulary(code))
+        forms = {*knowledge().vocabulary(code), *(word for word, tongue in own_words if tongue == code)}
         readings = [word for text in forms for word in language.read(text, exact=True).words]
         for text in [*forms, *filter(str.isalpha, top_n_list(code, COMMONEST_FORMS[code]))]:
             readings += likely_words(language.read(text), language)

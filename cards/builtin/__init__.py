@@ -24,6 +24,7 @@ def builtin_deck() -> Deck:
             scene.title,
             scene.names,
             number=number,
+            labels={"en": scene.subjects},
             themes={"en": scene.themes},
             details={"en": scene.details},
         )

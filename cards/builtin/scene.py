@@ -32,7 +32,10 @@ class Scene:
     backdrop: str
     things: tuple[Thing, ...]
     scenery: tuple[str, ...]
+    subjects: tuple[str, ...]
+    """What the scene is as a whole: a bakery, a harvest."""
     themes: tuple[str, ...]
+    own_details: tuple[str, ...]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,12 +43,13 @@ class Scene:
 
     @property
     def details(self) -> tuple[str, ...]:
-        """What else is drawn: the parts of its sprites and of its backdrop."""
+        """What else is drawn: the parts of its sprites and of its backdrop, and what only it has."""
         parts = _read("details.toml")
         found = [name for thing in self.things for name in parts["sprites"].get(thing.sprite, ())]
         found += ["bush" for thing in self.things if "peek" in thing.flags]
         found += parts["backdrops"][self.backdrop]
-        named = {*self.names, *self.themes}
+        found += self.own_details
+        named = {*self.names, *self.subjects}
         return tuple(name for name in dict.fromkeys(found) if name not in named)
 
 
@@ -58,7 +62,9 @@ def load_scenes() -> list[Scene]:
             entry["backdrop"],
             tuple(_thing(line) for line in entry["things"].strip().splitlines()),
             tuple(scenery[entry["backdrop"]]),
+            tuple(entry["subjects"]),
             tuple(entry["themes"]),
+            tuple(entry["details"]),
         )
         for file in sorted((FOLDER / "scenes").glob("*.toml"))
         for scene_id, entry in tomllib.loads(file.read_text("utf-8")).items()

@@ -51,6 +51,10 @@ class Rules(NamedTuple):
     possessives: list[list[str]]
     """A possessive's suffix, and then the endings that its base must take to name an owner."""
     possessive_endings: list[str]
+    participles: list[list[str]]
+    """The suffix of a participle or verbal noun, its lemma's ending, and then those of the infinitive."""
+    participle_endings: dict[str, list[str]]
+    """For each such lemma's ending, those of its forms."""
 
 
 class Dictionaries:
@@ -95,6 +99,8 @@ class Dictionaries:
         names = lemmas.keys() - ordinary
         for text, lemma in self._possessives(key):
             lemmas[text] = tuple(dict.fromkeys([*lemmas.get(text, ()), lemma]))
+        if not lemmas:
+            lemmas = {text: (lemma,) for text, lemma in self._participles(key)}
 
         texts = {*lemmas, *listed_spellings(self._data.code, key)}
         forms = (Form(text, self._zipf(text), lemmas.get(text, ()), text in names) for text in texts)
@@ -155,6 +161,17 @@ class Dictionaries:
             if (base := key.removesuffix(fold(suffix + ending))) != key:
                 for owner in sorted(set.intersection(*(self._bases(base, sign) for sign in signs))):
                     yield owner + suffix + ending, owner + suffix
+
+    def _participles(self, key: str) -> Iterator[tuple[str, str]]:
+        """Each form with its lemma. A verb has a participle and a verbal noun, listed or not."""
+        for suffix, lemma_ending, *infinitives in self._rules.participles:
+            for ending, infinitive in product(self._rules.participle_endings[lemma_ending], infinitives):
+                if (base := key.removesuffix(fold(suffix + ending))) == key:
+                    continue
+                for verb in self._hunspells[0].analyses(base + fold(infinitive)):
+                    if verb.stem_flags and verb.form == verb.stem and verb.form.endswith(infinitive):
+                        stem = verb.form.removesuffix(infinitive) + suffix
+                        yield stem + ending, stem + lemma_ending
 
     def _bases(self, key: str, sign: str) -> set[str]:
         """The spellings of `key` that make a noun with the ending `sign`. `^` before it asks for a name."""

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from cards import Card, Deck
 from game.settings import DEFAULT_TABLE_SIZE
 from judge.language import Language
+from judge.messages import message
 from judge.referee.local import LocalJudge
 from judge.referee.reasons import describe
 from judge.scoring.concepts import knowledge
-from judge.scoring.sight import CLEARLY_SEEN
+from judge.scoring.sight import Sight
 
 # The die's lowest number. A letter is weak if an average table has fewer cards than this for it.
 LOWEST_TASK = 2
 _THINGS_NAMED = 5
-# A scene and its backdrop take the first few places, and a maker must see the things in it too.
-_THINGS_TO_CORRECT = 8
 _IDEAS = 4
 # Things of which a teacher can easily find a picture.
 _EASY_KINDS = {"animal", "bird", "food", "fruit", "plant", "vehicle", "tool", "toy", "instrument", "clothes"}
@@ -55,17 +54,15 @@ def check_deck(
     cards = []
     for done, card in enumerate(deck.cards, 1):
         sight = judge._sight(card)
-        places = sight.clearest(_THINGS_NAMED)
+        places, is_clear = _seen(sight)
         words = {
             tile: found.word
             for tile in bag
             for found in judge.suggest(card, language.code, letter=tile, limit=1)
         }
         first = firsts.setdefault(card.fingerprint, card)
-        is_clear = bool(sight.peak[places[0]] >= CLEARLY_SEEN)
-        cards.append(
-            CardCheck(card, describe(sight, places, ui), is_clear, words, None if first is card else first)
-        )
+        seen = describe(sight, places[:_THINGS_NAMED], ui) if places else message(ui, "verdict.see_nothing")
+        cards.append(CardCheck(card, seen, is_clear, words, None if first is card else first))
         progress(done, len(deck.cards))
     return DeckCheck(cards, [_letter(tile, cards) for tile in bag])
 
@@ -73,9 +70,19 @@ def check_deck(
 def things_seen(judge: LocalJudge, card: Card, language: str) -> tuple[list[str], bool]:
     """The names of what the judge sees, clearest first, and whether that is more than its best guess."""
     sight = judge._sight(card)
-    places = sight.clearest(_THINGS_TO_CORRECT + sum(map(len, card.labels.values())))
-    names = dict.fromkeys(sight.concepts[place].name(language) for place in places)
-    return list(names), bool(sight.peak[places[0]] >= CLEARLY_SEEN)
+    description = sight.description
+    places, is_clear = _seen(sight)
+    # A card's details and themes are shown as its maker wrote them.
+    things = (place for place in places if place not in description.details + description.themes)
+    return list(dict.fromkeys(sight.concepts[place].name(language) for place in things)), is_clear
+
+
+def _seen(sight: Sight) -> tuple[list[int], bool]:
+    """What the judge is sure of, or else its one best guess. No guess follows one that is crossed out."""
+    sure = sorted(sight.sure, key=lambda place: (-sight.sharp[place] * sight.peak[place], place))
+    if sure:
+        return sure, True
+    return [] if sight.description.crossed_out else sight.clearest(1), False
 
 
 def is_weak(fitting: int, cards: int) -> bool:

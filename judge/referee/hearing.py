@@ -13,7 +13,7 @@ from judge.referee import spelling
 from judge.referee.reasons import explain
 from judge.scoring.calibration import outcome_of
 from judge.scoring.forms import likely_words, plain_word
-from judge.scoring.scorer import Scorer
+from judge.scoring.scorer import BEYOND_A_CLOSE_LOOK, Scorer
 
 MAX_USED_WORDS = 200
 _CODES = {"accept": "related", "unsure": "borderline", "reject": "unrelated"}
@@ -160,33 +160,53 @@ class Hearing:
         return None
 
     def _weighed(self, word: Word) -> Verdict:
-        if word.general:
+        if word.general and not self._scorer.names_a_sure_thing(
+            self._question.card, word, self.language.code
+        ):
             return self._refused(word, "too_general", head=word.parts[0])
-        assessment = self._scorer.assess(self._question.card, word, self.language.code)
-        outcome = outcome_of(assessment.probability, self._question.strictness)
+        question, code = self._question, self.language.code
+        assessment = self._scorer.assess(question.card, word, code)
+        is_accepted = outcome_of(assessment.probability, question.strictness) == "accept"
+        if question.point and not is_accepted:
+            closer = self._scorer.assess(question.card, word, code, (question.point[0], question.point[1]))
+            assessment = max(assessment, closer, key=lambda each: each.probability)
+        outcome = outcome_of(assessment.probability, question.strictness)
         is_stock = outcome != "reject" and not self._marks_out(word)
-        if is_stock and not self._question.stock_words:
+        if is_stock and not question.stock_words:
             return replace(self._refused(word, "stock_spent"), stock=True)
-        # A name keeps the capitals that it was typed with.
-        typed = self._question.word.strip()
-        quoted = typed if typed.lower() == word.text else word.text
-        reason = explain(assessment, outcome, quoted, self.language.code, self._ui)
+        if question.point and outcome != "accept" and assessment.decided_by not in BEYOND_A_CLOSE_LOOK:
+            reason = message(self._ui, "verdict.point_no", word=self._quoted(word))
+        else:
+            reason = explain(assessment, outcome, self._quoted(word), code, self._ui)
         if not self._scorer.is_calibrated:
             reason += " " + message(self._ui, "verdict.uncalibrated")
         verdict = self._verdict(word, outcome, assessment.probability, _CODES[outcome], reason, "model")
         return replace(verdict, stock=is_stock)
+
+    def _quoted(self, word: Word) -> str:
+        """A name keeps the capitals that it was typed with, also where its diacritics were restored."""
+        typed = {fold(part.lower()): part for part in self._question.word.split()}
+        parts = []
+        for part in word.text.split():
+            pattern = typed.get(fold(part), part)
+            if len(pattern) == len(part) and not pattern.islower():
+                part = "".join(b.upper() if a.isupper() else b for a, b in zip(pattern, part, strict=True))
+            elif word.only_a_name:
+                part = part.capitalize()
+            parts.append(part)
+        return " ".join(parts)
 
     def _marks_out(self, word: Word) -> bool:
         return self._scorer.marks_out(self._question.card, word, self.language.code, self.likely_words)
 
     def _by_human(self, word: Word, accepted: bool, how: str) -> Verdict:
         outcome: Outcome = "accept" if accepted else "reject"
-        reason = message(self._ui, f"verdict.{how}_{outcome}", word=word.text)
+        reason = message(self._ui, f"verdict.{how}_{outcome}", word=self._quoted(word))
         return self._verdict(word, outcome, float(accepted), _CODES[outcome], reason, "human")
 
     def _refused(self, word: Word, code: str, **values: object) -> Verdict:
         key = f"unknown_word_{self.language.code}" if code == "unknown_word" else code
-        reason = message(self._ui, f"verdict.{key}", word=word.text, **values)
+        reason = message(self._ui, f"verdict.{key}", word=self._quoted(word), **values)
         return self._verdict(word, "reject", 0.0, code, reason, "rule")
 
     def _verdict(

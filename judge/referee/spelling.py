@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from judge.language import LANGUAGES, Language, Word, get_language
-from judge.language.text import letters
+from judge.language.text import fold, letters
 from judge.scoring.concepts import knowledge
 from judge.scoring.forms import forms_to_weigh
 
@@ -37,6 +37,8 @@ def likely_word(
 ) -> tuple[str | None, bool]:
     """The word that was meant, and whether it was the card that chose it. `suits` gives a probability."""
     candidates = _candidates(text, language.code, letter)
+    # No word that suits the card is likelier than the typed one with its diacritics mended.
+    candidates = [each for each in candidates if fold(each[0].text) == fold(text)] or candidates
     listed = [(word, distance) for word, distance in candidates if _is_listed(word, language)]
     tried = [(distance, suits(word), word.text) for word, distance in listed[:_MOST_TRIED]]
     if suiting := [(distance - fit, word) for distance, fit, word in tried if fit >= 0.5]:

@@ -103,6 +103,7 @@ class Checks:
     colour: Logistic
     colour_of: Logistic
     phrase: Logistic
+    pointed: Logistic
 
 
 def read_fitted(path: Path, kind: type[Record]) -> Record:

@@ -30,6 +30,9 @@ _BY_WORD = {word: colour for colour, words in NAMES.items() for word in words.sp
 _NOTICED = {"black": 0.04, "white": 0.02, "grey": 0.04, "brown": 0.025, "orange": 0.02}
 _NOTICED_OTHERWISE = 0.006
 _STEEPNESS = 2.0
+# In log odds: five times the share that is otherwise noticed, and a fifth of it.
+_SHOWN = 3.2
+_EXPECTED = 3.2
 _FLAT = 0.45
 _IN_A_DRAWING = 0.8
 _IN_A_PHOTOGRAPH = 0.4
@@ -47,12 +50,21 @@ class Palette:
     flatness: float
     """The share of pixels that are like their neighbours: near 1 in a drawing, whose colours are meant."""
 
-    def probability(self, colour: str) -> float:
-        return 1 / (1 + math.exp(-self.evidence[colour]))
+    def probability(self, colour: str, head_start: float = 0) -> float:
+        return 1 / (1 + math.exp(-self.evidence[colour] - head_start))
 
-    def least_probability(self, colour: str) -> float:
-        """A colour in the pixels counts in a drawing. A photograph has most, so there people decide."""
-        return self.probability(colour) * (_IN_A_DRAWING if self.flatness > _FLAT else _IN_A_PHOTOGRAPH)
+    def least_probability(self, colour: str, *, is_expected: bool) -> float:
+        """A colour in the pixels counts in a drawing. A photograph has most, so there people decide.
+
+        Less of it is needed where one of the card's things usually has it: orange, for small carrots.
+        """
+        return self.probability(colour, _EXPECTED * is_expected) * (
+            _IN_A_DRAWING if self.flatness > _FLAT else _IN_A_PHOTOGRAPH
+        )
+
+    def probability_when_shown(self, colour: str) -> float:
+        """For a close-up of the spot that a player points at, which must have much more of it."""
+        return self.probability(colour, -_SHOWN)
 
     def signals(self, colour: str) -> dict[str, float]:
         pixels = min(max(self.evidence[colour], -4), 3)

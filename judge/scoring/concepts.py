@@ -20,9 +20,9 @@ COMPILED = FOLDER / "compiled.msgpack"
 # Every topic file has this language, and the built-in cards name their things in it.
 PIVOT = "en"
 NAMING = ("is", "name")
-_FACTS = (*NAMING, "kind", "part", "action", "place", "material")
+FACTS = (*NAMING, "kind", "part", "action", "place", "material")
 # Closest first. `is` stands for the head line, the concept's own name.
-RELATIONS = (*_FACTS, "colour", "trait", "with", "mood", "phrase", "famous", "term")
+RELATIONS = (*FACTS, "colour", "trait", "with", "mood", "phrase", "famous", "term")
 ESSENTIAL_ENTRIES = 3
 _TRANSLATIONS_FOLLOWED = 3
 
@@ -79,7 +79,7 @@ class Concept:
     def is_essential(self, word: str, language: str) -> bool:
         """Whether the word is among the first of a line that states facts, not impressions."""
         return any(
-            entry.essential and entry.relation in _FACTS and word in entry.words.get(language, ())
+            entry.essential and entry.relation in FACTS and word in entry.words.get(language, ())
             for entry in self.entries
         )
 

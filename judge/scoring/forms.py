@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, islice
 
 from judge.language import Language, Reading, Word
-from judge.language.derivation import base_words
-from judge.scoring.concepts import knowledge
+from judge.language.derivation import base_words, is_verb
+from judge.scoring.concepts import PIVOT, knowledge
 
 _EVERYDAY_ZIPF = 4.5
+_STEM = 4
+_TRANSLATIONS_COMPARED = 3
+_MOST_BASES = 2
+_MOST_SYNONYMS = 2
 
 
 def likely_words(reading: Reading, language: Language) -> list[Word]:
@@ -59,9 +65,48 @@ def forms_to_weigh(word: Word, language: str) -> list[list[str]]:
     """For each part of a word or phrase, the forms to try. A phrase that the table knows is one part."""
     whole = [text for text in (word.text, *word.lemmas) if knowledge().knows(text, language)]
     if whole or len(word.parts) == 1:
-        return [list(dict.fromkeys(whole)) or [_known_base(word.lemma, language)]]
-    return [[_known_base(part, language)] for part in word.parts]
+        families = (_family(text, language) for text in whole or [word.lemma])
+        return [list(dict.fromkeys(chain(*families)))]
+    return [list(_family(part, language)) for part in word.parts]
 
 
-def _known_base(lemma: str, language: str) -> str:
-    return next((b for b in (lemma, *base_words(lemma, language)) if knowledge().knows(b, language)), lemma)
+@lru_cache(maxsize=8192)
+def _family(lemma: str, language: str) -> tuple[str, ...]:
+    """The words of the table that say the same: `upiecť` is `piecť`, but `zabiť` is not `biť`."""
+    table = knowledge()
+    bases = (guess for guess in base_words(lemma, language) if table.knows(guess, language))
+    if table.knows(lemma, language):
+        own = _english_stems(lemma, language)
+        if table.mentions(lemma, language).relations:
+            bases = (base for base in bases if is_verb(base, language))
+        found = [
+            lemma,
+            *islice((base for base in bases if own & _english_stems(base, language)), _MOST_BASES),
+        ]
+    else:
+        found = list(islice(bases, 1)) or [lemma]
+        if found != [lemma] and is_verb(found[0], language):
+            return _family(found[0], language)
+    return tuple(dict.fromkeys([*found, *_synonymous_verbs(found[0], language)]))
+
+
+def _english_stems(word: str, language: str) -> set[str]:
+    """Enough of each translation to tell that `baked` and `bake` are one word."""
+    translations = knowledge().translations(word, language, PIVOT)[:_TRANSLATIONS_COMPARED]
+    return {text[:_STEM].rstrip("e") for text in translations}
+
+
+def _synonymous_verbs(word: str, language: str) -> list[str]:
+    """The listed verbs with the same main translation. No rule finds `hádzať` from `hodiť`."""
+    table = knowledge()
+    meaning = table.translations(word, language, PIVOT)[:1]
+    if not meaning or not is_verb(word, language):
+        return []
+    verbs = [
+        verb
+        for verb in table.translations(meaning[0], PIVOT, language)
+        if is_verb(verb, language)
+        and table.translations(verb, language, PIVOT)[:1] == meaning
+        and table.mentions(verb, language).relations
+    ]
+    return [verb for verb in verbs if verb != word][:_MOST_SYNONYMS]

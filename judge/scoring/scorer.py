@@ -15,6 +15,7 @@ from embeddings.encoder import Vectors
 from embeddings.spec import parse_model
 from judge.language import Word
 from judge.messages import Message
+from judge.protocol import CLOSE_UPS
 from judge.scoring import colours
 from judge.scoring.calibration import (
     CHECKS,
@@ -26,7 +27,9 @@ from judge.scoring.calibration import (
     probability_of,
     read_fitted,
 )
+from judge.scoring.close_up import Point, look_closely, square_around
 from judge.scoring.concepts import NAMING, PIVOT, knowledge
+from judge.scoring.description import description_of
 from judge.scoring.evidence import KINDS, Evidence, EvidenceFinder, Signals
 from judge.scoring.forms import forms_to_weigh
 from judge.scoring.sense import Senses, spoken_as
@@ -35,12 +38,18 @@ from judge.scoring.stock import STOCK_WORDS, stock_words
 from judge.scoring.vectors import VectorSource, caption, likeness
 
 # Raise it when a change of code can change a verdict.
-_METHOD = 2
+_METHOD = 3
 _REJECTED, _ACCEPTED = THRESHOLDS["normal"]
 # What is essential to a plainly seen thing relates to it, even if the word is common: water, for a frog.
 _ESSENTIAL_AND_SEEN = 0.85
 _NAMED_BY_THE_CARD = 0.92
+_PART_OF_ITS_THING = 0.8
+_CROSSED_OUT = 0.01
+# Below this agreement of the two models, a word that the table lacks is guesswork.
+_UNDERSTOOD = 0.3
+BEYOND_A_CLOSE_LOOK = ("crossed_out", "not_understood")
 # People link `cat` with a dog, but would not let it pass: a near miss stays just under an even bet.
+# So does a word that the judge does not understand.
 _NEAR_MISS = 0.48
 # A miss needs something to be near to: another thing of its kind, with several times its share.
 _PLAINLY_OUTSHONE = 1.5
@@ -50,7 +59,7 @@ _PLAINLY_OUTSHONE = 1.5
 class Assessment:
     probability: float
     decided_by: str
-    """A kind of evidence (`link`, `near`, `look`), `near_miss`, `colour` or `colour_of`."""
+    """A kind of evidence (`link`, `near`, `look`), or the rule or check that had the last word."""
     about: str
     """The form that was weighed."""
     sight: Sight
@@ -68,7 +77,8 @@ class Scorer:
         self.vectors = VectorSource(parse_model(model), notify, use_shipped=use_shipped)
         self._senses = Senses(self.vectors)
         self._finder = EvidenceFinder(self.vectors)
-        self.sight = lru_cache(maxsize=256)(lambda card: look_at(card, self.vectors, self._styles))
+        self.sight = lru_cache(maxsize=256)(self._look_at)
+        self._close_up = lru_cache(maxsize=64)(lambda card, point: look_closely(card, point, self.vectors))
         self._palette = lru_cache(maxsize=512)(lambda card: colours.palette_of(card.image(colours.SIDE)))
 
     @cached_property
@@ -100,6 +110,8 @@ class Scorer:
     def prepare(self, cards: Sequence[Card], progress: Callable[[int, int], None] | None) -> None:
         for done, card in enumerate(cards, 1):
             self.vectors.views(card)
+            if not card.things:
+                self._senses.learn(description_of(card).words.values())
             if progress:
                 progress(done, len(cards))
 
@@ -111,8 +123,9 @@ class Scorer:
     def evidence(self, card: Card, form: str, language: str) -> Evidence:
         return self._finder.find(self.sight(card), self._senses.of(form, language))
 
-    def assess(self, card: Card, word: Word, language: str) -> Assessment:
-        head, *rest = self._assess_parts(card, word, language)
+    def assess(self, card: Card, word: Word, language: str, point: Point | None = None) -> Assessment:
+        """With a `point`, the judge also looks closely there. That may give less than no point does."""
+        head, *rest = self._assess_parts(card, word, language, point)
         if not rest:
             return head
         best = max(rest, key=_probability)
@@ -124,6 +137,16 @@ class Scorer:
             return weakest
         return self._assess_whole(card, word, language, [head, *rest])
 
+    def names_a_sure_thing(self, card: Card, word: Word, language: str) -> bool:
+        """Whether the word is a name for something that is surely there, as `farby` is for paints."""
+        links = (
+            link
+            for text in (word.text, *word.lemmas)
+            for link in knowledge().mentions(text, language).relations.items()
+        )
+        named = [place for place, relation in links if relation in NAMING]
+        return bool(named) and not self.sight(card).sure.isdisjoint(named)
+
     def marks_out(self, card: Card, word: Word, language: str, readings: Iterable[Word]) -> bool:
         """Whether a word that fits the card is no stock word, or fits it better than it does most cards.
 
@@ -133,7 +156,11 @@ class Scorer:
         senses = stock.count(chain(*(forms_to_weigh(each, language)[0] for each in readings)), language)
 
         def is_telling(part: Assessment) -> bool:
-            return part.strength > stock.bar(part.about, language, senses or 1, is_listed=bool(card.things))
+            form, code = part.about, language
+            mentions = knowledge().mentions(form, language)
+            if mentions.translations and not mentions.relations:  # It is weighed as its translation.
+                form, code = mentions.translations[0], PIVOT
+            return part.strength > stock.bar(form, code, senses or 1, is_listed=bool(card.things))
 
         head, *rest = self._assess_parts(card, word, language)
         if not rest or (head.probability >= _ACCEPTED and is_telling(head)):
@@ -152,7 +179,7 @@ class Scorer:
         if (colour := colours.colour_named(form)) and not is_seen_thing:
             found = self._palette(card).signals(colour)
             found |= {"strength": strength, "looks_like": signals["looks_like"]}
-            floor = self._palette(card).least_probability(colour)
+            floor = self._palette(card).least_probability(colour, is_expected=bool(signals["usual_colour"]))
             probability = _rounded(max(self.checks.colour.probability(found), floor))
             return Assessment(
                 probability, "colour", form, sight, strength=strength, checked={"colour": found}
@@ -160,23 +187,59 @@ class Scorer:
         related = max(probability_of(strength), _ESSENTIAL_AND_SEEN * signals["essential"] ** 2)
         near_miss = 1 - self.checks.no_near_miss.probability(signals)
         near_miss *= min(signals["outshone"] / _PLAINLY_OUTSHONE, 1)
-        if signals["name_told"]:
-            related = max(related, _NAMED_BY_THE_CARD)
+        if signals["name_told"] or signals["part_told"]:
+            related = max(related, _NAMED_BY_THE_CARD if signals["name_told"] else _PART_OF_ITS_THING)
             near_miss = 0
         probability = (1 - near_miss) * related + near_miss * min(related, _NEAR_MISS)
         decided_by = "near_miss" if min(near_miss, related) > 0.5 else self._weightiest(sight, evidence)
+        if signals["name_crossed_out"]:
+            probability = _CROSSED_OUT
+            decided_by = "crossed_out"
+        elif self._senses.of(form, language).understanding < _UNDERSTOOD and not signals["name_told"]:
+            probability = min(probability, _NEAR_MISS)
+            decided_by = "not_understood"
         return Assessment(_rounded(probability), decided_by, form, sight, evidence, strength)
+
+    def _look_at(self, card: Card) -> Sight:
+        return look_at(card, self.vectors, self._senses, self._styles)
 
     @cached_property
     def _styles(self) -> Vectors:
         """Another model's vectors mean nothing to this one."""
         return np.array(self.calibration.styles if self.is_calibrated else [], np.float32)
 
-    def _assess_parts(self, card: Card, word: Word, language: str) -> list[Assessment]:
-        return [
-            max((self.assess_form(card, form, language) for form in forms), key=_probability)
-            for forms in forms_to_weigh(word, language)
-        ]
+    def _assess_parts(
+        self, card: Card, word: Word, language: str, point: Point | None = None
+    ) -> list[Assessment]:
+        parts = []
+        for forms in forms_to_weigh(word, language):
+            found = [self.assess_form(card, form, language) for form in forms]
+            if point:
+                found += [self.assess_at(card, point, each, language) for each in found]
+            parts.append(max(found, key=_probability))
+        return parts
+
+    def assess_at(self, card: Card, point: Point, first: Assessment, language: str) -> Assessment:
+        """What a close look makes of a form that has been assessed on the whole picture."""
+        if first.decided_by in BEYOND_A_CLOSE_LOOK:
+            return first
+        if first.decided_by == "colour":
+            spot = square_around(card.image(colours.SIDE * 4), point, CLOSE_UPS[0])
+            probability = colours.palette_of(spot).probability_when_shown(
+                colours.colour_named(first.about) or ""
+            )
+            return replace(first, probability=_rounded(probability))
+        close_up = self._close_up(card, point)
+        sense = self._senses.of(first.about, language)
+        found = close_up.signals(first.sight, sense) | {
+            "strength": min(first.strength, log_odds_of(_ACCEPTED))
+        }
+        probability = self.checks.pointed.probability(found)
+        if close_up.outshone(first.sight, sense) > _PLAINLY_OUTSHONE * (first.decided_by != "near_miss"):
+            probability = min(probability, _NEAR_MISS)
+        return replace(
+            first, probability=_rounded(probability), decided_by="point", checked={"pointed": found}
+        )
 
     def _weightiest(self, sight: Sight, evidence: Evidence) -> str:
         """The kind of evidence that adds most to the odds."""

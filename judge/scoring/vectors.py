@@ -65,6 +65,7 @@ class VectorSource:
         self._use_shipped = use_shipped
         self._picture_model = CachedModel(spec, cache_dir(), tell)
         self._meaning_model = CachedModel(MEANING_MODEL, cache_dir(), tell)
+        self.regions = self._picture_model.regions
         self._common_looks: dict[str, Vectors] = {}
 
     def check(self) -> None:
@@ -77,13 +78,13 @@ class VectorSource:
         self._meaning_model.get_ready()
 
     def views(self, card: Card) -> Vectors:
-        """A card that lists its small parts needs no small windows to find them."""
+        """A built-in card lists all its small parts, and needs no small windows to find them."""
         if not card.things:
-            return self._picture_model.regions(card.fingerprint, card.image, VIEWS)
+            return self.regions(card.fingerprint, card.image, VIEWS)
         table = self._table("cards", self._picture_model)
         if table and card.fingerprint in table.rows:
             return table.vectors([card.fingerprint])[0]  # type: ignore[no-any-return]
-        return self._picture_model.regions(card.fingerprint, card.image, COARSE_VIEWS)
+        return self.regions(card.fingerprint, card.image, COARSE_VIEWS)
 
     def captions(self, texts: Sequence[str]) -> Vectors:
         return self._texts("looks", self._picture_model, texts)

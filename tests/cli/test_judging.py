@@ -131,3 +131,14 @@ def test_another_model_says_it_is_uncalibrated_until_it_is(tmp_path, monkeypatch
     next((tmp_path / "data" / "calibrations").iterdir()).unlink()
     before = LocalJudge(str(model)).judge(question)
     assert before.judge.endswith("uncalibrated") and "not calibrated" in before.reason
+
+
+@pytest.mark.parametrize("point", ["0.3,0.8", "0.3, 0.8", "0,3;0,8", "0,3 0,8"])
+def test_a_point_is_read_as_people_write_it(point):
+    assert "I have looked closely" in run("judge", "farmyard", "violin", "--point", point).stdout
+
+
+@pytest.mark.parametrize("point", ["left", "30,80", "0,3,0,8"])
+def test_a_bad_point_is_explained(point):
+    result = run("judge", "farmyard", "violin", "--point", point)
+    assert (result.returncode, "two numbers from 0 to 1" in result.stderr) == (2, True)

@@ -122,6 +122,7 @@ def _within_limits(questions: Sequence[Question]) -> Iterator[list[Question]]:
         own_picture = set() if _is_built_in(question.card) else {question.card.fingerprint}
         if part and (
             len(part) == limits.BATCH_ITEMS
+            or sum(each.point is not None for each in (*part, question)) > limits.BATCH_POINTS
             or size + own_size > limits.BODY_BYTES
             or len(pictures | own_picture) > _PICTURES_AT_ONCE
         ):

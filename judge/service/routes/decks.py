@@ -13,7 +13,7 @@ from judge.errors import RefusedError, note_message
 from judge.language import get_language
 from judge.messages import Message
 from judge.referee.deck_check import things_seen
-from judge.scoring.concepts import knowledge
+from judge.scoring.description import concept_named
 from judge.service.client.records import (
     CardSummary,
     CardWords,
@@ -254,10 +254,8 @@ def _sight(service: Service, card: Card, language: str) -> CardSight:
     for kind in SHOWN:
         for code, words in getattr(card, kind).items():
             for word in words:
-                concepts = knowledge().named(word, code) or knowledge().named(
-                    get_language(code).lemma(word), code
-                )
-                name = concepts[0].name(language) if concepts else None
+                concept = concept_named(word, code)
+                name = concept.name(language) if concept else None
                 listed.append(ListedWord(kind=kind, language=code, word=word, name=name))
     return CardSight(things=things, clear=clear, listed=listed)
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from cards import CardsError
 from judge.errors import WordJudgeError
+from judge.messages import Message
 from judge.protocol import Question, Verdict
 from judge.service.context import CardFinder, Owner, Service, TheService, card_in, owner_of, service_of
 from judge.service.http import limits
@@ -47,7 +48,7 @@ async def judge_batch(
         language = language_of(request.headers)
         finder = CardFinder(service, owner)
         asked = [_read_item(finder, item) for item in body.items]
-        answers = iter(service.judge_for(owner).judge_batch([q for q in asked if isinstance(q, Question)]))
+        answers = iter(_judge_all(service, owner, [q for q in asked if isinstance(q, Question)]))
         results = [next(answers) if isinstance(item, Question) else item for item in asked]
         return json_response({"results": [_result(service, each, language) for each in results]})
 
@@ -61,9 +62,7 @@ async def judge_table(service: TheService, owner: Owner, body: schemas.TableRequ
     def work() -> Response:
         deck = service.library.deck(owner, body.deck)
         verdicts = []
-        for answer in service.judge_for(owner).judge_batch(
-            [body.question(card_in(deck, card)) for card in body.cards]
-        ):
+        for answer in _judge_all(service, owner, [body.question(card_in(deck, card)) for card in body.cards]):
             if not isinstance(answer, Verdict):
                 raise answer
             verdicts.append(answer)
@@ -122,6 +121,12 @@ async def suggest(service: TheService, owner: Owner, body: schemas.SuggestReques
         return schemas.Suggestions(suggestions=found)
 
     return await service.workers.run(work)
+
+
+def _judge_all(service: Service, owner: str, questions: list[Question]) -> list[Verdict | WordJudgeError]:
+    if sum(question.point is not None for question in questions) > limits.BATCH_POINTS:
+        raise Problem(422, "too_many_points", Message("service.too_many_points", limit=limits.BATCH_POINTS))
+    return service.judge_for(owner).judge_batch(questions)
 
 
 def _read_item(finder: CardFinder, item: object) -> Question | Problem:

@@ -75,6 +75,27 @@ def test_a_close_call_can_be_settled_either_way_without_contradiction(ask):
     assert all("borderline" in reason or "is related, but" in reason for reason in reasons)
 
 
+@pytest.mark.parametrize("language", ["en", "sk"])
+def test_a_refusal_gives_nothing_on_the_card_away(ask, language):
+    words = {"en": ["violin", "goat", "submarine", "pond"], "sk": ["husle", "koza", "ponorka", "rybník"]}
+    for word in words[language]:
+        refusals = [
+            verdict for card in DECK.cards[:24] if (verdict := ask(card, word, language)).verdict != "accept"
+        ]
+        assert len(refusals) > 10
+        assert len({verdict.reason for verdict in refusals}) <= 3, "the same few sentences, whatever the card"
+
+
+def test_an_acceptance_without_a_link_names_a_thing_or_a_place(ask):
+    reasons = [ask("laboratory", word).reason for word in ("titration", "biochemist", "spectrometer")]
+    assert all(re.match(r"I see .+“\w+” goes with that|What I see (at|on|in) the ", each) for each in reasons)
+
+
+@pytest.mark.parametrize(("typed", "quoted"), [("Pariz", "Paríž"), ("PARIZ", "PARÍŽ"), ("paríž", "Paríž")])
+def test_a_name_keeps_its_capitals(ask, typed, quoted):
+    assert f"„{quoted}“" in ask("farmyard", typed, "sk").reason
+
+
 def test_a_person_can_allow_a_vulgar_word(ask):
     verdict = ask(replace(DECK.card("stable"), accept={"en": ("ass",)}), "ass")
     assert (verdict.verdict, verdict.source) == ("accept", "human")

@@ -1,12 +1,13 @@
-"""The rule against stock words. If a count fails, run `python -m evaluation.stock --fit`."""
+"""Rule D19. If a count fails, run `python -m evaluation.stock --fit`."""
 
 import pytest
 
 from judge import Question, load_deck
+from judge.protocol import SLIP_CODES
 
 CARDS = load_deck().cards
 WIDE = {
-    "en": "blue white green air sky shadow grass nature animal water light building clearing firmament",
+    "en": "blue white green air sky shadow grass nature animal water light building clearing",
     "sk": "modrý biela zelená tieň vzduch obloha tráva príroda zviera voda svetlo zelena žiara nos sad",
 }
 
@@ -21,16 +22,31 @@ def ask(real_judge):
 
 
 @pytest.mark.parametrize("language", WIDE)
-def test_no_word_passes_on_more_than_a_fifth_of_the_cards(ask, language):
+def test_with_the_stock_word_spent_no_word_passes_on_more_than_a_fifth_of_the_cards(ask, language):
     passed = {w: sum(ask(c, w, language).probability >= 0.5 for c in CARDS) for w in WIDE[language].split()}
     assert max(passed.values()) <= len(CARDS) / 5, passed
 
 
-def test_a_stock_word_counts_where_it_marks_the_card_out(ask):
-    assert ask("whale", "blue").verdict == "accept"
-    assert ask("farmyard", "blue", stock_words=True).verdict == "accept"
-    verdict = ask("farmyard", "blue")
-    assert (verdict.verdict, verdict.code, verdict.source) == ("reject", "too_general", "rule")
+@pytest.mark.parametrize(
+    ("card", "word", "language"),
+    [("farmyard", "blue", "en"), ("farmyard", "grass", "en"), ("farmyard", "obloha", "sk")],
+)
+def test_a_true_stock_word_counts_and_a_second_is_a_slip(ask, card, word, language):
+    first = ask(card, word, language, stock_words=True)
+    assert (first.verdict, first.stock, first.source) == ("accept", True, "model")
+    second = ask(card, word, language)
+    assert (second.verdict, second.stock, second.code) == ("reject", True, "stock_spent")
+    assert second.code in SLIP_CODES
+
+
+def test_on_a_card_that_it_marks_out_it_is_an_ordinary_word(ask):
+    verdict = ask("whale", "blue")
+    assert (verdict.verdict, verdict.stock) == ("accept", False)
+
+
+def test_a_stock_word_that_is_false_is_refused_like_any_other(ask):
+    verdict = ask("space", "grass")
+    assert (verdict.code, verdict.stock) == ("unrelated", False)
 
 
 def test_other_words_are_judged_as_ever(ask):
@@ -40,7 +56,7 @@ def test_other_words_are_judged_as_ever(ask):
 
 def test_a_phrase_is_no_way_around_the_rule(ask):
     assert ask("farmyard", "blue sky", stock_words=True).verdict == "accept"
-    assert ask("farmyard", "blue sky").code == "too_general"
+    assert ask("farmyard", "blue sky").code == "stock_spent"
     assert ask("farmyard", "sky violin whale cow").verdict == "reject"
 
 

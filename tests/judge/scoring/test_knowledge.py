@@ -35,8 +35,8 @@ def test_a_word_names_the_plain_thing_before_a_scene_with_it():
     assert knowledge().named("plane", "en")[0].name("en") == "aeroplane"
 
 
-def test_every_built_in_theme_and_detail_is_a_concepts_own_name():
-    names = {name for card in builtin_deck().cards for name in (*card.themes["en"], *card.details["en"])}
+def test_every_built_in_subject_is_a_concepts_own_name():
+    names = {name for card in builtin_deck().cards for name in card.labels["en"]}
     assert names - {concept.name("en") for concept in knowledge().concepts} == set()
 
 

@@ -16,8 +16,31 @@ JSON = {"Content-Type": "application/json"}
 def test_a_verdict_has_the_documented_fields(http):
     verdict = http.post("/v1/judge", json=COW).json()
     fields = "word typed lemma card language verdict probability code reason source strictness judge"
-    assert list(verdict) == [*fields.split(), "likely_word"]
+    assert list(verdict) == [*fields.split(), "likely_word", "stock"]
     assert (verdict["verdict"], verdict["card"]) == ("accept", "farmyard")
+
+
+def test_every_judging_route_takes_a_point(http):
+    card = builtin_deck().card("farmyard")
+    asked = {"word": "violin", "language": "en", "point": [0.5, 0.5]}
+    verdicts = [
+        http.post("/v1/judge", json={"card": card.id, **asked}).json(),
+        *http.post("/v1/judge/batch", json={"items": [{"card": card.id, **asked}]}).json()["results"],
+        *http.post("/v1/judge/table", json={"cards": [card.id], **asked}).json()["results"],
+        http.post("/v1/judge/picture", data=asked, files={"picture": card.png()}).json(),
+    ]
+    assert [verdict["reason"][:22] for verdict in verdicts] == ["I have looked closely "] * 4
+
+
+@pytest.mark.parametrize("point", [[], [0.5], [0.5, 1.1], [-0.1, 0], [0, 0, 0], ["left", "top"]])
+def test_a_point_outside_the_picture_is_refused(http, point):
+    assert http.post("/v1/judge", json={**COW, "point": point}).status_code == 422
+
+
+def test_a_request_points_at_few_spots(http):
+    items = [{**COW, "point": [0.5, 0.5]}] * limits.BATCH_POINTS
+    assert http.post("/v1/judge/batch", json={"items": [*items, COW]}).status_code == 200
+    assert http.post("/v1/judge/batch", json={"items": items + items[:1]}).json()["code"] == "too_many_points"
 
 
 def test_cards_and_their_pictures(http):

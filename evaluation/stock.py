@@ -25,8 +25,8 @@ from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.scorer import Scorer
 from judge.scoring.stock import STOCK_WORDS, Bars, StockWords, stock_words
 
-# Just under an eighth of the deck. Text that can mean two or three such words gets fewer for each.
-MOST_CARDS = (17, 11, 7)
+# A tenth of the deck. Text that can mean two or three such words gets fewer for each.
+MOST_CARDS = (14, 9, 6)
 _FEWEST_MARKED = 5
 _SEVERAL = 12
 _SAMPLED_CARDS = 18
@@ -193,6 +193,12 @@ def print_figures(wide: dict[str, dict[str, list[float]]], files: Sequence[Path]
         verdicts = [judge.judge(Question(pair.card, pair.cells["word"], pair.language)) for pair in fair]
         stock = sum(verdict.stock for verdict in verdicts) / len(fair)
         print(f"{file.name}: {stock:.1%} of fair words are stock words")
+        if verbs := [pair for pair in fair if pair.cells.get("kind") == "verb"]:
+            asked = (
+                Question(card, p.cells["word"], p.language) for p in verbs for card in builtin_deck().cards
+            )
+            accepted = sum(judge.judge(question).verdict == "accept" for question in asked)
+            print(f"  a verb is accepted on {accepted / len(verbs):.1f} cards on average")
 
 
 if __name__ == "__main__":

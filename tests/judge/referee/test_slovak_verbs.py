@@ -29,9 +29,11 @@ def test_a_verbs_family_counts_on_its_card(ask, card, words):
     assert [word for word in words.split(", ") if ask(card, word).verdict != "accept"] == []
 
 
-@pytest.mark.parametrize("word", ["namydliť", "osedlať", "zahasiť", "upliesť"])
-def test_and_on_few_others(ask, word):
-    assert sum(ask(card.id, word).verdict == "accept" for card in DECK.cards) <= 10
+def test_and_on_few_others(ask):
+    words = ["namydliť", "osedlať", "zahasiť", "upliesť"]
+    assert sum(ask(card.id, word).verdict == "accept" for word in words for card in DECK.cards) < 7 * len(
+        words
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cards import Card
+from cards.spots import Point, box_around
 from embeddings.encoder import Box, Vectors
 from judge.protocol import CLOSE_UPS
 from judge.scoring.evidence import Signals, kinship, log_share
@@ -19,7 +20,6 @@ from judge.scoring.vectors import VectorSource, likeness
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Point = tuple[float, float]
 # The smaller square then has most of the pixels that the network takes.
 _SIDE = 1024
 # A whole square, and the six patches by six under the finger.
@@ -67,7 +67,7 @@ def look_closely(card: Card, point: Point, vectors: VectorSource) -> CloseUp:
     picture = cache(lambda: card.image(_SIDE))
 
     def draw(share: float) -> Image:
-        return square_around(picture(), (x, y), share)
+        return picture().crop(box_around((x, y), share, picture().size))
 
     keys = {share: f"{card.fingerprint}:{share}@{x},{y}" for share in CLOSE_UPS}
     views = np.stack([vectors.regions(key, partial(draw, share), _VIEWS) for share, key in keys.items()])
@@ -78,11 +78,3 @@ def look_closely(card: Card, point: Point, vectors: VectorSource) -> CloseUp:
         shares=shares_of(concept_matches(middles, vectors), _SHARPNESS),
         best_matches=np.array([vectors.likeness_to_concepts(middle).max() for middle in middles]),
     )
-
-
-def square_around(image: Image, point: Point, share: float) -> Image:
-    """A square with this share of the picture's width. Near an edge it moves inwards."""
-    side = max(min(round(share * image.width), image.height), 1)
-    left = min(max(round(point[0] * image.width - side / 2), 0), image.width - side)
-    top = min(max(round(point[1] * image.height - side / 2), 0), image.height - side)
-    return image.crop((left, top, left + side, top + side))

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from cards import Card
+from cards.spots import Point, box_around
 from embeddings.encoder import Vectors
 from embeddings.spec import parse_model
 from judge.language import Word
@@ -27,7 +28,7 @@ from judge.scoring.calibration import (
     probability_of,
     read_fitted,
 )
-from judge.scoring.close_up import Point, look_closely, square_around
+from judge.scoring.close_up import look_closely
 from judge.scoring.concepts import NAMING, PIVOT, knowledge
 from judge.scoring.description import description_of
 from judge.scoring.evidence import KINDS, Evidence, EvidenceFinder, Signals
@@ -224,7 +225,8 @@ class Scorer:
         if first.decided_by in BEYOND_A_CLOSE_LOOK:
             return first
         if first.decided_by == "colour":
-            spot = square_around(card.image(colours.SIDE * 4), point, CLOSE_UPS[0])
+            picture = card.image(colours.SIDE * 4)
+            spot = picture.crop(box_around(point, CLOSE_UPS[0], picture.size))
             probability = colours.palette_of(spot).probability_when_shown(
                 colours.colour_named(first.about) or ""
             )

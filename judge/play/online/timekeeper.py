@@ -6,6 +6,7 @@ Each game's row says when it is next due, so a game that waits for people costs 
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 from judge.errors import NotFoundError, RefusedError, WordJudgeError
@@ -99,18 +100,15 @@ class Timekeeper:
         return _LOOK_SECONDS
 
     def _attend_logged(self, game_id: str) -> None:
-        failed = True
         try:
-            self.attend(game_id)
-            failed = False
-        except NotFoundError:
-            failed = False  # Deleted meanwhile.
+            with suppress(NotFoundError):  # Deleted meanwhile.
+                self.attend(game_id)
         except WordJudgeError as error:
             log.error("%s", error)
+            return
         except Exception:
             log.exception("A game could not go on")
+            return
         finally:
             self._busy.discard(game_id)
-        # After a failure the game may still be due, and looking at once would spin.
-        if not failed:
-            self.wake()
+        self.wake()  # Not after a failure: the game may still be due, and looking at once would spin.

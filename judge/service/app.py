@@ -15,7 +15,6 @@ from judge.service.http.problems import answer_errors_with_problems
 from judge.service.routes import (
     classes,
     decks,
-    game_events,
     games,
     judging,
     operations,
@@ -34,7 +33,7 @@ from judge.store.database import Database
 ROUTERS = [
     judging.router,
     games.router,
-    game_events.router,
+    games.showing,
     papers.router,
     quizzes.router,
     classes.router,

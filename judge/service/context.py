@@ -25,7 +25,7 @@ from judge.service.http.problems import unauthorized
 from judge.service.http.streams import Streams
 from judge.service.http.workers import Turns, Workers
 from judge.service.library import Library
-from judge.service.pictures import Pictures
+from judge.service.pictures import Pictures, drawing_cache
 from judge.service.routes.schemas import CardRequest
 from judge.service.settings import Settings
 from judge.store import results
@@ -39,18 +39,38 @@ _WARM_UP_WORDS = {"en": "house", "sk": "dom"}
 log = logging.getLogger("wordjudge")
 
 
-class Service:
-    """Its methods may block: call them through `workers`, or `painters` if they decode or draw pictures."""
+class GameService:
+    """What the routes of a game need. With this alone, a terminal shows its own game in a browser.
 
-    def __init__(self, settings: Settings, database: Database, judge: LocalJudge) -> None:
+    Its methods may block: call them through `workers`, or `painters` if they decode or draw pictures.
+    """
+
+    def __init__(self, settings: Settings, repository: Repository) -> None:
         self.settings = settings
-        self.database = database
-        self.judge = judge
-        self.library = Library(database, judge.prepare, settings.decks)
-        self.pictures = Pictures(database)
+        self.games = OnlineGames(repository)
+        self.streams = Streams()
+        self.png = drawing_cache()
         self.workers = Workers(settings.queue)
         # Few threads, as a decoded photograph is large; a long queue, as a class loads its cards at once.
         self.painters = Workers(settings.queue * 8, threads=4)
+
+    def expect_words(self, language: str) -> None:
+        """Somebody is at a table. A terminal has got its own judge ready."""
+
+    def end_open_responses(self) -> None:
+        self.streams.close()
+
+
+class Service(GameService):
+    def __init__(self, settings: Settings, database: Database, judge: LocalJudge) -> None:
+        self.database = database
+        self.judge = judge
+        self.library = Library(database, judge.prepare, settings.decks)
+        repository = Repository(
+            GameStore(database), self.library.deck, self._game_judge, on_change=self._game_changed
+        )
+        super().__init__(settings, repository)
+        self.pictures = Pictures(database)
         self.uploaders = Workers(16, threads=2)
         # For pictures that come with their word: each is in memory while the judge looks at it.
         self.lookers = Workers(settings.queue, threads=8)
@@ -65,11 +85,6 @@ class Service:
         self.closing = threading.Event()
         self.rulings = lru_cache(maxsize=128)(partial(StoredRulings, database))
         self.judge_for = lru_cache(maxsize=128)(self._judge_for)
-        repository = Repository(
-            GameStore(database), self.library.deck, self._game_judge, on_change=self._game_changed
-        )
-        self.games = OnlineGames(repository)
-        self.streams = Streams(repository.store)
         self.metrics.streams.set_function(lambda: len(self.streams))
         self._timekeeper = Timekeeper(repository)
 
@@ -78,11 +93,14 @@ class Service:
 
     def start(self) -> None:
         threading.Thread(target=self._keep_house, daemon=True).start()
-        self.streams.start()
+        self.streams.start_polling(self.games.repository.store)
         self._timekeeper.start()
 
+    def expect_words(self, language: str) -> None:
+        self.judge.get_ready(language)
+
     def end_open_responses(self) -> None:
-        self.streams.close()
+        super().end_open_responses()
         self.describing.close()
 
     def close(self) -> None:
@@ -181,4 +199,5 @@ def bearer_token(request: Request) -> str:
 
 
 TheService = Annotated[Service, Depends(service_of)]
+TheGameService = Annotated[GameService, Depends(service_of)]
 Owner = Annotated[str, Depends(owner_of)]

@@ -20,15 +20,19 @@ from judge.store.database import Database
 _ENTRY_BYTES = 2048
 
 
+def drawing_cache() -> Callable[[Card, int], bytes]:
+    """`Card.png`, remembered."""
+    drawn: LRUCache[object, bytes] = LRUCache(32 * limits.MEGABYTE, lambda png: len(png) + _ENTRY_BYTES)
+    # With a condition, a class that asks for one card at once has it drawn once.
+    once = cached(drawn, lambda card, side: (card.fingerprint, side), condition=threading.Condition())
+    return once(Card.png)
+
+
 class Pictures:
     """The judge's caches keep a card long after its request, so no card made here holds its file."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        drawn: LRUCache[object, bytes] = LRUCache(32 * limits.MEGABYTE, lambda png: len(png) + _ENTRY_BYTES)
-        # With a condition, a class that asks for one card at once has it drawn once.
-        once = cached(drawn, lambda card, side: (card.fingerprint, side), condition=threading.Condition())
-        self.png = once(Card.png)
 
     def keep(self, owner: str, content: bytes) -> str:
         """Store a picture for a day, and give its fingerprint."""

@@ -8,28 +8,22 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any
 
-from fastapi import APIRouter, FastAPI
-from fastapi.routing import APIRoute
+from fastapi import FastAPI
 
 from cards import Deck
-from judge.play.online.games import OnlineGames
 from judge.play.online.loaded import LoadedGame, status_of
 from judge.play.online.repository import Repository
 from judge.play.online.room import Room
 from judge.play.refusals import unknown_game
 from judge.play.terminal import TerminalGame
-from judge.service.http import limits
+from judge.service.context import GameService
 from judge.service.http.guard import Guard
 from judge.service.http.metrics import Metrics
 from judge.service.http.problems import answer_errors_with_problems
 from judge.service.http.server import make_server
-from judge.service.http.streams import Streams
-from judge.service.http.workers import Workers
-from judge.service.pictures import Pictures
-from judge.service.routes import game_events, games
+from judge.service.routes import games
 from judge.service.settings import Settings
 from judge.service.web import pages
 
@@ -68,32 +62,14 @@ class _Sitting(Repository):
         return self._played[loaded.room.match - 1].session.deck
 
 
-class _Service:
-    """As much of `Service` as the reading routes of a game use."""
-
-    def __init__(self, repository: Repository) -> None:
-        self.settings = Settings(public_url="")
-        self.games = OnlineGames(repository)
-        self.streams = Streams(_NO_DATABASE)
-        self.pictures = Pictures(_NO_DATABASE)
-        self.workers = Workers(limits.QUEUE, threads=4)
-        self.painters = self.workers
-        self.judge = SimpleNamespace(get_ready=lambda language: None)  # The terminal has seen to that.
-
-    def end_open_responses(self) -> None:
-        self.streams.close()
-
-
 def serve(
     listener: socket.socket, played: Sequence[TerminalGame], secret: str, stop: threading.Event
 ) -> None:
     """Show the last game of `played`, which may grow, until `stop` is set."""
-    service = _Service(_Sitting(played, secret, stop))
-    routes = [*games.router.routes, *game_events.router.routes]
-    reading = [r for r in routes if isinstance(r, APIRoute) and r.methods == {"GET"} and "{game}" in r.path]
+    service = GameService(Settings(public_url=""), _Sitting(played, secret, stop))
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.service = service
-    app.include_router(APIRouter(routes=[*reading]))
+    app.include_router(games.showing)
     app.include_router(pages.router)
     answer_errors_with_problems(app)
     app.add_middleware(Guard, settings=service.settings, metrics=Metrics())

@@ -42,9 +42,8 @@ class Follower:
 class Streams:
     """One thread polls the database for all streams together, and sleeps while there are none."""
 
-    def __init__(self, store: GameStore) -> None:
+    def __init__(self) -> None:
         self.closed = False
-        self._store = store
         self._lock = threading.Lock()
         self._followers: dict[str, set[Follower]] = {}
         self._open: Counter[Hashable] = Counter()
@@ -53,8 +52,8 @@ class Streams:
     def __len__(self) -> int:
         return self._open["all"]
 
-    def start(self) -> None:
-        threading.Thread(target=self._poll, name="wordjudge-streams", daemon=True).start()
+    def start_polling(self, store: GameStore) -> None:
+        threading.Thread(target=self._poll, args=(store,), name="wordjudge-streams", daemon=True).start()
 
     def close(self) -> None:
         """End every stream; its client connects again, to whichever replica is alive."""
@@ -99,16 +98,16 @@ class Streams:
                 if not self._followers and not self.closed:
                     self._needed.clear()
 
-    def _poll(self) -> None:
+    def _poll(self, store: GameStore) -> None:
         next_full_poll = 0.0
         while self._needed.wait() and not self.closed:
             try:
                 if time.monotonic() >= next_full_poll:
                     next_full_poll = time.monotonic() + _FULL_POLL_SECONDS
                     followed = list(self._followers)
-                    versions = dict.fromkeys(followed) | self._store.versions(followed)
+                    versions = dict.fromkeys(followed) | store.versions(followed)
                 else:
-                    versions = dict(self._store.versions_changed_since(time.time() - _RECENT_SECONDS))
+                    versions = dict(store.versions_changed_since(time.time() - _RECENT_SECONDS))
             except WordJudgeError as error:
                 log.error("%s", error)
                 time.sleep(_FULL_POLL_SECONDS)

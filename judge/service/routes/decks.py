@@ -22,7 +22,7 @@ from judge.service.client.records import (
     DescribedCard,
     Describing,
 )
-from judge.service.context import Owner, Service, TheService
+from judge.service.context import GameService, Owner, Service, TheService
 from judge.service.http import limits
 from judge.service.http.forms import files_sent
 from judge.service.http.problems import language_of
@@ -240,11 +240,11 @@ async def read_image(
     return await image_response(request, service, found.card(id), size)
 
 
-async def image_response(request: Request, service: Service, card: Card, size: int) -> Response:
+async def image_response(request: Request, service: GameService, card: Card, size: int) -> Response:
     headers = {"ETag": f'"{card.fingerprint}-{size}"', "Cache-Control": "private, no-cache"}
     if headers["ETag"] in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
-    png = await service.painters.run(service.pictures.png, card, size)
+    png = await service.painters.run(service.png, card, size)
     return Response(png, headers=headers, media_type="image/png")
 
 

@@ -1,28 +1,42 @@
 """Games: creating, joining, moving and following. A game's own tokens need no API key."""
 
+import asyncio
 import io
+import json
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import segno
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from msgspec import to_builtins
 
 from cards.overview import Place, card_side, overview
+from judge.errors import NotFoundError, WordJudgeError
 from judge.play.online.room import Caller
 from judge.play.online.view import GameState, GameStatus, NewGame, NewSeat, Review
 from judge.play.online.viewer import Viewer
-from judge.service.context import Owner, TheService, bearer_token, owner_of
+from judge.service.context import Owner, TheGameService, bearer_token, owner_of
 from judge.service.http import limits
-from judge.service.http.problems import to_json
+from judge.service.http.problems import Problem, to_json
 from judge.service.http.site import site_of
+from judge.service.http.streams import Follower
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest, TokenRequest
 from judge.store.tokens import PREFIX
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
+# The routes that only show one game.
+showing = APIRouter(prefix="/v1/games", tags=["games"])
 
 GameId = Annotated[str, Path(examples=["3f9a1c07be52"])]
 _PRIVATE = {"Cache-Control": "no-store"}
+# How often the host's stream shows that they are there.
+_PRESENCE_SECONDS = 5.0
+# How often a guest's stream looks whether the host is back on another replica.
+_RETURN_SECONDS = 15.0
 
 
 async def _sender(request: Request) -> Caller:
@@ -42,7 +56,7 @@ async def _reader(
 
 async def _viewer(
     request: Request,
-    service: TheService,
+    service: TheGameService,
     ui_language: Annotated[str | None, Query(description="By default the game's.", examples=["en"])] = None,
     since: Annotated[int, Query(ge=0, description="Leave out log lines up to this version.")] = 0,
     peek: Annotated[bool, Query(description="Do not count this as a sign that the host is there.")] = False,
@@ -56,31 +70,33 @@ TheViewer = Annotated[Viewer, Depends(_viewer)]
 
 
 @router.post("", status_code=201, response_model=NewGame)
-async def create_game(service: TheService, owner: Owner, viewer: TheViewer, body: GameRequest) -> Response:
+async def create_game(
+    service: TheGameService, owner: Owner, viewer: TheViewer, body: GameRequest
+) -> Response:
     """Deal a game, or open a lobby. The caller becomes its host."""
     create = service.games.create
     return _answer(await service.workers.run(create, owner, body.options(), viewer, lobby=body.lobby), 201)
 
 
 @router.get("")
-async def list_games(service: TheService, owner: Owner, status: GameStatus | None = None) -> Games:
+async def list_games(service: TheGameService, owner: Owner, status: GameStatus | None = None) -> Games:
     """The API key's games, newest first."""
     return Games(games=await service.workers.run(service.games.owned_by, owner, status))
 
 
-@router.get("/{game}", response_model=GameState)
-async def read_game(service: TheService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
+@showing.get("/{game}", response_model=GameState)
+async def read_game(service: TheGameService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
     return _answer(await service.workers.run(service.games.read, game, caller, viewer))
 
 
 @router.delete("/{game}", status_code=204, response_class=Response)
-async def delete_game(service: TheService, caller: Sender, game: GameId) -> None:
+async def delete_game(service: TheGameService, caller: Sender, game: GameId) -> None:
     await service.workers.run(service.games.delete, game, caller)
 
 
 @router.post("/{game}/host", status_code=201, response_model=NewGame)
 async def host_game(
-    service: TheService, owner: Owner, viewer: TheViewer, game: GameId, body: TokenRequest
+    service: TheGameService, owner: Owner, viewer: TheViewer, game: GameId, body: TokenRequest
 ) -> Response:
     """With the API key: go on with a game, a terminal's too, under a new host token that ends the old one."""
     hand_over = service.games.hand_over
@@ -89,7 +105,7 @@ async def host_game(
 
 @router.post("/{game}/seats", status_code=201, response_model=NewSeat)
 async def join_game(
-    service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: JoinRequest
+    service: TheGameService, caller: Sender, viewer: TheViewer, game: GameId, body: JoinRequest
 ) -> Response:
     """With the join token: take seats in the lobby, or later a vacant one. The answer has their token."""
     join = service.games.join
@@ -98,31 +114,31 @@ async def join_game(
 
 @router.post("/{game}/moves", response_model=GameState)
 async def make_move(
-    service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: MoveRequest
+    service: TheGameService, caller: Sender, viewer: TheViewer, game: GameId, body: MoveRequest
 ) -> Response:
     """Answers once the move is stored; for a claim, once its verdict is. A refused word is no error."""
     return _answer(await service.workers.run(service.games.move, game, caller, body.move(), viewer))
 
 
-@router.get("/{game}/review", response_model=Review)
-async def review_round(service: TheService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
+@showing.get("/{game}/review", response_model=Review)
+async def review_round(service: TheGameService, caller: Reader, viewer: TheViewer, game: GameId) -> Response:
     """In the phase `review`, good words that nobody said."""
     return _answer(await service.workers.run(service.games.review, game, caller, viewer))
 
 
-@router.get("/{game}/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
-async def read_join_code(request: Request, service: TheService, caller: Reader, game: GameId) -> Response:
+@showing.get("/{game}/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+async def read_join_code(request: Request, service: TheGameService, caller: Reader, game: GameId) -> Response:
     """The join link as a QR code, for the host's token or the join token."""
     link = await service.workers.run(service.games.link, game, caller, site_of(request, service.settings))
     return Response(await service.painters.run(qr_code, link), headers=_PRIVATE, media_type="image/svg+xml")
 
 
-@router.get(
+@showing.get(
     "/{game}/cards/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}}
 )
 async def read_game_image(
     request: Request,
-    service: TheService,
+    service: TheGameService,
     caller: Reader,
     game: GameId,
     id: Annotated[str, Path(examples=["farmyard"])],
@@ -133,9 +149,9 @@ async def read_game_image(
     return await image_response(request, service, card, size)
 
 
-@router.get("/{game}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+@showing.get("/{game}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
 async def read_table_image(
-    service: TheService,
+    service: TheGameService,
     caller: Reader,
     game: GameId,
     width: Annotated[int, Query(ge=300, le=limits.TABLE_IMAGE_WIDTH, description="In pixels.")] = 1200,
@@ -146,12 +162,79 @@ async def read_table_image(
     def draw() -> bytes:
         side = min(card_side(len(cards), width), limits.IMAGE_SIDE)
         places = [
-            Place(card.number, service.pictures.png(deck.card(card.id), side), card.taken_by is not None)
+            Place(card.number, service.png(deck.card(card.id), side), card.taken_by is not None)
             for card in cards
         ]
         return overview(places, width, deck.credit)
 
     return Response(await service.painters.run(draw), headers=_PRIVATE, media_type="image/png")
+
+
+@dataclass(frozen=True)
+class _Opened:
+    follower: Follower
+    first: GameState
+
+
+async def _open(
+    response: Response,
+    service: TheGameService,
+    caller: Reader,
+    viewer: TheViewer,
+    game: GameId,
+    last_event_id: Annotated[int | None, Header(ge=0, description="Takes the place of `since`.")] = None,
+) -> AsyncIterator[_Opened]:
+    """What may be refused happens here, before the stream begins, so that an error gets its status."""
+    response.headers["Cache-Control"] = "no-store"
+    owner = await service.workers.run(service.games.owner, game, caller)
+    if last_event_id is not None:
+        viewer = replace(viewer, since=last_event_id)
+    # Followed before it is first read, so that no change falls between.
+    with service.streams.following(game, owner, caller.token) as follower:
+        yield _Opened(follower, await service.workers.run(service.games.read, game, caller, viewer))
+
+
+@showing.get("/{game}/events", response_class=EventSourceResponse)
+async def follow_game(
+    service: TheGameService,
+    caller: Reader,
+    viewer: TheViewer,
+    game: GameId,
+    opened: Annotated[_Opened, Depends(_open)],
+) -> AsyncIterator[ServerSentEvent]:
+    """A `state` event at once and after each change, with its version as id; `gone` ends the stream."""
+    follower = opened.follower
+    state = opened.first
+    # Somebody is at this table, whichever replica opened it.
+    service.expect_words(state.options.language)
+    host_away = state.host_away
+    yield ServerSentEvent(retry=1000)
+    while not service.streams.closed:
+        if state.version > follower.version or state.host_away != host_away:
+            host_away = state.host_away
+            follower.version = state.version
+            # In ASCII, as some clients end a line at U+2028 and its like, which a card's title may hold.
+            data = json.dumps(to_builtins(state), separators=(",", ":"))
+            yield ServerSentEvent(event="state", id=str(state.version), raw_data=data)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(follower.woken(), _patience(state, viewer))
+        if service.streams.closed:
+            return
+        try:
+            news = replace(viewer, since=follower.version)
+            state = await service.workers.run(service.games.read, game, caller, news)
+        except NotFoundError:
+            yield ServerSentEvent(event="gone", data={})
+            return
+        except (WordJudgeError, Problem):
+            continue  # The stream is still behind, so a later poll wakes it again.
+
+
+def _patience(state: GameState, viewer: Viewer) -> float | None:
+    """Seconds until the game is read again though it has not changed."""
+    if state.you.host:
+        return None if viewer.peek else _PRESENCE_SECONDS
+    return max(1.0, state.host_away_in) if state.host_away_in else _RETURN_SECONDS
 
 
 def qr_code(link: str) -> bytes:

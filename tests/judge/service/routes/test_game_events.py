@@ -3,13 +3,13 @@
 import time
 
 from judge.play.online import repository
-from judge.service.routes import game_events
+from judge.service.routes import games
 from tests.judge.service.tables import ServedFake, bearer, create, following, join, ok, until
 
 
 def test_an_open_stream_keeps_the_host_there_and_guests_hear_of_leaving_and_return(serve, monkeypatch):
     monkeypatch.setattr(repository, "HOST_AWAY_SECONDS", 5)
-    monkeypatch.setattr(game_events, "_PRESENCE_SECONDS", 0.5)
+    monkeypatch.setattr(games, "_PRESENCE_SECONDS", 0.5)
     http = serve(ServedFake())
     game = create(http, players=["A"], lobby=True)
     guest, path = join(http, game, "B"), f"/v1/games/{game['id']}"

@@ -25,9 +25,9 @@ from judge.scoring.forms import forms_to_weigh, likely_words
 from judge.scoring.scorer import Scorer
 from judge.scoring.stock import STOCK_WORDS, Bars, StockWords, stock_words
 
-# A tenth of the deck. Text that can mean two or three such words gets fewer for each.
-MOST_CARDS = (14, 9, 6)
-_FEWEST_MARKED = 5
+# Under a tenth of the deck. Text that can mean two or three such words gets fewer for each.
+MOST_CARDS = (13, 6, 4)
+_FEWEST_MARKED = 4
 _SEVERAL = 12
 _SAMPLED_CARDS = 18
 _WORDS_A_LETTER = 10

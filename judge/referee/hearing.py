@@ -13,7 +13,7 @@ from judge.referee import spelling
 from judge.referee.reasons import explain
 from judge.scoring.calibration import outcome_of
 from judge.scoring.forms import likely_words, plain_word
-from judge.scoring.scorer import BEYOND_A_CLOSE_LOOK, Scorer
+from judge.scoring.scorer import RULED_OUT, Scorer
 
 MAX_USED_WORDS = 200
 _CODES = {"accept": "related", "unsure": "borderline", "reject": "unrelated"}
@@ -174,7 +174,7 @@ class Hearing:
         is_stock = outcome != "reject" and not self._marks_out(word)
         if is_stock and not question.stock_words:
             return replace(self._refused(word, "stock_spent"), stock=True)
-        if question.point and outcome != "accept" and assessment.decided_by not in BEYOND_A_CLOSE_LOOK:
+        if question.point and outcome != "accept" and assessment.decided_by not in RULED_OUT:
             reason = message(self._ui, "verdict.point_no", word=self._quoted(word))
         else:
             reason = explain(assessment, outcome, self._quoted(word), code, self._ui)

@@ -48,7 +48,8 @@ _PART_OF_ITS_THING = 0.8
 _CROSSED_OUT = 0.01
 # Below this agreement of the two models, a word that the table lacks is guesswork.
 _UNDERSTOOD = 0.3
-BEYOND_A_CLOSE_LOOK = ("crossed_out", "not_understood")
+# Neither a close look nor a phrase around it helps such a word.
+RULED_OUT = ("crossed_out", "not_understood")
 # People link `cat` with a dog, but would not let it pass: a near miss stays just under an even bet.
 # So does a word that the judge does not understand.
 _NEAR_MISS = 0.48
@@ -134,7 +135,7 @@ class Scorer:
             return min(best, self._assess_colour_of(head, best.about, language), key=_probability)
         weakest = min(best, head, key=_probability)
         # A phrase counts if its first word does (D7), and one other. Only if not does it need the model.
-        if weakest.probability >= _ACCEPTED:
+        if weakest.probability >= _ACCEPTED or weakest.decided_by in RULED_OUT:
             return weakest
         return self._assess_whole(card, word, language, [head, *rest])
 
@@ -222,7 +223,7 @@ class Scorer:
 
     def assess_at(self, card: Card, point: Point, first: Assessment, language: str) -> Assessment:
         """What a close look makes of a form that has been assessed on the whole picture."""
-        if first.decided_by in BEYOND_A_CLOSE_LOOK:
+        if first.decided_by in RULED_OUT:
             return first
         if first.decided_by == "colour":
             picture = card.image(colours.SIDE * 4)

@@ -51,6 +51,7 @@ def test_a_word_that_is_not_understood_never_scores_high(ask, word):
     verdicts = [ask(card.id, word) for card in DECK.cards]
     assert max(verdict.probability for verdict in verdicts) < 0.5
     assert "nerozumiem" in verdicts[0].reason
+    assert ask("farmyard", f"{word} traktor").probability < 0.5
 
 
 def test_a_participle_is_a_word_though_no_dictionary_lists_it(ask):

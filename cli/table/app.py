@@ -171,6 +171,8 @@ class TableApp(App[None], inherit_bindings=False):
                 self._obey(command)
 
     def _point(self, command: Command) -> None:
+        # A quick Enter overtakes the news that the line has changed.
+        self.controls.note_typing(self.entry.value)
         point = command.point or self.controls.spot
         if point is None:
             self.entry.offer(self.entry.value)

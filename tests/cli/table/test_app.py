@@ -347,6 +347,19 @@ async def test_an_appeal_by_a_square_of_the_grid_stops_the_clock_and_shows_the_c
 
 
 @piloted
+async def test_a_square_counts_however_quickly_enter_follows_it():
+    session = start(3)
+    async with sit(session) as seat:
+        await seat.say("2 bad")
+        await seat.sees("Ctrl+P shows the judge where")
+        await seat.press("ctrl+p")
+        await seat.sees("A B C D E F G H")
+        seat.app.entry.value = "c4"
+        seat.app.action_enter()
+        await seat.sees("appeal won, accepted")
+
+
+@piloted
 async def test_an_appeal_by_a_click_is_exact_and_can_be_dropped_or_lost():
     session = start(3)
     async with sit(session) as seat:

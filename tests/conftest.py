@@ -43,6 +43,12 @@ def scratch_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def english_again(monkeypatch):
+    """A command that runs in this process leaves its reader's language behind."""
+    monkeypatch.setattr("cli.output._readers_language", "en")
+
+
 @pytest.fixture(scope="session")
 def real_judge(scratch_home):
     """One judge for the whole run, because its model is slow to load."""

@@ -47,9 +47,8 @@ def test_common_words_need_no_model_and_no_network():
     verdicts = [json.loads(line) for line in result.stdout.splitlines()]
     assert result.returncode == 0
     assert [verdict["verdict"] for verdict in verdicts] == ["accept", "reject"]
-    assert " ".join(verdicts[0]) == (
-        "word typed lemma card language verdict probability code reason source strictness judge likely_word"
-    )
+    fields = "word typed lemma card language verdict probability code reason source strictness judge"
+    assert list(verdicts[0]) == [*fields.split(), "likely_word", "stock"]
     assert "numpy" in imported(result) and not imported(result) & {"torch", "simplemma"}
 
 

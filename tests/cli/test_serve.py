@@ -46,19 +46,24 @@ def test_a_taken_port_is_one_sentence():
 
 
 def test_any_other_address_gets_a_key_that_is_kept(capsys):
-    assert _keys("127.0.0.1") == _keys("::1") == ({}, "")
-    keys, shown = _keys("0.0.0.0")
+    assert _keys("127.0.0.1", describes=False) == _keys("::1", describes=False) == ({}, "")
+    keys, shown = _keys("0.0.0.0", describes=False)
     [(key, owner)] = keys.items()
     assert (owner, shown) == (HOUSEHOLD, key)
     assert key in capsys.readouterr().err
     assert key_file().stat().st_mode & 0o777 == 0o600
-    assert _keys("::") == ({key: owner}, "")
+    assert _keys("::", describes=False) == ({key: owner}, "")
+
+
+def test_a_service_that_describes_needs_a_key_on_loopback_too():
+    keys, _ = _keys("127.0.0.1", describes=True)
+    assert list(keys.values()) == [HOUSEHOLD]
 
 
 def test_each_key_is_its_own_owner_unless_they_share_a_name(monkeypatch):
     monkeypatch.setenv("WORDJUDGE_API_KEYS", "one, two,school:old,school:new, household:mine,")
     monkeypatch.setenv("WORDJUDGE_API_KEY", "three")
-    keys, _ = _keys("127.0.0.1")
+    keys, _ = _keys("127.0.0.1", describes=False)
     assert len({keys[key] for key in ("one", "two", "three", "old", "mine")}) == 5
     assert keys["old"] == keys["new"]
     assert keys["mine"] == HOUSEHOLD
@@ -68,4 +73,4 @@ def test_each_key_is_its_own_owner_unless_they_share_a_name(monkeypatch):
 def test_unusable_keys_are_refused(keys, monkeypatch):
     monkeypatch.setenv("WORDJUDGE_API_KEYS", keys)
     with pytest.raises(BadInputError):
-        _keys("127.0.0.1")
+        _keys("127.0.0.1", describes=False)

@@ -60,8 +60,8 @@ def wide_words(scorer: Scorer, code: str) -> dict[str, list[float]]:
 
     forms = sorted({*knowledge().vocabulary(code), *common})
     wide = set(filter(is_wide, forms))
-    # What else these texts can mean may be too rare to have been tried.
-    wide |= {form for text in wide for form in _senses_of(text, code)}.difference(forms)
+    # What else these texts can mean, also without diacritics, may be too rare to have been tried.
+    wide |= {form for text in {*wide, *map(fold, wide)} for form in _senses_of(text, code)}.difference(forms)
     return {form: _strengths(scorer, form, code, cards) for form in sorted(wide)}
 
 

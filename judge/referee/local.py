@@ -99,9 +99,13 @@ class LocalJudge:
         code = get_language(language).code
 
         def ask(word: str) -> Verdict:
-            # A suggestion must count under any rules.
-            question = Question(card, word, code, letter, strictness=strictness)
-            return self.judge(replace(question, exact_spelling=True, stock_words=False))
+            # A suggestion must count under any rules. Read as if it lacked diacritics, it has more senses.
+            question = Question(card, word, code, letter, strictness=strictness, stock_words=False)
+            exact = self.judge(replace(question, exact_spelling=True))
+            if exact.verdict == "accept" and len(get_language(code).read(word, letter).words) > 1:
+                forgiving = self.judge(question)
+                return exact if forgiving.verdict == "accept" else forgiving
+            return exact
 
         with own_errors():
             return suggest(self._scorer.sight(card), card, get_language(code), letter, limit, ask)

@@ -102,7 +102,8 @@ class LocalJudge:
             # A suggestion must count under any rules. Read as if it lacked diacritics, it has more senses.
             question = Question(card, word, code, letter, strictness=strictness, stock_words=False)
             exact = self.judge(replace(question, exact_spelling=True))
-            if exact.verdict == "accept" and len(get_language(code).read(word, letter).words) > 1:
+            is_ambiguous = " " not in word and len(get_language(code).read(word, letter).words) > 1
+            if exact.verdict == "accept" and is_ambiguous:
                 forgiving = self.judge(question)
                 return exact if forgiving.verdict == "accept" else forgiving
             return exact

@@ -63,7 +63,9 @@ def plain_word(reading: Reading, language: Language) -> Word:
 
 def forms_to_weigh(word: Word, language: str) -> list[list[str]]:
     """For each part of a word or phrase, the forms to try. A phrase that the table knows is one part."""
-    whole = [text for text in (word.text, *word.lemmas) if knowledge().knows(text, language)]
+    # A compound that no dictionary has, such as `four-legged`, is read without its hyphen.
+    texts = (word.text, word.text.replace(" ", "-"), *word.lemmas)
+    whole = [text for text in texts if knowledge().knows(text, language)]
     if whole or len(word.parts) == 1:
         families = (_family(text, language) for text in whole or [word.lemma])
         return [list(dict.fromkeys(chain(*families)))]

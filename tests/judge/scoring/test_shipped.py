@@ -7,6 +7,7 @@ import pytest
 from cards import builtin_deck
 from embeddings.model import CachedModel
 from embeddings.spec import DEFAULT_MODEL
+from judge import LocalJudge
 from judge.language import get_language
 from judge.scoring.concepts import knowledge
 from judge.scoring.scorer import Scorer
@@ -53,3 +54,10 @@ def test_no_word_that_the_computer_may_play_needs_a_model(code, monkeypatch):
     language = get_language(code)
     readings = (language.read(text, exact=True) for text in knowledge().vocabulary(code))
     Scorer(None, print).learn_words((w, code) for each in readings for w in each.words if not w.general)
+
+
+@pytest.mark.parametrize("code", ["sk", "en"])
+def test_nor_does_any_suggestion(code, monkeypatch):
+    monkeypatch.setattr(CachedModel, "texts", lambda _, texts: pytest.fail(f"not shipped: {texts[:20]}"))
+    judge = LocalJudge()
+    assert all(judge.suggest(card, code, limit=400) for card in builtin_deck().cards[::8])

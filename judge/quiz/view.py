@@ -11,9 +11,13 @@ WordState = Literal["known", "misspelt", "unsure", "missed"]
 
 @dataclass(frozen=True, kw_only=True)
 class OfAKind:
-    """`kind` is `letters` or `naming`; expect more."""
+    """`kind` is `letters` or `naming`; expect more. `naming` says whether it is the second."""
 
     kind: str
+    naming: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "naming", self.kind == "naming")
 
 
 @dataclass(frozen=True)

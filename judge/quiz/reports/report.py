@@ -33,6 +33,7 @@ from judge.quiz.reports.measures import (
 )
 from judge.quiz.settling import open_cases
 from judge.quiz.sheets.answers import Answer, AnswerSet
+from judge.quiz.view import OfAKind
 
 Report = dict[str, Any]
 _ALL_MEASURES = (*MEASURES, *ADDED_MEASURES)
@@ -213,8 +214,7 @@ def _setting(marking: Marking) -> dict[str, Any]:
     verdicts = [each.verdict for each in marking.marks if each.verdict]
     judge = next((each.judge for each in verdicts if each.judge), "")
     ruled = {(v.card, v.lemma): v.verdict == "accept" for v in verdicts if v.source == "human"}
-    # Version 1 of the report has `naming`, and only ever gains fields.
-    kind = {"kind": marker.kind.name, "naming": marker.kind.name == "naming"}
+    kind = asdict(OfAKind(kind=marker.kind.name))
     return {
         "wordjudge": version("wordjudge"),
         "model": judge.partition("/")[0],

@@ -115,12 +115,15 @@ class Senses:
         stand_ins, code = spoken_as(text, language)
         look = blended(self._vectors.looks(stand_ins, code))
         meaning = blended(self._vectors.meanings(stand_ins))
-        understanding = 1.0
         # The models know any word that is often written in English, such as `adagio` or `Haydn`.
-        if not knowledge().knows(text, language) and get_language(PIVOT).zipf(text) < _KNOWN_ZIPF:
-            understanding = float(look @ self._look_of_nearest(meaning))
-        if code != PIVOT:
-            look = unit(look + self._look_of_nearest(meaning))
+        is_known = knowledge().knows(text, language) or get_language(PIVOT).zipf(text) >= _KNOWN_ZIPF
+        understanding = 1.0
+        if not is_known or code != PIVOT:
+            their_look = self._look_of_nearest(meaning)
+            if not is_known:
+                understanding = float(look @ their_look)
+            if code != PIVOT:
+                look = unit(look + their_look)
         relations = mentions.relations or _relations_in_english(text, language)
         closeness = {index: _CLOSENESS[relation] for index, relation in relations.items()}
         for index, weight in mentions.translated.items():

@@ -28,7 +28,7 @@ def cards():
 def shoot(person, pictures, seed, table="wood", where=".photo-button input"):
     tidy = {"shape": (70, 70), "border": True, "turned": False, "pieces": False, "width": 1400}
     scene = photograph(pictures, seed, table=table, **tidy)
-    person(where).set_input_files({"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": scene.jpeg})
+    person(where).first.set_input_files({"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": scene.jpeg})
     return scene
 
 

@@ -1,9 +1,9 @@
 // Choosing pictures, sending them to a deck, and showing its cards. Other screens use these too.
 
 import { backOff, send } from "../lib/api.js";
+import { pictureButtons } from "../lib/camera.js";
 import { h, set } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
 import { apiKey } from "../lib/key.js";
 
 const ATTEMPTS = 6;
@@ -36,22 +36,17 @@ export async function ask(path, { signal, stillWanted, attemptMs = ATTEMPT_MS, .
 
 export const askJson = async (path, options) => (await ask(path, options)).json();
 
-/** A button that opens the device's pictures, in a box on which files can be dropped. */
+/** Buttons for the gallery and the camera, in a box on which files can be dropped. */
 export function picturePicker(label, onFiles) {
   const take = (files) => files.length > 0 && onFiles([...files]);
-  const onchange = () => {
-    take(input.files);
-    input.value = "";
-  };
-  const input = h("input", { type: "file", multiple: true, accept: "image/*,.heic,.heif,.hif,.avif", onchange });
   const hover = (over) => (event) => {
     event.preventDefault();
     set(box, { "data-over": over });
     if (event.type === "drop") take(event.dataTransfer.files);
   };
-  const button = h("label.button.primary.big", {}, icon("plus"), label, input);
+  const buttons = pictureButtons({ label, multiple: true, onFiles });
   const events = { ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) };
-  const box = h("div.picker", events, button, h("small", {}, t("picker_help")));
+  const box = h("div.picker", events, buttons, h("small", {}, t("picker_help")));
   return box;
 }
 

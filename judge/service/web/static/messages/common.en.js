@@ -2,6 +2,8 @@ export default {
   home: "Home",
   close: "Close",
   try_again: "Try again",
+  from_camera: "Take a photograph",
+  from_gallery: "Choose from the gallery",
   page_language: "Language of the page",
   reconnecting: "The connection is lost. Reconnecting…",
   error_title: "Something went wrong",

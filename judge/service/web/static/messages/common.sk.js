@@ -2,6 +2,8 @@ export default {
   home: "Na úvod",
   close: "Zavrieť",
   try_again: "Skúsiť znova",
+  from_camera: "Odfotiť",
+  from_gallery: "Vybrať z galérie",
   page_language: "Jazyk stránky",
   reconnecting: "Spojenie sa prerušilo. Pripájam sa znova…",
   error_title: "Niečo sa pokazilo",

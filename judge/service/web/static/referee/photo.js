@@ -1,21 +1,14 @@
 // A photograph of a table, and the cards that the service finds in it.
 
 import { askJson } from "../decks/pictures.js";
+import { pictureButtons } from "../lib/camera.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
 
 const MOST_MEGABYTES = 50;
 
-/** The ordinary file chooser, which offers the camera on a phone and needs no HTTPS. */
 export function photoButton(selector, label, onPhoto) {
-  const onchange = () => {
-    const [file] = input.files;
-    input.value = "";
-    if (file) onPhoto(file);
-  };
-  const input = h("input", { type: "file", accept: "image/*,.heic,.heif", onchange });
-  return h(`label.button.photo-button${selector}`, {}, icon("camera"), label, input);
+  return h(`div.photo-button${selector}`, {}, pictureButtons({ label, onFiles: ([file]) => onPhoto(file) }));
 }
 
 /** Gives `{file, preview, cards}`. A card is `{id, corners, picture}`, and a new one has no id.

@@ -17,7 +17,6 @@ from judge.play.summary import UNREADABLE, Listed, Summary, name_key, summarise
 from judge.store import decks, results
 from judge.store.database import Database
 from judge.store.games import GameStore, OvertakenError, StoredGame
-from judge.store.quizzes import scrub
 
 
 class Archive:
@@ -68,7 +67,7 @@ class Archive:
         if game_id not in (match.id for match in self.matches()):
             raise NotFoundError(Message("play.error_unknown_game"), code="unknown_game")
         self._store.erase(self._owner, [game_id], [game_id])
-        scrub(self._database)
+        self._database.scrub()
 
     def erase_player(self, player: str) -> None:
         """Their games' moves go. A result that they share with others stays, without their name and words."""
@@ -80,7 +79,7 @@ class Archive:
         left = [(result, summary.without(player)) for result, summary in kept if result.game in theirs]
         shared = [replace(result, summary=summary.to_json()) for result, summary in left if summary.people]
         self._store.erase(self._owner, games, theirs, shared)
-        scrub(self._database)
+        self._database.scrub()
 
     def _summary(self, stored: StoredGame) -> Summary:
         """An earlier release stored none for some games."""

@@ -150,7 +150,7 @@ class Register:
                 school_class = gradebook.school_class(records)
                 if school_class.named(pupil.name):
                     gradebook.keep_class(records, school_class.without(pupil.name))
-        return Erased(results, papers, tuple(sorted(files)), quizzes.scrub(self._database))
+        return Erased(results, papers, tuple(sorted(files)), self._database.scrub())
 
 
 def _find_pupil(records: Records, pupil_id: str) -> tuple[SchoolClass, Pupil]:

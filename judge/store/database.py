@@ -28,6 +28,7 @@ _POOL_SIZE = 10
 # Below this much free space, and for this long after a write found none, the database is not ready.
 _LEAST_FREE_BYTES = 4 * 1024 * 1024
 _FULL_SECONDS = 30
+_REWRITTEN_WHOLE_BYTES = 8 * 1024 * 1024
 
 _LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 _TIME_OUTS = sa.text(
@@ -115,6 +116,28 @@ class Database:
             raise self._error(obstacle)
         if time.monotonic() < self._found_full + _FULL_SECONDS:
             raise self._error("full")
+
+    def scrub(self, *tables: sa.Table) -> bool:
+        """Wipe what was deleted from SQLite's file and log. False if old copies may remain.
+
+        Deleting zeroes a row, but not the copies that it left behind when it moved between pages. Only
+        writing afresh removes those. Where `tables` are named, a large file has only them rewritten.
+        """
+        if self.file is None:
+            return False
+        try:
+            if tables and self.file.stat().st_size > _REWRITTEN_WHOLE_BYTES:
+                with self.write() as connection:
+                    for table in tables:
+                        _rewrite(connection, table)
+            else:
+                with self.read() as connection:
+                    connection.exec_driver_sql("VACUUM")
+            with self.read() as connection:
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        except StoreError:
+            return False
+        return not busy
 
     def close(self) -> None:
         self.engine.dispose()
@@ -223,6 +246,14 @@ def _upsert(
     insert = insert_into(table)
     others = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+
+
+def _rewrite(connection: sa.Connection, table: sa.Table) -> None:
+    """Emptying a table zeroes all its pages. No foreign key may refer to it."""
+    rows = [row._asdict() for row in connection.execute(table.select())]
+    connection.execute(table.delete())
+    if rows:
+        connection.execute(table.insert(), rows)
 
 
 def _parse(text: str | None) -> sa.URL:

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from judge import documents
-from judge.errors import StoreError
 from judge.store.database import Database
 from judge.store.rulings import rulings
 from judge.store.schema import metadata
@@ -161,16 +160,3 @@ def find_quiz(database: Database, quiz_id: str, kind: Any) -> Any:
     with database.read() as connection:
         text = connection.scalar(_QUIZ, {"id": quiz_id})
     return None if text is None else _read_quiz(text, kind)
-
-
-def scrub(database: Database) -> bool:
-    """Wipe deleted rows from SQLite's free pages and log. False if old copies may remain."""
-    if not database.is_sqlite:
-        return False
-    try:
-        with database.read() as connection:
-            connection.exec_driver_sql("VACUUM")
-            busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-    except StoreError:
-        return False
-    return not busy

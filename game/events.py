@@ -9,6 +9,8 @@ from typing import Literal
 Roll = Literal[2, 3, 4, 5, "special"]
 # A spot on a card, as shares of its width and height from the top left.
 Point = tuple[float, float]
+# Where a card lies: its four corners, clockwise, in pixels of a photograph of the table.
+Place = tuple[Point, Point, Point, Point]
 PassCause = Literal["choice", "time", "silence", "skipped", "absent"]
 
 
@@ -53,9 +55,12 @@ class Started(Event):
 
 @dataclass(frozen=True)
 class Laid(Event):
-    """At a real table, between rounds: the cards that now lie face up, in the order of their numbers."""
+    """At a real table, between rounds: the cards that now lie face up, in the order of their numbers.
+
+    `places` is empty, or has an entry for each card. The rules do not look at them."""
 
     cards: tuple[str, ...]
+    places: tuple[Place | None, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from judge.errors import BadInputError
 from judge.language import LANGUAGES
 from judge.language.text import fold
 from judge.messages import Message, message
+from judge.play.dictation import number_and_word
 from judge.play.view import PawnView
 
 VERBS = ("pass", "hint", "yes", "no", "appeal", "overrule", "cards", "look", "pause", "back", "help", "quit")
@@ -32,7 +33,16 @@ class Command:
     point: Point | None = None
 
 
-def parse(line: str) -> Command:
+def parse(line: str, language: str | None = None) -> Command:
+    """With the game's `language`, a card's number may be dictated as a word: "eleven glass"."""
+    command = _parse_typed(line)
+    speaker, colon, said = line.rpartition(":")
+    if command.verb == "unclear" and language and (spoken := number_and_word(said, language)):
+        return Command("claim", speaker.strip() if colon else None, *spoken)
+    return command
+
+
+def _parse_typed(line: str) -> Command:
     speaker, colon, rest = line.rpartition(":")
     text = " ".join(rest.split())
     if not colon:

@@ -8,7 +8,6 @@ from cli.plain.keyboard import Keyboard
 from cli.plain.screen import Screen
 from judge.errors import TakenOverError, WordJudgeError
 from judge.messages import message
-from judge.play.dictation import number_and_word
 from judge.play.session import Session
 from judge.play.view import TableView
 
@@ -73,7 +72,7 @@ class _Dialogue:
         while len(self._session.game.events) == view.version:
             line = self._screen.read(self._patience(view))
             if line is not None:
-                self._act(self._command(line), view)
+                self._act(parse(line, view.language), view)
                 return
             if self._screen.interactive:
                 self._session.tick()
@@ -116,14 +115,6 @@ class _Dialogue:
                 message(self._session.ui_language, "table.hand_over", name=view.pawns[person].name)
             )
             self._screen.answer()
-
-    def _command(self, line: str) -> Command:
-        command = parse(line)
-        speaker, colon, said = line.rpartition(":")
-        spoken = number_and_word(said, self._session.game.settings.language)
-        if command.verb == "unclear" and spoken:
-            return Command("claim", speaker.strip() if colon else None, *spoken)
-        return command
 
     def _patience(self, view: TableView) -> float | None:
         """A pipe has no pace to race against, so there the computer moves by turns and a seed repeats."""

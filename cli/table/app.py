@@ -160,7 +160,7 @@ class TableApp(App[None], inherit_bindings=False):
             return
         with self._move():
             controls.refuse_late_line()
-            command = parse(self.entry.value)
+            command = parse(self.entry.value, controls.view.language)
             if self.board.panel == "winner" and command.verb not in ("quit", "help"):
                 self._play_again()
             elif controls.pointing and command.verb not in ("quit", "help", "look"):

@@ -17,7 +17,7 @@ from judge.messages import Message
 from judge.play import advice
 from judge.play.advice import Hint, MissedWord
 from judge.play.computer import Computer
-from judge.play.dictation import number_and_word
+from judge.play.dictation import card_and_word
 from judge.play.log import Entry, Log
 from judge.play.referee import GameJudge, Referee
 from judge.play.refusals import refused
@@ -81,10 +81,10 @@ class Session:
         language = ui_language or self.ui_language
         return table_view(self.game, self.deck, language, self.clock(), len(self.hints))
 
-    def lay(self, cards: Sequence[str]) -> None:
-        """At a real table, between rounds: these cards lie face up."""
+    def lay(self, cards: Sequence[str], places: Sequence[events.Place | None] = ()) -> None:
+        """At a real table, between rounds: these cards lie face up, at these places if any are known."""
         with self._moving():
-            self._append(events.Laid(tuple(cards), at=self.clock()))
+            self._append(events.Laid(tuple(cards), tuple(places), at=self.clock()))
 
     def roll(self, letter: str | None = None, roll: events.Roll | None = None) -> None:
         """At a real table: begin a round. What people have not drawn or rolled is left to chance."""
@@ -114,7 +114,7 @@ class Session:
             if self._runs_out_of_time(pawn):
                 raise refused("time_up")
             table = self.game.state.table
-            card, typed = self._card_and_word(card, typed)
+            card, typed = card_and_word(self.game.state, pawn, card, typed)
             card_id = card if isinstance(card, str) else dict(enumerate(table, 1)).get(card)
             self._append(events.Claimed(pawn, card_id or "", typed, at=self.clock()))
             return self.game.state.claims
@@ -277,24 +277,6 @@ class Session:
             state = self.game.state
             if state.round and not state.paused and state.at < end:
                 self._append(events.Paused(at=max(start, state.at)), events.Resumed(at=end))
-
-    def _card_and_word(self, card: int | str | None, typed: str) -> tuple[int | str, str]:
-        state = self.game.state
-        spoken = number_and_word(typed, state.settings.language)
-        if card is None:
-            if spoken is None:
-                raise BadInputError(Message("referee.which_card"), code="which_card")
-            return spoken
-        # People touch card 3 and still say "three fox". But for the letter T, "three bears" is a phrase.
-        if (
-            spoken
-            and state.settings.referee
-            and card in (spoken[0], dict(enumerate(state.table, 1)).get(spoken[0]))
-        ):
-            letter_of = get_language(state.settings.language).letter_of
-            if letter_of(spoken[1]) == state.letter or letter_of(typed) != state.letter:
-                return spoken
-        return card, typed
 
     def _make_computer_move(self, seen: Game, pawn: int, choice: tuple[str, str] | None) -> int | None:
         with self._lock:

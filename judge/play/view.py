@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from cards import Deck
 from game import Game, State
 from game.claims import Appeal, AppealStatus, Claim, Status
-from game.events import Point, Roll
+from game.events import Laid, Place, Point, Roll
 from game.round import Round
 from game.settings import Handicap, Pawn
 from game.state import Phase
@@ -40,7 +40,8 @@ class PawnView:
 
 @dataclass(frozen=True)
 class CardView:
-    """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it."""
+    """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it.
+    At a real table, `place` is where it lies, if that was given with `lay`."""
 
     number: int
     id: str
@@ -48,6 +49,7 @@ class CardView:
     taken_by: int | None
     held_by: int | None
     word: str | None
+    place: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,7 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
     state, round_ = game.state, game.state.round
     time_left = state.time_left(now)
     unsure = _unsure(state)
+    places = places_of(game)
     return TableView(
         version=len(game.events),
         language=game.settings.language,
@@ -159,7 +162,7 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         letter=state.letter if state.phase != "over" else None,
         roll=round_.roll if round_ else None,
         pawns=tuple(_pawn(state, index) for index in range(len(state.squares))),
-        cards=tuple(_card(state, deck, card, language) for card in state.table if card is not None),
+        cards=tuple(_card(state, deck, card, language, places.get(card)) for card in state.table if card),
         claims=tuple(_claim(state, round_, claim) for claim in round_.claims) if round_ else (),
         to_move=state.to_move,
         unsure=unsure.id if unsure else None,
@@ -174,6 +177,21 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         on_turn=on_turn(state),
         played_out=state.played_out,
     )
+
+
+def places_of(game: Game) -> dict[str, Place | None]:
+    """Where the cards of a real table lie, as far as it is known."""
+    if not game.settings.referee:
+        return {}
+    laid = next((event for event in reversed(game.events) if isinstance(event, Laid)), Laid(()))
+    return dict(zip(laid.cards, laid.places, strict=False))
+
+
+def credit_of(game: Game, deck: Deck) -> str:
+    """At a real table, the deck's artists are credited only while one of its cards is in sight."""
+    if not game.settings.referee:
+        return deck.credit
+    return "" if {card.id for card in deck.cards}.isdisjoint(game.state.table) else deck.credit
 
 
 def on_turn(state: State) -> int | None:
@@ -242,7 +260,7 @@ def _pawn(state: State, index: int) -> PawnView:
     )
 
 
-def _card(state: State, deck: Deck, card: str, language: str) -> CardView:
+def _card(state: State, deck: Deck, card: str, language: str, place: Place | None) -> CardView:
     taken = state.round.tally.taken.get(card) if state.round else None
     held = state.round.tally.held.get(card) if state.round else None
     claim = taken or held
@@ -253,6 +271,7 @@ def _card(state: State, deck: Deck, card: str, language: str) -> CardView:
         taken_by=taken.pawn if taken else None,
         held_by=held.pawn if held else None,
         word=claim.word if claim else None,
+        place=place,
     )
 
 

@@ -54,6 +54,12 @@ def test_other_lines(line, command):
     assert parse(line) == command
 
 
+def test_a_card_may_be_dictated_in_the_games_language():
+    assert parse("Eleven glass.", "en") == Command("claim", None, 11, "glass")
+    assert parse("Ema: jedenásť pohár", "sk") == Command("claim", "Ema", 11, "pohár")
+    assert parse("red glass", "en") == Command("unclear")
+
+
 def test_a_game_to_the_finish_with_a_decision_and_an_overrule(pipe):
     session = start(length=2)
     out = pipe(session, "1 bad\n2 maybe\npass\nyes\noverrule 1\nB: 3 deer\npass\nnever read\n")

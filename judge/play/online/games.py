@@ -21,7 +21,7 @@ from judge.play.online.viewer import Viewer, join_url, state_for, summary
 from judge.play.options import GameOptions
 from judge.play.refusals import forbidden, in_terminal, refused
 from judge.play.setup import make_settings, tidy_name
-from judge.play.view import CardView
+from judge.play.view import CardView, credit_of
 from judge.store import tokens
 from judge.store.games import OvertakenError
 
@@ -173,15 +173,15 @@ class OnlineGames:
 
         return self._as(caller, game_id, Viewer(), card)
 
-    def table(self, game_id: str, caller: Caller) -> tuple[Deck, Sequence[CardView]]:
-        """The cards that lie on the table, and their deck."""
+    def table(self, game_id: str, caller: Caller) -> tuple[Deck, Sequence[CardView], str]:
+        """The cards that lie on the table, after their deck and before their credit."""
 
-        def table(loaded: LoadedGame, _rights: Rights) -> tuple[Deck, Sequence[CardView]]:
+        def table(loaded: LoadedGame, _rights: Rights) -> tuple[Deck, Sequence[CardView], str]:
             session = self.repository.session(loaded)
             cards = session.view(loaded.room.ui_language).cards
             if not cards:  # Real cards that are still to be laid out.
                 raise refused("not_started")
-            return session.deck, cards
+            return session.deck, cards, credit_of(session.game, session.deck)
 
         return self._as(caller, game_id, Viewer(), table)
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from game import Game, State
-from game.events import Claimed, Passed, Point, Roll
+from game.events import Claimed, Passed, Place, Point, Roll
 from game.settings import Handicap
 from judge.play.log import Log, start_of_round
 from judge.play.online.loaded import LoadedGame
@@ -56,6 +56,7 @@ class Move:
     roll: Roll | None = None
     handicaps: list[Handicap] | None = None
     point: Point | None = None
+    places: list[Place | None] | None = None
 
 
 def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: Move) -> int | None:
@@ -182,7 +183,7 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
         case "lay":
             if not isinstance(session.deck, RealDeck):
                 raise refused("out_of_order")
-            session.lay(session.deck.to_lay(move.cards or []))
+            session.lay(session.deck.to_lay(move.cards or []), move.places or ())
         case "roll":
             session.roll(move.letter, move.roll)
         case "take_back":

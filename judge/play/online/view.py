@@ -52,7 +52,8 @@ class GameState:
     """`version` goes up with every change, and `match` with every rematch. `silence_left` gives for each
     pawn the seconds until it passes by itself. `hint` is the latest, while it is of use. `things` names
     what each built-in card on the table shows, for screen readers. `moment` names what the game waits for;
-    send it back with a move. `host_away` turns true after `host_away_in` seconds with no sign of the host."""
+    send it back with a move. `host_away` turns true after `host_away_in` seconds with no sign of the host.
+    At a real table, `alphabet` has the letters that people may draw."""
 
     id: str
     version: int
@@ -74,6 +75,7 @@ class GameState:
     host_away_in: float | None
     day: str | None
     in_terminal: bool
+    alphabet: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from judge.play.online.view import GameState, GameSummary, HintView, LogLine, Se
 from judge.play.options import OptionsView
 from judge.play.pairs import about_people
 from judge.play.things import named_in
-from judge.play.view import card_number
+from judge.play.view import card_number, credit_of
 from judge.store.games import StoredGame
 
 
@@ -52,7 +52,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         match=room.match if session else room.match + 1,
         ui_language=language,
         options=OptionsView(**{f.name: getattr(room.options, f.name) for f in fields(OptionsView)}),
-        credit=(session.deck if session else repository.deck(loaded)).credit,
+        credit=credit_of(session.game, session.deck) if session else repository.deck(loaded).credit,
         seats=tuple(SeatView(seat.name, None, None, i in rights.seats) for i, seat in enumerate(room.seats)),
         you=You(rights.host, (), None),
         join_url=rights.invitation and join_url(viewer.site, loaded.stored.id, rights.invitation),
@@ -66,6 +66,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         host_away_in=host_away_in,
         day=room.day.isoformat() if room.day else None,
         in_terminal=room.in_terminal,
+        alphabet=get_language(room.options.language).alphabet if room.options.referee else (),
     )
     if session is None:
         return state

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
-from game.events import Point, Roll
+from game.events import Place, Point, Roll
 from game.settings import Handicap
 from judge.errors import JudgeUnavailableError, NotFoundError
 from judge.play.online.view import GameState, NewSeat, Review
@@ -65,9 +65,9 @@ class RemoteGame:
         """In the lobby."""
         return self._move("handicap", player=player, handicaps=list(handicaps))
 
-    def lay(self, cards: Sequence[str]) -> GameState:
-        """At a real table: the ids of the cards that lie face up."""
-        return self._move("lay", cards=list(cards))
+    def lay(self, cards: Sequence[str], places: Sequence[Place | None] = ()) -> GameState:
+        """At a real table: the ids of the cards that lie face up, and where each one lies."""
+        return self._move("lay", cards=list(cards), places=list(places))
 
     def roll(self, letter: str | None = None, roll: Roll | None = None) -> GameState:
         """At a real table: begin a round. The service draws whatever is left out."""

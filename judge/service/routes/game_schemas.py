@@ -2,9 +2,9 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, get_origin
+from typing import Annotated, Any, Literal, Self, get_origin
 
-from pydantic import BaseModel, Field, StrictInt, create_model
+from pydantic import BaseModel, Field, StrictInt, create_model, model_validator
 
 from game.events import Roll
 from game.settings import HANDICAPS, MAX_PLAYERS, MAX_TABLE_SIZE, Handicap
@@ -16,6 +16,8 @@ from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_ex
 Players = Annotated[list[Name], Field(max_length=MAX_PLAYERS)]
 Handicaps = Annotated[list[Handicap], Field(max_length=len(HANDICAPS))]
 Share = Annotated[float, Field(ge=0, le=1)]
+Pixel = Annotated[float, Field(ge=-100_000, le=100_000)]
+Corner = tuple[Pixel, Pixel]
 
 # In a request, text has a limit.
 _REQUEST_TYPES: dict[object, object] = {
@@ -171,6 +173,17 @@ class LayMove(_MoveRequest):
     cards: list[Name] = Field(
         max_length=MAX_TABLE_SIZE, description="Ids from the deck or from `/v1/photos`."
     )
+    places: list[tuple[Corner, Corner, Corner, Corner] | None] | None = Field(
+        None,
+        max_length=MAX_TABLE_SIZE,
+        description="Where screens draw each card: its corners, clockwise, in pixels of a photo; or null.",
+    )
+
+    @model_validator(mode="after")
+    def _one_place_for_each_card(self) -> Self:
+        if self.places and len(self.places) != len(self.cards):
+            raise ValueError("`places` needs one entry for each of `cards`")
+        return self
 
 
 class RollMove(_MoveRequest):

@@ -157,7 +157,7 @@ async def read_table_image(
     width: Annotated[int, Query(ge=300, le=limits.TABLE_IMAGE_WIDTH, description="In pixels.")] = 1200,
 ) -> Response:
     """The cards on the table in one picture, each under its number. Those that are taken are faint."""
-    deck, cards = await service.workers.run(service.games.table, game, caller)
+    deck, cards, credit = await service.workers.run(service.games.table, game, caller)
 
     def draw() -> bytes:
         side = min(card_side(len(cards), width), limits.IMAGE_SIDE)
@@ -165,7 +165,7 @@ async def read_table_image(
             Place(card.number, service.png(deck.card(card.id), side), card.taken_by is not None)
             for card in cards
         ]
-        return overview(places, width, deck.credit)
+        return overview(places, width, credit)
 
     return Response(await service.painters.run(draw), headers=_PRIVATE, media_type="image/png")
 

@@ -30,10 +30,13 @@ def test_a_spoken_number_names_the_card(text, language, expected):
     assert number_and_word(text, language) == expected
 
 
-def claimed(letter, card, text):
+def claimed(letter, card, text, slip=None):
     session = deal(GameOptions(referee=True), builtin_deck(), FakeJudge())
     session.lay(["farmyard", "pond", "forest"])
     session.roll(letter, 2)
+    if slip:
+        session.play(0, card, slip)
+        assert session.view().claims[-1].status == "slip"
     session.play(0, card, text)
     claim = session.view().claims[-1]
     return claim.card_number, claim.word
@@ -50,3 +53,23 @@ def test_a_touched_card_may_be_named_aloud_too_but_a_phrase_keeps_its_number():
 def test_a_word_with_no_card_is_refused():
     with pytest.raises(BadInputError, match="which card"):
         claimed("F", None, "Fox.")
+
+
+@pytest.mark.parametrize(
+    ("letter", "text", "expected"),
+    [
+        ("G", "Three glass.", (3, "glass")),
+        ("T", "three trees", (3, "trees")),
+        ("G", "green glass", (1, "green glass")),
+        ("T", "two cows", (1, "two cows")),
+        ("F", "to fly", (1, "to fly")),
+    ],
+)
+def test_after_a_slip_a_spoken_number_outweighs_the_card_that_stayed_picked(letter, text, expected):
+    assert claimed(letter, 1, text, slip="typo") == expected
+    assert claimed(letter, "farmyard", text, slip="typo") == expected
+
+
+def test_touching_one_card_and_saying_another_costs_no_try_on_either():
+    with pytest.raises(BadInputError, match="picked card 1 but said card 2"):
+        claimed("C", 1, "two cows")

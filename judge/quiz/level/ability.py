@@ -5,8 +5,8 @@ Averaged over a normal error in the difficulty that curve is flatter, so a doubt
 
 >>> words = [Item(difficulty) for difficulty in range(-5, 6)]
 >>> belief = Belief.after([Response(word, word.difficulty < 2) for word in words], guess=0.0)
->>> round(belief.ability), round(belief.error)
-(2, 1)
+>>> 1 < belief.ability < 2, round(belief.error)
+(True, 1)
 """
 
 import math

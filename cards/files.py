@@ -7,16 +7,20 @@ from pathlib import Path
 from cards.errors import CardsError
 
 MEGABYTE = 1024 * 1024
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# What spreadsheets write on a Slovak Windows, DOS, Mac or Unix.
-ENCODINGS = (*_UNICODE, "cp1250", "cp852", "mac-latin2", "iso8859-2")
-# A character that our languages and their neighbours do not use (`®iak`), or a sign inside a word (`J„n`).
+# What spreadsheets write on a Slovak Windows. With more to choose from, a short list is guessed wrongly.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250")
 _STRAY = re.compile(
-    r"[^\0-\x7fáäčďéěíĺľňóôöőŕřšťúůüűýžëçßłśćęż´„“”‘’–—…€°§•\xa0]|[^\W\d][„“”‘€°§•]\w", re.IGNORECASE
+    r"""(?i: [^\0-\x7fáäčďéěíĺľňóôöőŕřšťúůüűýžëçßłśćęż´„“”‘’–—…€°§•\xa0] )  # foreign to us: ®iak
+    | [^\W\d] [„“”‘€°§•] \w | § [^\W\d]                                    # a sign in a word: J„n, §aba
+    | [^\W\d] \xa0 [klmnprt] \b | ç (?![aeiouü]) | [a-z] [ŁŽ]              # DOS's á, š and ú, a Mac's é
+    """,
+    re.VERBOSE,
 )
+# A file's name, or the code of what to call one that has none.
+FileName = str | CardsError
 
 
-def read_limited(source: Path | bytes, name: str, max_bytes: int) -> bytes:
+def read_limited(source: Path | bytes, name: FileName, max_bytes: int) -> bytes:
     content = source if isinstance(source, bytes) else _read(source, name, max_bytes + 1)
     if len(content) > max_bytes:
         raise CardsError("file_too_big", name=name, most=max_bytes // MEGABYTE)
@@ -25,7 +29,7 @@ def read_limited(source: Path | bytes, name: str, max_bytes: int) -> bytes:
     return content
 
 
-def _read(path: Path, name: str, size: int) -> bytes:
+def _read(path: Path, name: FileName, size: int) -> bytes:
     try:
         if path.is_dir():
             raise CardsError("file_is_folder", name=name)
@@ -37,8 +41,7 @@ def _read(path: Path, name: str, size: int) -> bytes:
         raise CardsError("file_unreadable", name=name, cause=error.strerror) from None
 
 
-def decode_text(content: bytes, name: str, notes: list[CardsError] | None = None) -> str:
-    """`notes` gets one if the encoding is a rare one, and so may be a wrong guess from a few letters."""
+def decode_text(content: bytes, name: FileName) -> str:
     import chardet
 
     # It names no encoding for a file with many control codes.
@@ -56,8 +59,6 @@ def decode_text(content: bytes, name: str, notes: list[CardsError] | None = None
         raise CardsError(
             "garbled_word", name=name, word=text[max(stray.start() - 10, 0) : stray.end() + 10].strip()
         )
-    if notes is not None and not encoding.lower().startswith(("utf", "windows")):
-        notes.append(CardsError("encoding_guessed", name=name, encoding=encoding))
     # DOS programs end a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a")
 

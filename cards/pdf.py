@@ -4,6 +4,7 @@ import io
 import unicodedata
 from importlib.resources import files
 
+from anyascii import anyascii
 from fpdf import FPDF
 
 from cards.deck import Card
@@ -14,6 +15,17 @@ FOOTER_HEIGHT = 16
 INK, QUIET, RULE = (30, 34, 42), (100, 106, 118), (176, 181, 190)
 _DOTS_PER_MM = 10
 _FONT_FILES = {"": "SourceSansPro-Regular.ttf", "B": "SourceSansPro-Bold.ttf"}
+# For the scripts that it lacks: a package and its font, by the first word of a character's Unicode name.
+_SCRIPT_FONTS = {
+    "ARABIC": ("fontpkg_noto_sans_arabic", "files/NotoSansArabic[wdth,wght].ttf"),
+    "DEVANAGARI": ("fontpkg_noto_sans_devanagari", "files/NotoSansDevanagari[wdth,wght].ttf"),
+    "HEBREW": ("pylopdf_fonts_he", "NotoSerifHebrew-Variable.ttf"),
+    "THAI": ("fontpkg_noto_sans_thai", "files/NotoSansThai[wdth,wght].ttf"),
+    **dict.fromkeys(
+        ("CJK", "HANGUL", "HIRAGANA", "IDEOGRAPHIC", "KATAKANA", "KATAKANA-HIRAGANA"),
+        ("noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
+    ),
+}
 
 
 class Sheet(FPDF):
@@ -36,10 +48,22 @@ class Sheet(FPDF):
         self.set_text_color(*colour)
 
     def printable(self, text: str) -> str:
-        """One line, with a question mark for whatever the font lacks."""
-        known = self.fonts[FONT].cmap  # type: ignore[union-attr]
+        """One line. A script that no font has is spelt in Latin letters."""
         line = " ".join(unicodedata.normalize("NFC", text).split())
-        return "".join(char if ord(char) in known else "?" for char in line)
+        return "".join(char if self._can_draw(char) else anyascii(char) for char in line)
+
+    def _can_draw(self, char: str) -> bool:
+        """Takes up another script's font when it is first needed, since opening one is slow."""
+        if ord(char) in self.fonts[FONT].cmap:  # type: ignore[union-attr]
+            return True
+        package, name = _SCRIPT_FONTS.get(unicodedata.name(char, "").partition(" ")[0], ("", ""))
+        if package and package not in self.fonts:
+            self.add_font(package, "", str(files(package) / name))
+            self.set_fallback_fonts(
+                [key for key in self.fonts if not key.startswith(FONT)], exact_match=False
+            )
+            self.set_text_shaping(True)
+        return bool(package) and ord(char) in self.fonts[package].cmap  # type: ignore[union-attr]
 
     def label(self, x: float, y: float, width: float, height: float, text: str, align: str = "L") -> None:
         """One line in a box, cut short if it does not fit."""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cards.errors import CardsError
 from cards.exports import unguarded
-from cards.files import MEGABYTE, decode_text, read_limited
+from cards.files import MEGABYTE, FileName, decode_text, read_limited
 
 MAX_BYTES = 20 * MEGABYTE
 MAX_ROWS = 200_000
@@ -53,7 +53,7 @@ class Table:
     `notes` name whatever is filled in and is in no row.
     """
 
-    name: str
+    name: FileName
     rows: tuple[Row, ...]
     columns: Mapping[str, str]
     other_headers: tuple[str, ...]
@@ -76,9 +76,8 @@ class Spreadsheet:
     """A file of rows, in which tables can be looked for. Raises `CardsError` if it is unusable as a whole."""
 
     def __init__(self, source: Path | bytes, name: str | None = None) -> None:
-        self.name = name or (source.name if isinstance(source, Path) else "the table")
+        self.name: FileName = name or (source.name if isinstance(source, Path) else CardsError("unnamed"))
         content = read_limited(source, self.name, MAX_BYTES)
-        self.notes: list[CardsError] = []
         self._text = ""
         self._sheets: dict[str, Grid] | None = None
         if content.startswith(WORKBOOK_SIGNATURES):
@@ -87,7 +86,7 @@ class Spreadsheet:
             sheets = read_sheets(content, self.name, MAX_ROWS + 1)
             self._sheets = {title: [_tidy(row) for row in grid] for title, grid in sheets.items()}
         else:
-            self._text = decode_text(content, self.name, self.notes)
+            self._text = decode_text(content, self.name)
 
     def table(
         self,
@@ -107,8 +106,7 @@ class Spreadsheet:
         """
         header = _Header(self.name, columns, optional, one_of, lists)
         if self._sheets is None:
-            table = header.table(self._csv_grid(header.best_score), cells_can_split=True)
-            return replace(table, notes=(*self.notes, *table.notes))
+            return header.table(self._csv_grid(header.best_score), cells_can_split=True)
         sheets = self._sheets
         tables = {title: header.table(grid) for title, grid in sheets.items() if header.is_in(grid)}
         if not tables:
@@ -185,7 +183,7 @@ class _Header:
 
     def __init__(
         self,
-        name: str,
+        name: FileName,
         columns: Mapping[str, Sequence[str]],
         optional: Collection[str],
         one_of: Collection[str],
@@ -317,13 +315,13 @@ def _tidy(cells: Iterable[str]) -> list[str]:
     return [unicodedata.normalize("NFC", unguarded(cell).translate(INVISIBLE)).strip() for cell in cells]
 
 
-def _within_limit(grid: Grid, name: str) -> Grid:
+def _within_limit(grid: Grid, name: FileName) -> Grid:
     if len(grid) > MAX_ROWS:
         raise CardsError("too_many_rows", name=name, most=MAX_ROWS)
     return grid
 
 
-def _check_quotes(text: str, delimiter: str, name: str) -> None:
+def _check_quotes(text: str, delimiter: str, name: FileName) -> None:
     """A stray quote is harmless within its line; one left open silently swallows the next rows."""
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True

@@ -2,88 +2,46 @@
 
 import io
 import re
-import warnings
 import zipfile
 from collections.abc import Iterable
-from itertools import islice
-from typing import Any
-from xml.etree.ElementTree import ParseError, iterparse
+from xml.etree.ElementTree import iterparse
 
 import python_calamine
 
 from cards import confined
 from cards.errors import CardsError
-from cards.files import MEGABYTE
+from cards.files import MEGABYTE, FileName
 
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_CELLS = 5_000_000
-MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-# How the main part of an ordinary XLSX starts. Strict Open XML, which openpyxl reads as empty, has another.
-ORDINARY_XLSX = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-
-# It warns of every Excel feature that it would drop on saving, and nothing is saved here.
-warnings.filterwarnings("ignore", module=r"openpyxl\.")
+# A cell of an XLSX with a formula and no result. One of the type `str` did give a result, an empty text.
+UNCOMPUTED = re.compile(rb'<c (r="\w+")(?![^<>]*t="str")[^<>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
 
 Sheets = dict[str, list[list[str]]]
 # The column, first row and last row of a merged cell, counted from 0.
 Merged = tuple[int, int, int]
 
 
-def read_sheets(content: bytes, name: str, max_rows: int) -> Sheets:
-    is_ods = False
+def read_sheets(content: bytes, name: FileName, max_rows: int) -> Sheets:
     try:
+        # calamine makes room for every cell up to the last filled one, however far away that is.
+        return confined.call(_read, content, name, max_rows)
+    except (TimeoutError, ChildProcessError):
+        raise CardsError("workbook_too_big", name=name) from None
+
+
+def _read(content: bytes, name: FileName, max_rows: int) -> Sheets:
+    sheets: Sheets = {}
+    count = 0
+    try:
+        is_ods = False
         if content.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(content))
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise CardsError("workbook_too_big", name=name)
-            if "xl/workbook.xml" in archive.namelist() and ORDINARY_XLSX in archive.read("xl/workbook.xml"):
-                return _read_xlsx(content, archive, name, max_rows)
             is_ods = "content.xml" in archive.namelist()
-        # calamine makes room for every cell up to the last filled one, however far away that is.
-        return confined.call(_read_other, content, name, max_rows, is_ods)
-    except CardsError:
-        raise
-    except (TimeoutError, ChildProcessError):
-        raise CardsError("workbook_too_big", name=name) from None
-    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise.
-        raise CardsError("workbook_damaged", name=name) from error
-
-
-def _read_xlsx(content: bytes, archive: zipfile.ZipFile, name: str, max_rows: int) -> Sheets:
-    """openpyxl streams, and alone shows a formula that was never computed."""
-    import openpyxl
-    from openpyxl.utils.cell import range_boundaries
-
-    computed, typed = (
-        openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
-        for data_only in (True, False)
-    )
-    sheets: Sheets = {}
-    count = 0
-    for sheet in computed.worksheets:
-        if sheet.sheet_state != "visible":
-            continue
-        grid = sheets[sheet.title] = []
-        for cells, formulas in islice(zip(_rows(sheet), _rows(typed[sheet.title]), strict=True), max_rows):
-            count += len(cells) + 1
-            if count > MAX_CELLS:
-                raise CardsError("workbook_too_big", name=name)
-            grid.append(list(map(_shown, cells, formulas)))
-        # In read-only mode, which alone streams, openpyxl does not tell which cells are merged.
-        ranges = (
-            range_boundaries(text.decode())
-            for text in MERGED_RANGE.findall(archive.read(sheet._worksheet_path))
-        )
-        _fill_merged(grid, ((left - 1, top - 1, bottom - 1) for left, top, _, bottom in ranges))
-    return sheets
-
-
-def _read_other(content: bytes, name: str, max_rows: int, is_ods: bool) -> Sheets:
-    """ODS, XLS, XLSB and Strict Open XML."""
-    sheets: Sheets = {}
-    count = 0
-    try:
+            content = _with_typed_formulas(archive) or content
         book = python_calamine.load_workbook(io.BytesIO(content))
         merged = _merged_in_ods(content) if is_ods else {}
         for each in book.sheets_metadata:
@@ -103,9 +61,23 @@ def _read_other(content: bytes, name: str, max_rows: int, is_ods: bool) -> Sheet
             _fill_merged(grid, merged[each.name])
     except python_calamine.PasswordError:
         raise CardsError("workbook_locked", name=name) from None
-    except (python_calamine.CalamineError, ParseError, KeyError, ValueError):
+    except (CardsError, MemoryError):
+        raise
+    except Exception:  # A damaged archive raises whatever its zip, zlib or XML reader does.
         raise CardsError("workbook_damaged", name=name) from None
     return sheets
+
+
+def _with_typed_formulas(archive: zipfile.ZipFile) -> bytes | None:
+    """A formula that was never computed is typed text, such as "=1+1", which calamine would drop."""
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    if not any(map(UNCOMPUTED.search, parts.values())):
+        return None
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as mended:
+        for name, part in parts.items():
+            mended.writestr(name, UNCOMPUTED.sub(rb'<c \1 t="inlineStr"><is><t>=\2</t></is></c>', part))
+    return content.getvalue()
 
 
 def _merged_in_ods(content: bytes) -> dict[str, list[Merged]]:
@@ -130,23 +102,12 @@ def _merged_in_ods(content: bytes) -> dict[str, list[Merged]]:
     return sheets
 
 
-def _rows(sheet: Any) -> Any:
-    sheet.reset_dimensions()  # Some programs record a wrong size.
-    return sheet.rows
-
-
-def _shown(cell: Any, formula: Any) -> str:
-    """A formula that was never computed is text that somebody typed, such as "=1+1"."""
-    gave_empty_text = cell.data_type == "str"
-    return _text(formula.value if cell.value is None and not gave_empty_text else cell.value)
-
-
 def _text(value: object) -> str:
     if isinstance(value, python_calamine.CellError):
         return value.value
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value)
+    return str(value)
 
 
 def _fill_merged(grid: list[list[str]], merged: Iterable[Merged]) -> None:

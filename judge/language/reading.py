@@ -111,6 +111,10 @@ class Language:
         """How common a form is, from 0 (unlisted) to about 7. A phrase is as rare as its rarest word."""
         return min(map(self._lexicon.zipf, tidy(word).split()), default=0.0)
 
+    def is_word(self, text: str) -> bool:
+        """Whether one clean word is spelt exactly as an ordinary word, and not only as a name."""
+        return any(not form.only_a_name for form in self._spellings(text, exact=True))
+
     def is_listed_name(self, text: str) -> bool:
         """Whether our own lists hold the text as a name, brand or abbreviation of this language."""
         return text in self._data.names
@@ -260,3 +264,18 @@ def get_language(code: str) -> Language:
     except KeyError:
         fault = Message("errors.unknown_language", code=code[:20], known=", ".join(LANGUAGES))
         raise BadInputError(fault, code="unknown_language") from None
+
+
+def is_rude(text: str, code: str) -> bool:
+    """Whether text that was written for a language is vulgar there, or no word there and vulgar in another.
+
+    >>> is_rude("hovno", "en"), is_rude("dog", "en")
+    (True, False)
+    """
+    language = get_language(code)
+    if language.is_vulgar(text):
+        return True
+    abroad = (
+        word for word in tidy(text).split() if any(each.is_vulgar(word) for each in _LANGUAGES.values())
+    )
+    return any(not language.is_word(word) for word in abroad)

@@ -38,7 +38,7 @@ def workbook(merged=(), **sheets):
 @pytest.mark.parametrize("delimiter", ",;\t|")
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859_2", "cp852", "mac_latin2"],
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250"],
 )
 def test_encodings_and_delimiters(encoding, delimiter):
     assert pairs(CLEAN.replace(",", delimiter).encode(encoding)) == ROWS
@@ -231,8 +231,27 @@ def test_what_is_no_list_stays_whole(cell):
     assert split_items(cell) == [cell]
 
 
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8", "utf-16"])
+@pytest.mark.parametrize("name", ["Žigmund", "Šimon", "Soňa", "Ľuba", "Ján", "Ann"])
+def test_a_short_list_is_read_rightly_and_without_a_note(name, encoding):
+    table = read(f"pupil,word\n{name},a\n".encode(encoding))
+    assert (table.rows[0]["pupil"], table.notes) == (name, ())
+
+
+@pytest.mark.parametrize("encoding", ["cp852", "mac_latin2"])
+@pytest.mark.parametrize("text", [CLEAN, "pupil,word\nJán,pes\n"])
+def test_a_file_from_dos_or_an_old_mac_is_refused_not_garbled(text, encoding):
+    with refused("stray symbols"):
+        read(text.encode(encoding))
+
+
 @pytest.mark.parametrize(
-    ("encoding", "noted"), [("utf-8", 0), ("cp1250", 0), ("cp852", 1), ("mac_latin2", 1)]
+    "quirk",
+    [
+        (b'<family val="2"', b'<family val="34"'),
+        (b'patternType="gray125"', b'patternType="grey"'),
+        (b'<color theme="1"', b'<color rgb="red"'),
+    ],
 )
-def test_a_rare_encoding_is_named_as_a_guess(encoding, noted):
-    assert ["rare encoding" in note for note in notes_of(read(CLEAN.encode(encoding)))] == [True] * noted
+def test_a_workbook_with_quirky_styles_opens(quirk):
+    assert pairs(rewritten(workbook(A=[["pupil", "word"], *ROWS]), quirk)) == ROWS

@@ -9,11 +9,12 @@ from functools import cache
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
+from string import digits
 
 from cards import CardsError
 from cards.spreadsheet import Row, Spreadsheet, Table, fold, named, split_items
 from judge.errors import BadInputError, own_errors
-from judge.language import Language
+from judge.language import Language, is_rude
 from judge.messages import Message
 from judge.quiz.sheets.class_list import (
     DETAIL_COLUMNS,
@@ -21,6 +22,8 @@ from judge.quiz.sheets.class_list import (
     NUMBER_COLUMNS,
     Person,
     filled_columns,
+    name_of,
+    pupils_only,
     table_notes,
     tell_apart,
 )
@@ -45,6 +48,8 @@ _TASK_HEADING = re.compile(
     (?: \s*[-–,]?\s* (?:word|slovo) \s* \d+ )? :?""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
+# Moodle's heading for the answer to its Nth question.
+_RESPONSE = re.compile(r"(?:response|answer|odpoved|odpovede)(\d+)")
 # What form services add to an export, and what teachers write beside the answers.
 _NO_TASK = re.compile(
     r"""timestamp | date | time | (start|completion|last\ modified)\ time | submi.* | username
@@ -92,8 +97,10 @@ def read_answers(sources: Sequence[Path | bytes]) -> AnswerSet:
             file = Spreadsheet(source)
             answers = _read_file(file, found)
         if not any(answer.word for answer in answers):
-            raise BadInputError(Message("sheets.no_words", name=file.name), code="bad_answers")
-        found.answers += (replace(each, file=file.name) for each in answers) if len(sources) > 1 else answers
+            raise BadInputError(Message("sheets.no_words", name=name_of(file)), code="bad_answers")
+        found.answers += (
+            (replace(each, file=str(name_of(file))) for each in answers) if len(sources) > 1 else answers
+        )
     names, notes = tell_apart(answer.person for answer in found.answers if answer.person)
     found.answers = [
         replace(each, pupil=names[each.person]) if each.person and names[each.person] != each.pupil else each
@@ -112,7 +119,7 @@ def split_at_spaces(
     for answer in found.answers:
         words = split_by_letter(answer.word, language, letter_of(answer)) if " " in answer.word else []
         if len(words) > 1:
-            parted.append(answer.word)
+            parted += [] if is_rude(answer.word, language.code) else [answer.word]
         answers += [replace(answer, word=word) for word in words] if len(words) > 1 else [answer]
     notes = [Message("sheets.split_at_spaces", texts=named(parted))] if parted else []
     return AnswerSet(answers, found.carried, found.notes + notes)
@@ -126,7 +133,7 @@ def _read_file(file: Spreadsheet, found: AnswerSet) -> list[Answer]:
         if error.code != "no_column" or not (tasks := _task_columns(file)):
             raise
         columns: dict[str, list[str]] = _BY_PUPIL | {heading: [] for heading in tasks}
-        table = file.table(columns, optional=optional, one_of=NAME_COLUMNS, lists=tasks)
+        table = pupils_only(file.table(columns, optional=optional, one_of=NAME_COLUMNS, lists=tasks))
         found.notes += table_notes(table)
         return list(_by_pupil(table, tasks))
     return list(_by_task(table, found))
@@ -163,10 +170,11 @@ def _by_pupil(table: Table, tasks: dict[str, tuple[str, str]]) -> Iterator[Answe
         if person.name and any(row[heading] for heading in tasks):
             first = first_rows.setdefault((*person.key, row["form"]), row.number)
             if first != row.number:
-                values = {"name": table.name, "pupil": person.name, "first": first, "second": row.number}
+                values = {"name": name_of(table), "pupil": person.name, "first": first, "second": row.number}
                 raise BadInputError(Message("sheets.sent_twice", **values), code="bad_answers")
         for heading, (card, letter) in tasks.items():
-            yield from _answers(row, person, card, letter, row[heading])
+            # A lone dash is how Moodle shows that nothing was answered.
+            yield from _answers(row, person, card, letter, "" if row[heading] == "-" else row[heading])
 
 
 def _answers(row: Row, person: Person, card: str, letter: str, cell: str) -> Iterator[Answer]:
@@ -177,17 +185,29 @@ def _answers(row: Row, person: Person, card: str, letter: str, cell: str) -> Ite
 def _task_columns(file: Spreadsheet) -> dict[str, tuple[str, str]]:
     """The card and letter of each heading such as `farmyard (K)`; none if the table has another layout."""
     try:
-        table = file.table(_BY_TASK, optional=_BY_TASK, one_of=NAME_COLUMNS, lists=["word"])
+        table = file.table(_BY_PUPIL, optional=_BY_PUPIL, one_of=NAME_COLUMNS)
     except CardsError:
         return {}
-    if not table.columns.keys().isdisjoint(("card", "word", "letter", "task")):
+    headings = {fold(heading): heading for heading in table.other_headers}
+    if not headings.keys().isdisjoint(_spellings("card", "letter", "task")):
+        return {}
+    responses = filter(None, map(_RESPONSE.fullmatch, headings))
+    if numbered := {headings[response[0]]: (response[1], "") for response in responses}:
+        return numbered
+    if not _spellings("word").isdisjoint(key.strip(digits) for key in headings):
         return {}
     tasks = {}
-    for heading in {fold(heading): heading for heading in table.other_headers}.values():
+    # An anonymous form leaves its own column of names empty, beside the one that asks for the name.
+    who = _spellings(*_BY_PUPIL)
+    for heading in (heading for key, heading in headings.items() if key not in who):
         text = unicodedata.normalize("NFKC", heading[:200])
         if not _NO_TASK.fullmatch(text) and (match := _TASK_HEADING.fullmatch(text)):
             tasks[heading] = (match["card"], match["letter"] or "")
     return {heading: task for heading, task in tasks.items() if task[1]} or tasks
+
+
+def _spellings(*columns: str) -> set[str]:
+    return {fold(heading) for column in columns for heading in (column, *_BY_TASK[column])}
 
 
 def _numbers_are_pupils(table: Table, people: Sequence[Person], cards: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -18,7 +18,10 @@ NAME_COLUMNS = {
     "pupil": ["student", "name", "child", "pupil name", "student name", "full name", "name and surname",
               "your name", "pupils", "students", "names", "žiak", "žiačka", "meno", "meno žiaka", "celé meno",
               "meno a priezvisko", "priezvisko a meno", "priezvisko, meno", "meno, priezvisko", "tvoje meno",
-              "meno a priezvisko žiaka", "študent", "dieťa", "žiaci", "mená"],
+              "meno a priezvisko žiaka", "študent", "dieťa", "žiaci", "mená",
+              # A form's own question, which an export numbers if its heading is taken.
+              "what is your name", "your full name", "ako sa voláš", "tvoje meno a priezvisko",
+              "name1", "name2", "meno1", "meno2"],
     "first name": ["given name", "forename", "first", "krstné meno"],
     "surname": ["last name", "family name", "last", "priezvisko", "priezvisko žiaka"],
 }  # fmt: skip
@@ -34,6 +37,11 @@ DETAIL_COLUMNS = {
 # Of each kind, the first that is filled in is used.
 GROUP_COLUMNS = ("class", "group", "year")
 NUMBER_COLUMNS = ("number", "id", "row number")
+# Rows that Canvas and Moodle put among the pupils.
+_NO_PUPIL = {
+    "pointspossible", "moznebody", "studenttest", "teststudent", "overallaverage", "groupaverage",
+    "celkovypriemer", "priemerskupiny",
+}  # fmt: skip
 _FILE_NAME = re.compile(r"[/\\]|\.([a-z]{2,7}|[A-Z]{3,4})$")
 _NUMBER = re.compile(r"#?(\d+)[.)]?")
 _CLASS = re.compile(r"(\d{1,2}|[IVX]+\.)\.? ?[A-Za-z]")
@@ -104,22 +112,36 @@ def read_class_list(source: Path | bytes, name: str | None = None) -> ClassList:
                 raise
             people, notes = _without_header(file)
         else:
+            table = pupils_only(table)
             people = [Person.in_row(row.cells) for row in table.rows]
             notes = table_notes(table)
             if split := next((row for row in table.rows if row.problem), None):
-                raise _bad("split_row", name=file.name, row=split.number)
+                raise _bad("split_row", name=name_of(file), row=split.number)
             if rows := [str(row.number) for row, who in zip(table.rows, people, strict=True) if not who.name]:
-                notes.append(Message("sheets.rows_unnamed", name=file.name, rows=named(rows, quoted=False)))
+                notes.append(
+                    Message("sheets.rows_unnamed", name=name_of(file), rows=named(rows, quoted=False))
+                )
     if not any(person.name for person in people):
-        raise _bad("no_pupils", name=file.name)
+        raise _bad("no_pupils", name=name_of(file))
     return _listed([person for person in people if person.name], notes)
+
+
+def name_of(file: Spreadsheet | Table) -> str | Message:
+    """What a message calls it."""
+    return file.name if isinstance(file.name, str) else note_message(file.name)
+
+
+def pupils_only(table: Table) -> Table:
+    """Without the rows of a school system's export that only look like a pupil's."""
+    rows = (row for row in table.rows if fold("".join(map(row.__getitem__, NAME_COLUMNS))) not in _NO_PUPIL)
+    return replace(table, rows=tuple(rows))
 
 
 def table_notes(table: Table, unused: Iterable[str] = ()) -> list[Message]:
     """The reader's notes, and one on the `unused` columns and on details that another column overrides."""
     kinds = (filled_columns(table, kind) for kind in (GROUP_COLUMNS, NUMBER_COLUMNS))
     headings = [table.columns[column] for column in chain(unused, *(filled[1:] for filled in kinds))]
-    own = Message("cards.columns_unused", name=table.name, columns=named(headings), count=len(headings))
+    own = Message("cards.columns_unused", name=name_of(table), columns=named(headings), count=len(headings))
     return [*map(note_message, table.notes), *([own] if headings else [])]
 
 
@@ -192,23 +214,25 @@ def _without_header(file: Spreadsheet) -> tuple[list[Person], list[Message]]:
     rows = [(number, list(filter(None, row))) for number, row in enumerate(file.grid(), 1) if any(row)]
     if len(rows) == 1 and len(rows[0][1]) > 2:
         rows = [(rows[0][0], [cell]) for cell in rows[0][1]]
-    people = [(number, _by_look(cells, file.name, number)) for number, cells in rows]
-    notes = list(map(note_message, file.notes))
+    people = [(number, _by_look(cells, name_of(file), number)) for number, cells in rows]
+    notes = []
     while len(people) > 1 and (not people[0][1].name or _TITLE.search(people[0][1].name)):
         if all(_TITLE.search(person.name) for _, person in people):
             break
         number, _ = people.pop(0)
         notes.append(
-            Message("sheets.title_row", name=file.name, row=number, text=" ".join(dict(rows)[number])[:60])
+            Message(
+                "sheets.title_row", name=name_of(file), row=number, text=" ".join(dict(rows)[number])[:60]
+            )
         )
     if unnamed := [str(number) for number, person in people if not person.name]:
-        notes.append(Message("sheets.rows_unnamed", name=file.name, rows=named(unnamed, quoted=False)))
+        notes.append(Message("sheets.rows_unnamed", name=name_of(file), rows=named(unnamed, quoted=False)))
     if people:
-        notes.append(Message("sheets.no_header", name=file.name, first=people[0][1].name))
+        notes.append(Message("sheets.no_header", name=name_of(file), first=people[0][1].name))
     return [person for _, person in people], notes
 
 
-def _by_look(cells: list[str], file: str, row: int) -> Person:
+def _by_look(cells: list[str], file: str | Message, row: int) -> Person:
     found = dict.fromkeys(("group", "number", "email"), "")
     parts = []
     for cell in cells:

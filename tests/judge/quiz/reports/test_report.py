@@ -197,7 +197,7 @@ def test_what_pupils_write_stays_text(real_judge, marked, language):
 def test_the_sheet_grows_by_pages_and_has_slovak_letters(deck, form):
     from cards.pdf import Sheet
 
-    assert Sheet("").printable("ľĺŕôäďťňČŠŽ „x“ 猫") == "ľĺŕôäďťňČŠŽ „x“ ?"
+    assert Sheet("").printable("ľĺŕôäďťňČŠŽ „x“ 猫") == "ľĺŕôäďťňČŠŽ „x“ 猫"
     long = replace(form, tasks=form.tasks * 2, recipe=replace(form.recipe, tasks=4, words=20))
     assert [len(re.findall(rb"/Type /Page\b", quiz_pdf(each, deck, "sk"))) for each in (form, long)] == [1, 2]
 

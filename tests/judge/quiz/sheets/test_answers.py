@@ -48,7 +48,7 @@ def test_columns_of_cards_need_no_letters():
         ("harbour-storm", "", "ship"),
         ("At the pond", "", "frog"),
     ]
-    assert [str(note) for note in found.notes] == ["the table: the column 'Timestamp' is not used."]
+    assert [str(note) for note in found.notes] == ["The list: the column 'Timestamp' is not used."]
 
 
 def test_a_number_beside_the_words_is_named_and_is_no_answer():
@@ -139,3 +139,25 @@ def test_parting_at_spaces_is_noted():
     parted = split_at_spaces(found, get_language("en"), lambda answer: answer.letter)
     assert written(parted) == ANSWERS
     assert "'cat camel'" in str(parted.notes[0])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Last name,First name,State,Question 1,Response 1,Right answer 1,Question 2,Response 2",
+        "Priezvisko,Meno,Stav,Otázka 1,Odpoveď 1,Správna odpoveď 1,Otázka 2,Odpoveď 2",
+    ],
+)
+def test_moodles_nth_response_is_the_nth_task(header):
+    rows = "Lee,Ann,Finished,Name it,-,cow,Name it,pig\nOverall average,,,,,,,\n"
+    found = read_answers([f"{header}\n{rows}".encode()])
+    assert [(each.pupil, each.card, each.word) for each in found.answers] == [
+        ("Ann Lee", "1", ""),
+        ("Ann Lee", "2", "pig"),
+    ]
+
+
+@pytest.mark.parametrize("question", ["Your name", "Name2", "Ako sa voláš?"])
+def test_an_anonymous_form_takes_the_name_from_its_question(question):
+    found = read_answers([f"Id,Email,Name,{question},Task 1\n7,anonymous,,Ann Lee,cow\n".encode()])
+    assert [(each.pupil, each.card, each.word) for each in found.answers] == [("Ann Lee", "1", "cow")]

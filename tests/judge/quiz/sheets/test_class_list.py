@@ -80,3 +80,13 @@ def test_a_path_is_never_taken_for_a_name(tmp_path, monkeypatch):
             names_given(path)
     assert names_given("Ema K., Ema (4.B); Ján").names == ["Ema K.", "Ema (4.B)", "Ján"]
     assert names_given("").names == []
+
+
+def test_canvass_own_rows_are_no_pupils():
+    export = b'Student,ID,Test (5)\n"  Points Possible",,8\n"Lee, Ann",3,7\n"Student, Test",4,\n'
+    assert read_class_list(export).names == ["Lee, Ann"]
+
+
+def test_a_pasted_list_is_named_in_its_readers_language():
+    (note,) = read_class_list(b"Ann Lee\nBob Ray\n").notes
+    assert note.text("sk").startswith("Zoznam nemá záhlavie")

@@ -11,13 +11,14 @@ from PIL import Image
 TABLES = ("wood", "pale cloth", "dark cloth", "checked cloth")
 CARD_SHAPES = ((80, 120), (63, 88), (70, 70), (100, 75))
 PIXELS_PER_MM = 2.6
+_SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 
 @dataclass(frozen=True)
 class Scene:
     """`corners` has, for each picture, its card's corners clockwise from the picture's top left.
 
-    They are in fractions of the photograph's width and height, and the cards are in reading order.
+    They are in fractions of the photograph's width and height, and cards in rows are in reading order.
     """
 
     jpeg: bytes
@@ -35,19 +36,28 @@ def photograph(
     border: bool | None = None,
     turned: bool = True,
     pieces: bool = True,
+    board: bool = False,
     width: int = 2000,
 ) -> Scene:
-    """The pictures as cards in loose rows. Whatever is not given is chosen by the seed."""
+    """The pictures as cards in loose rows, or up to 16 round a `board` with a face-down pile on it.
+
+    Whatever is not given is chosen by the seed.
+    """
     random = np.random.default_rng(seed)
     table = table or TABLES[random.integers(len(TABLES))]
     border = bool(random.integers(2)) if border is None else border
     size = np.array(shape or CARD_SHAPES[random.integers(len(CARD_SHAPES))]) * PIXELS_PER_MM
-    places = _lay_out(random, len(pictures), size, turned)
+    if board:
+        places, board_side = _lay_round(random, len(pictures), size)
+    else:
+        places = _lay_out(random, len(pictures), size, turned)
     extent = np.ptp(places.reshape(-1, 2), axis=0) if len(pictures) else size * 4
     side = int(extent.max() * 1.9)
     places += side / 2
     top = _tabletop(random, table, side)
     radius = int(random.choice([0, 3, 5]) * PIXELS_PER_MM)
+    if board:
+        _put_board(random, top, board_side, size, radius)
     for picture, place in zip(pictures, places, strict=True):
         _put(top, *_card(random, picture, size, border, radius), place)
     for _ in range(random.integers(1, 5) * pieces):
@@ -98,6 +108,45 @@ def _lay_out(random: np.random.Generator, count: int, size: np.ndarray, turned: 
     if count:
         places -= (places.min(axis=(0, 1)) + places.max(axis=(0, 1))) / 2
     return places
+
+
+def _lay_round(random: np.random.Generator, count: int, size: np.ndarray) -> tuple[np.ndarray, int]:
+    """Four cards stand on each edge of a board, often touching it and each other. Also the board's side."""
+    gap = random.choice([0, 1, 3, 8]) * PIXELS_PER_MM
+    away = random.choice([0, 0, 2, 6]) * PIXELS_PER_MM
+    board_side = int(4 * (size[0] + gap) + random.uniform(0, 40) * PIXELS_PER_MM)
+    places = np.zeros((count, 4, 2))
+    for index in range(count):
+        edge, along = divmod(index, 4)
+        card = (_SQUARE * size) @ _rotation(random.uniform(-1, 1) * (0.5 + gap / 8))
+        card += ((along - 1.5) * (size[0] + gap), (board_side + size[1]) / 2 + away + random.uniform(0, 3))
+        places[index] = card @ _rotation(90 * edge)
+    return places, board_side
+
+
+def _put_board(
+    random: np.random.Generator, top: np.ndarray, side: int, size: np.ndarray, radius: int
+) -> None:
+    """A coloured board with a spiral track, and on it a pile of cards with an emblem on their backs."""
+
+    def colour() -> list[int]:
+        return random.permutation([210, random.integers(60, 200), 60]).tolist()
+
+    wash = cv2.merge([_bytes(part + 18 * _noise(random, (side, side), 5, 5)) for part in colour()])
+    for step in range(36):
+        spot = side / 2 + np.array([side * (0.43 - step / 300), 0]) @ _rotation(step * (14 + step / 12))
+        cv2.circle(wash, spot.astype(int), side // 24, colour(), -1, cv2.LINE_AA)
+        cv2.circle(wash, spot.astype(int), side // 24, (250, 250, 245), 4, cv2.LINE_AA)
+    middle = len(top) / 2
+    _put(top, wash, np.full((side, side), 255, np.uint8), _SQUARE * side + middle, lift=3)
+    back = np.full((240, 160, 3), colour(), np.uint8)
+    cv2.circle(back, (80, 120), 52, colour(), -1, cv2.LINE_AA)
+    cv2.putText(back, "?", (58, 145), cv2.FONT_HERSHEY_SIMPLEX, 2.4, (250, 250, 245), 6)
+    face, mask = _card(random, Image.fromarray(back), size, bool(random.integers(2)), radius)
+    pile = (_SQUARE * size) @ _rotation(random.uniform(0, 180)) + middle + random.uniform(-40, 40, 2)
+    for _ in range(5):
+        pile += random.uniform(-1, 3, 2)
+        _put(top, face, mask, pile)
 
 
 def _noise(random: np.random.Generator, size: tuple[int, int], across: int, down: int) -> np.ndarray:

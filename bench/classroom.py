@@ -95,8 +95,8 @@ async def pupil(port: int, link: Any, name: str) -> Action:
     return save
 
 
-async def teacher(port: int, link: Any) -> Action:
-    device = await Device.connect(port)
+async def teacher(server: Server, link: Any) -> Action:
+    device = await Device.connect(server.port, server.key)
     return lambda: device.ask("GET", f"/quizzes/{link['id']}")
 
 
@@ -157,14 +157,14 @@ def processor_seconds(server: Server) -> float:
 async def measure(server: Server, pupils: int, seconds: float, rounds: int) -> dict[int, Results]:
     """One class and the whole school take turns, so that both meet the same machine."""
     port = server.port
-    office = await Device.connect(port)
+    office = await Device.connect(port, server.key)
     streams: list[asyncio.Task[None]] = []
     links = [
         await office.ask("POST", "/quizzes", {"language": "en", "class_name": f"{number}.A", "seed": 1})
         for number in range(pupils // CLASS_SIZE)
     ]
     classes = [
-        [("progress", await teacher(port, link))]
+        [("progress", await teacher(server, link))]
         + [("save", await pupil(port, link, f"Pupil {number}")) for number in range(CLASS_SIZE)]
         for link in links
     ]

@@ -78,6 +78,12 @@ class Load:
 class Server:
     pid: int
     port: int
+    home: Path
+
+    @property
+    def key(self) -> str:
+        """What a teacher's requests need."""
+        return (self.home / "data" / "api-key").read_text().strip()
 
     def post_all(self, path: str, bodies: Sequence[Any], callers: int = CALLERS) -> Load:
         waiting = iter(bodies)
@@ -118,7 +124,7 @@ def serving(command: Sequence[str]) -> Iterator[Server]:
                         f"{command[0]} did not start: {log.read()[-600:].decode(errors='replace')}"
                     )
                 time.sleep(0.2)
-            yield Server(process.pid, port)
+            yield Server(process.pid, port, Path(environment["WORDJUDGE_HOME"]))
         finally:
             process.kill()
             process.wait()

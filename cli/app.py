@@ -33,6 +33,7 @@ COMMANDS = {
         "judge": "judging:judge",
         "rulings": "rulings:app",
         "serve": "serve:serve",
+        "link": "serve:link",
         "eval": "measuring:evaluate",
         "calibrate": "measuring:calibrate",
     },

@@ -1,4 +1,4 @@
-"""`wordjudge serve`."""
+"""`wordjudge serve` and `wordjudge link`."""
 
 import logging
 import sys
@@ -9,13 +9,14 @@ import typer
 
 from cli.options import DescribeModel, DescribeUrl, Model, open_describer
 from cli.output import print_note, worded
-from judge.errors import note_message
+from judge.errors import BadInputError, WordJudgeError, note_message
 from judge.messages import Message
 from judge.service.http import limits
+from judge.service.http.keys import Keyring, configured_keys, key_file
 
 Host = Annotated[
     str,
-    typer.Option(envvar="WORDJUDGE_HOST", help="Address to listen on. Any but loopback needs an API key."),
+    typer.Option(envvar="WORDJUDGE_HOST", help="Address to listen on. Other computers need a key or token."),
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, envvar="WORDJUDGE_PORT", help="0 picks a free port.")]
 Decks = Annotated[
@@ -61,14 +62,13 @@ def serve(
     from judge.service.app import create_app
     from judge.service.http.server import listen, make_server, url_of
     from judge.service.settings import Settings
-    from judge.service.web.pages import play_link
     from judge.store import open_database
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     allowed = [origin.strip().rstrip("/").lower() for given in origins or () for origin in given.split(",")]
     describer = open_describer(describe_url, describe_model) if describe_url else None
     with listen(host, port) as listener, closing(open_database()) as database:
-        keys, shown_key = _keys(listener.getsockname()[0], describes=describer is not None)
+        keys = configured_keys()
         settings = Settings(
             keys, tuple(filter(None, allowed)), tuple(decks or ()), rate_limit, queue, describer=describer
         )
@@ -81,27 +81,47 @@ def serve(
         if describer:
             print_note(Message("deck.describer_on", address=describer.address, model=describer.model))
         print_note(Message("service.serving", url=url_of(listener)))
-        link = play_link(settings.public_url or url_of(listener), shown_key)
-        print_note(Message("service.play_at", link=link))
+        _show_links(app.state.keyring, settings.public_url or url_of(listener))
         make_server(app).run([listener])
 
 
-def _keys(address: str, *, describes: bool) -> tuple[dict[str, str], str]:
-    """The keys with their owners, and the one that may be shown, if any."""
-    from judge.service.http.keys import configured_keys, kept_key, key_file
-    from judge.service.settings import is_loopback
-    from judge.store import HOUSEHOLD
+def link(
+    port: Annotated[
+        int, typer.Option(min=1, max=65535, envvar="WORDJUDGE_PORT", help="The service's.")
+    ] = 8000,
+    phone: Annotated[bool, typer.Option("--phone", help="For another device: with a QR code.")] = False,
+) -> None:
+    """Print the link that unlocks a browser for teachers. Keep it to yourself."""
+    import segno
 
-    keys = configured_keys()
-    if keys or (is_loopback(address) and not describes):
-        return keys, next(iter(keys)) if len(keys) == 1 and sys.stderr.isatty() else ""
-    is_new = not key_file().exists()
-    key = kept_key()
-    print_note(
-        Message("deck.describer_needs_key" if is_loopback(address) else "service.key_needed", file=key_file())
-    )
-    # Not repeated into logs at every start.
-    shown = key if is_new or sys.stderr.isatty() else ""
-    if shown:
-        print_note(Message("service.key", key=key))
-    return {key: HOUSEHOLD}, shown
+    from judge.service.http.site import network_address
+    from judge.service.settings import Settings
+    from judge.service.web.pages import play_link
+
+    keyring = Keyring(configured_keys())
+    if keyring.not_kept:
+        raise WordJudgeError(keyring.not_kept)
+    if not keyring.link_key:
+        raise BadInputError(Message("service.link_of_several_keys"))
+    host = (phone and network_address()) or "127.0.0.1"
+    address = play_link(Settings().public_url or f"http://{host}:{port}", keyring.link_key)
+    if phone:
+        segno.make_qr(address).terminal(compact=True)
+    print(address)
+
+
+def _show_links(keyring: Keyring, site: str) -> None:
+    """Print the link now, and whenever locking a browser ends it. Only a terminal gets its key, no log."""
+    from judge.service.web.pages import play_link
+
+    def show(text: str) -> None:
+        key = keyring.link_key if sys.stderr.isatty() else ""
+        print_note(Message(text, link=play_link(site, key)))
+
+    if keyring.not_kept:
+        print_note(keyring.not_kept)
+    elif keyring.is_households:
+        print_note(Message("service.key_kept", file=key_file()))
+    show("service.play_at")
+    if sys.stderr.isatty():
+        keyring.on_new_link = lambda: show("service.new_link")

@@ -2,6 +2,6 @@
 
 To add routes, write a module in `routes/` and list its router in `app.py`. A route takes what it needs
 with the dependencies in `context`, raises a `WordJudgeError`, and hands anything that may
-block to `service.workers`. Under `/v1` an API key is demanded before the body is read, except below
-`guard.GUEST_PATHS`, whose routes check `bearer_token(request)` themselves.
+block to `service.workers`. It needs a key, which is demanded before the body is read, unless it is
+listed in `http/access.py`.
 """

@@ -11,12 +11,14 @@ from judge.service.context import Service
 from judge.service.http import openapi
 from judge.service.http.cors import Cors
 from judge.service.http.guard import Guard
+from judge.service.http.keys import Keyring
 from judge.service.http.problems import answer_errors_with_problems
 from judge.service.routes import (
     classes,
     decks,
     games,
     judging,
+    lock,
     operations,
     papers,
     photos,
@@ -42,6 +44,7 @@ ROUTERS = [
     photos.router,
     rulings.router,
     solo.router,
+    lock.router,
     operations.router,
     pages.router,
 ]
@@ -53,6 +56,7 @@ class _App(FastAPI):
 
 
 def create_app(settings: Settings, database: Database, judge: LocalJudge) -> FastAPI:
+    keyring = Keyring(settings.keys)
     service = Service(settings, database, judge)
 
     @asynccontextmanager
@@ -73,11 +77,12 @@ def create_app(settings: Settings, database: Database, judge: LocalJudge) -> Fas
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
+    app.state.keyring = keyring
     app.state.on_network = False
     for router in ROUTERS:
         app.include_router(router)
     answer_errors_with_problems(app)
-    app.add_middleware(Guard, settings=settings, metrics=service.metrics)
+    app.add_middleware(Guard, settings=settings, keyring=keyring, metrics=service.metrics)
     if settings.cors_origins:
         app.add_middleware(Cors, origins=settings.cors_origins)
     return app

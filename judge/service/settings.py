@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Settings:
-    """`keys` maps each API key to its owner. With none, the service is for this computer's household."""
+    """`keys` maps each API key to its owner. With none, the service uses the household's kept key."""
 
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     cors_origins: tuple[str, ...] = ()
@@ -29,18 +30,14 @@ class Settings:
     describer: "Describer | None" = None
 
     def __post_init__(self) -> None:
-        # Any program or user on this computer could otherwise send its pictures away, at the operator's cost.
-        if self.describer and not self.keys:
-            raise BadInputError(Message("deck.describer_without_key"))
         if self.public_url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]{0,500}", self.public_url):
             raise BadInputError(Message("service.bad_public_url", url=self.public_url))
         for origin in self.cors_origins:
-            if origin == "*" and not self.keys:
-                raise BadInputError(Message("service.any_origin_without_key"))
             if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/\s*]+", origin):
                 raise BadInputError(Message("service.bad_origin", origin=origin))
 
 
+@lru_cache(maxsize=256)
 def is_loopback(host: str) -> bool:
     """Decided without asking DNS, whose answer somebody else may control."""
     try:

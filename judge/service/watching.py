@@ -3,6 +3,7 @@
 They answer from the terminal's memory, so the page works when the disk does not, and reaches nothing else.
 """
 
+import secrets
 import socket
 import threading
 import time
@@ -20,6 +21,7 @@ from judge.play.refusals import unknown_game
 from judge.play.terminal import TerminalGame
 from judge.service.context import GameService
 from judge.service.http.guard import Guard
+from judge.service.http.keys import Keyring
 from judge.service.http.metrics import Metrics
 from judge.service.http.problems import answer_errors_with_problems
 from judge.service.http.server import make_server
@@ -72,7 +74,9 @@ def serve(
     app.include_router(games.showing)
     app.include_router(pages.router)
     answer_errors_with_problems(app)
-    app.add_middleware(Guard, settings=service.settings, metrics=Metrics())
+    # A key that nobody has, so that the link's token is the only way in.
+    keyring = Keyring({secrets.token_urlsafe(): "nobody"})
+    app.add_middleware(Guard, settings=service.settings, keyring=keyring, metrics=Metrics())
     server = make_server(app)
     running = threading.Thread(target=server.run, args=([listener],), daemon=True)
     running.start()

@@ -6,10 +6,11 @@ import sys
 
 import httpx
 import pytest
+from typer.testing import CliRunner
 
-from cli.serve import _keys
+from cli.app import build_app
 from judge.errors import BadInputError
-from judge.service.http.keys import key_file
+from judge.service.http.keys import Keyring, configured_keys, kept_key, key_file
 from judge.store import HOUSEHOLD
 
 SERVE = [sys.executable, "-m", "cli", "serve"]
@@ -45,25 +46,46 @@ def test_a_taken_port_is_one_sentence():
     assert run.stderr == f"wordjudge: Port {port} is already in use; choose another with --port.\n"
 
 
-def test_any_other_address_gets_a_key_that_is_kept(capsys):
-    assert _keys("127.0.0.1", describes=False) == _keys("::1", describes=False) == ({}, "")
-    keys, shown = _keys("0.0.0.0", describes=False)
-    [(key, owner)] = keys.items()
-    assert (owner, shown) == (HOUSEHOLD, key)
-    assert key in capsys.readouterr().err
+def test_the_households_keys_last_and_are_its_own_to_read():
+    key = Keyring({}).link_key
+    key_file().chmod(0o644)
+    restarted = Keyring({})
+    assert restarted.owner_of(key) == restarted.owner_of(kept_key()) == HOUSEHOLD
     assert key_file().stat().st_mode & 0o777 == 0o600
-    assert _keys("::", describes=False) == ({key: owner}, "")
+    key_file().unlink()
+    assert Keyring({}).owner_of(key) is None
+    assert key_file().stat().st_mode & 0o777 == 0o600
 
 
-def test_a_service_that_describes_needs_a_key_on_loopback_too():
-    keys, _ = _keys("127.0.0.1", describes=True)
-    assert list(keys.values()) == [HOUSEHOLD]
+def test_a_folder_that_cannot_keep_the_key_gets_one_for_this_run(tmp_path):
+    (tmp_path / "data").touch()
+    keyring = Keyring({})
+    assert "cannot be kept" in str(keyring.not_kept)
+    ended = keyring.link_key
+    keyring.end_link(ended)
+    assert (keyring.owner_of(ended), keyring.owner_of(keyring.link_key)) == (None, HOUSEHOLD)
+
+
+def test_link_prints_the_present_link(monkeypatch):
+    def printed(*options):
+        return CliRunner().invoke(build_app("link"), ["link", *options], catch_exceptions=False).stdout
+
+    keyring = Keyring({})
+    keyring.end_link(keyring.link_key)
+    assert printed() == f"http://127.0.0.1:8000/#key={keyring.link_key}\n"
+    monkeypatch.setattr("judge.service.http.site.network_address", lambda: "192.168.1.20")
+    *code, address = printed("--phone", "--port", "81").splitlines()
+    assert "█" in "".join(code)
+    assert address == f"http://192.168.1.20:81/#key={keyring.link_key}"
+    monkeypatch.setenv("WORDJUDGE_API_KEYS", "one,two")
+    with pytest.raises(BadInputError, match="Several keys"):
+        printed()
 
 
 def test_each_key_is_its_own_owner_unless_they_share_a_name(monkeypatch):
     monkeypatch.setenv("WORDJUDGE_API_KEYS", "one, two,school:old,school:new, household:mine,")
     monkeypatch.setenv("WORDJUDGE_API_KEY", "three")
-    keys, _ = _keys("127.0.0.1", describes=False)
+    keys = configured_keys()
     assert len({keys[key] for key in ("one", "two", "three", "old", "mine")}) == 5
     assert keys["old"] == keys["new"]
     assert keys["mine"] == HOUSEHOLD
@@ -73,4 +95,4 @@ def test_each_key_is_its_own_owner_unless_they_share_a_name(monkeypatch):
 def test_unusable_keys_are_refused(keys, monkeypatch):
     monkeypatch.setenv("WORDJUDGE_API_KEYS", keys)
     with pytest.raises(BadInputError):
-        _keys("127.0.0.1", describes=False)
+        configured_keys()

@@ -135,7 +135,7 @@ def error_of(problem: Mapping[str, Any]) -> WordJudgeError:
     code = problem["code"]
     if status == 401:
         return JudgeUnavailableError(Message("client.needs_key"), code=code)
-    if status >= 500 or status == 429 or code in ("forbidden_host", "forbidden_origin"):
+    if status >= 500 or status == 429 or code == "forbidden_origin":
         return JudgeUnavailableError(problem["detail"], code=code)
     return _ERRORS.get(status, BadInputError)(problem["detail"], code=code)
 

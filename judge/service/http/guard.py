@@ -1,24 +1,21 @@
-"""What every request passes before its body is read: origin, rate, key and size."""
+"""What every request passes before its body is read: rate, access and size."""
 
-import hashlib
-import re
 import time
-from functools import lru_cache
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judge import messages
+from judge.quiz.quizzes import TOKEN_PREFIX
 from judge.service.http import limits
+from judge.service.http.access import Access, access_to, is_local
+from judge.service.http.keys import Keyring
 from judge.service.http.metrics import Metrics
-from judge.service.http.problems import Problem, as_problem, language_of, unauthorized
+from judge.service.http.problems import Problem, allowed_methods, as_problem, language_of, unauthorized
 from judge.service.http.rates import RateLimiter
 from judge.service.settings import Settings, is_loopback
-from judge.store import HOUSEHOLD
-
-# Routes below these paths admit callers without an API key, and check a token of their own.
-GUEST_PATHS: tuple[str, ...] = ("/v1/games/", "/v1/quizzes/")
+from judge.store import HOUSEHOLD, tokens
 
 _PROBES = ("/health", "/ready")
 _FORM_OVERHEAD = 64 * 1024
@@ -29,19 +26,17 @@ _LARGE_BODIES = {
     "/v1/judge/picture": limits.PICTURE_BYTES + _FORM_OVERHEAD,
     "/v1/rulings/import": limits.RULINGS_BYTES,
 }
-_is_loopback = lru_cache(maxsize=256)(is_loopback)
 
 
 class Guard:
     """Plain ASGI, for speed. It leaves the caller's owner (or None) and token in the scope."""
 
-    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, keyring: Keyring, metrics: Metrics) -> None:
         self._app = app
         self._settings = settings
         self._metrics = metrics
         self._rates = RateLimiter()
-        # Looked up by hash, so that the time taken tells nothing about a key.
-        self._owners = {_hash(key): owner for key, owner in settings.keys.items()}
+        self._keyring = keyring
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -72,16 +67,18 @@ class Guard:
         headers: dict[bytes, bytes] = dict(scope["headers"])
         path = scope["path"].removeprefix(scope.get("root_path", ""))
         token = _token(headers)
-        if self._owners:
-            owner = self._owners.get(_hash(token))
-        else:
-            self._refuse_other_sites(headers)
-            owner = HOUSEHOLD
+        access = access_to(scope["method"], path)
+        owner = self._keyring.owner_of(token)
+        if owner is None and self._needs_no_key(scope, access, token):
+            if self._is_own_page(headers):
+                owner = HOUSEHOLD
+            elif access is Access.LOCAL and "*" not in self._settings.cors_origins:
+                raise Problem(403, "forbidden_origin")
         scope["wordjudge.owner"], scope["wordjudge.token"] = owner, token
         if path not in _PROBES:
             self._count(owner, scope["client"][0] if scope.get("client") else "")
-        if owner is None and path.startswith(("/v1/", "/metrics")) and not path.startswith(GUEST_PATHS):
-            raise unauthorized()
+        if owner is None and access in (Access.KEY, Access.LOCAL):
+            raise _refusal(scope, access, token)
         is_deck = scope["method"] == "PUT" and path.startswith("/v1/decks/")
         limit = limits.DECK_BYTES if is_deck else _LARGE_BODIES.get(path, limits.BODY_BYTES)
         if scope["method"] == "POST" and path.startswith("/v1/decks/"):
@@ -91,18 +88,20 @@ class Guard:
             raise _too_large(limit)
         return _limited(receive, limit)
 
-    def _refuse_other_sites(self, headers: dict[bytes, bytes]) -> None:
-        """With no key, only these checks stand between a web page and the service."""
-        host = headers.get(b"host", b"").decode("latin-1").lower()
-        # A page whose own name was pointed at 127.0.0.1 is "same origin", but sends that name here.
-        if not _is_loopback(re.sub(r":\d+$", "", host)):
-            raise Problem(403, "forbidden_host")
+    def _needs_no_key(self, scope: Scope, access: Access, token: str) -> bool:
+        # Whoever sends a game's token plays as that token, on this computer too.
+        is_player = token.startswith(tokens.PREFIX)
+        is_open = access is Access.LOCAL or (access is Access.LOCAL_OR_TOKEN and not is_player)
+        return is_open and self._keyring.is_households and is_local(scope)
+
+    def _is_own_page(self, headers: dict[bytes, bytes]) -> bool:
+        """Any page that is open on this computer is a local caller, but only some may go without a key."""
+        host = headers[b"host"].decode("latin-1").lower()
         origin = headers.get(b"origin", b"").decode("latin-1").lower()
-        if origin and origin not in (f"http://{host}", f"https://{host}", *self._settings.cors_origins):
-            raise Problem(403, "forbidden_origin")
+        return origin in ("", f"http://{host}", f"https://{host}", *self._settings.cors_origins)
 
     def _count(self, owner: str | None, address: str) -> None:
-        usual = limits.LOOPBACK_REQUESTS_A_MINUTE if _is_loopback(address) else limits.REQUESTS_A_MINUTE
+        usual = limits.LOOPBACK_REQUESTS_A_MINUTE if is_loopback(address) else limits.REQUESTS_A_MINUTE
         allowed = usual if self._settings.rate_limit is None else self._settings.rate_limit
         if allowed and (wait := self._rates.seconds_to_wait((owner, address), allowed)):
             detail = messages.Message("service.rate_limited", limit=allowed, seconds=wait)
@@ -114,8 +113,16 @@ def _token(headers: dict[bytes, bytes]) -> str:
     return token.strip() if scheme.lower() == "bearer" else headers.get(b"x-api-key", b"").decode("latin-1")
 
 
-def _hash(key: str) -> bytes:
-    return hashlib.sha256(key.encode()).digest()
+def _refusal(scope: Scope, access: Access, token: str) -> Problem:
+    """What is not listed as open is refused, but a mistyped address should not send anybody for a key."""
+    methods = allowed_methods(scope)
+    if not methods:
+        return Problem(404, "not_found")
+    if scope["method"] not in (*methods, "HEAD"):
+        return Problem(405, "method_not_allowed", headers={"Allow": ", ".join(methods)})
+    if access is Access.KEY and token.startswith(TOKEN_PREFIX):
+        return Problem(403, "teacher_only")
+    return unauthorized()
 
 
 def _too_large(limit: int) -> Problem:

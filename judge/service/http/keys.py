@@ -1,18 +1,95 @@
-"""API keys: those that the operator sets, and the one made when there are none."""
+"""Keys: those that the operator sets, and the household's, which are made when there are none."""
 
+import base64
+import hashlib
+import hmac
 import os
 import re
 import secrets
 import tempfile
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from judge.errors import BadInputError, WordJudgeError
 from judge.messages import Message
 from judge.paths import data_dir
-from judge.store.owners import key_owner
+from judge.store.owners import HOUSEHOLD, key_owner
 
 _KEY = re.compile(r"[!-~]+")
+_LINK_KEY_BYTES = 15
+
+
+class Keyring:
+    """The keys that a service accepts: the operator's, each with its owner, or else the household's two.
+
+    Programs use the household's API key. Browsers get a second one in a link. A browser's history keeps
+    every link that was opened, so locking a browser ends that key, and the next link has a new one.
+    """
+
+    def __init__(self, keys: Mapping[str, str]) -> None:
+        self.is_households = not keys
+        self.on_new_link: Callable[[], None] = lambda: None
+        # Why the household's keys will not outlast this service, if so.
+        self.not_kept: Message | None = None
+        self._api_key = ""
+        self._links_ended = 0
+        if self.is_households:
+            self._api_key = self._households_key()
+            self._links_ended = _links_ended()
+        self._keys = dict(keys) or {self._api_key: HOUSEHOLD}
+        # Looked up by hash, so that the time taken tells nothing about a key.
+        self._owners = {_hash(key): owner for key, owner in self._keys.items()}
+        if self.is_households:
+            self._owners[_hash(self.link_key)] = HOUSEHOLD
+
+    @property
+    def link_key(self) -> str:
+        """The key for a browser's link; empty if the operator has set several, as nobody may see them all."""
+        if not self.is_households:
+            return next(iter(self._keys)) if len(self._keys) == 1 else ""
+        digest = hmac.digest(self._api_key.encode(), f"link {self._links_ended}".encode(), "sha256")
+        return base64.b32encode(digest[:_LINK_KEY_BYTES]).decode().lower()
+
+    def owner_of(self, key: str) -> str | None:
+        return self._owners.get(_hash(key))
+
+    def end_link(self, key: str) -> None:
+        """Replace the household's link, if `key` is the one in it. No other key is ever ended."""
+        if not self.is_households or _hash(key) != _hash(self.link_key):
+            return
+        del self._owners[_hash(key)]
+        self._links_ended += 1
+        self._owners[_hash(self.link_key)] = HOUSEHOLD
+        # On a full or read-only disk the link still ends, for as long as the service runs.
+        with suppress(OSError):
+            draft = _ended_file().with_suffix(".new")
+            draft.write_text(f"{self._links_ended}\n")
+            draft.replace(_ended_file())
+        self.on_new_link()
+
+    def _households_key(self) -> str:
+        try:
+            return kept_key()
+        except OSError as error:
+            # A service on a read-only or full disk still starts.
+            self.not_kept = Message("service.key_not_kept", file=key_file(), cause=error.strerror)
+            return secrets.token_urlsafe(24)
+
+
+def _hash(key: str) -> bytes:
+    return hashlib.sha256(key.encode()).digest()
+
+
+def _ended_file() -> Path:
+    return data_dir() / "links-ended"
+
+
+def _links_ended() -> int:
+    try:
+        return int(_ended_file().read_text())
+    except (OSError, ValueError):
+        return 0
 
 
 def configured_keys() -> dict[str, str]:
@@ -42,12 +119,12 @@ def key_file() -> Path:
 def kept_key() -> str:
     """The key of this computer's household, made on first use."""
     file = key_file()
-    try:
-        if not file.exists():
-            _make_key(file)
-        key = file.read_text(encoding="utf-8-sig", errors="replace").strip()
-    except OSError as error:
-        raise WordJudgeError(Message("service.key_not_kept", file=file, cause=error.strerror)) from error
+    if not file.exists():
+        _make_key(file)
+    key = file.read_text(encoding="utf-8-sig", errors="replace").strip()
+    # A copy from a backup may have become readable by everybody.
+    with suppress(OSError):
+        file.chmod(0o600)
     if not _KEY.fullmatch(key):
         raise WordJudgeError(Message("service.no_key_in_file", file=file))
     return key

@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Match
+from starlette.types import Scope
 
 from cards import CardsError
 from judge.errors import JudgeUnavailableError, StoreError, WordJudgeError, translated
@@ -142,20 +143,17 @@ def answer_errors_with_problems(app: FastAPI) -> None:
     async def answer(request: Request, error: Exception) -> Response:
         problem = as_problem(error)
         if problem.status_code == 405:
-            problem.headers = {"Allow": ", ".join(_allowed_methods(request))}
+            problem.headers = {"Allow": ", ".join(allowed_methods(request.scope))}
         return problem.response(language_of(request.headers))
 
     for kind in (HTTPException, RequestValidationError, WordJudgeError, CardsError):
         app.add_exception_handler(kind, answer)
 
 
-def _allowed_methods(request: Request) -> list[str]:
+def allowed_methods(scope: Scope) -> list[str]:
     # Starlette names only those of the first route with this path.
     return [
         method
         for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
-        if any(
-            route.matches({**request.scope, "method": method})[0] is Match.FULL
-            for route in request.app.routes
-        )
+        if any(route.matches({**scope, "method": method})[0] is Match.FULL for route in scope["app"].routes)
     ]

@@ -41,8 +41,7 @@ _RETURN_SECONDS = 15.0
 
 async def _sender(request: Request) -> Caller:
     token = bearer_token(request)
-    is_api_key = request.app.state.service.settings.keys and request.scope["wordjudge.owner"] is not None
-    if token.startswith(PREFIX) and not is_api_key:
+    if token.startswith(PREFIX) and request.scope["wordjudge.owner"] is None:
         return Caller(token)
     return Caller(owner=await owner_of(request))
 

@@ -49,13 +49,12 @@ def test_it_is_open_only_to_its_token_and_only_for_watching(table):
     own = {"Authorization": f"Bearer {table.token}"}
     with httpx.Client(base_url=table.site, trust_env=False, timeout=60) as http:
         assert http.get("/v1/games/terminal", headers=own).status_code == 200
-        for headers in ({}, {"Authorization": "Bearer wjg_guess"}):
-            assert http.get("/v1/games/terminal", headers=headers).status_code == 404
+        assert http.get("/v1/games/terminal").status_code == 401
+        assert http.get("/v1/games/terminal?token=wjg_guess").status_code == 404
         for path in ("/v1/games", "/v1/games/other", "/v1/decks", "/v1/pupils", "/v1/stats", "/metrics"):
             assert http.get(path, headers=own).status_code == 404
         assert http.post("/v1/games/terminal/moves", json={"type": "pass"}, headers=own).status_code == 404
         assert http.delete("/v1/games/terminal", headers=own).status_code == 405
-        assert http.get("/v1/games/terminal", headers=own | {"Host": "elsewhere.test"}).status_code == 403
 
 
 def test_opening_starts_a_browser_and_says_where(table, monkeypatch):

@@ -55,7 +55,7 @@ def test_a_class_that_was_split_by_a_space_becomes_one_list(released, database_u
 
 
 def test_a_stored_result_is_compared_under_todays_rulings(released, database_url, real_judge):
-    with running(real_judge, database_url) as http, Client(http.url) as client:
+    with running(real_judge, database_url) as http, Client(http.url, http.key) as client:
         old = next(client.quiz(each.id) for each in client.quizzes() if each.status == "closed")
         link = client.create_quiz(form=old.progress().forms[0], class_name="5. A")
         quiz = client.quiz(link.id)

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from judge.service.app import create_app
+from judge.service.http.keys import kept_key
 from judge.service.http.server import listen, make_server, url_of
 from judge.service.settings import Settings
 from judge.store import open_database
@@ -39,7 +40,10 @@ def problem(response):
 
 @contextmanager
 def running(judge, database_url, port=0, **settings):
-    """A real server on loopback; yields an HTTP client with its `url` and `app`."""
+    """A real server on loopback; yields an HTTP client with its `url` and `app`.
+
+    Unless `keys` are given, the client sends the household's key, which is its `key`.
+    """
     with listen("127.0.0.1", port) as listener, closing(open_database(database_url)) as database:
         url, app = url_of(listener), create_app(Settings(**settings), database, judge)
         server = make_server(app)
@@ -49,6 +53,9 @@ def running(judge, database_url, port=0, **settings):
             wait_until(lambda: server.started)
             with httpx.Client(base_url=url, timeout=300, trust_env=False) as http:
                 http.url, http.app = url, app
+                if not settings.get("keys"):
+                    http.key = kept_key()
+                    http.headers["Authorization"] = f"Bearer {http.key}"
                 yield http
         finally:
             server.should_exit = True

@@ -40,7 +40,9 @@ def test_examples(serve, tmp_path, monkeypatch, language):
     (tmp_path / "photos").mkdir()
     for name in ("farm.jpg", "photos/farm.jpg", "photos/yard.png"):
         builtin_deck().card("farmyard").image().save(tmp_path / name)
-    url = serve().url
+    http = serve()
+    url = http.url
+    monkeypatch.setenv("KEY", http.key)
     examples = [found[1:] for found in EXAMPLE.findall(PAGE.read_text("utf-8")) if found[0] == language]
     assert examples
     for code, kind, shown in examples:

@@ -18,7 +18,7 @@ def test_saves_queue_without_taking_the_other_requests_places(serve):
     http = serve(ClassFake(), queue=4)
     service = http.app.state.service
     wait_until(service.warm.is_set)
-    with Client(http.url) as client, ThreadPoolExecutor(20) as pool:
+    with Client(http.url, http.key) as client, ThreadPoolExecutor(20) as pool:
         quiz, papers = papers_of_a_class(client, 20)
         with service.database.write():
             saves = [pool.submit(paper.write, 1, "cow") for paper in papers]
@@ -32,7 +32,7 @@ def test_a_lock_covers_one_quiz_or_game(serve, postgres_url, monkeypatch):
     monkeypatch.setattr("judge.store.database._IDLE_SECONDS", 120)
     http = serve(ClassFake(), postgres_url)
     database = http.app.state.service.database
-    with Client(http.url) as client, ThreadPoolExecutor() as pool:
+    with Client(http.url, http.key) as client, ThreadPoolExecutor() as pool:
         (held_quiz, [waiting]), (_, [free]) = (papers_of_a_class(client, 1) for _ in range(2))
         held_game, free_game = (client.create_game(players=["A"], lobby=True) for _ in range(2))
         with database.write(lock=f"quiz:{held_quiz}"), database.write(lock=f"game:{held_game.id}"):

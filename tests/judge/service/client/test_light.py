@@ -15,7 +15,7 @@ from importlib.metadata import packages_distributions, requires
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-url, *wanted = sys.argv[1:]
+url, key, *wanted = sys.argv[1:]
 for name in wanted:
     needs = map(Requirement, requires(name) or ())
     wanted += [canonicalize_name(need.name) for need in needs if not need.marker or need.marker.evaluate()]
@@ -27,7 +27,7 @@ assert sys.modules["numpy"] is None
 from judge.errors import NotFoundError
 from judge.service.client import Client, HttpJudge
 
-with Client(url) as client:
+with Client(url, key) as client:
     assert client.judge("farmyard", "cow", "en").word == "cow"
     client.import_rulings(client.add_ruling("farmyard", "cow", "en", accept=True))
     new = client.create_game(players=["Anna"], lobby=True)
@@ -44,6 +44,7 @@ with Client(url) as client:
 def test_the_client_needs_only_the_documented_libraries(serve):
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
     libraries = re.search(r"pip install (.*)\npip install --no-deps", page)[1].split()
-    command = [sys.executable, "-c", PROGRAM, serve(ClassFake()).url, *libraries]
+    http = serve(ClassFake())
+    command = [sys.executable, "-c", PROGRAM, http.url, http.key, *libraries]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
     assert run.stdout == "unknown_deck\n", run.stderr

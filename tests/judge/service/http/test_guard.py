@@ -18,22 +18,10 @@ KEYS = {"key-of-ann": "ann", "key-of-bob": "bob"}
 ANN, BOB = ({"Authorization": f"Bearer {key}"} for key in KEYS)
 
 
-@pytest.mark.parametrize("origin", ["https://other.example", "null", "http://127.0.0.1:1"])
-def test_a_page_from_another_origin_cannot_drive_a_keyless_service(http, origin):
-    assert problem(http.post("/v1/judge", json=COW, headers={"Origin": origin})) == (403, "forbidden_origin")
-    assert http.post("/v1/judge", json=COW, headers={"Origin": http.url}).status_code == 200
-
-
-def test_a_keyless_service_answers_only_to_loopback_names(http):
-    for host in ("other.example", "localhost.other.example:8000", "127.0.0.1.other.example"):
-        assert problem(http.get("/v1/decks", headers={"Host": host})) == (403, "forbidden_host")
-    for host in ("localhost", "LOCALHOST:8000", "[::1]:8000", "[::1]"):
-        assert http.get("/v1/decks", headers={"Host": host}).status_code == 200
-
-
 def test_cors_is_by_setting_and_covers_errors(serve):
     origin = "http://localhost:5173"
     http = serve(cors_origins=(origin,))
+    del http.headers["Authorization"]
     asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
     for response in (
         http.options("/v1/judge", headers={"Origin": origin, **asking}),
@@ -49,8 +37,8 @@ def test_cors_is_by_setting_and_covers_errors(serve):
     assert problem(odd) == (400, "malformed_request")
 
 
-@pytest.mark.parametrize("origin", ["*", "localhost:5173", "http://localhost/page"])
-def test_unsafe_or_misspelt_origins_are_refused(origin):
+@pytest.mark.parametrize("origin", ["localhost:5173", "http://localhost/page"])
+def test_misspelt_origins_are_refused(origin):
     with pytest.raises(BadInputError):
         Settings(cors_origins=(origin,))
 

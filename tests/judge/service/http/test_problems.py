@@ -32,7 +32,12 @@ def test_the_readers_language(header, language):
         ("GET", "/nothing", {}, "Taká adresa neexistuje"),
         ("GET", "/v1/judge", {}, "takú metódu"),
         ("GET", "/v1/decks/pets", {}, "Balíček 'pets' neexistuje"),
-        ("GET", "/v1/decks", {"headers": {"Origin": "https://other.example"}}, "nesmú službu"),
+        (
+            "GET",
+            "/v1/decks",
+            {"headers": {"Origin": "https://other.example", "Authorization": ""}},
+            "nesmú službu",
+        ),
         ("POST", "/v1/judge", {"content": b" " * 2_000_000}, "najviac 1 MB"),
         (
             "POST",

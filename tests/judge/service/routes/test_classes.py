@@ -27,7 +27,7 @@ def school(request, serve):
 
 @pytest.fixture
 def client(school):
-    with Client(school.url) as client:
+    with Client(school.url, school.key) as client:
         yield client
 
 
@@ -271,7 +271,7 @@ def test_a_naming_quiz_gives_no_name_away_and_leads_to_grades_practice_and_a_pup
 
 def test_words_for_a_letter_are_practised_with_the_real_judge(serve):
     school = serve()
-    with Client(school.url) as client:
+    with Client(school.url, school.key) as client:
         quiz, join = opened(client, letters=["C"])
         ema = join("Ema")
         known, missed = ema.read().tasks

@@ -5,9 +5,7 @@ import httpx
 import pytest
 
 from judge.decks.describing import Describer
-from judge.errors import BadInputError
 from judge.service.client import Client
-from judge.service.settings import Settings
 from tests.judge.service.conftest import drawing, problem, running, wait_until
 from tests.judge.service.routes.test_own_cards import Blind, add
 from tests.judge.vision import WORDS, endpoint
@@ -92,8 +90,6 @@ def test_nothing_is_sent_without_the_key_the_agreed_address_and_a_deck_of_ones_o
     with endpoint() as other:
         assert problem(describe(http, other)) == (409, "describer_changed")
     assert model.asked == other.asked == []
-    with pytest.raises(BadInputError, match="needs an API key"):
-        Settings(describer=Describer.at(model.address, "small"))
 
 
 def test_it_is_off_by_default(serve, model):

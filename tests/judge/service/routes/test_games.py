@@ -88,8 +88,6 @@ def test_without_keys_a_token_still_acts_for_its_seat_only(serve):
     game, guest = phones(http)
     assert problem(move(http, game, guest, "pause")) == (403, "host_only")
     assert problem(move(http, game, guest + "x", "pause")) == (404, "unknown_game")
-    foreign = http.post("/v1/games", json={}, headers={"Origin": "https://other.example"})
-    assert problem(foreign) == (403, "forbidden_origin")
 
 
 def test_a_token_shows_the_cards_of_its_game_only(http):

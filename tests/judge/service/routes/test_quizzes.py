@@ -73,7 +73,7 @@ def kept_scores(http):
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_thirty_pupils_at_once_from_one_address_on_two_replicas(request, serve, monkeypatch, database):
     # A school's address gets the ordinary allowance, not that of loopback.
-    monkeypatch.setattr("judge.service.http.guard._is_loopback", lambda _address: False)
+    monkeypatch.setattr("judge.service.http.guard.is_loopback", lambda _address: False)
     shared = {"database_url": request.getfixturevalue("postgres_url")} if database == "postgresql" else {}
     replicas = [serve(ClassFake(), keys=KEYS, **shared) for _ in range(2)]
     with Client(replicas[0].url, "ours") as client:
@@ -116,7 +116,7 @@ def test_of_many_who_want_one_name_exactly_one_gets_it(school, client):
 @pytest.mark.parametrize("keys", [KEYS, {}])
 def test_a_token_admits_to_its_own_part_of_one_quiz(serve, keys):
     http = serve(ClassFake(), keys=keys)
-    with Client(http.url, "ours") as client:
+    with Client(http.url, "ours" if keys else http.key) as client:
         (quiz, join), (other, _) = opened(client), opened(client)
         ema, jan = join("Ema"), join("Jan")
         card = ema.add(1, "secret").paper.tasks[0].card
@@ -243,7 +243,7 @@ def test_a_deleted_pupil_leaves_no_trace_and_no_token_is_ever_stored(client, tmp
 
 def test_the_real_judge_marks_as_the_command_does_and_into_the_same_gradebook(serve, tmp_path, monkeypatch):
     http = serve()
-    with Client(http.url) as client:
+    with Client(http.url, http.key) as client:
         quiz, join = opened(client, language="sk", cards=1, letters=["K"])
         ema = join("Ema")
         card = ema.read().tasks[0].card

@@ -25,7 +25,7 @@ def school(serve):
 
 @pytest.fixture
 def client(school):
-    with Client(school.url) as client:
+    with Client(school.url, school.key) as client:
         yield client
 
 
@@ -44,7 +44,7 @@ def phone(visit):
 
 @pytest.fixture
 def watch(school, visit):
-    return lambda quiz: visit(f"{school.url}/#class={quiz.id}")
+    return lambda quiz: visit(f"{school.url}/#class={quiz.id}", key=school.key)
 
 
 def words_of(pupil):
@@ -183,7 +183,7 @@ def test_a_pupil_under_two_names_is_merged(school, client, visit):
         quiz, join = opened(client)
         join(name).add(1, "one")
         quiz.close()
-    teacher = visit(f"{school.url}/#teach=")
+    teacher = visit(f"{school.url}/#teach=", key=school.key)
     teacher.page.get_by_role("link", name="4.B 2 pupils").click()
     teacher(".quiz-pupils").get_by_role("link", name="Janko").click()
     teacher.button("Rename or merge").click()
@@ -217,7 +217,7 @@ def test_answers_marked_again_under_a_new_name_and_date_are_two_results(school, 
     mark = ["mark", str(tmp_path / "a.csv"), "--lang", "en", "--class", "4.B", "--out", str(tmp_path / "out")]
     for name, date in (("May", "2026-05-01"), ("June", "2026-06-01")):
         assert CliRunner().invoke(build_app("mark"), [*mark, "--name", name, "--date", date]).exit_code == 0
-    teacher = visit(f"{school.url}/#pupil={listed(school)[1]['Ema']['id']}")
+    teacher = visit(f"{school.url}/#pupil={listed(school)[1]['Ema']['id']}", key=school.key)
     expect(teacher(".quiz-scores tbody tr")).to_contain_text(["May", "June"])
 
 
@@ -243,12 +243,13 @@ def test_results_open_on_a_service_that_lacks_the_deck(serve, visit, tmp_path):
     (tmp_path / "discs").mkdir()
     for colour in ("red", "blue"):
         (tmp_path / "discs" / f"{colour}.png").write_bytes(drawing(colour))
-    with Client(serve(ClassFake(), decks=[tmp_path / "discs"]).url) as client:
+    http = serve(ClassFake(), decks=[tmp_path / "discs"])
+    with Client(http.url, http.key) as client:
         quiz, join = opened(client, deck="discs")
         join("Ema").add(1, "one", "two", "bad", "maybe")
         quiz.close()
         before = quiz.file("report.csv", ui_language="en").decode("utf-8-sig").splitlines()[1].split(",")
-    teacher = visit(f"{serve(ClassFake()).url}/#class={quiz.id}")
+    teacher = visit(f"{serve(ClassFake()).url}/#class={quiz.id}", key=http.key)
     scores(teacher).to_have_text(["2"])
     assert "Ema" in saved(teacher, "Download the report")
     teacher.page.get_by_text("More files").click()

@@ -34,8 +34,8 @@ def test_from_a_list_of_words_to_grades_and_next_weeks_retest(serve, visit, tmp_
         teacher.button("Ukončiť teraz").click()
 
     http = serve()
-    client = Client(http.url)
-    teacher = visit(f"{http.url}/#teach=", locale="sk")
+    client = Client(http.url, http.key)
+    teacher = visit(f"{http.url}/#teach=", locale="sk", key=http.key)
     teacher.page.get_by_role("link", name="Nová lekcia").click()
     teacher.field("Názov lekcie").fill("Lekcia 3")
     teacher.page.get_by_role("radio", name="English").check()

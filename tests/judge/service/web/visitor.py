@@ -1,5 +1,6 @@
 """One person with one browser, who knows only what the page shows."""
 
+import json
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
@@ -11,8 +12,13 @@ PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touc
 
 
 class Visitor:
-    def __init__(self, browser, address, locale="en-GB", device=DESKTOP, reduced_motion="reduce"):
-        self.context = browser.new_context(locale=locale, reduced_motion=reduced_motion, **device)
+    def __init__(self, browser, address, locale="en-GB", device=DESKTOP, reduced_motion="reduce", key=None):
+        """With a `key`, it is a browser in which the service's link was opened earlier."""
+        kept = [{"name": "wordjudge.v1.key", "value": json.dumps(key)}] if key else []
+        storage = {"origins": [{"origin": f"http://{urlsplit(address).netloc}", "localStorage": kept}]}
+        self.context = browser.new_context(
+            locale=locale, reduced_motion=reduced_motion, storage_state=storage if key else None, **device
+        )
         self.context.set_default_timeout(PATIENCE_MS)
         self.page, self.faults, self._site = self.context.new_page(), [], urlsplit(address).netloc
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))

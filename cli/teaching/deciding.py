@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from cards import Card
@@ -10,6 +10,7 @@ from cli.output import print_note, printable
 from cli.teaching.common import Printer
 from judge.errors import BadInputError
 from judge.messages import Message
+from judge.quiz.findings import Ruled
 from judge.quiz.marking import Marking
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
@@ -19,14 +20,14 @@ from judge.quiz.settling import (
     decision_on,
     open_cases,
     read_decisions,
-    yes_or_no,
+    ruled_in,
 )
 
 _MOST_PICTURE_ROWS = 22
 
 
 def written_decisions(
-    marker: Marker, last_unsure: Path, file: Path | None, accept: Sequence[str], reject: Sequence[str]
+    marker: Marker, last_unsure: Path, file: Path | None, flags: Mapping[Ruled | None, Sequence[str]]
 ) -> list[Decision]:
     """Later ones win: last time's unsure.csv, then the file, then the flags."""
     printer, decisions = Printer(marker.ui_language), []
@@ -39,7 +40,7 @@ def written_decisions(
             print_note(f"{source.name}: {printer.text('bad_row', row=row, problem=problem)}")
         if problems and source == last_unsure.resolve():
             raise BadInputError(printer.text("mend_decisions", file=last_unsure))
-    for accepted, pairs in ((True, accept), (False, reject)):
+    for accepted, pairs in flags.items():
         for pair in pairs:
             card, _, word = pair.rpartition(":")
             if not card:
@@ -65,7 +66,7 @@ def ask_teacher(
             if not isinstance(case.card, StandIn) and (number == 1 or cases[number - 2].card != case.card):
                 _draw(case.card)
             try:
-                accept = _ask(case, number, len(cases), printer)
+                accept = _ask(case, number, len(cases), marking.marker.language, printer)
             except (EOFError, KeyboardInterrupt):
                 print()
                 stopped = True
@@ -78,17 +79,17 @@ def ask_teacher(
     return marking, decided
 
 
-def _ask(case: Case, number: int, total: int, printer: Printer) -> bool | None:
+def _ask(case: Case, number: int, total: int, language: str, printer: Printer) -> Ruled | None:
     title = case.card.title.get(printer.language, case.card.id)
     print()
     printer.say(
         "settle_case", number=number, total=total, word=case.verdict.word, title=title, count=case.pupils
     )
-    print(printable(case.verdict.explained(printer.language)))
+    print(printable(case.verdict.explained(language, printer.language)))
     while reply := input(printer.text("settle_ask")).strip():
         if reply.lower() in ("q", "quit", "koniec"):
             raise EOFError
-        if (accept := yes_or_no(reply)) is not None:
+        if (accept := ruled_in(reply)) is not None:
             return accept
     return None
 

@@ -26,10 +26,11 @@ from cli.teaching.common import (
     write_file,
 )
 from judge.errors import BadInputError, StoreError
-from judge.messages import Message
+from judge.messages import Message, message
 from judge.protocol import Strictness
 
 if TYPE_CHECKING:
+    from judge.quiz.findings import Ruled
     from judge.quiz.marking import Marking
     from judge.quiz.reports.report import Report
     from judge.quiz.settling import Decision
@@ -63,6 +64,12 @@ def mark(
     exact_spelling: Annotated[bool, typer.Option("--exact-spelling", help="Demand diacritics.")] = False,
     accept: Annotated[list[str] | None, _last_word(metavar="CARD:WORD", help="This word counts.")] = None,
     reject: Annotated[list[str] | None, _last_word(metavar="CARD:WORD", help="This word does not.")] = None,
+    half: Annotated[
+        list[str] | None, _last_word(metavar="CARD:WORD", help="It earns what a misspelt word does.")
+    ] = None,
+    undo: Annotated[
+        list[str] | None, _last_word(metavar="CARD:WORD", help="Back to the judge's mark.")
+    ] = None,
     decisions: Annotated[
         Path | None, _last_word(metavar="FILE", help="A table of card, word and decision, like unsure.csv.")
     ] = None,
@@ -73,7 +80,7 @@ def mark(
     misspelling_credit: Annotated[
         float | None, _grades(help="Points for the right word misspelt, 0 to 1; by default 0.5.")
     ] = None,
-    out_of: Annotated[int | None, _grades(help="Points for 100%; by default the form's lines.")] = None,
+    out_of: Annotated[int | None, _grades(help="Points for 100%; by default the form's full marks.")] = None,
     name: Annotated[str | None, _results(help="A name for this quiz; the same name replaces it.")] = None,
     date: Annotated[
         datetime | None,
@@ -110,9 +117,13 @@ def mark(
             gradebook, find_forms(gradebook, form) if form else [], files, terms, source_of(deck)
         )
         printer = Printer(results.marker.ui_language)
-        decided = written_decisions(
-            results.marker, out / exports.UNSURE, decisions, accept or (), reject or ()
-        )
+        flags: dict[Ruled | None, Sequence[str]] = {
+            True: accept or (),
+            "half": half or (),
+            False: reject or (),
+            None: undo or (),
+        }
+        decided = written_decisions(results.marker, out / exports.UNSURE, decisions, flags)
         make_folder(out)
 
         def settle(made: Sequence[Decision]) -> None:
@@ -202,17 +213,29 @@ def _list_problems(marking: Marking, printer: Printer) -> None:
 
 def _sum_up(report: Report, out: Path, printer: Printer) -> None:
     from judge.quiz.reports.exports import PAGE, UNSURE
-    from judge.quiz.wording import day, grade_cells, number
+    from judge.quiz.wording import change_cell, day, grade_cells, number
 
     rows: list[list[Any]] = []
     for pupil in report["pupils"]:
-        change = pupil["change"]["measures"]["valid"] if pupil["change"] else None
+        since = "–"
+        if change := pupil["change"]:
+            since = change_cell(
+                change["amount"], change["direction"], pupil["level"]["unit"], printer.language
+            )
         counts = [pupil["measures"][name] for name in ("valid", "unsure", "answers")]
         points, _, percent, grade = grade_cells(pupil["grade"], printer.language)
         graded = (points, percent, grade) if grade else ()
-        rows.append([pupil["name"], *counts, number(change, printer.language, signed=True), *graded])
+        rows.append([pupil["name"], *counts, since, *graded])
     printer.table("graded_header" if report["class"]["grades"] else "summary_header", rows)
     printer.say("marked", pupils=len(rows), answers=sum(r[3] for r in rows), valid=sum(r[1] for r in rows))
+    if report["practice"]:
+        print(message(printer.language, "report.practice_note"))
+    elif (reliability := report["class"]["reliability"]) is not None:
+        print(
+            message(
+                printer.language, "marks.reliability", value=number(reliability, printer.language, digits=2)
+            )
+        )
     if report["marked_before"]:
         printer.note("marked_before", date=day(report["quiz"]["date"], printer.language))
     if report["unsure"]:

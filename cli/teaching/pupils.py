@@ -193,7 +193,7 @@ def _plot(page: PupilPage, printer: Printer) -> None:
     from judge.quiz.wording import number
 
     most = max((each.valid for each in page.results if each.grade.percent is None), default=0) or 1
-    for each in page.results:
+    for each in (each for each in page.results if not each.for_practice):
         percent = each.grade.percent
         length = round(_PLOT_WIDTH * (each.valid / most if percent is None else percent / 100))
         value = str(each.valid) if percent is None else f"{number(percent, printer.language, trim=True)}%"

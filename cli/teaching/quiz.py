@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,6 +25,7 @@ from cli.teaching.common import (
     source_of,
     write_file,
 )
+from cli.teaching.late import late
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from judge.quiz.forms import Form
 
 app = typer.Typer(no_args_is_help=True, help="Make a quiz for a class, then print it or take it here.")
+app.command()(late)
 
 Pupils = Annotated[
     str,
@@ -53,6 +55,10 @@ def new(
     hints: Annotated[bool, typer.Option("--hints", help="In a naming quiz, give first letters.")] = False,
     cards: Annotated[int | None, typer.Option(help="Cards on a form: 10, or in a naming quiz all.")] = None,
     words: Annotated[int | None, typer.Option(help="The most words for one card; 4 by default.")] = None,
+    difficulty: Annotated[
+        Literal["easy", "normal", "hard"],
+        typer.Option(case_sensitive=False, help="With words for a letter, whom the full marks are for."),
+    ] = "normal",
     forms: Annotated[int, typer.Option(help="Parallel forms, such as 2 for before and after.")] = 1,
     time_limit: Annotated[
         int | None, typer.Option(metavar="SECONDS", help="Time for the whole form; none by default.")
@@ -83,6 +89,7 @@ def new(
         strictness=strictness,
         exact_spelling=exact_spelling,
         hints=hints,
+        difficulty=difficulty,
     )
     names = names_in(pupils)
     if names and out is None:
@@ -185,6 +192,7 @@ def repeat(
         taken = find_forms(gradebook, form)
         pictures = teacher.pictures(taken, source_of(deck))
         shared = teacher.repeat(gradebook, taken, pictures)
+        pictures = teacher.pictures([each for each, _ in shared], source_of(deck))
     printer = Printer(ui_lang or taken[0].recipe.language)
     has_pupils = any(names for _, names in shared)
     for each, names in shared:

@@ -1,11 +1,15 @@
 """A pupil's own exercise: the tasks that they missed, with instant feedback. No answer is kept."""
 
+from functools import partial
+
 from cards import Card, Deck
 from judge.errors import BadInputError
 from judge.language import clean
 from judge.messages import Message
 from judge.protocol import Judge
 from judge.quiz import view
+from judge.quiz.corrections import Corrections
+from judge.quiz.findings import state_of
 from judge.quiz.follow_up import practice_form
 from judge.quiz.forms import Form
 from judge.quiz.gradebook import Gradebook
@@ -15,9 +19,9 @@ from judge.quiz.pictures import drawable
 from judge.quiz.pupil import Device
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.quizzes import any_quiz, refusal, shown_card, shown_tasks
-from judge.quiz.reports.progress import state_of
 from judge.quiz.results import Terms
 from judge.quiz.sheets.answers import Answer, AnswerSet
+from judge.quiz.units import Units
 
 
 def read(device: Device) -> view.Exercise:
@@ -41,8 +45,11 @@ def check(device: Device, judge: Judge, number: int, word: str, ui_language: str
     marker = Terms(ui_language=ui_language).marker(deck, [form], Grading())
     row = Answer(0, "pupil", card.id, task.letter, clean(word) if word else "")
     (marked,) = mark(judge, marker, AnswerSet([row]), gradebook.rulings()).marks
-    reason = marked.verdict.explained(marker.ui_language) if marked.verdict else marked.problem
-    return view.Feedback(state_of([marked]), reason, form.kind.example(judge, card, task, form.recipe))
+    reason = (
+        marked.verdict.explained(marker.language, marker.ui_language) if marked.verdict else marked.problem
+    )
+    state = state_of([marked.verdict] if marked.verdict else [])
+    return view.Feedback(state, reason, form.kind.example(judge, card, task, form.recipe))
 
 
 def _find(device: Device) -> tuple[Gradebook, Form, Deck]:
@@ -55,5 +62,7 @@ def _find(device: Device) -> tuple[Gradebook, Form, Deck]:
     if not quiz.info.practice:
         raise refusal("no_practice")
     results = gradebook.results(sitting=quiz.id, pupil=pupil_key(paper.pupil))
-    form = practice_form(results, gradebook.rulings(), like=quiz.recipe)
+    deck_named = partial(device.find_deck, quiz.owner)
+    corrections = Corrections(Units(device.database, quiz.owner, deck_named), deck_named)
+    form = practice_form(results, gradebook.rulings(), corrections, like=quiz.recipe)
     return gradebook, form, quiz.open_deck(device.find_deck)

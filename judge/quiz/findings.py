@@ -6,19 +6,23 @@ quizzes are always compared under the same rulings, and no picture is needed aga
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Final, Literal, NamedTuple, Self
 
 from cards import Card
 from judge.errors import BadInputError, WordJudgeError
-from judge.language import get_language
+from judge.language import get_language, is_rude
 from judge.messages import message
 from judge.protocol import Judge, Outcome, Question, Source, Verdict
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
 from judge.scoring.forms import plain_word
 
-# Whether a word was accepted, by the picture's fingerprint, the language and the lemma.
-Rulings = Mapping[tuple[str, str, str], bool]
+HALF: Final = "half"
+# A teacher accepts a word, refuses it, or gives it what a misspelt one earns.
+Ruled = bool | Literal["half"]
+# By the picture's fingerprint, the language and the lemma.
+Rulings = Mapping[tuple[str, str, str], Ruled]
+WordState = Literal["known", "misspelt", "unsure", "missed"]
 Progress = Callable[[int, int], None]
 NO_PICTURE = "no_picture"
 _BATCH = 200
@@ -38,7 +42,8 @@ class Finding:
 
     `meant` is the likely word behind a misspelling, and `meant_counts` says that it would have scored.
     A ruling on `picture` and one of `lemmas` decides; one on `other_lemmas`, which belong to other
-    readings of the text, can only accept. A `stock` word, written or meant, is true of many cards.
+    readings of the text, can only accept. A `stock` word, written or meant, is true of many cards;
+    a finding that was stored before such words were limited has None for that.
     """
 
     card: str
@@ -57,7 +62,7 @@ class Finding:
     meant: str = ""
     meant_counts: bool = False
     judge: str = ""
-    stock: bool = False
+    stock: bool | None = None
 
     @property
     def task(self) -> tuple[str, str]:
@@ -67,29 +72,45 @@ class Finding:
         """Refused by a rule, because of the pupil's other words."""
         return replace(self, verdict="reject", probability=0.0, code=code, reason=reason, source="rule")
 
-    def ruling(self, rulings: Rulings, language: str) -> bool | None:
+    def ruling(self, rulings: Rulings, language: str) -> Ruled | None:
         """The teacher's decision on it, if there is one."""
         for lemma in self.lemmas:
             if (self.picture, language, lemma) in rulings:
                 return rulings[self.picture, language, lemma]
-        if any(rulings.get((self.picture, language, lemma)) for lemma in self.other_lemmas):
+        if any(rulings.get((self.picture, language, lemma)) is True for lemma in self.other_lemmas):
             return True
         return None
 
-    def decided(self, code: str, *, accept: bool) -> Self:
+    def decided(self, code: str, *, accept: Ruled) -> Self:
         decided = replace(self, code=code, source="human", reason="", meant_counts=False, stock=False)
+        if accept == HALF:
+            return replace(decided, verdict="reject", probability=0.0, code=HALF, meant_counts=True)
         if accept:
             return replace(decided, verdict="accept", probability=1.0, meant="")
         return replace(decided, verdict="reject", probability=0.0)
 
-    def explained(self, ui_language: str) -> str:
+    def explained(self, language: str, ui_language: str) -> str:
         if self.reason:
             return self.reason
+        if self.code == HALF:
+            return message(ui_language, "marks.reason_half")
+        if is_rude(self.word, language):
+            return message(ui_language, "marks.reason_rude")
         if self.source == "human":
             return message(ui_language, f"verdict.ruled_{self.verdict}", word=self.word)
         if self.code == NO_PICTURE:
             return message(ui_language, "quiz.reason_no_picture")
         return message(ui_language, f"quiz.reason_{self.verdict}", word=self.word)
+
+
+def state_of(verdicts: Sequence[Finding]) -> WordState:
+    """How a task went, by the best of its answers."""
+    outcomes = {each.verdict for each in verdicts}
+    if "accept" in outcomes:
+        return "known"
+    if any(each.meant_counts for each in verdicts):
+        return "misspelt"
+    return "unsure" if "unsure" in outcomes else "missed"
 
 
 def verdicts_on(

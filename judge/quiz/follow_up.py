@@ -8,6 +8,7 @@ from dataclasses import replace
 from cards import Deck
 from judge.errors import RefusedError
 from judge.messages import Message
+from judge.quiz.corrections import Corrections
 from judge.quiz.findings import Rulings
 from judge.quiz.forms import MAX_TASKS, VARIANTS, Form, Recipe, Task, family_of, kind_named
 from judge.quiz.history import Result, by_pupil, when
@@ -38,7 +39,9 @@ def next_form(forms: Sequence[Form], had: Collection[str], given: Iterable[str])
     return min(forms, key=lambda form: (form.code in had, uses[form.code]))
 
 
-def practice_form(results: Sequence[Result], rulings: Rulings, like: Recipe | None = None) -> Form:
+def practice_form(
+    results: Sequence[Result], rulings: Rulings, corrections: Corrections, like: Recipe | None = None
+) -> Form:
     """The tasks that were missed or misspelt, those missed most first, of the kind that was missed last."""
     missed = [
         each
@@ -53,13 +56,17 @@ def practice_form(results: Sequence[Result], rulings: Rulings, like: Recipe | No
     language = last.sitting.language
     missed = [a for a in missed if (a.result.sitting.language, a.result.kind) == (language, last.kind)]
     by_key = {each.key: each.task for each in missed}
+    by_key = dict(zip(by_key, corrections.tasks(list(by_key.values()), language), strict=True))
     tasks: list[Task] = []
     for key, _ in Counter(each.key for each in missed).most_common(MAX_TASKS):
         task = by_key[key]
+        if task in tasks:  # It was missed both before and after its word was corrected.
+            continue
         # Two decks may each have a picture of one name.
         namesakes = (each for each in tasks if each.card == task.card)
         if any((each.fingerprint, each.targets) != (task.fingerprint, task.targets) for each in namesakes):
             task = replace(task, card=f"{task.card}-{len(tasks) + 1}")
         tasks.append(task)
     recipe = like or Recipe(language, seed=0, words=1, kind=last.kind, hints=any(t.letter for t in tasks))
-    return family_of(replace(recipe, seed=secrets.randbelow(10**9)), [tasks], last.deck)[0]
+    recipe = replace(recipe, seed=secrets.randbelow(10**9), practice=True, full_marks=None)
+    return family_of(recipe, [tasks], last.deck)[0]

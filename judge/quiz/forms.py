@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from cards import Card, Deck, UnknownCardError
 from cards.builtin.art import art_card
@@ -20,6 +20,7 @@ from judge.referee.hearing import check_strictness
 if TYPE_CHECKING:
     from judge.quiz.kinds.kind import Kind
 
+Difficulty = Literal["easy", "normal", "hard"]
 DEFAULT_KIND = "letters"
 VARIANTS = "ABCD"
 MAX_TASKS, MAX_WORDS, MAX_SECONDS = 40, 20, 4 * 3600
@@ -59,7 +60,8 @@ def kind_named(name: str) -> Kind:
 class Recipe:
     """What a teacher asks for. `words` is the most for one card; `seconds` is for the whole form.
 
-    With `hints`, a picture to be named comes with its word's first letter.
+    With `hints`, a picture to be named comes with its word's first letter. `full_marks` are the points for
+    100% at that `difficulty`, if not one for each line. A form for `practice` gives no grade or score.
     """
 
     language: str
@@ -73,6 +75,9 @@ class Recipe:
     exact_spelling: bool = False
     kind: str = DEFAULT_KIND
     hints: bool = False
+    difficulty: Difficulty = "normal"
+    full_marks: int | None = None
+    practice: bool = False
 
     def __post_init__(self) -> None:
         language = get_language(self.language)
@@ -102,6 +107,7 @@ class Task:
 
     A naming task has `targets`, the right answers by language, and a `letter` only as a hint. Its picture
     is from the form's deck, unless it names a piece of the built-in `art` or another `deck`.
+    It remembers its `unit`, whose word may be corrected later. `examples` are words that would score.
     """
 
     card: str
@@ -112,6 +118,8 @@ class Task:
     targets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     art: str = ""
     deck: str = ""
+    unit: str = ""
+    examples: tuple[str, ...] = ()
 
     def picture_in(self, deck: Deck) -> Card | None:
         """The very picture that was handed out, if the deck still holds it."""

@@ -12,7 +12,7 @@ from cards.spreadsheet import fold
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 from judge.quiz.classes import SchoolClass, class_key
-from judge.quiz.findings import Rulings
+from judge.quiz.findings import HALF, Ruled, Rulings
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.history import Result, Sitting, previous_results, same_sitting, when
 from judge.quiz.kinds.kind import Kind
@@ -24,6 +24,9 @@ from judge.rulings.book import Ruling, StoredRulings
 from judge.store import HOUSEHOLD, class_owner, quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
+
+# Games know only right and wrong, so a half mark is kept as a ruling on the lemma with this after it.
+_HALF_SIGN = " ½"
 
 
 @dataclass(frozen=True)
@@ -60,17 +63,25 @@ class Gradebook:
 
     def rulings(self) -> Rulings:
         stored = StoredRulings(self.database, self.rulings_owner).all()
-        return {(each.fingerprint, each.language, each.lemma): each.accept for each in stored}
+        whole: dict[tuple[str, str, str], Ruled] = {}
+        halves: dict[tuple[str, str, str], Ruled] = {}
+        for each in stored:
+            if each.lemma.endswith(_HALF_SIGN) and each.accept:
+                halves[each.fingerprint, each.language, each.lemma.removesuffix(_HALF_SIGN)] = HALF
+            else:
+                whole[each.fingerprint, each.language, each.lemma] = each.accept
+        return halves | whole
 
     def settle(self, decisions: Iterable[Decision], language: str, kind: Kind) -> None:
         """A decision that neither accepts nor refuses takes an earlier one back."""
         book = StoredRulings(self.database, self.rulings_owner)
         for each in decisions:
             picture, lemma = kind.ruling_key(each.card, each.word, language)
-            if each.accept is None:
-                book.remove(picture, language, lemma)
-            else:
-                book.save([Ruling(picture, language, lemma, each.accept, each.card.deck, each.card.id)])
+            whole = Ruling(picture, language, lemma, bool(each.accept), each.card.deck, each.card.id)
+            half = replace(whole, lemma=lemma + _HALF_SIGN)
+            kept = [] if each.accept is None else [half if each.accept == HALF else whole]
+            book.save(kept)
+            book.remove_all(ruling for ruling in (whole, half) if ruling not in kept)
 
     def forms(self) -> list[Form]:
         with self.reading() as records:

@@ -15,6 +15,7 @@ from judge.quiz.marking import Mark, under_rulings
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Place
 from judge.quiz.reports.measures import counted
+from judge.quiz.scores import Score
 from judge.quiz.sheets.answers import Answer
 
 # Corrected answers still share this much with the originals; the same form taken again shares less.
@@ -60,6 +61,8 @@ class Result:
     kind: str = DEFAULT_KIND
     grading: Grading = field(default_factory=Grading)
     matched: bool = True
+    full_marks: int | None = None
+    practice: bool = False
 
     @property
     def known(self) -> int:
@@ -67,7 +70,15 @@ class Result:
 
     @property
     def grade(self) -> Grade:
-        return self.grading.grade(valid=self.measures["valid"], known=self.known, lines=self.lines)
+        out_of = self.full_marks or self.lines
+        grade = self.grading.grade(valid=self.measures["valid"], known=self.known, lines=out_of)
+        is_graded = kind_named(self.kind).graded and not self.practice
+        return grade if is_graded else Grade(grade.points, grade.out_of)
+
+    @property
+    def score(self) -> Score | None:
+        """Practice has none, so it is never a baseline."""
+        return None if self.practice else kind_named(self.kind).score(self)
 
     def marks(self, rulings: Rulings) -> list[Mark]:
         cards = {task.card: StandIn.of(task, self.deck) for task in self.tasks}
@@ -105,6 +116,8 @@ def same_sitting(
     for old in stored:
         if (old.sitting.language, old.kind) != (new[0].sitting.language, new[0].kind):
             continue
+        if old.practice != new[0].practice:
+            continue
         if name and old.sitting.name.casefold() == name.casefold():
             named.add(old.sitting)
         elif name and (old.sitting.name or date not in (None, old.sitting.date)):
@@ -130,14 +143,14 @@ def same_sitting(
 def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dict[str, Result]:
     """Each pupil's last earlier result of the same kind and language, by `pupil_key`.
 
-    Where the kind asks for it, the last one on the same tasks comes before any other.
+    The last one on the same scale comes before any other. Practice neither has one nor is one.
     """
-    now = {result.pupil.casefold(): result for result in results if result.matched}
+    now = {result.pupil.casefold(): result for result in results if result.matched and not result.practice}
     found: dict[str, Result] = {}
 
     def fitness(old: Result) -> tuple[object, ...]:
-        same_tasks = old.conditions == now[old.pupil.casefold()].conditions
-        return same_tasks and kind_named(old.kind).compares_same_tasks, when(old.sitting)
+        before, after = old.score, now[old.pupil.casefold()].score
+        return bool(before and after and before.scale.key == after.scale.key), when(old.sitting)
 
     for old in stored:
         key = old.pupil.casefold()
@@ -145,6 +158,7 @@ def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dic
         if (
             new
             and old.matched
+            and not old.practice
             and (old.sitting.language, old.kind) == (new.sitting.language, new.kind)
             and old.sitting.id != new.sitting.id
             and when(old.sitting) < when(new.sitting)

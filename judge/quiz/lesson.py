@@ -11,6 +11,7 @@ from judge.errors import RefusedError
 from judge.language import clean
 from judge.quiz import view
 from judge.quiz.classes import SchoolClass, new_code
+from judge.quiz.findings import Ruled
 from judge.quiz.forms import Form
 from judge.quiz.grading import Grading
 from judge.quiz.papers import Edit, Paper
@@ -62,7 +63,7 @@ class Lesson:
         return self._results(self._read(), ui_language).scores()
 
     def decide(
-        self, card_id: str, word: str, ui_language: str | None, *, accept: bool | None
+        self, card_id: str, word: str, ui_language: str | None, *, accept: Ruled | None
     ) -> view.QuizMarks:
         """With None for `accept`, the decision on the word is taken back."""
         results = self._results(self._read(), ui_language)
@@ -148,12 +149,15 @@ class Lesson:
 
         self._help(paper_id, longer)
 
-    def settle_late(self, paper_id: str, *, take: bool, shown: Sequence[Edit] | None) -> None:
+    def settle_late(
+        self, paper_id: str, *, take: bool, shown: Sequence[Edit] | None, instead_of: Sequence[Edit] = ()
+    ) -> None:
         """Only those `shown`, if named, so that none that came meanwhile is decided unseen."""
         with self._changing() as (records, quiz):
             paper = _paper(quiz.papers(records), paper_id)
             edits = paper.late if shown is None else [e for e in (*paper.left, *paper.late) if e in shown]
-            quiz.save_paper(records, paper.settled(quiz.form_of(paper), edits, take=take))
+            settled = paper.settled(quiz.form_of(paper), edits, take=take, instead_of=instead_of)
+            quiz.save_paper(records, settled)
         self._record()
 
     def match(self, paper_id: str, name: str) -> None:
@@ -262,6 +266,10 @@ def _progress(quiz: Quiz, paper: Paper, school_class: SchoolClass) -> view.Pupil
         candidates=[] if paper.matched else [pupil.name for pupil in school_class.alike(paper.typed)],
         late=shown(paper.late),
         left=shown(paper.left),
+        late_cards=[
+            view.LateCard(task + 1, list(paper.words[task]))
+            for task in sorted({edit.task for edit in (*paper.late, *paper.left)})
+        ],
     )
 
 

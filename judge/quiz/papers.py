@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from judge.errors import BadInputError
+from judge.errors import BadInputError, RefusedError
 from judge.language import MAX_WORD_LENGTH
 from judge.messages import Message
 from judge.quiz.classes import new_id
@@ -93,20 +93,32 @@ class Paper:
             raise BadInputError(problem, code="too_many_words")
         return paper
 
-    def settled(self, form: Form, edits: Sequence[Edit], *, take: bool) -> Paper:
-        """Take or leave late edits. On a full card a word displaces the oldest, which is then left."""
+    def settled(
+        self, form: Form, edits: Sequence[Edit], *, take: bool, instead_of: Sequence[Edit] = ()
+    ) -> Paper:
+        """Take or leave late edits. A word that is taken off the paper is left, so it can be taken again.
+
+        Raises if a word finds its card full: the teacher must say which one it comes `instead_of`.
+        """
         late = tuple(edit for edit in self.late if edit not in edits)
         left = tuple(edit for edit in self.left if edit not in edits)
         if not take:
             return replace(self, late=late, left=(*left, *dict.fromkeys(edits)))
         paper = replace(self, late=late, left=left)
+        places = {edit.task for edit in edits}
+        gone = [edit for edit in edits if edit.remove] + [edit for edit in instead_of if edit.task in places]
+        for edit in gone:
+            if edit.word in paper.words[edit.task]:
+                paper = paper._with(edit.task, [word for word in paper.words[edit.task] if word != edit.word])
+                paper = replace(paper, left=(*paper.left, Edit(edit.task, edit.word)))
         for edit in edits:
-            words = [word for word in paper.words[edit.task] if word != edit.word]
-            if not edit.remove:
-                words.append(edit.word)
-            if len(words) > form.recipe.words:
-                paper = replace(paper, left=(*paper.left, Edit(edit.task, words.pop(0))))
-            paper = paper._with(edit.task, words)
+            words = paper.words[edit.task]
+            if edit.remove or edit.word in words:
+                continue
+            if len(words) >= form.recipe.words:
+                full = Message("marks.card_full", task=edit.task + 1, word=edit.word, words=", ".join(words))
+                raise RefusedError(full, code="card_full")
+            paper = paper._with(edit.task, [*words, edit.word])
         return paper
 
     def held_by(self, token_hash: str) -> Paper:

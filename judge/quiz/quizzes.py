@@ -120,6 +120,8 @@ class Quiz:
             created=self.created,
             kind=self.recipe.kind,
             practice=self.practice and self.closed,
+            for_practice=self.recipe.practice,
+            full_marks=self.recipe.full_marks or self.recipe.tasks * self.recipe.words,
         )
 
     def standing(self, paper: Paper, now: float) -> tuple[PaperStatus, float | None]:

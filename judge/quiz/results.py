@@ -12,20 +12,30 @@ from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz import view
-from judge.quiz.findings import NO_PICTURE, Progress
+from judge.quiz.findings import NO_PICTURE, Finding, Progress, WordState, state_of
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.gradebook import Comparison, Gradebook
 from judge.quiz.grading import Grading
+from judge.quiz.growth import change_between
 from judge.quiz.history import Result, Sitting
 from judge.quiz.kinds.kind import GetJudge
 from judge.quiz.marking import Marking, mark
 from judge.quiz.papers import Paper
 from judge.quiz.placing import Marker
+from judge.quiz.pupil_names import pupil_key
 from judge.quiz.quizzes import Quiz, load_quiz, refusal
 from judge.quiz.reports.measures import links_in
-from judge.quiz.reports.report import Report, build_report, on_equal_terms, results_of
+from judge.quiz.reports.report import Report, build_report, results_of
+from judge.quiz.scores import reliability
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import AnswerSet
+
+_MARKS: dict[WordState, view.WordMark] = {
+    "known": "right",
+    "misspelt": "half",
+    "unsure": "unsure",
+    "missed": "wrong",
+}
 
 
 @dataclass(frozen=True)
@@ -135,6 +145,7 @@ class Results:
 
     def scores(self) -> view.QuizMarks:
         marking = self.mark()
+        comparison = self.compare(marking)
         scores = [
             view.PupilScore(
                 name=each.pupil,
@@ -143,10 +154,13 @@ class Results:
                 answers=each.measures["answers"],
                 known=each.known,
                 grade=each.grade,
+                level=each.score.level if each.score else None,
+                change=change_between(comparison.previous.get(pupil_key(each.pupil)), each),
             )
-            for each in self.of_pupils(marking)
+            for each in comparison.results
         ]
-        return view.QuizMarks(scores, _words(marking), list(marking.absent))
+        consistent = reliability([each.score for each in comparison.results if each.score])
+        return view.QuizMarks(scores, _words(marking), list(marking.absent), consistent)
 
     def compare(self, marking: Marking) -> Comparison:
         return self._gradebook.compare(self.of_pupils(marking), dated=self._terms.date is not None)
@@ -170,7 +184,6 @@ class Results:
             if self._taken:
                 raise refusal("no_papers")
             raise BadInputError(Message("quiz.error_nothing_marked"), code="bad_answers")
-        comparison = on_equal_terms(self._judge(), marking, comparison, self._rulings)
         return build_report(marking, links_in(self._judge(), marking), comparison, self._gradebook.title)
 
     @cached_property
@@ -207,17 +220,22 @@ def _written(papers: Sequence[Paper]) -> dict[tuple[str, bool], object]:
     return {(paper.pupil, paper.matched): paper.words for paper in papers}
 
 
+def _mark_of(verdict: Finding) -> view.WordMark:
+    return _MARKS[state_of([verdict])]
+
+
 def _words(marking: Marking) -> list[view.MarkedWord]:
     ui_language = marking.marker.ui_language
     words: dict[tuple[str, str], view.MarkedWord] = {}
     for own in marking.pupils.values():
         # No decision changes a repeat or a wrong letter.
         open_to_decision = {
-            (each.place.card.id, each.verdict.lemmas[0]): (each.place.card, each.verdict)
+            (each.place.card.id, each.verdict.lemmas[0]): (each.place.card, each.verdict, each.found)
             for each in own
-            if each.place and each.verdict and each.verdict.code not in ("repeated", "wrong_letter")
+            if each.place and each.found and each.verdict
+            if each.verdict.code not in ("repeated", "wrong_letter")
         }
-        for key, (card, said) in open_to_decision.items():
+        for key, (card, said, found) in open_to_decision.items():
             is_spent = said.code == "stock_spent"
             first = view.MarkedWord(
                 card=card.id,
@@ -226,7 +244,9 @@ def _words(marking: Marking) -> list[view.MarkedWord]:
                 verdict="accept" if is_spent else said.verdict,
                 decided=said.source == "human",
                 pupils=0,
-                reason=said.explained(ui_language),
+                reason=said.explained(marking.marker.language, ui_language),
+                mark="right" if is_spent else _mark_of(said),
+                judged=_mark_of(found),
             )
             word = words.get(key, first)
             words[key] = replace(word, pupils=word.pupils + 1, spent=word.spent + is_spent)

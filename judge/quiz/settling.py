@@ -8,7 +8,7 @@ from cards.spreadsheet import fold, read_table
 from judge.errors import BadInputError, own_errors
 from judge.language import clean
 from judge.messages import Message, message
-from judge.quiz.findings import Finding
+from judge.quiz.findings import HALF, Finding, Ruled
 from judge.quiz.marking import Marking
 from judge.quiz.placing import CardFinder, Marker
 from judge.quiz.sheets.answers import COLUMNS
@@ -20,7 +20,13 @@ _COLUMNS = {
 }
 _YES = ("yes", "y", "accept", "accepted", "true", "ok", "1", "ano", "a", "uznat", "plati", "pravda")
 _NO = ("no", "n", "reject", "rejected", "refuse", "false", "0", "nie", "neuznat", "neplati", "nepravda")
-_MEANING = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_HALF = ("half", "h", "pol", "p", "polovica", "polbod")
+_HALF_IN_FIGURES = ("½", "1/2", "0.5", "0,5")
+_MEANING: dict[str, Ruled] = {
+    **dict.fromkeys(_HALF, HALF),
+    **dict.fromkeys(_YES, True),
+    **dict.fromkeys(_NO, False),
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Decision:
 
     card: Card
     word: str
-    accept: bool | None
+    accept: Ruled | None
 
 
 def open_cases(marking: Marking) -> list[Case]:
@@ -52,11 +58,13 @@ def open_cases(marking: Marking) -> list[Case]:
     return [found[key] for key in sorted(found)]
 
 
-def yes_or_no(text: str) -> bool | None:
+def ruled_in(text: str) -> Ruled | None:
+    if text.strip() in _HALF_IN_FIGURES:
+        return HALF
     return None if text.lstrip().startswith("-") else _MEANING.get(fold(text))
 
 
-def decision_on(marker: Marker, card: str, word: str, *, accept: bool) -> Decision:
+def decision_on(marker: Marker, card: str, word: str, *, accept: Ruled | None) -> Decision:
     """As in a file of answers, a number is a task of the form, or with no form a card of the deck."""
     in_deck = marker.finder
     finder = CardFinder(marker.forms[0].cards(marker.deck)) if len(marker.forms) == 1 else in_deck
@@ -81,7 +89,7 @@ def read_decisions(source: Path | bytes, marker: Marker) -> tuple[list[Decision]
         try:
             if row.problem:
                 raise BadInputError(Message("quiz.row_split"))
-            accept = yes_or_no(row["decision"])
+            accept = ruled_in(row["decision"])
             if accept is None:
                 raise BadInputError(Message("quiz.row_decision", text=row["decision"][:40]))
             decision = decision_on(marker, row["card"], row["word"], accept=accept)

@@ -12,9 +12,10 @@ from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz import view
+from judge.quiz.corrections import Corrections
 from judge.quiz.findings import Progress
 from judge.quiz.follow_up import forms_to_repeat, next_form, practice_form
-from judge.quiz.forms import Form, Recipe, kind_named
+from judge.quiz.forms import Difficulty, Form, Recipe, kind_named
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
 from judge.quiz.history import Result
@@ -55,6 +56,7 @@ class Order:
     strictness: Strictness = "normal"
     exact_spelling: bool = False
     hints: bool = False
+    difficulty: Difficulty = "normal"
 
     def __post_init__(self) -> None:
         for option in ("unit", "words", "letters", "hints"):
@@ -62,6 +64,10 @@ class Order:
                 kind = Message(f"report.kind_{self.kind}")
                 problem = Message("quiz.error_kind_option", kind=kind, option=option)
                 raise BadInputError(problem, code="invalid_request")
+        if self.difficulty != "normal" and "difficulty" not in kind_named(self.kind).options:
+            kind = Message(f"report.kind_{self.kind}")
+            problem = Message("quiz.error_kind_option", kind=kind, option="difficulty")
+            raise BadInputError(problem, code="invalid_request")
         if self.unit and self.deck:
             raise BadInputError(Message("quiz.error_unit_and_deck"), code="invalid_request")
 
@@ -82,6 +88,7 @@ class Order:
             exact_spelling=self.exact_spelling,
             kind=self.kind,
             hints=self.hints,
+            difficulty=self.difficulty,
         )
 
 
@@ -97,6 +104,7 @@ class Teacher:
         self.register = Register(database, owner)
         self._deck_named = partial(find_deck, owner)
         self.units = Units(database, owner, self._deck_named)
+        self._corrections = Corrections(self.units, self._deck_named)
         self._judge = judge
         self._limited = limited
 
@@ -138,7 +146,9 @@ class Teacher:
         with gradebook.reading() as records:
             pupils = gradebook.school_class(records).pupils
             had = {pupil.name: gradebook.forms_had(records, pupil.name) for pupil in pupils}
-        forms = forms_to_repeat(self._judge, deck, taken, gradebook.forms(), had.values())
+        forms = self._corrections.forms(taken) or forms_to_repeat(
+            self._judge, deck, taken, gradebook.forms(), had.values()
+        )
         self._keep(forms)
         given: dict[str, str] = {}
         for name, codes in had.items():
@@ -147,7 +157,7 @@ class Teacher:
 
     def practise(self, gradebook: Gradebook, results: Sequence[Result], like: Recipe | None = None) -> Form:
         """A form, which is stored, of what was missed in these results."""
-        form = practice_form(results, gradebook.rulings(), like)
+        form = practice_form(results, gradebook.rulings(), self._corrections, like)
         self.pictures([form])
         self._keep([form])
         return form
@@ -156,7 +166,8 @@ class Teacher:
         """From all of the pupil's results, in place of their earlier exercise."""
         school_class, pupil = self.register.find_pupil(pupil_id)
         gradebook = self.register.gradebook(school_class.name)
-        form = practice_form(gradebook.results(pupil=pupil_key(pupil.name)), gradebook.rulings())
+        results = gradebook.results(pupil=pupil_key(pupil.name))
+        form = practice_form(results, gradebook.rulings(), self._corrections)
         self.pictures([form])
         return self.open(replace(Quiz.new(gradebook, [form], form.deck), id=pupil.id, exercise=True))
 

@@ -56,7 +56,7 @@ class Unit:
             if targets := word.targets.get(language):
                 with own_errors():
                     card = art_card(word.art) if word.art else find_deck(word.deck).card(word.card)
-                task = naming_task(card, word.targets)
+                task = replace(naming_task(card, word.targets), unit=self.id)
                 tasks.append(replace(task, card=targets[0], art=word.art, deck="" if word.art else word.deck))
         if not tasks:
             raise BadInputError(Message("quiz.error_unit_language", language=language), code="no_targets")

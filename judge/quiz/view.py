@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from judge.quiz.grading import Grade, Grading
+from judge.quiz.scores import Direction, Level, Unit
 
 PaperStatus = Literal["writing", "handed_in", "time_up", "closed"]
 WordState = Literal["known", "misspelt", "unsure", "missed"]
+WordMark = Literal["right", "half", "wrong", "unsure"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +24,11 @@ class OfAKind:
 
 @dataclass(frozen=True)
 class QuizInfo(OfAKind):
-    """`cards` are the tasks on a paper, `words` the most for one, and `time_limit` each pupil's seconds."""
+    """`cards` are the tasks on a paper, `words` the most for one, and `time_limit` each pupil's seconds.
+
+    One that is `for_practice` gives no grade, and no change is counted from it. `full_marks` are the points
+    for 100%, unless the teacher sets others.
+    """
 
     id: str
     name: str
@@ -35,6 +41,8 @@ class QuizInfo(OfAKind):
     exact_spelling: bool
     created: float
     practice: bool
+    for_practice: bool = False
+    full_marks: int | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,14 @@ class LateWord:
     task: int
     word: str
     remove: bool
+
+
+@dataclass(frozen=True)
+class LateCard:
+    """The `words` that now count for a task (counted from 1) which has late or left ones."""
+
+    task: int
+    words: list[str]
 
 
 @dataclass(frozen=True)
@@ -78,6 +94,7 @@ class PupilProgress:
     candidates: list[str]
     late: list[LateWord]
     left: list[LateWord]
+    late_cards: list[LateCard]
 
 
 @dataclass(frozen=True)
@@ -157,6 +174,7 @@ class MarkedWord:
     """One card and lemma, however many pupils wrote it. `decided` means that a person had the last word.
 
     For `spent` of its pupils it was a task's second stock word, and counts only if the teacher accepts it.
+    `mark` is what it earns now, and `judged` what the judge gave it.
     """
 
     card: str
@@ -167,25 +185,49 @@ class MarkedWord:
     pupils: int
     reason: str
     spent: int = 0
+    mark: WordMark = "unsure"
+    judged: WordMark = "unsure"
+
+
+@dataclass(frozen=True)
+class Change:
+    """Since the result of that name and date. Unless `direction` is `unclear`, it is beyond the error.
+
+    There is no `amount` if the two results cannot be compared.
+    """
+
+    since_name: str
+    since_date: str
+    direction: Direction
+    amount: float | None
+    unit: Unit
 
 
 @dataclass(frozen=True)
 class PupilScore:
+    """Practice has no `level`. A pupil's first result has no `change`."""
+
     name: str
     valid: int
     unsure: int
     answers: int
     known: int
     grade: Grade
+    level: Level | None = None
+    change: Change | None = None
 
 
 @dataclass(frozen=True)
 class QuizMarks:
-    """Those who wrote nothing are `absent`, and have no score."""
+    """Those who wrote nothing are `absent`, and have no score.
+
+    `reliability` is the share of the spread between pupils that is no error, from five pupils on.
+    """
 
     pupils: list[PupilScore]
     words: list[MarkedWord]
     absent: list[str]
+    reliability: float | None = None
 
 
 @dataclass(frozen=True)
@@ -242,11 +284,14 @@ class PupilResult(OfAKind):
     valid: int
     known: int
     grade: Grade
+    for_practice: bool = False
+    level: Level | None = None
+    change: Change | None = None
 
 
 @dataclass(frozen=True)
 class PupilWord:
-    """A target word, or a card with its letter, as it went when it was last asked."""
+    """A word that was asked for or that the pupil found, as it went the last time."""
 
     word: str
     language: str

@@ -6,6 +6,7 @@ from typing import Any
 
 from judge.messages import message
 from judge.quiz.forms import Form
+from judge.quiz.scores import Direction, Level, Unit
 
 Rows = list[list[Any]]
 GRADE_COLUMNS = ("points", "out_of", "percent", "grade")
@@ -14,6 +15,8 @@ GRADE_COLUMNS = ("points", "out_of", "percent", "grade")
 def instructions(form: Form, language: str) -> str:
     recipe = form.recipe
     sentences = [sentence.text(language) for sentence in form.kind.instructions(recipe)]
+    if recipe.practice:
+        sentences.insert(0, message(language, "marks.practice_about"))
     if recipe.exact_spelling and recipe.language == "sk":
         sentences.append(message(language, "quiz.mind_diacritics"))
     if recipe.seconds:
@@ -45,12 +48,42 @@ def headings(language: str, *columns: str) -> list[Any]:
     return [message(language, f"report.column_{name}") for name in columns]
 
 
-def grade_cells(grade: Mapping[str, Any], language: str) -> list[Any]:
+def grade_cells(grade: Mapping[str, Any], language: str, *, practice: bool = False) -> list[Any]:
     """The `GRADE_COLUMNS` of a `Grade`, as a table shows them."""
     points = number(grade["points"], language, digits=2, trim=True)
+    if practice:
+        return [points, grade["out_of"], "", message(language, "marks.practice")]
     if grade["percent"] is None:
         return [points, "", "", ""]
     return [points, grade["out_of"], number(grade["percent"], language, trim=True), grade["grade"]]
+
+
+def figure(value: float | None, unit: Unit, language: str, *, signed: bool = False) -> str:
+    """Words known are an estimate, and so are given in tens."""
+    if unit == "points" or value is None:
+        return number(
+            value, language, signed=signed, trim=True, digits=2 if value and value % 0.25 == 0 else 1
+        )
+    from babel.numbers import format_decimal
+
+    tens = int(round(value, -1))
+    sign = "−" if tens < 0 else "+" if signed and tens > 0 else ""
+    return sign + format_decimal(abs(tens), locale=language)
+
+
+def level_figures(level: Level, language: str) -> dict[str, str]:
+    """Its `value`, and the `low` and `high` of its interval, which need no exact quarters."""
+    ends = {"low": round(level.low, 1), "high": round(level.high, 1)}
+    return {
+        name: figure(value, level.unit, language) for name, value in {"value": level.value, **ends}.items()
+    }
+
+
+def change_cell(amount: float | None, called: Direction, unit: Unit, language: str) -> str:
+    """Such as `+7 ↑`, or `+2 (unclear)` within the error."""
+    if amount is None:
+        return message(language, "marks.change_unlike")
+    return message(language, f"marks.change_{called}", amount=figure(amount, unit, language, signed=True))
 
 
 def day(iso_date: str, language: str) -> str:

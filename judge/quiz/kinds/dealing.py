@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from cards import Card, Deck
@@ -10,22 +11,32 @@ from game.chance import shuffled
 from judge.errors import BadInputError
 from judge.language import get_language
 from judge.messages import Message
-from judge.quiz.forms import Form, Recipe, Task, family_of
+from judge.protocol import Suggestion
+from judge.quiz.forms import Difficulty, Form, Recipe, Task, family_of
 from judge.referee.local import LocalJudge
 
 _WORDS_WEIGHED = 25
 _CANDIDATES_PER_FORM = 3
 _CARDS_TRIED = 24
 _COST_OF_A_GAP = 3
-# A word of this Zipf frequency is half as likely to come to mind as the very commonest.
-_MIDDLE_ZIPF, _STEEPNESS, _BEST_CHANCE = 4.0, 1.5, 0.6
+_EXAMPLES = 2
+# A word of this Zipf frequency is half as likely to come to the model pupil's mind as the very commonest.
+MIDDLE_ZIPF: dict[Difficulty, float] = {"easy": 4.75, "normal": 4.0, "hard": 3.25}
+_STEEPNESS, _BEST_CHANCE = 1.5, 0.6
+# Of the model pupil's expected score. Repeats and the limit on stock words cost some, and so does a bad day.
+_FULL_MARKS_SHARE = 0.85
 
 
-def expected_score(zipfs: Iterable[float], lines: int) -> float:
+def chance_of(zipf: float, middle: float) -> float:
+    """That a word comes to mind."""
+    return _BEST_CHANCE / (1 + math.exp(_STEEPNESS * (middle - zipf)))
+
+
+def expected_score(zipfs: Iterable[float], lines: int, difficulty: Difficulty = "normal") -> float:
     """The mean score of a model pupil who thinks of each word by chance, the commoner the likelier."""
     found = [1.0] + [0.0] * lines
     for zipf in zipfs:
-        chance = _BEST_CHANCE / (1 + math.exp(_STEEPNESS * (_MIDDLE_ZIPF - zipf)))
+        chance = chance_of(zipf, MIDDLE_ZIPF[difficulty])
         for count in reversed(range(lines)):
             found[count + 1] += found[count] * chance
             found[count] *= 1 - chance
@@ -59,6 +70,8 @@ def compose(
     if len(slots) < recipe.tasks:
         problem = Message("quiz.error_deck_too_small", deck=deck.name, found=len(slots), wanted=recipe.tasks)
         raise BadInputError(problem, code="deck_too_small")
+    expected = sum(task.ease for slot in slots for task in slot) / recipe.variants
+    recipe = replace(recipe, full_marks=max(1, round(_FULL_MARKS_SHARE * expected)))
     return family_of(recipe, _balanced(slots), deck_source or deck.name, judge.version)
 
 
@@ -78,7 +91,7 @@ class _Dealer:
         self._hand = shuffled(deck.cards, recipe.seed, "quiz hand")[:hand]
         self._dealt: set[tuple[str, str]] = set()
         self._uses: Counter[str] = Counter()
-        self._words: dict[tuple[str, str], list[float]] = {}
+        self._words: dict[tuple[str, str], list[Suggestion]] = {}
 
     def deal(self, letter: str, least_words: int) -> list[Task]:
         """One task for each form, as alike in ease as can be found; none if the letter is too hard."""
@@ -90,7 +103,7 @@ class _Dealer:
             enough = len(candidates) >= wanted and self._uses[card.id] > self._uses[candidates[-1].card]
             if enough or len(candidates) == wanted * _CANDIDATES_PER_FORM:
                 break
-            if len(self._zipfs(card, letter)) >= least_words:
+            if len(self._suggested(card, letter)) >= least_words:
                 candidates.append(self._task(card, letter))
         candidates.sort(key=lambda task: -task.ease)
         groups = [candidates[start : start + wanted] for start in range(len(candidates) - wanted + 1)]
@@ -122,16 +135,17 @@ class _Dealer:
         return tasks
 
     def _task(self, card: Card, letter: str) -> Task:
-        ease = round(expected_score(self._zipfs(card, letter), self._recipe.words), 3)
-        return Task(card.id, card.fingerprint, letter, ease, dict(card.title))
+        words = self._suggested(card, letter)
+        ease = expected_score((word.zipf for word in words), self._recipe.words, self._recipe.difficulty)
+        examples = tuple(word.word for word in words[:_EXAMPLES])
+        return Task(card.id, card.fingerprint, letter, round(ease, 3), dict(card.title), examples=examples)
 
-    def _zipfs(self, card: Card, letter: str) -> list[float]:
+    def _suggested(self, card: Card, letter: str) -> list[Suggestion]:
         if (card.id, letter) not in self._words:
             recipe = self._recipe
-            words = self._judge.suggest(
+            self._words[card.id, letter] = self._judge.suggest(
                 card, recipe.language, letter=letter, limit=_WORDS_WEIGHED, strictness=recipe.strictness
             )
-            self._words[card.id, letter] = [word.zipf for word in words]
         return self._words[card.id, letter]
 
 

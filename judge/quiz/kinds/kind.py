@@ -1,17 +1,23 @@
 """What a kind of quiz must say: how it is composed, put to a pupil, marked and reported."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cards import Card, Deck
 from judge.errors import WordJudgeError
 from judge.messages import Message
 from judge.protocol import Judge
-from judge.quiz.findings import Asked, Finding, Progress, Rulings
+from judge.quiz.findings import Asked, Finding, Progress, Rulings, WordState, state_of
 from judge.quiz.forms import Form, Recipe, Task
 from judge.quiz.placing import Marker
+from judge.quiz.scores import Scale, Score, points_error
 from judge.referee.local import LocalJudge
+
+if TYPE_CHECKING:
+    from judge.quiz.history import Result
 
 # Called only when a verdict is needed, since getting a judge may mean downloading its model.
 GetJudge = Callable[[], LocalJudge]
@@ -45,8 +51,8 @@ class Kind(ABC):
     replaces_answer: bool
     # Whether scores depend on the pictures, or the form alone will do for marking.
     needs_pictures: bool
-    # Whether change is counted from the last result on the same tasks, before any later one on others.
-    compares_same_tasks: bool
+    # Whether its results get a per cent and a grade.
+    graded = True
     # A picture's side on a printed sheet, in millimetres.
     picture_side: int
     # The outcome of a rejected answer by its code, if not "unrelated"; and the codes that a report names.
@@ -120,9 +126,32 @@ class Kind(ABC):
     def topic(self, task: Task, language: str) -> tuple[str, ...]:
         """Equal for tasks that ask the same, in whichever quiz."""
 
-    @abstractmethod
     def label(self, task: Task, language: str, ui_language: str) -> str:
-        """What a pupil's page calls the task."""
+        """The word that the task asks for."""
+        return task.card
+
+    def words_shown(
+        self, task: Task, verdicts: Sequence[Finding], language: str, ui_language: str
+    ) -> dict[str, WordState]:
+        """What the answers to a task show about the pupil's words."""
+        return {self.label(task, language, ui_language): state_of(verdicts)}
+
+    def score(self, result: "Result") -> Score | None:
+        """All that growth and comparison use. It needs no judge or database. By default, the points."""
+        grade = result.grade
+        lines = result.lines or math.inf
+        credit = result.grading.misspelling_credit
+        key = f"{self.name}/{result.sitting.language}/{result.conditions}/{credit:g}"
+        scale = Scale(key, "points", grade.out_of, lambda points: min(max(points, 0), lines))
+        return Score(scale, grade.points, points_error(grade.points, result.lines))
+
+    def remarks(self, result: "Result") -> list[Message]:
+        """Sentences that follow the level on a parent's page."""
+        return []
+
+    def to_learn(self, result: "Result") -> Sequence[str]:
+        """Words to learn next, besides those that were asked and missed."""
+        return ()
 
     @abstractmethod
     def formulas(self, ui_language: str) -> dict[str, str]:

@@ -8,13 +8,15 @@ from judge.errors import WordJudgeError
 from judge.language import get_language
 from judge.messages import Message, message
 from judge.protocol import MISSPELT_CODES, SLIP_CODES, Judge, Verdict
-from judge.quiz.findings import Asked, Finding, Progress, Rulings, verdicts_on
+from judge.quiz.findings import Asked, Finding, Progress, Rulings, WordState, state_of, verdicts_on
 from judge.quiz.forms import Form, Recipe, Task, ease_gap
+from judge.quiz.history import Result
 from judge.quiz.kinds import dealing
 from judge.quiz.kinds.kind import GetJudge, Kind, Materials
 from judge.quiz.kinds.stock import one_stock_word_a_task
 from judge.quiz.placing import Marker
 from judge.quiz.reports.measures import BANDS, LINKED_FROM, MEASURES, OUTCOMES
+from judge.quiz.scores import Score
 from judge.quiz.wording import number
 from judge.scoring.forms import plain_word
 
@@ -30,19 +32,21 @@ _OUTCOME_OF_CODE = {
 
 class Letters(Kind):
     name = "letters"
-    options = ("words", "letters")
+    options = ("words", "letters", "difficulty")
     default_tasks = 10
     letter_binds = True
     hides_cards = False
     replaces_answer = False
     needs_pictures = True
-    compares_same_tasks = False
     picture_side = 42
     outcome_of_code = _OUTCOME_OF_CODE
     named_codes = ("stock_spent",)
     bars = OUTCOMES
     figures = (*MEASURES, "known")
     sections = ("vocabulary", "bands")
+
+    def coded(self, recipe: Recipe) -> dict[str, object]:
+        return {} if recipe.difficulty == "normal" else {"difficulty": recipe.difficulty}
 
     def compose(self, recipe: Recipe, materials: Materials) -> tuple[list[Form], list[Message]]:
         forms = list(materials.made_before)
@@ -72,6 +76,9 @@ class Letters(Kind):
             message(ui_language, "quiz.made", form=form.code, ease=number(form.ease, ui_language), **size)
             for form in forms
         ]
+        recipe = forms[0].recipe
+        full_marks = recipe.full_marks or recipe.tasks * recipe.words
+        lines.append(message(ui_language, "marks.full_marks", points=full_marks))
         if len(forms) > 1:
             lines.append(message(ui_language, "quiz.matched", gap=number(100 * ease_gap(forms), ui_language)))
         return lines
@@ -126,7 +133,8 @@ class Letters(Kind):
         for place, each in enumerate(verdicts):
             if each.meant_counts:
                 has_room = not (each.stock and each.task in spent)
-                counts = has_room and used.claim(get_language(language).lemma(each.meant), each.meant)
+                word = each.meant or each.word
+                counts = has_room and used.claim(get_language(language).lemma(word), word)
                 verdicts[place] = replace(each, meant_counts=counts)
                 if counts and each.stock:
                     spent.add(each.task)
@@ -138,9 +146,26 @@ class Letters(Kind):
     def topic(self, task: Task, language: str) -> tuple[str, ...]:
         return task.fingerprint, task.letter
 
-    def label(self, task: Task, language: str, ui_language: str) -> str:
-        title = task.title.get(ui_language, task.card)
-        return f"{title} ({task.letter})" if task.letter else title
+    def words_shown(
+        self, task: Task, verdicts: Sequence[Finding], language: str, ui_language: str
+    ) -> dict[str, WordState]:
+        """Those that the pupil found, and where they found none, some that would have scored."""
+        words: dict[str, list[Finding]] = {}
+        for each in verdicts:
+            if state_of([each]) != "missed":
+                words.setdefault(each.meant if each.meant_counts and each.meant else each.word, []).append(
+                    each
+                )
+        if state_of(verdicts) == "missed":
+            return dict.fromkeys(task.examples, "missed")
+        return {word: state_of(own) for word, own in words.items()}
+
+    def score(self, result: Result) -> Score | None:
+        """Before stock words were limited, the same answers scored more: that is another scale."""
+        score = super().score(result)
+        if score and (not result.tasks or any(each.stock is None for each in result.findings)):
+            return replace(score, scale=replace(score.scale, key=f"{score.scale.key}/unlimited"))
+        return score
 
     def formulas(self, ui_language: str) -> dict[str, str]:
         limits = {name: int(lowest) for name, lowest in BANDS.items()}
@@ -173,7 +198,7 @@ def _overruled(found: Finding, rulings: Rulings, language: str) -> Finding:
         return found.decided("related" if accept else refusal, accept=accept)
     if found.meant:
         on_meant = rulings.get((found.picture, language, get_language(language).lemma(found.meant)))
-        return found if on_meant is None else replace(found, meant_counts=on_meant, stock=False)
+        return found if on_meant is None else replace(found, meant_counts=bool(on_meant), stock=False)
     return found
 
 

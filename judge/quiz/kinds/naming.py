@@ -11,7 +11,7 @@ from judge.language import get_language
 from judge.language.text import could_mean
 from judge.messages import Message, message
 from judge.protocol import Judge, Outcome, Verdict
-from judge.quiz.findings import Asked, Finding, Progress, Rulings, verdicts_on
+from judge.quiz.findings import Asked, Finding, Progress, Ruled, Rulings, verdicts_on
 from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
 from judge.quiz.kinds.kind import GetJudge, Kind, Materials
 from judge.quiz.kinds.names import Name
@@ -32,7 +32,6 @@ class Naming(Kind):
     hides_cards = True
     replaces_answer = True
     needs_pictures = False
-    compares_same_tasks = True
     picture_side = 35  # A unit's twelve pictures fit one page.
     outcome_of_code = _OUTCOME_OF_CODE
     named_codes = ("related", "other_language", "wrong")
@@ -155,7 +154,7 @@ def _new_order(tasks: Sequence[Task], earlier: Sequence[Sequence[Task]], seed: i
     return min(orders, key=lambda order: order in map(tuple, earlier))
 
 
-def _overruled(found: Finding, accept: bool | None) -> Finding:
+def _overruled(found: Finding, accept: Ruled | None) -> Finding:
     if accept is None:
         return found
     return found.decided("right" if accept else _CODE_ONCE_REFUSED.get(found.code, found.code), accept=accept)

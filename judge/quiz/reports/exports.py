@@ -12,6 +12,7 @@ from judge.messages import DEFAULT_LANGUAGE, Message, message, messages_of
 from judge.quiz.marking import Marking
 from judge.quiz.reports.measures import ADDED_MEASURES, MEASURES
 from judge.quiz.reports.page import report_page
+from judge.quiz.reports.polite import HIDDEN, polite_marking
 from judge.quiz.reports.report import Report, answer_record
 from judge.quiz.settling import open_cases
 from judge.quiz.sheets.answers import Answer
@@ -31,6 +32,8 @@ _CODED = {
     "kind": "short_",
     "source": "source_",
     "strictness": "strictness_",
+    "change": "direction_",
+    "score_unit": "unit_",
 }
 _WIDEST_COLUMN = 50
 
@@ -92,7 +95,7 @@ def _rows(records: Sequence[Record]) -> Rows:
 
 
 def _answers(marking: Marking) -> list[Record]:
-    return [answer_record(each, marking.marker.ui_language) for each in marking.marks]
+    return [answer_record(each, marking.marker) for each in polite_marking(marking).marks]
 
 
 def _cards(report: Report) -> list[Record]:
@@ -104,6 +107,7 @@ def _pupils(report: Report) -> list[Record]:
     records = []
     for pupil in report["pupils"]:
         change = pupil["change"] or {"since": {"date": None}, "comparable": None, "measures": {}}
+        level = pupil["level"] or {}
         record = {
             "pupil": pupil["name"],
             "form": " ".join(pupil["forms"]),
@@ -116,6 +120,15 @@ def _pupils(report: Report) -> list[Record]:
             "report_version": report["version"],
             **{name: pupil["measures"][name] for name in ADDED_MEASURES},
             **{name: pupil["grade"][name] for name in GRADE_COLUMNS},
+            "change": change.get("direction"),
+            "change_score": change.get("amount"),
+            "score": level.get("value"),
+            "score_low": level.get("low"),
+            "score_high": level.get("high"),
+            "score_unit": level.get("unit"),
+            "reliability": report["class"]["reliability"],
+            "practice": report["practice"],
+            "class": report["quiz"]["class"],
         }
         records.append(record)
     return records
@@ -124,7 +137,8 @@ def _pupils(report: Report) -> list[Record]:
 def grade_rows(report: Report) -> Rows:
     language = report["conditions"]["ui_language"]
     rows = [headings(language, "pupil", *GRADE_COLUMNS)]
-    rows += [[pupil["name"], *grade_cells(pupil["grade"], language)] for pupil in report["pupils"]]
+    for pupil in report["pupils"]:
+        rows.append([pupil["name"], *grade_cells(pupil["grade"], language, practice=report["practice"])])
     return rows + [[name, "", "", "", message(language, "report.absent")] for name in report["absent"]]
 
 
@@ -133,9 +147,10 @@ def unsure_rows(marking: Marking) -> Rows:
     language = marking.marker.ui_language
     finder = marking.marker.finder
     rows = [headings(language, "card", "word", "decision", "pupils", "reason")]
-    for case in open_cases(marking):
-        card = finder.label(case.card, language)
-        rows.append([card, case.verdict.word, "", case.pupils, case.verdict.explained(language)])
+    for case in open_cases(polite_marking(marking)):
+        if case.verdict.word != HIDDEN:
+            reason = case.verdict.explained(marking.marker.language, language)
+            rows.append([finder.label(case.card, language), case.verdict.word, "", case.pupils, reason])
     return rows
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from judge.language import get_language
+from judge.quiz.findings import HALF
 from judge.quiz.marking import Mark, Marking
 from judge.referee.local import LocalJudge
 from judge.scoring.kinship import categories
@@ -17,9 +18,13 @@ MEASURES = (
     "answers", *OUTCOMES, "missing_diacritics", "distinct_lemmas", *BANDS, "mean_zipf",
     "clusters", "mean_cluster_size", "switches",
 )  # fmt: skip
+FOR_RESEARCHERS = (
+    "distinct_lemmas", *BANDS, "mean_zipf", "clusters", "mean_cluster_size", "switches",
+)  # fmt: skip
 # Added after the first release, so in tables they follow all of its columns.
 ADDED_MEASURES = ("known", "other_language", "related", "wrong")
 LINKED_FROM = 0.3
+_UNCHAINED = ("too_general", "vulgar")
 
 Linked = Callable[[str, str], bool]
 
@@ -30,6 +35,8 @@ def outcome(mark: Mark) -> str | None:
         return None
     if mark.verdict.verdict != "reject":
         return "valid" if mark.verdict.verdict == "accept" else "unsure"
+    if mark.verdict.code == HALF:
+        return "misspellings"
     return mark.place.kind.outcome_of_code.get(mark.verdict.code, "unrelated")
 
 
@@ -110,7 +117,7 @@ def _runs(marks: Sequence[Mark]) -> list[list[str]]:
     """A new task forces a change of subject, which is no switch of the pupil's own."""
     runs: dict[tuple[str | None, str], list[str]] = {}
     for each in marks:
-        if each.place and each.verdict and _is_a_word(each) and each.verdict.code != "too_general":
+        if each.place and each.verdict and _is_a_word(each) and each.verdict.code not in _UNCHAINED:
             task = (each.place.letter, each.place.card.id if each.place.form else "")
             runs.setdefault(task, []).append(each.verdict.word)
     return list(runs.values())

@@ -16,17 +16,17 @@ from judge.errors import own_errors
 from judge.messages import message, messages_of
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import Marker
-from judge.quiz.reports.measures import BANDS
+from judge.quiz.reports.measures import BANDS, FOR_RESEARCHERS
 from judge.quiz.reports.report import Report
-from judge.quiz.wording import day, duration, number
+from judge.quiz.scores import Level
+from judge.quiz.wording import change_cell, day, duration, figure, level_figures, number
 
 _PICTURED_CARDS = 10
 _PICTURE_SIDE = 300
 _MOST_BARS = 9
 
 
-def report_page(report: Report, marker: Marker) -> str:
-    language = report["conditions"]["ui_language"]
+def templates(language: str) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -35,13 +35,19 @@ def report_page(report: Report, marker: Marker) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        name: partial(function, language=language)
-        for name, function in (("number", number), ("day", day), ("duration", duration))
-    }
+    for function in (number, day, duration, figure, change_cell):
+        environment.filters[function.__name__] = partial(function, language=language)
+    return environment
+
+
+def report_page(report: Report, marker: Marker) -> str:
+    language = report["conditions"]["ui_language"]
+    environment = templates(language)
     environment.globals |= {
         "say": partial(_say, language, marker.kind.name),
-        "MEASURES": marker.kind.figures,
+        "MEASURES": [name for name in marker.kind.figures if name not in FOR_RESEARCHERS],
+        "FOR_RESEARCHERS": [name for name in marker.kind.figures if name in FOR_RESEARCHERS],
+        "level_figures": lambda level: level_figures(Level(**level), language),
         "OUTCOMES": marker.kind.bars,
         "SECTIONS": marker.kind.sections,
         "BANDS": list(BANDS),

@@ -1,19 +1,19 @@
 """What pupils know over time: one pupil's results and words, and a class's grid of words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from judge.messages import message
-from judge.quiz.findings import Rulings
+from judge.quiz.findings import Finding, Rulings, state_of
 from judge.quiz.forms import Task, kind_named
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.history import Result, by_pupil, when
-from judge.quiz.marking import Mark
+from judge.quiz.growth import change_between
+from judge.quiz.history import Result, by_pupil, previous_results, when
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.register import Register
-from judge.quiz.reports.measures import is_known, outcome
+from judge.quiz.reports.polite import politely
 from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
-from judge.quiz.wording import GRADE_COLUMNS, Rows, grade_cells, headings
+from judge.quiz.wording import GRADE_COLUMNS, Rows, change_cell, grade_cells, headings
 
 
 @dataclass(frozen=True)
@@ -22,26 +22,26 @@ class Attempt:
 
     task: Task
     result: Result
-    state: WordState
-    written: list[str]
+    verdicts: list[Finding]
+
+    @property
+    def state(self) -> WordState:
+        return state_of(self.verdicts)
 
     @property
     def key(self) -> tuple[str, ...]:
         language = self.result.sitting.language
         return language, *kind_named(self.result.kind).topic(self.task, language)
 
-    def label(self, ui_language: str) -> str:
-        return kind_named(self.result.kind).label(self.task, self.result.sitting.language, ui_language)
-
-
-def state_of(marks: Sequence[Mark]) -> WordState:
-    """How one task went, by the best of its answers."""
-    outcomes = set(map(outcome, marks))
-    if "valid" in outcomes:
-        return "known"
-    if any(map(is_known, marks)):
-        return "misspelt"
-    return "unsure" if "unsure" in outcomes else "missed"
+    def words(self, ui_language: str) -> Iterator[PupilWord]:
+        sitting = self.result.sitting
+        kind = kind_named(self.result.kind)
+        for word, state in kind.words_shown(self.task, self.verdicts, sitting.language, ui_language).items():
+            own = [each for each in self.verdicts if not kind.letter_binds or word in (each.word, each.meant)]
+            written = [politely(each.text, sitting.language) for each in own]
+            # A target is the teacher's own word, and any other is the pupil's.
+            if not kind.letter_binds or politely(word, sitting.language) == word:
+                yield PupilWord(word, sitting.language, state, written, sitting.date)
 
 
 def attempts(results: Sequence[Result], rulings: Rulings) -> list[Attempt]:
@@ -50,11 +50,22 @@ def attempts(results: Sequence[Result], rulings: Rulings) -> list[Attempt]:
     for result in results:
         marks = result.marks(rulings)
         for task in result.tasks:
-            own = [m for m in marks if m.verdict and m.verdict.task == (task.card, task.letter)]
+            own = [m.verdict for m in marks if m.verdict and m.verdict.task == (task.card, task.letter)]
             own_task = task if task.art else replace(task, deck=task.deck or result.deck)
-            attempt = Attempt(own_task, result, state_of(own), [each.answer.word for each in own])
+            attempt = Attempt(own_task, result, own)
             latest[attempt.key] = attempt
     return list(latest.values())
+
+
+def words_of(tried: Sequence[Attempt], ui_language: str) -> list[PupilWord]:
+    """Each word as it last went. Not thinking of a word that nobody asked for does not undo knowing it."""
+    words: dict[tuple[str, str], PupilWord] = {}
+    for attempt in sorted(tried, key=lambda each: when(each.result.sitting)):
+        for each in attempt.words(ui_language):
+            key = (each.language, each.word)
+            if key not in words or each.word not in attempt.task.examples or each.state != "missed":
+                words[key] = each
+    return list(words.values())
 
 
 def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage:
@@ -62,10 +73,7 @@ def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage
     gradebook = register.gradebook(school_class.name)
     rulings = gradebook.rulings()
     results = [result.under(rulings) for result in gradebook.results(pupil=pupil_key(pupil.name))]
-    words = [
-        PupilWord(each.label(ui_language), each.key[0], each.state, each.written, each.result.sitting.date)
-        for each in attempts(results, rulings)
-    ]
+    words = words_of(attempts(results, rulings), ui_language)
     shown = [
         PupilResult(
             name=each.sitting.name,
@@ -75,6 +83,9 @@ def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage
             valid=each.measures["valid"],
             known=each.known,
             grade=each.grade,
+            for_practice=each.practice,
+            level=each.score.level if each.score else None,
+            change=change_between(next(iter(previous_results(results, [each]).values()), None), each),
         )
         for each in results
     ]
@@ -87,21 +98,25 @@ def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
     histories = by_pupil(gradebook.results())
     pupils = gradebook.school_class().pupils
     tried = [attempts(histories.get(pupil.name.casefold(), []), rulings) for pupil in pupils]
-    every = sorted((each for own in tried for each in own), key=lambda each: each.label(ui_language))
-    every.sort(key=lambda each: when(each.result.sitting), reverse=True)
-    labels = {each.key: each.label(ui_language) for each in every}
+    known = [words_of(own, ui_language) for own in tried]
+    every = sorted((each for own in known for each in own), key=lambda each: each.word)
+    every.sort(key=lambda each: each.date, reverse=True)
+    keys = dict.fromkeys((each.language, each.word) for each in every)
     rows = []
-    for pupil, own in zip(pupils, tried, strict=True):
-        states = {each.key: each.state for each in own}
-        rows.append(WordRow(pupil.id, pupil.name, [states.get(key) for key in labels]))
-    return ClassWords(list(labels.values()), rows)
+    for pupil, own in zip(pupils, known, strict=True):
+        states = {(each.language, each.word): each.state for each in own}
+        rows.append(WordRow(pupil.id, pupil.name, [states.get(key) for key in keys]))
+    return ClassWords([word for _, word in keys], rows)
 
 
 def result_rows(page: PupilPage, language: str) -> Rows:
-    rows = [headings(language, "date", "quiz", "valid", "known", *GRADE_COLUMNS)]
+    rows = [headings(language, "date", "quiz", "valid", "known", *GRADE_COLUMNS, "change")]
     for each in page.results:
         name = each.name or message(language, f"report.kind_{each.kind}")
-        rows.append([each.date, name, each.valid, each.known, *grade_cells(vars(each.grade), language)])
+        grade = grade_cells(vars(each.grade), language, practice=each.for_practice)
+        change = each.change
+        since = change_cell(change.amount, change.direction, change.unit, language) if change else ""
+        rows.append([each.date, name, each.valid, each.known, *grade, since])
     return rows
 
 

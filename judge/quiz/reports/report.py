@@ -12,27 +12,28 @@ from typing import Any
 
 from judge.language.text import fold, tidy
 from judge.messages import message
-from judge.protocol import Judge
-from judge.quiz.findings import NO_PICTURE, Rulings
-from judge.quiz.forms import Task, quiz_format
+from judge.quiz.findings import HALF
+from judge.quiz.forms import Recipe, Task, quiz_format
 from judge.quiz.gradebook import Comparison
+from judge.quiz.growth import Standing, change_between, change_of, mean_level
 from judge.quiz.history import Result, Sitting
-from judge.quiz.marking import Mark, Marking, mark
+from judge.quiz.marking import Mark, Marking
+from judge.quiz.placing import Marker
 from judge.quiz.pupil_names import pupil_key
 from judge.quiz.reports.measures import (
     ADDED_MEASURES,
     MEASURES,
     Linked,
     chains,
-    counted,
     finer_outcome,
     is_known,
     mean,
     measure,
     outcome,
 )
+from judge.quiz.reports.polite import polite_marking, politely
+from judge.quiz.scores import reliability
 from judge.quiz.settling import open_cases
-from judge.quiz.sheets.answers import Answer, AnswerSet
 from judge.quiz.view import OfAKind
 
 Report = dict[str, Any]
@@ -64,37 +65,16 @@ def results_of(marking: Marking, linked: Linked, sitting: Sitting) -> list[Resul
             lines=sum(forms[code].recipe.tasks * forms[code].recipe.words for code in codes) or None,
             kind=marker.kind.name,
             grading=marker.grading,
+            full_marks=sum(_full_marks(forms[code].recipe) for code in codes) or None,
+            practice=any(forms[code].recipe.practice for code in codes),
         )
         results.append(result)
     return results
 
 
-def on_equal_terms(judge: Judge, marking: Marking, comparison: Comparison, rulings: Rulings) -> Comparison:
-    """The first release kept no findings, so its comparable results are marked again, as today's were."""
-    conditions = {pupil_key(result.pupil): result.conditions for result in comparison.results}
-    old = {
-        key: result
-        for key, result in comparison.previous.items()
-        if not result.tasks and result.conditions == conditions[key]
-    }
-    rows = [
-        Answer(0, key, card, "" if letter == "None" else letter, word)
-        for key, result in old.items()
-        for card, letter, word in (answer.rsplit("/", 2) for answer in result.answers)
-    ]
-    again = mark(judge, replace(marking.marker, forms=()), AnswerSet(rows), rulings)
-    unmarked = {
-        each.answer.pupil for each in again.marks if not each.verdict or each.verdict.code == NO_PICTURE
-    }
-    remarked = {
-        key: replace(old[key], measures={**old[key].measures, **counted(own, marking.marker.language)})
-        for key, own in again.pupils.items()
-        if key not in unmarked
-    }
-    return replace(comparison, previous={**comparison.previous, **remarked})
-
-
 def build_report(marking: Marking, linked: Linked, comparison: Comparison, class_name: str = "") -> Report:
+    as_written = marking.pupils
+    marking = polite_marking(marking)
     marker = marking.marker
     sitting = comparison.results[0].sitting
     pupils = [
@@ -104,30 +84,33 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
             "measures": {name: result.measures.get(name) for name in _ALL_MEASURES},
             "grade": asdict(result.grade),
             "change": _change(result, comparison.previous.get(pupil_key(result.pupil))),
-            "chains": chains(marking.pupils[result.pupil], linked),
-            "answers": [answer_record(each, marker.ui_language) for each in marking.pupils[result.pupil]],
+            "level": asdict(result.score.level) if result.score else None,
+            "chains": [
+                [[politely(word, marker.language) for word in chain] for chain in run]
+                for run in chains(as_written[result.pupil], linked)
+            ],
+            "answers": [answer_record(each, marker) for each in marking.pupils[result.pupil]],
         }
         for result in comparison.results
     ]
     values = {
         "quiz": {"name": sitting.name, "date": sitting.date, "class": class_name},
+        "practice": any(result.practice for result in comparison.results),
         "marked_before": comparison.marked_before,
         "disclaimer": message(marker.ui_language, "report.disclaimer"),
         "conditions": _setting(marking),
-        "class": _whole_class(pupils, marker.grading.names),
+        "class": _whole_class(pupils, marker.grading.names) | _class_growth(comparison),
         "pupils": pupils,
         "absent": list(marking.absent),
         "cards": _cards(marking),
-        "misspellings": _words(
-            m for m in marking.marks if outcome(m) == "misspellings" and not _is_foreign(m)
-        ),
+        "misspellings": _words(filter(_is_misspelt, marking.marks)),
         "other_language": _words(filter(_is_foreign, marking.marks)),
         "unsure": [
             {
                 "card": case.card.id,
                 "word": case.verdict.word,
                 "pupils": case.pupils,
-                "reason": case.verdict.explained(marker.ui_language),
+                "reason": case.verdict.explained(marker.language, marker.ui_language),
             }
             for case in open_cases(marking)
         ],
@@ -140,8 +123,9 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
     return quiz_format("report").stamp | values
 
 
-def answer_record(mark: Mark, ui_language: str) -> dict[str, Any]:
+def answer_record(mark: Mark, marker: Marker) -> dict[str, Any]:
     """The row as it was written, and what became of it."""
+    ui_language = marker.ui_language
     answer, place, verdict = mark.answer, mark.place, mark.verdict
     return {
         "row": answer.row,
@@ -156,12 +140,16 @@ def answer_record(mark: Mark, ui_language: str) -> dict[str, Any]:
         "likely_word": mark.spelling,
         "probability": verdict.probability if verdict else None,
         "source": verdict.source if verdict else "",
-        "reason": verdict.explained(ui_language) if verdict else mark.problem,
+        "reason": verdict.explained(marker.language, ui_language) if verdict else mark.problem,
         "form": place.form if place else answer.form,
         "title": place.card.title.get(ui_language, place.card.id) if place else "",
         "kind": finer_outcome(mark) or "",
         "known": is_known(mark),
     }
+
+
+def _full_marks(recipe: Recipe) -> int:
+    return recipe.full_marks or recipe.tasks * recipe.words
 
 
 def _tasks_had(marking: Marking) -> dict[str, tuple[Task, ...]]:
@@ -196,12 +184,15 @@ def _conditions(marking: Marking, own: Sequence[Mark]) -> str:
 
 
 def _change(result: Result, before: Result | None) -> dict[str, Any] | None:
-    if before is None:
+    change = change_between(before, result)
+    if before is None or change is None:
         return None
     pairs = {name: (result.measures.get(name), before.measures.get(name)) for name in _ALL_MEASURES}
     return {
         "since": {"name": before.sitting.name, "date": before.sitting.date},
-        "comparable": before.conditions == result.conditions,
+        "comparable": change.amount is not None,
+        "direction": change.direction,
+        "amount": change.amount,
         "measures": {
             name: None if now is None or then is None else round(now - then, 2)
             for name, (now, then) in pairs.items()
@@ -213,7 +204,11 @@ def _setting(marking: Marking) -> dict[str, Any]:
     marker = marking.marker
     verdicts = [each.verdict for each in marking.marks if each.verdict]
     judge = next((each.judge for each in verdicts if each.judge), "")
-    ruled = {(v.card, v.lemma): v.verdict == "accept" for v in verdicts if v.source == "human"}
+    ruled = {
+        (v.card, v.lemma): HALF if v.code == HALF else v.verdict == "accept"
+        for v in verdicts
+        if v.source == "human"
+    }
     kind = asdict(OfAKind(kind=marker.kind.name))
     return {
         "wordjudge": version("wordjudge"),
@@ -231,7 +226,8 @@ def _setting(marking: Marking) -> dict[str, Any]:
             {"code": form.code, "ease": form.ease, **asdict(form.recipe), **kind} for form in marker.forms
         ],
         "rulings": [
-            {"card": card, "lemma": lemma, "accept": ruled[card, lemma]} for card, lemma in sorted(ruled)
+            {"card": card, "lemma": lemma, "accept": accept is True, "half": accept == HALF}
+            for (card, lemma), accept in sorted(ruled.items())
         ],
     }
 
@@ -240,7 +236,7 @@ def _whole_class(pupils: Sequence[dict[str, Any]], grades: Sequence[str]) -> dic
     def known(records: Sequence[dict[str, Any]], name: str) -> list[float]:
         return [each["measures"][name] for each in records if each["measures"][name] is not None]
 
-    changes = [pupil["change"] for pupil in pupils if pupil["change"]]
+    changes = [pupil["change"] for pupil in pupils if pupil["change"] and pupil["change"]["comparable"]]
     lemmas = {
         answer["lemma"] for pupil in pupils for answer in pupil["answers"] if answer["outcome"] == "valid"
     }
@@ -255,6 +251,24 @@ def _whole_class(pupils: Sequence[dict[str, Any]], grades: Sequence[str]) -> dic
         "mean": {name: mean(known(pupils, name)) for name in _ALL_MEASURES},
         "compared_pupils": len(changes),
         "mean_change": {name: mean(known(changes, name)) for name in _ALL_MEASURES},
+    }
+
+
+def _class_growth(comparison: Comparison) -> dict[str, Any]:
+    standings = []
+    pairs = []
+    for result in comparison.results:
+        before = comparison.previous.get(pupil_key(result.pupil))
+        if now := Standing.of(result):
+            standings.append(now)
+            if then := before and Standing.of(before):
+                pairs.append((then, now))
+    change = change_of(pairs)
+    on_one_scale = len({each.scale for each in standings}) == 1
+    return {
+        "level": asdict(mean_level(standings)) if on_one_scale else None,
+        "change": asdict(change) if change else None,
+        "reliability": reliability([each.score for each in comparison.results if each.score]),
     }
 
 
@@ -286,6 +300,12 @@ def _cards(marking: Marking) -> list[dict[str, Any]]:
         }
         cards.append(card)
     return sorted(cards, key=lambda c: (c["valid_per_pupil"], -c["pupils"], c["card"], c["letters"]))
+
+
+def _is_misspelt(mark: Mark) -> bool:
+    """A teacher may give half a point to a word that is spelt right."""
+    is_other_half = mark.verdict is not None and mark.verdict.code == HALF and not mark.spelling
+    return outcome(mark) == "misspellings" and not _is_foreign(mark) and not is_other_half
 
 
 def _is_foreign(mark: Mark) -> bool:

@@ -1,7 +1,7 @@
 """A class quiz of a service, as typed Python calls."""
 
 import secrets
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from judge.protocol import Strictness
 from judge.quiz import view
@@ -22,6 +22,7 @@ class QuizOptions(TypedDict, total=False):
     strictness: Strictness
     exact_spelling: bool
     seed: int
+    difficulty: Literal["easy", "normal", "hard"]
     naming: bool
     unit: str
     hints: bool
@@ -94,7 +95,7 @@ class RemoteQuiz:
     def marks(self, *, ui_language: str | None = None) -> view.QuizMarks:
         return self._quiz.ask(view.QuizMarks, "GET", "/marks", ui_language=ui_language)
 
-    def decide(self, card: str, word: str, *, accept: bool) -> view.QuizMarks:
+    def decide(self, card: str, word: str, *, accept: bool | Literal["half"]) -> view.QuizMarks:
         body = {"card": card, "word": word, "accept": accept}
         return self._quiz.ask(view.QuizMarks, "POST", "/decisions", body)
 

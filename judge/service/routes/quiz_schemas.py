@@ -1,13 +1,13 @@
 """The bodies of requests about quizzes."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Base64Bytes, BaseModel, Field, model_validator
 
 from cards.exports import plain_text
 from judge.language import LANGUAGES
 from judge.protocol import Strictness
-from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS
+from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Difficulty
 from judge.quiz.grading import MAX_GRADES, Grading
 from judge.quiz.papers import Edit
 from judge.quiz.teacher import Opened, Order, Teacher
@@ -32,7 +32,7 @@ class GradingRequest(Body):
     )
     misspelling_credit: float = Field(Grading.misspelling_credit, ge=0, le=1)
     out_of: int | None = Field(
-        None, ge=1, le=MAX_TASKS * MAX_WORDS, description="By default one for each line."
+        None, ge=1, le=MAX_TASKS * MAX_WORDS, description="By default the form's full marks."
     )
 
     def grading(self) -> Grading:
@@ -55,6 +55,9 @@ class QuizRequest(Body):
     forms: int = Field(1, ge=1, le=len(VARIANTS), description="Parallel forms, shared out in turn.")
     letters: list[Name] = Field(default_factory=list, max_length=64, description="Only these.")
     strictness: Strictness = "normal"
+    difficulty: Difficulty = Field(
+        "normal", description="With words for a letter, whose words the tasks and full marks are made for."
+    )
     exact_spelling: bool = False
     seed: int | None = Field(None, ge=0, le=2**53)
     naming: bool = Field(False, description="Ask for the target word of each of the deck's pictures.")
@@ -133,6 +136,9 @@ class LateRequest(Body):
         max_length=4 * MAX_TASKS * MAX_WORDS,
         description="Of `late` or `left`; by default all that are late.",
     )
+    instead_of: list[EditRequest] = Field(
+        [], max_length=MAX_TASKS * MAX_WORDS, description="Words on full cards that give way, and are left."
+    )
 
 
 class TimeRequest(Body):
@@ -202,7 +208,7 @@ class DecisionRequest(Body):
 
     card: Name
     word: Word
-    accept: bool
+    accept: bool | Literal["half"] = Field(description="With `half` it earns what a misspelt word does.")
 
 
 class Quizzes(BaseModel):

@@ -232,7 +232,8 @@ async def settle_late_words(
 ) -> None:
     """Take or leave words that came late. One that was left can still be taken."""
     shown = None if body.words is None else [word.edit() for word in body.words]
-    await service.workers.run(lesson.settle_late, paper, take=body.take, shown=shown)
+    instead_of = [word.edit() for word in body.instead_of]
+    await service.workers.run(lesson.settle_late, paper, take=body.take, shown=shown, instead_of=instead_of)
 
 
 @router.post("/quizzes/{quiz}/papers/{paper}/pupil", status_code=204, response_class=Response)

@@ -75,8 +75,9 @@ def test_a_teacher_and_two_pupils_take_a_quiz_from_the_link_to_the_report(serve,
     look(teacher, "words")
     teacher.button("It counts: maybe").click()
     expect(teacher("h2").filter(has_text="No word is waiting")).to_be_visible()
-    teacher.button("plum").click()
-    expect(teacher.button("plum")).to_have_attribute("aria-pressed", "false")
+    teacher.button("plum: right").click()
+    teacher.button("Wrong").click()
+    expect(teacher.button("plum: wrong")).to_be_visible()
 
     teacher.button("Close the quiz").click()
     teacher.button("Close it now").click()

@@ -23,6 +23,7 @@ const DEFAULTS = {
   time_limit: null,
   forms: 1,
   strictness: "normal",
+  difficulty: "normal",
   exact_spelling: false,
 };
 
@@ -132,6 +133,16 @@ function setup({ decks, forms, classes, units }) {
     deck: h("div", {}, decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck")))),
     cards: pick(t("quiz_cards"), "cards", numbers(3, 5, 10, 15, 20)),
     words: pick(t("quiz_words_a_card"), "words", numbers(1, 2, 4, 8, 20)),
+    difficulty: h(
+      "div.stack.quiz-part",
+      {},
+      pick(
+        t("marks_difficulty"),
+        "difficulty",
+        ["easy", "normal", "hard"].map((level) => [level, t(`marks_${level}`)]),
+      ),
+      h("small", {}, t("marks_difficulty_about")),
+    ),
     strictness: pick(
       t("strictness"),
       "strictness",
@@ -162,7 +173,7 @@ function setup({ decks, forms, classes, units }) {
       Object.keys(KINDS).map((kind) => [kind, t(`quiz_kind_${kind}`)]),
     ),
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
-    [fields.unit, fields.hints, fields.deck, fields.cards],
+    [fields.unit, fields.hints, fields.deck, fields.cards, fields.difficulty],
     pick(t("quiz_time"), "time_limit", [
       [null, t("quiz_untimed")],
       ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)]),

@@ -49,7 +49,7 @@ function rules(quiz) {
   return h(
     "ul.quiz-rules",
     {},
-    rule("star", kind.rule(quiz)),
+    rule("star", kind.rule(quiz), quiz.for_practice && ` ${t("marks_practice_rule")}`),
     rule("bulb", manner.filter(Boolean).join(" ")),
     rule("flag", time_limit ? t("quiz_rule_time", { time: duration(time_limit) }) : t("quiz_rule_untimed")),
   );

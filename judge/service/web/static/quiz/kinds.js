@@ -35,7 +35,7 @@ export const KINDS = {
     picture: () => t("quiz_picture"),
   },
   letters: {
-    options: ["deck", "cards", "words", "strictness"],
+    options: ["deck", "cards", "words", "strictness", "difficulty"],
     oneAnswer: false,
     reasonsTell: false,
     tag: "",

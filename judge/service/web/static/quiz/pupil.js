@@ -3,14 +3,12 @@
 import { confirmFirst, openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { showMessage, showScreen } from "../lib/frame.js";
-import { language, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { askName, nameOfClass } from "./classes.js";
+import { changeCell, dayOf } from "./levels.js";
 import { actionButton, alertLine, askAsTeacher, download, numberText, table, titleBar, toDesk } from "./shared.js";
-
-const dayOf = (date, dateStyle) =>
-  new Intl.DateTimeFormat(language(), { dateStyle, timeZone: "UTC" }).format(new Date(date));
 
 export async function showPupil(id, signal) {
   const { classes } = await callWithKey("classes", signal);
@@ -56,7 +54,7 @@ export async function showPupil(id, signal) {
         h("a.button", { href: `#pupils=${own.id}` }, nameOfClass(own)),
       ),
       problem,
-      page.results.length ? [plot(page.results), resultTable(page.results)] : h("p.waiting", {}, t("quiz_no_results")),
+      page.results.length ? [plot(page.results.filter(({ level }) => level)), resultTable(page.results)] : h("p.waiting", {}, t("quiz_no_results")),
       ["missed", "misspelt", "unsure", "known"].map((state) => wordList(state, page.words)),
       h(
         "div.quiz-files",
@@ -87,20 +85,21 @@ function plot(results) {
 }
 
 function resultTable(results) {
-  const row = ({ date, name, kind, valid, known, grade }) => [
+  const row = ({ date, name, kind, valid, known, grade, for_practice, change }) => [
     dayOf(date, "medium"),
     name || t(`quiz_kind_${kind}`),
     valid,
     known - valid,
     grade.out_of ? `${numberText(grade.points)}/${grade.out_of}` : numberText(grade.points),
     numberText(grade.percent),
-    h("b", {}, grade.grade ?? "–"),
+    for_practice ? t("marks_practice") : h("b", {}, grade.grade ?? "–"),
+    changeCell(change),
   ];
   const columns = ["date", "quiz", "right", "misspelt", "points", "percent", "grade"];
   return table(
     "quiz-scores",
     t("quiz_tab_results"),
-    columns.map((name) => t(`quiz_column_${name}`)),
+    [...columns.map((name) => t(`quiz_column_${name}`)), t("marks_column_change")],
     results.map(row),
   );
 }

@@ -5,6 +5,7 @@ import { h, redraw } from "../lib/dom.js";
 import { field } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { lateParts } from "./late.js";
 import { select } from "./shared.js";
 
 const COLOURS = 4;
@@ -112,8 +113,7 @@ function offer(lesson, pupil) {
     return h(`button.button.${kind}`, { onclick }, label);
   };
   const part = (title, ...children) => h("section.stack.quiz-part", {}, h("h3", {}, title), children);
-  const settle = (words, take) => () => lesson.act(`${path}/late`, { body: { words, take } });
-  const lateList = (words) => h("ul.quiz-late", {}, words.map(lateWord));
+  const settle = (kind, label, body) => action(kind, label, () => lesson.act(`${path}/late`, { body }));
   const showCode = ({ code }) =>
     openDialog(pupil.name, h("p.quiz-code.big", {}, code), h("p", {}, t("quiz_rejoin_code_about")));
   const whose = part(t("quiz_whose"), whoseForm(lesson, pupil, action));
@@ -121,20 +121,7 @@ function offer(lesson, pupil) {
     pupil.name,
     pupil.offline && h("p.advice", {}, t("quiz_offline_about")),
     !pupil.matched && whose,
-    pupil.late.length > 0 &&
-      part(
-        t("quiz_late"),
-        h("p", {}, t("quiz_late_about")),
-        lateList(pupil.late),
-        h(
-          "div.row",
-          {},
-          action("yes", t("quiz_take"), settle(pupil.late, true)),
-          action("plain", t("quiz_leave"), settle(pupil.late, false)),
-        ),
-      ),
-    pupil.left.length > 0 &&
-      part(t("quiz_left"), lateList(pupil.left), action("plain", t("quiz_take_after_all"), settle(pupil.left, true))),
+    lateParts(pupil, quiz.words, settle),
     quiz.status === "open" &&
       quiz.time_limit &&
       part(
@@ -154,14 +141,6 @@ function offer(lesson, pupil) {
     ),
   );
 }
-
-const lateWord = ({ task, word, remove }) =>
-  h(
-    "li",
-    {},
-    h("small", {}, `${task}. `),
-    remove ? h("s", { title: t("quiz_taken_back") }, word) : h("strong", {}, word),
-  );
 
 function whoseForm(lesson, pupil, action) {
   const { missing, pupils } = lesson.state;

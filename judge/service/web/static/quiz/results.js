@@ -6,6 +6,7 @@ import { actionForm, choice, field, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { remember } from "../lib/storage.js";
 import { KINDS } from "./kinds.js";
+import { changeCell, reliabilityLine } from "./levels.js";
 import {
   actionButton,
   askAsTeacher,
@@ -38,7 +39,7 @@ export function results(lesson) {
       {},
       file("primary", "report.html", t("quiz_report")),
       file("plain", "report.xlsx", "Excel"),
-      file("plain", "grades.csv", t("quiz_grades_file")),
+      !lesson.state.quiz.for_practice && file("plain", "grades.csv", t("quiz_grades_file")),
     ),
     h("small", {}, t("quiz_report_about")),
     h(
@@ -77,13 +78,17 @@ export function results(lesson) {
     return [
       isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(), whatNext(state)],
       unsure > 0 && h("p.advice", {}, `${t("quiz_unsure", { count: unsure })}. ${t("quiz_unsure_left")}`),
-      h(
-        "div.quiz-title",
-        {},
-        h("h2", {}, t("quiz_grades")),
-        button("small", t("quiz_grading"), () => askGrading(lesson)),
-      ),
+      state.quiz.for_practice
+        ? [h("h2", {}, t("marks_points")), h("p.advice", {}, t("marks_practice_about"))]
+        : h(
+            "div.quiz-title",
+            {},
+            h("h2", {}, t("quiz_grades")),
+            button("small", t("quiz_grading"), () => askGrading(lesson)),
+          ),
       scores(marks.pupils, state),
+      marks.pupils.some(({ change }) => change) && h("small", {}, t("marks_change_about")),
+      reliabilityLine(marks.reliability),
       absent,
     ];
   };
@@ -95,24 +100,26 @@ export function results(lesson) {
 }
 
 function scores(pupils, state) {
-  const row = ({ name, valid, known, unsure, grade }) => {
+  const isGraded = !state.quiz.for_practice;
+  const isCompared = pupils.some(({ change }) => change);
+  const row = ({ name, valid, known, unsure, grade, change }) => {
     const id = state.pupils.find((pupil) => pupil.name === name)?.pupil_id;
     return [
       id ? h("a", { href: `#pupil=${id}` }, name) : name,
-      h("span", { "--share": valid / (state.quiz.cards * state.quiz.words) }, valid),
+      h("span", { "--share": valid / grade.out_of }, valid),
       known - valid,
       unsure,
       `${numberText(grade.points)}/${grade.out_of}`,
-      numberText(grade.percent),
-      h("b", {}, grade.grade),
+      ...(isGraded ? [numberText(grade.percent), h("b", {}, grade.grade)] : []),
+      ...(isCompared ? [changeCell(change)] : []),
     ];
   };
   const { scoreColumn } = KINDS[state.quiz.kind];
-  const columns = ["pupil", scoreColumn, "misspelt", "unsure", "points", "percent", "grade"];
+  const columns = ["pupil", scoreColumn, "misspelt", "unsure", "points", ...(isGraded ? ["percent", "grade"] : [])];
   return table(
     "quiz-scores",
     t("quiz_grades"),
-    columns.map((name) => t(`quiz_column_${name}`)),
+    [...columns.map((name) => t(`quiz_column_${name}`)), ...(isCompared ? [t("marks_column_change")] : [])],
     pupils.map(row),
   );
 }
@@ -122,15 +129,14 @@ function askGrading(lesson) {
   let credit = grading.misspelling_credit;
   const numberField = (value, max, step) => h("input", { type: "number", required: true, min: 1, max, step, value });
   const thresholds = grading.thresholds.map((value) => numberField(value, 100, "any"));
-  const lines = quiz.cards * quiz.words;
-  const outOf = numberField(grading.out_of ?? lines, 800, 1);
+  const outOf = numberField(grading.out_of ?? quiz.full_marks, 800, 1);
   const save = async () => {
     const scale = {
       thresholds: thresholds.map((input) => input.valueAsNumber),
       grades: grading.grades,
       misspelling_credit: credit,
     };
-    const out_of = outOf.valueAsNumber === lines ? null : outOf.valueAsNumber;
+    const out_of = outOf.valueAsNumber === quiz.full_marks ? null : outOf.valueAsNumber;
     await askAsTeacher(`${lesson.path}/settings`, { body: { grading: { ...scale, out_of } } });
     remember("quiz.grading", scale);
     dialog.close();

@@ -1,6 +1,8 @@
 // The class quiz's screens, by fragment.
 
 import { addMessages } from "../lib/i18n.js";
+import marksEn from "../messages/marks.en.js";
+import marksSk from "../messages/marks.sk.js";
 import en from "../messages/quiz.en.js";
 import sk from "../messages/quiz.sk.js";
 import { showClass } from "./classes.js";
@@ -12,6 +14,7 @@ import { showPupil } from "./pupil.js";
 import { showUnit } from "./unit.js";
 
 addMessages({ en, sk });
+addMessages({ en: marksEn, sk: marksSk });
 
 export const quizScreens = {
   teach: showDesk,

@@ -1,19 +1,16 @@
 // The teacher's last word: unsure answers first, then second stock words, then every other word, card by card.
 
+import { openDialog } from "../lib/dialog.js";
 import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { teachersPictures } from "./shared.js";
 
+const ACCEPT = { right: true, half: "half", wrong: false };
 const keyOf = ({ card, word }) => `${card}/${word}`;
 
 export function settling(lesson, signal) {
-  const [heading, cases, settled, last] = [
-    h("h2", { tabindex: -1 }),
-    h("ul.quiz-cases"),
-    h("div.stack"),
-    h("div.row.quiz-undo"),
-  ];
+  const [heading, cases, settled] = [h("h2", { tabindex: -1 }), h("ul.quiz-cases"), h("div.stack")];
   const stockCases = h("ul.quiz-cases");
   const stock = h("div.stack", {}, h("h2", {}, t("quiz_stock")), h("p", {}, t("quiz_stock_about")), stockCases);
   const others = h(
@@ -22,7 +19,6 @@ export function settling(lesson, signal) {
     h("summary", {}, t("quiz_other_words")),
     h("p", {}, t("quiz_other_words_about")),
     settled,
-    last,
   );
   const fetchPicture = teachersPictures(signal);
   const picture = ({ card, title }) => fetchPicture(`${lesson.path}/cards/${encodeURIComponent(card)}/image`, title);
@@ -30,7 +26,6 @@ export function settling(lesson, signal) {
   const shown = new Map();
   const spent = new Set();
   const busy = new Set();
-  let reversed = null;
 
   /** With null for `accept`, the judge has the word again. The second click of a double one is ignored. */
   const deciding =
@@ -50,23 +45,28 @@ export function settling(lesson, signal) {
     };
 
   const answer = (word, accept) => {
-    const label = t(accept ? "quiz_accept" : "quiz_reject");
+    const isHalf = accept === ACCEPT.half;
+    const label = t(isHalf ? "marks_half" : accept ? "quiz_accept" : "quiz_reject");
     const state = { "aria-label": `${label}: ${word.word}`, "data-key": `${keyOf(word)}/${accept}` };
     const focusUndo = () => {
       update();
       element.querySelector(`.quiz-cases [data-key="${CSS.escape(keyOf(word))}"]`)?.focus({ preventScroll: true });
     };
     return h(
-      `button.button.${accept ? "yes" : "no"}`,
+      `button.button.${isHalf ? "plain" : accept ? "yes" : "no"}`,
       { ...state, onclick: deciding(word, accept, focusUndo) },
-      icon(accept ? "check" : "cross"),
+      !isHalf && icon(accept ? "check" : "cross"),
       label,
     );
   };
-  const undo = (word, before, then) => {
+  const undo = (word) => {
     const state = { "aria-label": `${t("quiz_undo")}: ${word.word}`, "data-key": keyOf(word) };
-    return h("button.button.small", { ...state, onclick: deciding(word, before, then) }, icon("undo"), t("quiz_undo"));
+    return h("button.button.small", { ...state, onclick: deciding(word, null) }, icon("undo"), t("quiz_undo"));
   };
+  const outcome = (word) => [
+    h("b", {}, t({ right: "quiz_accepted", half: "marks_half_now" }[word.mark] ?? "quiz_rejected")),
+    word.decided && undo(word),
+  ];
   const unsureCase = (word) => {
     const isOpen = word.verdict === "unsure";
     const text = [
@@ -74,24 +74,44 @@ export function settling(lesson, signal) {
       h("small", {}, t("quiz_written_by", { count: word.pupils })),
       h("p", {}, shown.get(keyOf(word))),
     ];
-    const outcome = h("b", {}, t(word.verdict === "accept" ? "quiz_accepted" : "quiz_rejected"));
-    const buttons = isOpen ? [answer(word, true), answer(word, false)] : [outcome, word.decided && undo(word, null)];
-    return h("li", { "data-verdict": word.verdict }, picture(word), h("div", {}, text), h("div.row", {}, buttons));
+    const buttons = isOpen ? Object.values(ACCEPT).map((accept) => answer(word, accept)) : outcome(word);
+    const state = { "data-verdict": word.verdict, "data-mark": word.mark };
+    return h("li", state, picture(word), h("div", {}, text), h("div.row", {}, buttons));
   };
   const stockCase = (word) => {
     const lost = word.spent > 0 && h("small", {}, t("quiz_stock_lost", { count: word.spent }));
-    const outcome = h("b", {}, t(word.verdict === "accept" ? "quiz_accepted" : "quiz_rejected"));
-    const buttons = lost ? answer(word, true) : [outcome, word.decided && undo(word, null)];
+    const buttons = lost ? answer(word, true) : outcome(word);
     const text = h("div", {}, h("strong", {}, word.word), lost);
     return h("li", { "data-verdict": lost ? null : word.verdict }, picture(word), text, h("div.row", {}, buttons));
   };
+  const askMark = (word) => {
+    const option = (label, accept, isChosen) => {
+      const onclick = (event) => {
+        dialog.close();
+        deciding(word, accept)(event);
+      };
+      return h("button.button", { "aria-pressed": isChosen, onclick }, label);
+    };
+    const marks = Object.entries(ACCEPT).map(([mark, accept]) =>
+      option(t(`marks_${mark}`), accept, word.decided && word.mark === mark),
+    );
+    const dialog = openDialog(
+      word.word,
+      h("p", {}, word.reason),
+      h("div.marks-options", {}, marks),
+      option(t("marks_judges", { mark: t(`marks_${word.judged}`).toLowerCase() }), null, !word.decided),
+      h("small", {}, t("marks_half_about")),
+    );
+    // The second click of a double one lands on whatever has opened under it.
+    dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  };
   const chip = (word) => {
-    const counts = word.verdict === "accept";
-    const state = { "aria-pressed": counts, "data-key": keyOf(word), "data-decided": word.decided, title: word.reason };
+    const state = { "data-mark": word.mark, "data-key": keyOf(word), "data-decided": word.decided, title: word.reason };
+    const label = `${word.word}: ${t(`marks_${word.mark}`).toLowerCase()}`;
     return h(
       "button",
-      { ...state, onclick: deciding(word, !counts, () => (reversed = word)) },
-      icon(counts ? "check" : "cross"),
+      { ...state, "aria-label": label, "aria-haspopup": "dialog", onclick: () => askMark(word) },
+      word.mark === "half" ? h("b", {}, "½") : icon(word.mark === "right" ? "check" : "cross"),
       word.word,
       word.pupils > 1 && h("small", {}, `×${word.pupils}`),
     );
@@ -101,11 +121,6 @@ export function settling(lesson, signal) {
       const own = words.filter((word) => word.card === card);
       return h("div.quiz-card-words", {}, picture(own[0]), h("div", {}, own.map(chip)));
     });
-  const lastReversal = () =>
-    reversed && [
-      h("span", {}, t("quiz_reversed", { word: reversed.word })),
-      undo(reversed, reversed.decided ? reversed.verdict === "accept" : null, () => (reversed = null)),
-    ];
 
   // A word that comes in later goes last.
   const order = new Map();
@@ -130,7 +145,6 @@ export function settling(lesson, signal) {
     stock.hidden = !limited.length;
     redraw(stockCases, limited, () => limited.map(stockCase));
     redraw(settled, sure, () => byCard(sure));
-    redraw(last, reversed, lastReversal);
   }
   const element = h("div.stack", {}, heading, h("p", {}, t("quiz_unsure_about")), cases, stock, others);
   return { element, update };

@@ -155,8 +155,9 @@ export const duration = (seconds) => (seconds % 60 ? clockFace(seconds) : t("qui
 
 export const titleOf = (quiz) => [quiz.class_name, quiz.name].filter(Boolean).join(" · ") || t("quiz_title");
 
-export function facts({ language, cards, time_limit, kind }) {
+export function facts({ language, cards, time_limit, kind, for_practice }) {
   const parts = [
+    for_practice && t("marks_practice"),
     KINDS[kind].tag && t(KINDS[kind].tag),
     t(`quiz_language_${language}`),
     t("cards", { count: cards }),

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cards import Card, Deck
 from judge.errors import WordJudgeError
@@ -17,7 +17,9 @@ from judge.quiz.scores import Scale, Score, points_error
 from judge.referee.local import LocalJudge
 
 if TYPE_CHECKING:
+    from judge.quiz.bank import Entry
     from judge.quiz.history import Result
+    from judge.quiz.papers import Paper
 
 # Called only when a verdict is needed, since getting a judge may mean downloading its model.
 GetJudge = Callable[[], LocalJudge]
@@ -27,7 +29,8 @@ GetJudge = Callable[[], LocalJudge]
 class Materials:
     """What forms are made of. `source` finds the `deck` again; `unit` holds a chosen unit's tasks.
 
-    `made_before` are the forms that the same recipe gave on this deck earlier, if any.
+    `made_before` are the forms that the same recipe gave on this deck earlier, if any. `of_class` reads each
+    pupil's results, oldest first, and `of_school` the latest of this kind in all of the teacher's classes.
     """
 
     deck: Deck
@@ -36,6 +39,8 @@ class Materials:
     unit: Sequence[Task] = ()
     made_before: Sequence[Form] = ()
     progress: Progress | None = None
+    of_class: Callable[[], Sequence[Sequence["Result"]]] = list
+    of_school: Callable[[], Sequence["Result"]] = list
 
 
 class Kind(ABC):
@@ -53,8 +58,16 @@ class Kind(ABC):
     needs_pictures: bool
     # Whether its results get a per cent and a grade.
     graded = True
+    # Whether its words were taught, and so are repeated, practised and listed. If not, a repeat asks others.
+    taught = True
+    # Whether there is anything for the teacher to decide about an answer.
+    decidable = True
     # A picture's side on a printed sheet, in millimetres.
     picture_side: int
+    # The columns and the title of a printed sheet, and the help above its spreadsheet.
+    sheet_columns = 2
+    title = Message("quiz.title")
+    typing_help = Message("quiz.answer_sheet_help")
     # The outcome of a rejected answer by its code, if not "unrelated"; and the codes that a report names.
     outcome_of_code: Mapping[str, str]
     named_codes: Collection[str]
@@ -83,6 +96,18 @@ class Kind(ABC):
 
     @abstractmethod
     def can_ask(self, task: Task, language: str) -> bool: ...
+
+    def dealt(self, form: Form, paper: "Paper", earlier: Callable[[], Sequence["Result"]]) -> "Paper":
+        """A new paper for a phone, perhaps with tasks of its own. `earlier` reads the pupil's results."""
+        return paper
+
+    def adapted(self, form: Form, paper: "Paper") -> "Paper":
+        """After new answers: the paper with further tasks, or in another order. It needs no judge."""
+        return paper
+
+    def caption(self, task: Task) -> str:
+        """A word that is shown with the picture."""
+        return ""
 
     @abstractmethod
     def summary(self, forms: Sequence[Form], ui_language: str) -> list[str]:
@@ -135,6 +160,14 @@ class Kind(ABC):
     ) -> dict[str, WordState]:
         """What the answers to a task show about the pupil's words."""
         return {self.label(task, language, ui_language): state_of(verdicts)}
+
+    def measures(self, tasks: Sequence[Task], verdicts: Sequence[Finding]) -> dict[str, Any]:
+        """What a result keeps besides the counts that every kind has."""
+        return {}
+
+    def next_words(self, results: Sequence["Result"]) -> Sequence["Entry"]:
+        """Words of the bank that these pupils should learn next."""
+        return ()
 
     def score(self, result: "Result") -> Score | None:
         """All that growth and comparison use. It needs no judge or database. By default, the points."""

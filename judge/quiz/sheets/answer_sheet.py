@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 
 from judge.errors import BadInputError
-from judge.messages import Message, message
+from judge.messages import Message
 from judge.quiz.forms import Form
 from judge.quiz.pictures import StandIn
 from judge.quiz.placing import CardFinder
@@ -28,7 +28,7 @@ def answer_sheet(form: Form, ui_language: str, pupils: Sequence[str] = ()) -> by
     book = Workbook()
     sheet = book.active
     sheet.title = form.code
-    sheet.append([message(ui_language, "quiz.answer_sheet_help")])
+    sheet.append([form.kind.typing_help.text(ui_language)])
     sheet.merge_cells("A1:F1")
     sheet["A1"].alignment = Alignment(wrap_text=True, vertical="center")
     sheet.row_dimensions[1].height = 48

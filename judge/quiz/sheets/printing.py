@@ -11,8 +11,9 @@ from judge.quiz.classes import SchoolClass
 from judge.quiz.forms import Form
 from judge.quiz.wording import instructions
 
-_COLUMNS, _GUTTER, _HEAD = 2, 8, 36
+_GUTTER, _HEAD = 8, 36
 _LINE, _TILE, _GAP = 8, 9, 4
+_CAPTION = 6
 _SLIP_COLUMNS = 3
 _SLIP_HEIGHT = 26
 _GOLD = (255, 226, 140)
@@ -20,13 +21,15 @@ _GOLD = (255, 226, 140)
 
 def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
     """Cards bear no titles, which would give answers away."""
-    sheet = Sheet(f"{message(ui_language, 'quiz.title')} {form.code}", deck.credit, ui_language)
+    sheet = Sheet(f"{form.kind.title.text(ui_language)} {form.code}", deck.credit, ui_language)
     lines = form.recipe.words
     side = form.kind.picture_side
-    height = max(side, _TILE + lines * _LINE) + _GAP
-    width = (sheet.epw - _GUTTER) / _COLUMNS
+    columns = form.kind.sheet_columns
+    has_captions = any(map(form.kind.caption, form.tasks))
+    height = (side + _CAPTION if has_captions else max(side, _TILE + lines * _LINE)) + _GAP
+    width = (sheet.epw - _GUTTER * (columns - 1)) / columns
     rows = int((sheet.h - MARGIN - _HEAD - FOOTER_HEIGHT + _GAP) // height)
-    spots = list(product(range(rows), range(_COLUMNS)))
+    spots = list(product(range(rows), range(columns)))
     tasks = list(enumerate(zip(form.cards(deck), form.tasks, strict=True), 1))
     pages = [tasks[start : start + len(spots)] for start in range(0, len(tasks), len(spots))]
     with own_errors():
@@ -35,7 +38,10 @@ def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
             _head(sheet, form, ui_language, (page, len(pages)))
             for (row, column), (number, (card, task)) in zip(spots, own, strict=False):
                 box = (MARGIN + column * (width + _GUTTER), MARGIN + _HEAD + row * height, width, side)
-                _task(sheet, box, number, card, task.letter, lines)
+                if has_captions:
+                    _captioned_task(sheet, box, f"{number}. {form.kind.caption(task)}", card)
+                else:
+                    _task(sheet, box, number, card, task.letter, lines)
     return sheet.content()
 
 
@@ -66,7 +72,7 @@ def codes_pdf(school_class: SchoolClass, ui_language: str) -> bytes:
 
 def _head(sheet: Sheet, form: Form, language: str, page: tuple[int, int]) -> None:
     sheet.pen(21, bold=True)
-    sheet.label(MARGIN - 1, MARGIN - 3, 110, 10, message(language, "quiz.title"))
+    sheet.label(MARGIN - 1, MARGIN - 3, 110, 10, form.kind.title.text(language))
     code = message(language, "quiz.form_named", form=form.code)
     sheet.pen(11, colour=QUIET)
     paged = f"{code}  ·  {page[0]}/{page[1]}" if page[1] > 1 else code
@@ -83,6 +89,18 @@ def _head(sheet: Sheet, form: Form, language: str, page: tuple[int, int]) -> Non
     sheet.pen(11)
     sheet.set_xy(MARGIN - 1, MARGIN + 20)
     sheet.multi_cell(sheet.epw + 2, 4.8, instructions(form, language), align="L")
+
+
+def _captioned_task(sheet: Sheet, box: Sequence[float], caption: str, card: Card) -> None:
+    """The answer is marked in the picture, so there is no line."""
+    x, y, width, side = box
+    sheet.pen(12, bold=True)
+    # A long word is set smaller, since one that is cut short cannot be answered.
+    sheet.pen(min(12, 12 * width / sheet.get_string_width(caption)), bold=True)
+    sheet.label(x - 1, y, width + 2, _CAPTION, caption)
+    sheet.card(card, x, y + _CAPTION, side, side)
+    sheet.set_draw_color(*QUIET)
+    sheet.rect(x, y + _CAPTION, side, side)
 
 
 def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, letter: str, lines: int) -> None:

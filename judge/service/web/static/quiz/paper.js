@@ -21,6 +21,8 @@ export class Paper {
   #exchange = null;
   #saving = null;
   #pictures = [];
+  #loads = [];
+  #loadUntil = null;
 
   static begin(quiz, token) {
     remember(nameOf(quiz), { token, place: 0, edits: [], drafts: {}, loading: true });
@@ -81,9 +83,14 @@ export class Paper {
   imageUrl = (place) =>
     this.#pictures[place] ?? apiUrl(this.#imagePath(place), { token: this.token, size: PICTURE_SIDE });
 
-  /** Holds every picture, so that the pupil can go on with no connection. */
+  hasPicture(place) {
+    return place in this.#pictures;
+  }
+
+  /** Holds every picture, also of tasks that come later, so that the pupil can go on with no connection. */
   loadPictures(signal) {
-    const load = async (_task, place) => {
+    this.#loadUntil = signal;
+    const load = async (place) => {
       for (let failures = 0; !signal.aborted; failures++) {
         try {
           const options = { token: this.token, query: { size: PICTURE_SIDE }, signal: AbortSignal.timeout(PICTURE_MS) };
@@ -96,7 +103,7 @@ export class Paper {
         }
       }
     };
-    return Promise.all(this.state.tasks.map(load));
+    return Promise.all(this.state.tasks.map((_task, place) => (this.#loads[place] ??= load(place))));
   }
 
   async start() {
@@ -198,6 +205,7 @@ export class Paper {
 
   #take(state) {
     Object.assign(this, { state, heardAt: performance.now() });
+    if (this.#loadUntil) this.loadPictures(this.#loadUntil);
     this.onChange();
   }
 

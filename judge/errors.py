@@ -7,6 +7,7 @@ WordJudgeError                  500
 │       └── ForbiddenError      403  the caller's token does not allow it
 ├── JudgeUnavailableError       503  no model, or no service
 ├── DescriberError              424  the vision model that describes cards failed
+├── DownloadError               424  the Mulberry symbols cannot be fetched or saved
 ├── StoreError                  503  no database
 └── TakenOverError              409  another terminal has resumed the game
 
@@ -80,6 +81,13 @@ class DescriberError(WordJudgeError):
     """The vision model that describes cards cannot be used. The message says what to mend."""
 
     code = "describer_failed"
+    status = 424
+
+
+class DownloadError(WordJudgeError):
+    """The Mulberry symbols cannot be fetched or saved. The message says what to do."""
+
+    code = "download_failed"
     status = 424
 
 

@@ -9,9 +9,11 @@ import csv
 import hashlib
 import io
 import re
+import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +21,7 @@ from typing import TYPE_CHECKING
 from cards import Card
 from cards.deck import digest
 from cards.files import MEGABYTE, read_limited, write_whole
-from judge.errors import BadInputError, JudgeUnavailableError, NotFoundError, WordJudgeError, own_errors
+from judge.errors import BadInputError, DownloadError, NotFoundError, RefusedError, own_errors
 from judge.messages import Message
 from judge.paths import data_dir
 
@@ -41,6 +43,10 @@ _TABLE = "scripts/data/symbol-info.csv"
 _USED = re.compile(rf"(?:[^/]+/)?(EN/[^/]+\.svg|{re.escape(_LICENCE)}|{re.escape(_TABLE)})")
 # As much as OpenMoji's pictures have, as a share of the side.
 _MARGIN = 0.07
+# What `zipfile` raises for a file that is cut off, garbled or locked by a password.
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
+
+_installing = threading.Lock()
 
 
 def installed() -> bool:
@@ -52,7 +58,7 @@ def codes() -> frozenset[str]:
     path = _path()
     try:
         return _codes_in(path, path.stat().st_mtime_ns)
-    except (OSError, zipfile.BadZipFile):
+    except (OSError, *_DAMAGED):
         return frozenset()
 
 
@@ -73,8 +79,41 @@ def fingerprint(code: str) -> str:
     return digest(f"{COMMIT} {code}".encode())
 
 
-def download(progress: Callable[[int], None] = lambda _: None) -> int:
-    """Fetch and install the symbols, and count them. `progress` is told the bytes that have come so far."""
+def download() -> int:
+    """Fetch and install the symbols, unless they are here and whole, and count them."""
+    with _one_at_a_time():
+        if not _is_whole():
+            _install(_fetch(), ADDRESS)
+    return len(codes())
+
+
+def install(archive: Path | bytes, name: str) -> int:
+    """Install the symbols from their archive, and count them. `name` is for messages."""
+    with _one_at_a_time():
+        _install(archive, name)
+    return len(codes())
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if not _installing.acquire(blocking=False):
+        raise RefusedError(Message("bank.symbols_under_way"), code="symbols_under_way")
+    try:
+        yield
+    finally:
+        _installing.release()
+
+
+def _is_whole() -> bool:
+    try:
+        with zipfile.ZipFile(_path()) as archive:
+            return archive.testzip() is None
+    except (OSError, *_DAMAGED):
+        return False
+
+
+def _fetch() -> bytes:
+    """It stops just past the limit of size, which installing then refuses."""
     import httpx
 
     content = bytearray()
@@ -83,22 +122,20 @@ def download(progress: Callable[[int], None] = lambda _: None) -> int:
             response.raise_for_status()
             for chunk in response.iter_bytes():
                 content += chunk
-                progress(len(content))
                 if len(content) > MAX_ARCHIVE_BYTES:
                     break
     except httpx.HTTPError as error:
-        problem = Message("bank.symbols_unreachable", address=ADDRESS)
-        raise JudgeUnavailableError(problem, code="symbols_unreachable") from error
-    return install(bytes(content), ADDRESS)
+        raise DownloadError(Message("bank.symbols_unreachable", address=ADDRESS)) from error
+    return bytes(content)
 
 
-def install(archive: Path | bytes, name: str) -> int:
-    """Install the symbols from their archive, without those rated for adults, and count them."""
+def _install(archive: Path | bytes, name: str) -> None:
+    """Symbols that are rated for adults are left out."""
     with own_errors("bad_symbols"):
         content = read_limited(archive, name, MAX_ARCHIVE_BYTES)
-    files = used_files(content, name)
+    files = used_files(content)
     if checksum(files) != CHECKSUM:
-        raise _not_the_symbols(name)
+        raise _not_the_symbols()
     table = csv.DictReader(io.StringIO(files[_TABLE].decode("utf-8-sig")))
     allowed = {row["symbol-en"] for row in table if row["rated"] == "0"}
     packed = io.BytesIO()
@@ -112,11 +149,10 @@ def install(archive: Path | bytes, name: str) -> int:
         write_whole(_path(), packed.getvalue())
     except OSError as error:
         problem = Message("bank.symbols_unsaved", folder=str(_path().parent), cause=error.strerror)
-        raise WordJudgeError(problem, code="symbols_unsaved") from error
-    return len(codes())
+        raise DownloadError(problem) from error
 
 
-def used_files(content: bytes, name: str) -> dict[str, bytes]:
+def used_files(content: bytes) -> dict[str, bytes]:
     """The drawings, their table and the licence, by their paths below the archive's top folder."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -124,10 +160,10 @@ def used_files(content: bytes, name: str) -> dict[str, bytes]:
                 found[1]: each for each in archive.infolist() if (found := _USED.fullmatch(each.filename))
             }
             if len(used) > MAX_FILES or sum(each.file_size for each in used.values()) > MAX_UNPACKED_BYTES:
-                raise _not_the_symbols(name)
+                raise _not_the_symbols()
             return {path: _unpacked(archive, each) for path, each in used.items()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
-        raise _not_the_symbols(name) from None
+    except _DAMAGED:
+        raise _not_the_symbols() from None
 
 
 def checksum(files: Mapping[str, bytes]) -> str:
@@ -172,7 +208,7 @@ def _draw(code: str, side: int) -> Image:
     try:
         with zipfile.ZipFile(_path()) as archive:
             content = archive.read(f"{code}.svg")
-    except (OSError, KeyError, zipfile.BadZipFile, zlib.error):
+    except (OSError, KeyError, *_DAMAGED):
         raise _missing(code) from None
     drawing = draw_svg(content, code, side - 2 * round(side * _MARGIN))
     picture = Image.new("RGB", (side, side), "white")
@@ -184,5 +220,5 @@ def _missing(code: str) -> NotFoundError:
     return NotFoundError(Message("bank.symbol_missing", symbol=code[:60]), code="unknown_card")
 
 
-def _not_the_symbols(name: str) -> BadInputError:
-    return BadInputError(Message("bank.not_the_symbols", name=name, address=ADDRESS), code="bad_symbols")
+def _not_the_symbols() -> BadInputError:
+    return BadInputError(Message("bank.not_the_symbols", address=ADDRESS), code="bad_symbols")

@@ -93,7 +93,7 @@ def read_topic(path: Path) -> Iterator[Entry]:
             yield _entry(line, path.stem, part)
         except ValueError:
             problem = Message("bank.bad_line", file=path.name, number=number, line=line)
-            raise BadInputError(problem, code="bad_bank") from None
+            raise BadInputError(problem) from None
 
 
 def _entry(line: str, topic: str, part: str) -> Entry:

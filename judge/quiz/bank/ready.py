@@ -1,0 +1,40 @@
+"""The senses that make up each ready unit."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import median_high
+
+from judge.quiz.bank.senses import LEVELS, Entry, entries
+
+
+@dataclass(frozen=True)
+class ReadyList:
+    id: str
+    title: Mapping[str, str]
+    entries: tuple[Entry, ...]
+
+    @property
+    def level(self) -> str:
+        """The CEFR level of its middle English word."""
+        return LEVELS[median_high(LEVELS.index(each.cefr) for each in self.entries)]
+
+
+@cache
+def ready_lists() -> tuple[ReadyList, ...]:
+    """The easiest level first."""
+    by_word: dict[str, list[Entry]] = {}
+    for each in entries():
+        for name in (each.id, each.id.partition("/")[0]):
+            by_word.setdefault(name, []).append(each)
+
+    def sense(word: str) -> Entry:
+        if len(senses := by_word.get(word, [])) != 1:
+            raise LookupError(f"In units.toml, {word!r} must name one sense, not {[s.id for s in senses]}.")
+        return senses[0]
+
+    listed = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
+    lists = [ReadyList(id, unit["title"], tuple(map(sense, unit["words"]))) for id, unit in listed.items()]
+    return tuple(sorted(lists, key=lambda each: each.level))

@@ -186,3 +186,15 @@ def test_ending_the_link_lasts_and_spares_the_api_key(http):
     assert [each.status_code for each in answers] == [401, 200, 200]
     restarted = Keyring({})
     assert (restarted.owner_of(old), restarted.link_key) == (None, keyring.link_key)
+
+
+def test_only_this_computer_is_sent_to_the_address_of_the_link(http):
+    port = http.base_url.port
+
+    def site(**headers):
+        return ok(http.get("/v1/own-site", headers={"Host": f"localhost:{port}", **headers}))["site"]
+
+    assert site() is None
+    http.app.state.on_network = True
+    assert site() == http.url
+    assert site(Via="1.1 proxy") is site(Host="school.example") is None

@@ -92,6 +92,15 @@ def test_nothing_is_sent_without_the_key_the_agreed_address_and_a_deck_of_ones_o
     assert model.asked == other.asked == []
 
 
+def test_this_computer_may_judge_without_a_key_but_not_describe(serve, model):
+    http = serve(Blind(), describer=Describer.at(model.address, "small"))
+    key = http.headers.pop("Authorization")
+    add(http, drawing(), "red")
+    assert problem(describe(http, model)) == (401, "unauthorized")
+    assert model.asked == []
+    assert describe(http, model, headers={"Authorization": key}).is_success
+
+
 def test_it_is_off_by_default(serve, model):
     http = serve(Blind())
     add(http, drawing(), "red")

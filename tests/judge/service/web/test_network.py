@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import secrets
 import subprocess
 import sys
@@ -57,7 +56,7 @@ def host(network, real_judge, tmp_path):
     ):
 
         def post(path, body, token=None):
-            token = token or re.search(r"API key: (\S+)", log.read_text())[1]
+            token = token or (tmp_path / "data" / "api-key").read_text().strip()
             curl = [program("curl"), "--noproxy", "*", "--fail", "--retry", "30", "--retry-connrefused"]
             request = [
                 f"http://localhost:8000/v1/games{path}",

@@ -1,5 +1,6 @@
 // Requests to the service.
 
+import { apiKey, dropKey } from "./credential.js";
 import { language, t } from "./i18n.js";
 
 // Relative, so that a proxy may put the service under a path.
@@ -32,7 +33,8 @@ export function randomId() {
 }
 
 /** One attempt. `body` is a file, or data to send as JSON. Gives the Response, or throws an ApiError. */
-export async function send(path, { method, token, body, query, signal } = {}) {
+export async function send(path, { method, token, body, query, signal, keepalive } = {}) {
+  const withKey = token && token === apiKey();
   const headers = { "Accept-Language": language() };
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body && !(body instanceof Blob)) {
@@ -42,10 +44,13 @@ export async function send(path, { method, token, body, query, signal } = {}) {
   let response;
   try {
     method ??= body ? "POST" : "GET";
-    response = await fetch(apiUrl(path, query), { method, headers, body, signal });
+    response = await fetch(apiUrl(path, query), { method, headers, body, signal, keepalive });
   } catch {
     throw unreachable();
   }
+  if (withKey && response.status === 401 && token === apiKey()) dropKey();
+  // What was asked for before the browser was locked is not shown after.
+  if (response.status === 401 || (withKey && !apiKey())) throw new ApiError(401, "unauthorized", t("key_needed"));
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   const detail = PASSING_STATUSES.includes(response.status) ? t("error_busy") : (problem.detail ?? t("error_other"));

@@ -1,12 +1,15 @@
 // What surrounds every screen: the top bar, the connection notice and the screen reader's voice.
 
+import { apiKey } from "./credential.js";
 import { fill, h, set } from "./dom.js";
 import { LANGUAGES, language, setLanguage, t } from "./i18n.js";
+import { lockButton } from "./lock.js";
 
 const byId = (id) => document.getElementById(id);
 const ANNOUNCEMENTS_KEPT = 12;
+let plainTitle = null;
 
-/** `tools` are a screen's own buttons. */
+/** `tools` are a screen's own buttons. A phone has room for two, so a game's bar goes without the lock. */
 export function drawBar(...tools) {
   document.documentElement.lang = language();
   const choice = ([code, name]) => {
@@ -18,6 +21,7 @@ export function drawBar(...tools) {
     byId("bar"),
     h("a.logo", { href: "#", "aria-label": `wordjudge: ${t("home")}` }, logo),
     tools,
+    tools.length < 2 && apiKey() && lockButton(),
     h("div.languages", { role: "group", "aria-label": t("page_language") }, Object.entries(LANGUAGES).map(choice)),
   );
 }
@@ -27,8 +31,22 @@ export function showScreen(screen, first) {
   document.querySelector("dialog")?.close();
   fill(document.querySelector("main"), screen).scrollTo(0, 0);
   const heading = set(screen.querySelector("h1"), { tabindex: -1 });
-  document.title = `${heading.textContent} · wordjudge`;
+  document.title = `${plainTitle ?? heading.textContent} · wordjudge`;
   (first ?? heading).focus({ preventScroll: true });
+}
+
+/** For a screen whose heading may be a pupil's name: a browser's history keeps each title. */
+export function titleAs(title, signal) {
+  plainTitle = title;
+  signal.addEventListener("abort", () => (plainTitle = null));
+}
+
+/** Leaves nothing of the screen, even while the next one waits for the service. */
+export function wipeScreen() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
+  fill(document.querySelector("main"));
+  fill(byId("announcer"));
+  document.title = "wordjudge";
 }
 
 export function showMessage(title, text, action = h("a.button.primary", { href: "#" }, t("home"))) {

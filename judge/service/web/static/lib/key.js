@@ -1,37 +1,61 @@
-// The API key, which only a host needs, and only on a service that has keys.
+// Screens that need the key, and screens that must not have it.
 
 import { call } from "./api.js";
+import { apiKey, keepKey } from "./credential.js";
 import { h } from "./dom.js";
 import { actionForm, field } from "./forms.js";
-import { showScreen } from "./frame.js";
+import { showMessage, showScreen, titleAs } from "./frame.js";
 import { t } from "./i18n.js";
-import { recall, remember } from "./storage.js";
+import { lock } from "./lock.js";
 
-export const apiKey = () => recall("key", "");
+export { apiKey };
 
-/** Anything but printable ASCII cannot go into a header, and is no key. */
-export const keepKey = (key) => remember("key", key.trim().replace(/[^ -~]/g, "?"));
+const ABOUT_PUPILS = /^(classes|pupils)/;
 
-/** GETs `path` with the key, and asks for the key first if the service wants one. */
+/** Keeps the key in `text`, which is a key or a link with one, if the service accepts it. */
+export async function unlock(text) {
+  const inLink = new URLSearchParams(text.trim().split("#")[1]).get("key");
+  // Anything but printable ASCII cannot go into a header, and is no key.
+  const token = (inLink ?? text).trim().replace(/[^ -~]/g, "?");
+  await call("key", { token }).catch((error) => {
+    throw error.status === 401 ? Object.assign(error, { message: t("key_wrong") }) : error;
+  });
+  keepKey(token);
+}
+
+/** GETs `path` with the key. If that is refused it asks for one and never answers: unlocking draws the screen anew. */
 export async function callWithKey(path, signal) {
+  if (ABOUT_PUPILS.test(path)) titleAs(t("title_pupils"), signal);
   try {
     return await call(path, { token: apiKey() });
   } catch (error) {
     if (error.status !== 401) throw error;
   }
   signal.throwIfAborted();
-  return new Promise((resolve) => {
-    const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
-    const submit = async () => {
-      keepKey(input.value);
-      try {
-        resolve(await call(path, { token: apiKey() }));
-      } catch (error) {
-        throw error.status === 401 ? new Error(t("key_wrong")) : error;
-      }
-    };
-    const form = actionForm(t("key_unlock"), submit, field(t("key_label"), input, t("key_where")));
-    const intro = [h("img.mascot", { src: "web/owl.svg", alt: "" }), h("h1", {}, t("key_title"))];
-    showScreen(h("section.sheet.narrow.centred", {}, intro, h("p", {}, t("key_guests")), form), input);
-  });
+  showLocked();
+  return new Promise(() => {});
 }
+
+export function showLocked(problem = "") {
+  // Not a password field, which the browser would offer to remember, and then fill in for a pupil.
+  const plain = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+  const input = h("input.secret", { ...plain, required: true });
+  const form = actionForm(t("key_unlock"), () => unlock(input.value), field(t("key_label"), input, t("key_where")));
+  const intro = [h("img.mascot", { src: "web/owl.svg", alt: "" }), h("h1", {}, t("key_title"))];
+  const advice = [problem && h("p.advice", {}, problem), h("p", {}, t("key_how")), h("p", {}, t("key_guests"))];
+  showScreen(h("section.sheet.narrow.centred", {}, intro, advice, form), input);
+}
+
+/** Makes a screen that only a locked browser shows. */
+export const forPupil = (screen) => async (value, signal) => {
+  if (apiKey()) {
+    const back = h("a", { href: "#teach=" }, t("lock_not_now"));
+    const button = h("button.button.primary", { onclick: lock }, t("lock_and_go"));
+    return showMessage(t("lock_first"), `${t("lock_first_about")} ${t("lock_about")}`, [button, back]);
+  }
+  // On the service's computer, a join link has another address than the one under which the key is kept.
+  const { reached, site } = await call("own-site");
+  signal.throwIfAborted();
+  if (reached === location.host && site !== location.origin) return location.replace(`${site}/${location.hash}`);
+  return screen(value, signal);
+};

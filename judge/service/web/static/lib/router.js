@@ -1,25 +1,33 @@
 // Screens by fragment, as in `#join=VALUE`. A fragment never reaches a server or its logs.
 
+import { KEY_CHANGED, apiKey } from "./credential.js";
 import { h } from "./dom.js";
-import { drawBar, showMessage } from "./frame.js";
+import { drawBar, showMessage, wipeScreen } from "./frame.js";
 import { t } from "./i18n.js";
-import { keepKey } from "./key.js";
+import { showLocked, unlock } from "./key.js";
 
 let showCurrent;
 
 /** A screen is `(value, signal) => …`; the signal aborts when another screen takes over. */
 export function startRouter(home, screens) {
   let visit;
+  let link;
   showCurrent = async () => {
     visit?.abort();
     const { signal } = (visit = new AbortController());
     const [, name, value] = location.hash.match(/^#(\w+)=(.*)$/) ?? [];
     if (name === "key") {
-      keepKey(new URLSearchParams(location.hash.slice(1)).get("key"));
+      link = location.hash;
       return go("", { replace: true });
     }
     drawBar();
     try {
+      if (link) {
+        const refusal = await unlock(link).catch((error) => (error.status === 401 ? error : Promise.reject(error)));
+        link = null;
+        if (signal.aborted) return;
+        if (refusal && !apiKey()) return showLocked(t("key_link_ended"));
+      }
       await (Object.hasOwn(screens, name) ? screens[name] : home)(value, signal);
     } catch (error) {
       if (signal.aborted) return;
@@ -29,6 +37,11 @@ export function startRouter(home, screens) {
   };
   addEventListener("hashchange", showCurrent);
   addEventListener("wordjudge:language", showCurrent);
+  addEventListener(KEY_CHANGED, () => {
+    link = null;
+    wipeScreen();
+    showCurrent();
+  });
   showCurrent();
 }
 

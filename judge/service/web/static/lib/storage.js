@@ -19,3 +19,12 @@ export function remember(name, value) {
     unsaved.set(name, value);
   }
 }
+
+export function forget(name) {
+  unsaved.delete(name);
+  try {
+    localStorage.removeItem(PREFIX + name);
+  } catch {
+    // Storage that is refused holds nothing.
+  }
+}

@@ -1,6 +1,7 @@
 // The class quiz's screens, by fragment.
 
 import { addMessages } from "../lib/i18n.js";
+import { forPupil } from "../lib/key.js";
 import marksEn from "../messages/marks.en.js";
 import marksSk from "../messages/marks.sk.js";
 import en from "../messages/quiz.en.js";
@@ -22,6 +23,6 @@ export const quizScreens = {
   pupils: showClass,
   pupil: showPupil,
   unit: showUnit,
-  quiz: showQuizInvitation,
-  exercise: showExercise,
+  quiz: forPupil(showQuizInvitation),
+  exercise: forPupil(showExercise),
 };

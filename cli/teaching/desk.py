@@ -137,7 +137,7 @@ class Desk:
             return
         if not self.paper.handed_in:
             self.printer.say("error_quiz_closed" if self._seat.status == "closed" else "time_up")
-        self.printer.say("handed_in", pupil=self.paper.pupil, count=self.paper.count)
+        self.printer.say("handed_in", pupil=self._seat.name, count=self.paper.count)
 
     def _save(self, words: list[str]) -> None:
         gone = [Edit(self.task, word, remove=True) for word in self.words if word not in words]

@@ -9,7 +9,7 @@ import typer
 
 from cli.options import UiLang
 from cli.output import print_table, printable, spoken
-from cli.teaching.common import ClassName, Printer, names_in, open_teacher, write_file
+from cli.teaching.common import ClassName, Printer, at_a_terminal, names_in, open_teacher, write_file
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Keep a class's list, see how pupils do, or delete one.")
 
-PupilName = Annotated[str, typer.Argument(help="The name, as listed.")]
+PupilName = Annotated[str, typer.Argument(help="The name as listed, with a namesake's tag; or the code.")]
 Export = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Also write it as CSV.")]
 _PLOT_WIDTH = 40
 _SIGNS = {"known": "+", "misspelt": "~", "unsure": "?", "missed": "x", None: "."}
@@ -36,7 +36,7 @@ def list_pupils(class_name: ClassName = None, ui_lang: UiLang = None) -> None:
         for entry in _entries(teacher, class_name):
             gradebook = teacher.register.gradebook(entry.class_name)
             last: tuple[object, object] = ("-", "-")
-            for result in gradebook.results(pupil=entry.name.casefold())[-1:]:
+            for result in gradebook.results(pupil=entry.id)[-1:]:
                 last = (result.sitting.date, result.under(gradebook.rulings()).measures["valid"])
             rows.append((entry.name, entry.class_name.upper() or "-", entry.results, entry.papers, *last))
     if rows:
@@ -66,7 +66,7 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
 
     printer = Printer(ui_lang or spoken())
     with open_teacher() as teacher:
-        _, found = _find(teacher, pupil, class_name)
+        _, found = find_pupil(teacher, pupil, class_name)
         page = progress.pupil_page(teacher.register, found.id, printer.language)
     print(printable(f"{page.name}  {page.class_name}"), end="\n\n")
     if page.results:
@@ -112,7 +112,7 @@ def rename(
     """Give a pupil another name. Their results and their code stay theirs."""
     printer = Printer(ui_lang or spoken())
     with open_teacher() as teacher:
-        _, found = _find(teacher, pupil, class_name)
+        _, found = find_pupil(teacher, pupil, class_name)
         renamed = teacher.register.rename_pupil(found.id, new_name)
     printer.say("renamed", old=found.name, new=renamed.name)
 
@@ -124,11 +124,11 @@ def merge(
     class_name: ClassName = None,
     ui_lang: UiLang = None,
 ) -> None:
-    """Join the results of one child who is listed under two names."""
+    """Join the results of one child who is listed twice, or say whose waiting work it is."""
     printer = Printer(ui_lang or spoken())
     with open_teacher() as teacher:
-        school_class, found = _find(teacher, pupil, class_name)
-        if school_class.named(into) is None:
+        school_class, found = find_pupil(teacher, pupil, class_name)
+        if not school_class.without([found.id]).called(into):
             raise NotFoundError(Message("quiz.unknown_pupil", pupil=into))
         kept = teacher.register.rename_pupil(found.id, into, merge=True)
     printer.say("merged", old=found.name, new=kept.name)
@@ -139,25 +139,34 @@ def delete(
     pupil: PupilName,
     class_name: ClassName = None,
     all_classes: Annotated[bool, typer.Option("--all-classes", help="Everybody of this name.")] = False,
+    doubtful: Annotated[
+        bool, typer.Option("--doubtful", help="Also the waiting work that may be theirs, without asking.")
+    ] = False,
     ui_lang: UiLang = None,
 ) -> None:
     """Delete a pupil's answers and results for good, and list the files that may still name them."""
-    from judge.quiz.pupil_names import pupil_key
-
     printer = Printer(ui_lang or spoken())
     if class_name is not None and all_classes:
         raise BadInputError(Message("quiz.error_class_or_all"))
     with open_teacher() as teacher:
-        found = [each for each in _entries(teacher, class_name) if pupil_key(each.name) == pupil_key(pupil)]
-        if len(found) > 1 and not all_classes:
-            listed = ", ".join(each.class_name.upper() or "-" for each in found)
+        found = _called(teacher, pupil, class_name)
+        if len({each.id for each, _ in found}) > 1 and not all_classes:
+            listed = ", ".join(each.name or "-" for each, _ in found)
             raise BadInputError(Message("quiz.pupil_in_classes", pupil=pupil, classes=listed))
-        erased = teacher.register.delete_pupils(found)
+        ids = [each.id for _, each in found]
+        offered = {each.id: each for pupil_id in ids for each in teacher.register.doubtful(pupil_id)}
+        ids += [
+            key for key, each in offered.items() if key not in ids and (doubtful or _agrees(each, printer))
+        ]
+        erased = teacher.register.delete_pupils(ids)
         is_sqlite = teacher.database.is_sqlite
     if not found:
         raise NotFoundError(Message("quiz.unknown_pupil", pupil=pupil))
     printer.say("deleted", pupil=pupil, results=erased.results, papers=erased.papers)
     printer.say("wiped" if erased.wiped else "not_wiped_sqlite" if is_sqlite else "not_wiped_server")
+    if erased.doubtful:
+        printer.say("doubtful_left")
+        _print_rows([[each.name, each.class_name.upper() or "-"] for each in erased.doubtful])
     if files := [file for file in erased.files if Path(file).exists()]:
         printer.say("files_left")
         for file in files:
@@ -170,12 +179,29 @@ def _entries(teacher: Teacher, class_name: str | None) -> list[PupilSummary]:
     return [each for each in teacher.register.entries() if class_name is None or each.class_name == key]
 
 
-def _find(teacher: Teacher, name: str, class_name: str | None) -> tuple[SchoolClass, Pupil]:
+def _agrees(work: PupilSummary, printer: Printer) -> bool:
+    from judge.quiz.settling import yes_or_no
+
+    question = printer.text("ask_doubtful", pupil=work.name, results=work.results, papers=work.papers)
+    return at_a_terminal() and bool(yes_or_no(input(printable(question))))
+
+
+def _called(teacher: Teacher, name: str, class_name: str | None) -> list[tuple[SchoolClass, Pupil]]:
+    """The one pupil of this name or code in the class, or with no class named, in each that has one."""
+    register = teacher.register
+    found = []
+    for each in register.classes() if class_name is None else [register.gradebook(class_name).school_class()]:
+        pupils = each.called(name) or list(filter(None, [each.with_code(name)]))
+        if len(pupils) > 1:
+            listed = ", ".join(pupil.name for pupil in pupils)
+            raise BadInputError(Message("quiz.error_which_namesake", pupils=listed))
+        found += [(each, pupil) for pupil in pupils]
+    return found
+
+
+def find_pupil(teacher: Teacher, name: str, class_name: str | None) -> tuple[SchoolClass, Pupil]:
     """Without a class, in whichever one has the name."""
-    classes = (
-        teacher.register.classes() if class_name is None else [teacher.gradebook(class_name).school_class()]
-    )
-    found = [(each, pupil) for each in classes if (pupil := each.named(name))]
+    found = _called(teacher, name, class_name)
     if len(found) > 1:
         listed = ", ".join(each.name or "-" for each, _ in found)
         raise BadInputError(Message("quiz.error_which_class", pupil=name, classes=listed))

@@ -26,6 +26,7 @@ from cli.teaching.common import (
     write_file,
 )
 from cli.teaching.late import late
+from cli.teaching.pupils import find_pupil
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 
@@ -127,7 +128,9 @@ def print_quiz(
 @app.command()
 def take(
     form: FormName,
-    pupil: Annotated[str | None, typer.Option(metavar="NAME", help="Asked for if left out.")] = None,
+    pupil: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Or their code. Asked for if left out.")
+    ] = None,
     class_name: ClassName = None,
     again: Annotated[bool, typer.Option("--again", help="Start afresh, on a blank paper.")] = False,
     plain: Annotated[
@@ -210,12 +213,12 @@ def practise(
     ui_lang: UiLang = None,
 ) -> None:
     """Print a quiz of the words that the class missed or misspelt when they were last asked."""
-    from judge.quiz.pupil_names import pupil_key
-
     with open_teacher() as teacher:
         gradebook = teacher.gradebook(class_name)
-        names = [pupil] if pupil else [each.name for each in gradebook.school_class().pupils]
-        results = [result for name in names for result in gradebook.results(pupil=pupil_key(name))]
+        school_class = gradebook.school_class()
+        pupils = [find_pupil(teacher, pupil, class_name or "")[1]] if pupil else school_class.pupils
+        names = [each.name for each in pupils]
+        results = [result for each in pupils for result in gradebook.results(pupil=each.id)]
         if not results:
             raise NotFoundError(Message("quiz.error_no_results"))
         made = teacher.practise(gradebook, results)

@@ -1,25 +1,26 @@
 """A class and its list of pupils, and telling who is behind a name.
 
-No two pupils of a class have the same name, so papers and results are filed under it. A pupil's `id`
-and `code` stay when the name changes.
+A pupil is known by an `id`, under which papers and results are filed. A name is a label, and is stored here
+alone. Namesakes each have a tag, as in `Ján Novák (4.A)`, so that no two labels of a class read the same.
 """
 
 from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import ClassVar
 
 from judge.language.text import fold
-from judge.messages import Message
 from judge.quiz.forms import CODE_SIGNS, quiz_format
-from judge.quiz.pupil_names import pupil_key, pupil_name
-from judge.quiz.sheets.answers import AnswerSet
+from judge.quiz.pupil_names import bare_name, pupil_key, pupil_name, tagged
 from judge.store import class_owner
 
 _CODE_LENGTH = 6
+_NAMELESS = "…"
 
 
 def new_id() -> str:
@@ -41,14 +42,46 @@ def class_key(name: str | None) -> str:
 
 @dataclass(frozen=True)
 class Pupil:
+    """`aliases` are the names typed for their papers, by the key that such a paper holds.
+
+    One who is `waiting` is on no list, and stands for work of which the teacher must say whose it is.
+    """
+
     name: str
     id: str = field(default_factory=new_id)
     code: str = field(default_factory=new_code)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    waiting: bool = False
+
+    @classmethod
+    def stand_in(cls, name: str) -> Pupil:
+        """For work that was done under this name, and waits for the teacher."""
+        return cls(tagged(name, "?"), code="", waiting=True)
+
+    @property
+    def key(self) -> str:
+        """The same for namesakes."""
+        return bare_name(self.name).casefold()
+
+    @property
+    def tag(self) -> str:
+        return self.name.removeprefix(bare_name(self.name))[2:-1]
+
+    def might_give(self, name: str) -> bool:
+        """Without diacritics, in another order, shorter or longer."""
+        typed = _parts(bare_name(name))
+        own = _parts(bare_name(self.name))
+        return _within(typed, own) or _within(own, typed)
+
+    def with_alias(self, typed: str) -> tuple[Pupil, str]:
+        """The pupil who has typed this name, and its key."""
+        key = next((key for key, alias in self.aliases.items() if alias == typed), None) or new_id()
+        return replace(self, aliases={**self.aliases, key: typed}), key
 
 
 @dataclass(frozen=True)
 class SchoolClass:
-    """Until the teacher has `listed` its pupils, a class has those of whom a result is kept."""
+    """Until the teacher has `listed` its pupils, a class has those of whom a paper or a result is kept."""
 
     FORMAT: ClassVar = quiz_format("class")
 
@@ -56,68 +89,128 @@ class SchoolClass:
     id: str = field(default_factory=new_id)
     pupils: tuple[Pupil, ...] = ()
     listed: bool = False
+    waiting: tuple[Pupil, ...] = ()
+
+    @property
+    def everybody(self) -> dict[str, Pupil]:
+        """By id, with those who are waiting."""
+        return {pupil.id: pupil for pupil in (*self.pupils, *self.waiting)}
 
     def named(self, name: str) -> Pupil | None:
+        """By the whole label."""
         key = pupil_key(name)
-        return next((pupil for pupil in self.pupils if pupil.name.casefold() == key), None)
+        return next((pupil for pupil in self.everybody.values() if pupil.name.casefold() == key), None)
+
+    def namesakes(self, name: str) -> list[Pupil]:
+        key = pupil_key(bare_name(name))
+        return [pupil for pupil in self.pupils if pupil.key == key]
+
+    def called(self, name: str) -> list[Pupil]:
+        """Whom a teacher means: the one with this label, or else all who have this name before their tag."""
+        if pupil := self.named(name):
+            return [pupil]
+        return [pupil for pupil in self.pupils if pupil.key == pupil_key(name)]
 
     def with_code(self, code: str) -> Pupil | None:
         typed = plain_code(code).encode(errors="replace")
         return next((each for each in self.pupils if secrets.compare_digest(each.code.encode(), typed)), None)
 
     def alike(self, name: str) -> list[Pupil]:
-        """Everybody who might give this name: without diacritics, in another order, shorter or longer."""
-        typed = _parts(name)
-        return [
-            pupil
-            for pupil in self.pupils
-            if _within(typed, _parts(pupil.name)) or _within(_parts(pupil.name), typed)
-        ]
+        return [pupil for pupil in self.pupils if pupil.might_give(name)]
 
     def match(self, name: str) -> Pupil | None:
         """The pupil behind a name, if it can be nobody else. Only a full list rules out a new Ema."""
+        typed = _parts(name)
         alike = self.alike(name)
+        by_tag = [pupil for pupil in alike if pupil.tag and sorted(_parts(pupil.name)) == sorted(typed)]
+        if len(by_tag) == 1:
+            return by_tag[0]
         if len(alike) != 1:
             return None
-        typed, listed = _parts(name), _parts(alike[0].name)
-        return (
-            alike[0] if sorted(typed) == sorted(listed) or (self.listed and _within(typed, listed)) else None
-        )
+        listed = _parts(bare_name(alike[0].name))
+        is_theirs = sorted(typed) == sorted(listed) or (self.listed and _within(typed, listed))
+        return alike[0] if is_theirs else None
 
-    def with_pupils(self, names: Iterable[str]) -> SchoolClass:
-        held = {pupil.name.casefold(): pupil for pupil in self.pupils}
-        for name in names:
-            held.setdefault(pupil_key(name), Pupil(pupil_name(name)))
-        return self.holding(held.values())
+    def with_names(self, names: Iterable[str]) -> SchoolClass:
+        """Those of a list that is given again stay as they are, also if they have got a tag since."""
+        given: dict[str, list[str]] = {}
+        for name in map(pupil_name, names):
+            given.setdefault(bare_name(name).casefold(), []).append(name)
+        changed = []
+        for key, same in given.items():
+            held = {pupil.name.casefold(): pupil for pupil in self.pupils if pupil.key == key}
+            fresh = [name for name in same if held.pop(name.casefold(), None) is None]
+            # One name with a new tag adds a namesake.
+            spare = list(held.values()) if len(same) > 1 or same[0].casefold() == key else []
+            changed += [replace(old, name=new) for old, new in zip(spare, fresh, strict=False) if not old.tag]
+            changed += map(Pupil, fresh[len(spare) :])
+        return self.with_pupils(*changed)
 
-    def without(self, name: str) -> SchoolClass:
-        return self.holding(pupil for pupil in self.pupils if pupil.name.casefold() != pupil_key(name))
+    def with_pupils(self, *pupils: Pupil) -> SchoolClass:
+        """Each in place of the one with the same id, if any."""
+        return self.holding((self.everybody | {pupil.id: pupil for pupil in pupils}).values())
 
-    def holding(self, pupils: Iterable[Pupil]) -> SchoolClass:
-        return replace(self, pupils=tuple(sorted(pupils, key=lambda pupil: fold(pupil.name.casefold()))))
+    def without(self, ids: Collection[str]) -> SchoolClass:
+        return self.holding(pupil for pupil in self.everybody.values() if pupil.id not in ids)
 
-    def doubts_about(self, name: str) -> list[Message]:
-        """What to tell the teacher if this name is about to become a new pupil."""
-        if alike := ", ".join(each.name for each in self.alike(name)):
-            return [Message("quiz.note_who", written=name[:100], pupils=alike)]
-        return [Message("quiz.note_new_pupil", written=name[:100])] if self.listed else []
+    def holding(self, everybody: Iterable[Pupil]) -> SchoolClass:
+        ordered = sorted(_told_apart(list(everybody)), key=lambda pupil: fold(pupil.name.casefold()))
+        pupils = tuple(pupil for pupil in ordered if not pupil.waiting)
+        return replace(self, pupils=pupils, waiting=tuple(pupil for pupil in ordered if pupil.waiting))
 
-    def identify(self, answers: AnswerSet) -> AnswerSet:
-        """The answers under the list's names, with a note on each name that is changed or in doubt."""
-        written = {a.pupil.casefold(): a.pupil for a in answers.answers if a.word and a.pupil}
-        exact = {pupil.name.casefold() for pupil in self.pupils}
-        matches = {key: self.match(name) for key, name in written.items() if key not in exact}
-        names: dict[str, str] = {}
-        notes = []
-        for key, pupil in matches.items():
-            if pupil and pupil.name.casefold() not in written and list(matches.values()).count(pupil) == 1:
-                names[key] = pupil.name
-                if " ".join(key.split()) != pupil.name.casefold():
-                    notes.append(Message("quiz.note_matched", written=written[key], pupil=pupil.name))
-            else:
-                notes += self.doubts_about(written[key])
-        rows = [replace(row, pupil=names.get(row.pupil.casefold(), row.pupil)) for row in answers.answers]
-        return replace(answers, answers=rows, notes=[*answers.notes, *notes])
+    def joined_by(self, other: SchoolClass) -> SchoolClass:
+        """Namesakes from the two stay two, each tagged with the class that they come from."""
+        shared = {pupil.key for pupil in self.pupils} & {pupil.key for pupil in other.pupils}
+        everybody = [
+            replace(pupil, name=tagged(pupil.name, each.name))
+            if pupil.key in shared and each.name and not (pupil.tag or pupil.waiting)
+            else pupil
+            for each in (self, other)
+            for pupil in each.everybody.values()
+        ]
+        return replace(self.holding(everybody), listed=self.listed or other.listed)
+
+    def doubtful(self, pupil: Pupil) -> list[Pupil]:
+        """The waiting work that may be this pupil's."""
+        return [each for each in self.waiting if each.id != pupil.id and _names(pupil, each.name)]
+
+    def forgetting(self, gone: Pupil) -> SchoolClass:
+        """Without the pupil, and without their name wherever it was typed and fits nobody else."""
+        rest = self.without([gone.id])
+
+        def cleared(pupil: Pupil) -> Pupil:
+            if pupil.waiting:
+                is_theirs = _names(gone, pupil.name) and not rest.alike(pupil.name) and not gone.waiting
+                return replace(pupil, name=tagged(_NAMELESS, "?"), aliases={}) if is_theirs else pupil
+            aliases = pupil.aliases.items()
+            own = {key: alias for key, alias in aliases if _is_own(pupil, alias) or not _names(gone, alias)}
+            return replace(pupil, aliases=own)
+
+        return rest.holding(map(cleared, rest.everybody.values()))
+
+
+def _names(pupil: Pupil, name: str) -> bool:
+    return pupil.might_give(name) or bare_name(name) in pupil.aliases.values()
+
+
+def _is_own(pupil: Pupil, alias: str) -> bool:
+    return _within(_parts(bare_name(alias)), _parts(pupil.name))
+
+
+def _told_apart(everybody: list[Pupil]) -> Iterable[Pupil]:
+    """A number for each who would share a label, or has a namesake and no tag. The earlier keep theirs."""
+    sharing = Counter(pupil.key for pupil in everybody if not pupil.waiting)
+    reserved = {pupil.name.casefold() for pupil in everybody}
+    taken = set()
+    for pupil in everybody:
+        name = pupil.name
+        if name.casefold() in taken or (sharing[pupil.key] > 1 and not pupil.tag):
+            tags = (f"?{number + 1}" if pupil.waiting else str(number) for number in count(1))
+            labels = (tagged(pupil.name, tag) for tag in tags)
+            name = next(label for label in labels if label.casefold() not in reserved)
+        taken.add(name.casefold())
+        reserved.add(name.casefold())
+        yield pupil if name == pupil.name else replace(pupil, name=name)
 
 
 def _parts(name: str) -> list[str]:

@@ -17,7 +17,6 @@ from judge.quiz.grading import Grading
 from judge.quiz.marking import mark
 from judge.quiz.pictures import drawable
 from judge.quiz.pupil import Device
-from judge.quiz.pupil_names import pupil_key
 from judge.quiz.quizzes import any_quiz, refusal, shown_card, shown_tasks
 from judge.quiz.results import Terms
 from judge.quiz.sheets.answers import Answer, AnswerSet
@@ -61,7 +60,7 @@ def _find(device: Device) -> tuple[Gradebook, Form, Deck]:
     _, paper = device.read()
     if not quiz.info.practice:
         raise refusal("no_practice")
-    results = gradebook.results(sitting=quiz.id, pupil=pupil_key(paper.pupil))
+    results = gradebook.results(sitting=quiz.id, pupil=paper.pupil_id)
     deck_named = partial(device.find_deck, quiz.owner)
     corrections = Corrections(Units(device.database, quiz.owner, deck_named), deck_named)
     form = practice_form(results, gradebook.rulings(), corrections, like=quiz.recipe)

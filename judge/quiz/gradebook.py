@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
@@ -17,7 +17,6 @@ from judge.quiz.forms import Form, Recipe
 from judge.quiz.history import Result, Sitting, previous_results, same_sitting, when
 from judge.quiz.kinds.kind import Kind
 from judge.quiz.papers import Paper
-from judge.quiz.pupil_names import pupil_key
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import AnswerSet
 from judge.rulings.book import Ruling, StoredRulings
@@ -31,7 +30,7 @@ _HALF_SIGN = " ½"
 
 @dataclass(frozen=True)
 class Comparison:
-    """A sitting's results, and each pupil's result before it by `pupil_key`."""
+    """A sitting's results, and each pupil's result before it by their id."""
 
     results: Sequence[Result]
     previous: Mapping[str, Result] = field(default_factory=dict)
@@ -89,14 +88,19 @@ class Gradebook:
 
     def find_forms(self, code: str) -> list[Form]:
         """The form with this code, or all the parallel forms of a family's code. Raises `NotFoundError`."""
-        found = [form for form in self.forms() if fold(code) in (fold(form.code), fold(form.family))]
+        found = self._forms_coded(lambda each: fold(code) in (fold(each), fold(each.partition("-")[0])))
         if not found:
             raise NotFoundError(Message("quiz.error_unknown_form", form=code[:40]), code="unknown_form")
         return found
 
     def forms_named_in(self, answers: AnswerSet) -> list[Form]:
         named = set(map(fold, {answer.form for answer in answers.answers}))
-        return [form for form in self.forms() if fold(form.code) in named]
+        return self._forms_coded(lambda code: fold(code) in named)
+
+    def _forms_coded(self, is_wanted: Callable[[str], bool]) -> list[Form]:
+        with self.reading() as records:
+            codes = filter(is_wanted, records.values(quizzes.forms, "code"))
+            return [form for code in codes for form in records.find(quizzes.forms, Form, code=code)]
 
     def made_before(self, recipe: Recipe, deck: Deck) -> list[Form]:
         """The forms that this very request gave before, if any; the judge may since have learnt more."""
@@ -126,16 +130,35 @@ class Gradebook:
     def keep_class(self, records: Records, school_class: SchoolClass) -> None:
         records.put(quizzes.classes, school_class, class_name=self.class_name)
 
-    def results(self, **key: str) -> list[Result]:
-        """The class's results as they were stored, oldest first; of one `pupil` or `sitting`, if named."""
-        with self.reading() as records:
-            found = records.find(quizzes.results, Result, class_name=self.class_name, **key)
-        return sorted(found, key=lambda result: when(result.sitting))
+    def drop_idle(self, records: Records, ids: Collection[str]) -> None:
+        """Those of these who have no paper or result leave the class, unless the teacher listed them."""
+        school_class = self.school_class(records)
+        busy = {*records.counts(quizzes.papers, ids), *records.counts(quizzes.results, ids)}
+        listed = {pupil.id for pupil in school_class.pupils if school_class.listed}
+        if idle := set(ids) - busy - listed:
+            self.keep_class(records, school_class.without(idle))
+        for pupil_id in idle:
+            records.remove(quizzes.quizzes, id=pupil_id)
 
-    def forms_had(self, records: Records, pupil: str) -> set[str]:
-        key = {"class_name": self.class_name, "pupil": pupil_key(pupil)}
-        papers = records.find(quizzes.papers, Paper, **key)
-        results = records.find(quizzes.results, Result, **key)
+    def results(self, **key: str) -> list[Result]:
+        """The class's results as stored, oldest first; of one `pupil`'s id or `sitting`, if named."""
+        with self.reading() as records:
+            return self.results_in(records, **key)
+
+    def results_in(self, records: Records, **key: str) -> list[Result]:
+        filed = records.filed(quizzes.results, Result, class_name=self.class_name, **key)
+        everybody = self.school_class(records).everybody
+        found = [result.of(everybody[pupil]) for pupil, result in filed if pupil in everybody]
+        return sorted(found, key=lambda result: (when(result.sitting), result.pupil.casefold()))
+
+    def put_result(self, records: Records, result: Result) -> None:
+        key = {"class_name": self.class_name, "sitting": result.sitting.id, "pupil": result.pupil_id}
+        nameless = replace(result, pupil="", pupil_id="", matched=True)
+        records.put(quizzes.results, nameless, kind=result.kind, **key)
+
+    def forms_had(self, records: Records, pupil_id: str) -> set[str]:
+        papers = records.find(quizzes.papers, Paper, pupil=pupil_id)
+        results = records.find(quizzes.results, Result, class_name=self.class_name, pupil=pupil_id)
         return {paper.form for paper in papers if paper.count} | {code for r in results for code in r.forms}
 
     def compare(self, results: Sequence[Result], *, dated: bool = False) -> Comparison:
@@ -152,35 +175,27 @@ class Gradebook:
 
     def keep(self, records: Records, sitting_id: str, new: Sequence[Result], *, whole: bool = False) -> None:
         """Keep results that `compare` has placed. With `whole`, earlier ones stay only if read from files."""
-        held = records.find(quizzes.results, Result, class_name=self.class_name, sitting=sitting_id)
-        old = {pupil_key(each.pupil): each for each in held}
+        old = {each.pupil_id: each for each in self.results_in(records, sitting=sitting_id)}
         # The same answers under another name: the name was corrected.
-        corrected = any(pupil_key(each.pupil) in old for each in new)
-        renamed = {tuple(each.answers) for each in new if corrected and pupil_key(each.pupil) not in old}
+        corrected = any(each.pupil_id in old for each in new)
+        renamed = {tuple(each.answers) for each in new if corrected and each.pupil_id not in old}
         kept = {
             key: replace(each, sitting=new[0].sitting) if new else each
             for key, each in old.items()
             if tuple(each.answers) not in renamed and (each.sources or not whole)
         }
         for each in new:
-            key = pupil_key(each.pupil)
+            key = each.pupil_id
             kept[key] = replace(each, files=sorted({*each.files, *(old[key].files if key in old else ())}))
         self.replace_sitting(records, sitting_id, list(kept.values()))
 
     def replace_sitting(self, records: Records, sitting_id: str, results: Sequence[Result]) -> None:
-        """New pupils join the class's list. Unless it is the teacher's own, those left with no result go."""
-        key = {"class_name": self.class_name}
-        before = set(records.values(quizzes.results, "pupil", sitting=sitting_id, **key))
-        records.remove(quizzes.results, sitting=sitting_id, **key)
+        key = {"class_name": self.class_name, "sitting": sitting_id}
+        before = records.values(quizzes.results, "pupil", **key)
+        records.remove(quizzes.results, **key)
         for each in results:
-            records.put(quizzes.results, each, sitting=sitting_id, pupil=pupil_key(each.pupil), **key)
-        school_class = self.school_class(records).with_pupils(each.pupil for each in results if each.matched)
-        if not school_class.listed:
-            gone = before.difference(records.values(quizzes.results, "pupil", **key))
-            school_class = school_class.holding(
-                p for p in school_class.pupils if p.name.casefold() not in gone
-            )
-        self.keep_class(records, school_class)
+            self.put_result(records, each)
+        self.drop_idle(records, before)
 
 
 def _content(form: Form) -> list[object]:

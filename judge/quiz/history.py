@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from judge.messages import DEFAULT_LANGUAGE
+from judge.quiz.classes import Pupil
 from judge.quiz.findings import Finding, Rulings
 from judge.quiz.forms import DEFAULT_KIND, Task, kind_named, quiz_format, with_kind
 from judge.quiz.grading import Grade, Grading
@@ -42,6 +43,7 @@ class Result:
     `sources` tell where the answers came from, such as the path of a file.
     A result from the first release has no `tasks` or `findings`, and so its measures are fixed. One that is
     not `matched` waits for the teacher to say whose it is, and is in nobody's history.
+    It is stored with no name: `pupil` is today's label of the one with `pupil_id`.
     """
 
     FORMAT: ClassVar = quiz_format("result", with_kind)
@@ -63,6 +65,10 @@ class Result:
     matched: bool = True
     full_marks: int | None = None
     practice: bool = False
+    pupil_id: str = ""
+
+    def of(self, pupil: Pupil) -> Result:
+        return replace(self, pupil_id=pupil.id, pupil=pupil.name, matched=not pupil.waiting)
 
     @property
     def known(self) -> int:
@@ -108,7 +114,7 @@ def same_sitting(
 
     In doubt it is a new one, since a second result can be deleted and an erased one cannot be had back.
     """
-    answers = {result.pupil.casefold(): Counter(result.answers or [""]) for result in new}
+    answers = {result.pupil_id: Counter(result.answers or [""]) for result in new}
     shared: Counter[Sitting] = Counter()
     compared: Counter[Sitting] = Counter()
     same_source = set()
@@ -122,7 +128,7 @@ def same_sitting(
             named.add(old.sitting)
         elif name and (old.sitting.name or date not in (None, old.sitting.date)):
             continue
-        if own := answers.get(old.pupil.casefold()):
+        if own := answers.get(old.pupil_id):
             shared[old.sitting] += (own & Counter(old.answers or [""])).total()
             compared[old.sitting] += max(own.total(), len(old.answers))
             if set(old.sources) & set(new[0].sources):
@@ -141,19 +147,19 @@ def same_sitting(
 
 
 def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dict[str, Result]:
-    """Each pupil's last earlier result of the same kind and language, by `pupil_key`.
+    """Each pupil's last earlier result of the same kind and language, by the pupil's id.
 
     The last one on the same scale comes before any other. Practice neither has one nor is one.
     """
-    now = {result.pupil.casefold(): result for result in results if result.matched and not result.practice}
+    now = {result.pupil_id: result for result in results if result.matched and not result.practice}
     found: dict[str, Result] = {}
 
     def fitness(old: Result) -> tuple[object, ...]:
-        before, after = old.score, now[old.pupil.casefold()].score
+        before, after = old.score, now[old.pupil_id].score
         return bool(before and after and before.scale.key == after.scale.key), when(old.sitting)
 
     for old in stored:
-        key = old.pupil.casefold()
+        key = old.pupil_id
         new = now.get(key)
         if (
             new
@@ -168,10 +174,10 @@ def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dic
 
 
 def by_pupil(results: Iterable[Result]) -> dict[str, list[Result]]:
-    """By `pupil_key`, each pupil's in the order given."""
+    """By the pupil's id, each pupil's in the order given."""
     found: dict[str, list[Result]] = {}
     for result in results:
-        found.setdefault(result.pupil.casefold(), []).append(result)
+        found.setdefault(result.pupil_id, []).append(result)
     return found
 
 

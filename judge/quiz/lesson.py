@@ -16,10 +16,10 @@ from judge.quiz.forms import Form
 from judge.quiz.grading import Grading
 from judge.quiz.papers import Edit, Paper
 from judge.quiz.pictures import deck_name, drawable
-from judge.quiz.pupil_names import pupil_key, pupil_name
-from judge.quiz.quizzes import Quiz, changing, checked_id, load_quiz, new_token, refusal, unknown, unmatched
+from judge.quiz.quizzes import Quiz, changing, load_quiz, new_token, refusal, unknown
 from judge.quiz.reports.exports import report_file
 from judge.quiz.results import Results, Taken, Terms
+from judge.quiz.roll import calling_roll
 from judge.quiz.settling import Decision
 from judge.quiz.teacher import Opened, Teacher
 from judge.store import quizzes
@@ -41,14 +41,15 @@ class Lesson:
     def progress(self) -> view.QuizProgress:
         quiz, papers = self._read()
         school_class = quiz.gradebook(self._database).school_class()
-        present = {paper.pupil.casefold() for paper in papers}
+        present = {paper.pupil_id: paper.id for paper in papers}
         return view.QuizProgress(
             quiz=quiz.info,
             deck=deck_name(quiz.deck),
             forms=[form.code for form in quiz.forms],
             revision=hashed(repr([(paper.id, paper.words) for paper in papers]))[:16],
             pupils=[_progress(quiz, paper, school_class) for paper in papers],
-            missing=[pupil.name for pupil in school_class.pupils if pupil.name.casefold() not in present],
+            missing=[pupil.name for pupil in school_class.pupils if pupil.id not in present],
+            listed=[view.OnTheList(each.id, each.name, present.get(each.id)) for each in school_class.pupils],
             grading=quiz.grading,
         )
 
@@ -129,9 +130,12 @@ class Lesson:
         with self._teacher.gradebook().writing() as records:
             quiz = load_quiz(records, self._id)
             records.lock_quizzes([quiz.id])
+            gradebook = quiz.gradebook(self._database)
+            pupils = records.values(quizzes.papers, "pupil", quiz=quiz.id)
             records.remove(quizzes.quizzes, id=quiz.id)
             if results:
-                quiz.gradebook(self._database).replace_sitting(records, quiz.id, [])
+                gradebook.replace_sitting(records, quiz.id, [])
+            gradebook.drop_idle(records, pupils)
 
     def rejoin_code(self, paper_id: str) -> view.RejoinCode:
         """It also undoes a hand-in. The paper stays on its device until the code is used."""
@@ -160,36 +164,15 @@ class Lesson:
             quiz.save_paper(records, settled)
         self._record()
 
-    def match(self, paper_id: str, name: str) -> None:
-        """Say whose paper it is. A new name joins the list; a paper that had the name becomes nobody's."""
-        with self._teacher.gradebook().writing() as records:
-            records.lock_quizzes([checked_id(self._id)])
-            quiz = load_quiz(records, self._id)
-            papers = quiz.papers(records)
-            paper = _paper(papers, paper_id)
-            gradebook = quiz.gradebook(self._database)
-            school_class = gradebook.school_class(records)
-            listed = school_class.named(name)
-            name = listed.name if listed else pupil_name(name)
-            if school_class.listed:
-                gradebook.keep_class(records, school_class.with_pupils([name]))
-            quiz.remove_paper(records, paper)
-            for other in papers:
-                if other.id != paper.id and other.pupil.casefold() == name.casefold():
-                    if other.by_code:
-                        raise refusal("pupil_has_paper", pupil=name)
-                    quiz.save_paper(records, unmatched(other, papers))
-            quiz.save_paper(
-                records, replace(paper, pupil=name, typed=paper.typed or paper.pupil, matched=True)
-            )
+    def match(self, paper_id: str, pupil_id: str | None, name: str | None, *, join: bool = False) -> None:
+        """Say whose paper it is; see `Roll.assign`."""
+        with calling_roll(self._database, self._teacher.owner, self._id) as roll:
+            roll.assign(paper_id, pupil_id, name, join=join)
         self._record()
 
     def remove_paper(self, paper_id: str) -> None:
-        with self._changing() as (records, quiz):
-            paper = _paper(quiz.papers(records), paper_id)
-            quiz.remove_paper(records, paper)
-            if not quiz.closed:
-                records.remove(quizzes.results, sitting=quiz.id, pupil=pupil_key(paper.pupil))
+        with calling_roll(self._database, self._teacher.owner, self._id) as roll:
+            roll.remove(paper_id)
         self._record()
 
     def _read(self) -> Taken:
@@ -247,7 +230,6 @@ def _progress(quiz: Quiz, paper: Paper, school_class: SchoolClass) -> view.Pupil
 
     now = time.time()
     status, left = quiz.standing(paper, now)
-    listed = school_class.named(paper.pupil)
     # A device that was heard from after the end has sent all that it had.
     heard_by = min(now - OFFLINE_AFTER_SECONDS, quiz.end_of(paper) or now)
     return view.PupilProgress(
@@ -259,8 +241,8 @@ def _progress(quiz: Quiz, paper: Paper, school_class: SchoolClass) -> view.Pupil
         time_left=left,
         released=bool(paper.rejoin_hash),
         offline=not paper.handed_in and paper.seen is not None and paper.seen < heard_by,
-        pupil_id=listed.id if listed else None,
-        typed=paper.typed or paper.pupil,
+        pupil_id=paper.pupil_id if paper.matched else None,
+        typed=paper.typed,
         by_code=paper.by_code,
         matched=paper.matched,
         candidates=[] if paper.matched else [pupil.name for pupil in school_class.alike(paper.typed)],

@@ -9,7 +9,7 @@ from typing import ClassVar
 from judge.errors import BadInputError, RefusedError
 from judge.language import MAX_WORD_LENGTH
 from judge.messages import Message
-from judge.quiz.classes import new_id
+from judge.quiz.classes import Pupil, new_id
 from judge.quiz.forms import Form, quiz_format
 from judge.quiz.sheets.answers import Answer, AnswerSet
 
@@ -37,10 +37,12 @@ class Paper:
     """`words` holds a list for each task. The clock runs from `started`, also while the pupil is away.
 
     In a browser it belongs to whoever holds the token with `token_hash`; one from a terminal has none. Its
-    `former_tokens` say when each device that it has left came back with its last words. `typed` is the
-    name that the pupil gave; until that is `matched` to the class's list, the paper is nobody's.
-    `late` edits wait for the teacher, and `left` ones were turned down. `seen` is the device's last sign
-    of life.
+    `former_tokens` say when each device that it has left came back with its last words, and whatever comes
+    with one of the `outside_tokens` is late. `late` edits wait for the teacher, and `left` ones were turned
+    down. `seen` is the device's last sign of life.
+
+    It is stored with no name, and `of` gives it these: `pupil`, the label of the one with `pupil_id`, and
+    `typed`, their `alias` for this paper. Until it is `matched`, it waits for the teacher to say whose it is.
     """
 
     FORMAT: ClassVar = quiz_format("paper")
@@ -62,14 +64,29 @@ class Paper:
     late: tuple[Edit, ...] = ()
     left: tuple[Edit, ...] = ()
     edit_ids: tuple[str, ...] = ()
+    pupil_id: str = ""
+    alias: str = ""
+    outside_tokens: tuple[str, ...] = ()
 
     @classmethod
-    def blank(cls, form: Form, pupil: str, now: float) -> Paper:
-        return cls(form.code, pupil, now, ((),) * len(form.tasks), id=new_id())
+    def blank(cls, form: Form, now: float) -> Paper:
+        return cls(form.code, "", now, ((),) * len(form.tasks), id=new_id())
+
+    def of(self, pupil: Pupil) -> Paper:
+        typed = pupil.aliases.get(self.alias, pupil.name)
+        return replace(self, pupil_id=pupil.id, pupil=pupil.name, typed=typed, matched=not pupil.waiting)
+
+    @property
+    def nameless(self) -> Paper:
+        return replace(self, pupil_id="", pupil="", typed="", matched=True)
 
     @property
     def count(self) -> int:
         return sum(map(len, self.words))
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.count or self.late or self.left)
 
     def deadline(self, form: Form) -> float | None:
         limit = form.recipe.seconds
@@ -121,6 +138,36 @@ class Paper:
             paper = paper._with(edit.task, [*words, edit.word])
         return paper
 
+    def offered(self, form: Form, edits: Iterable[Edit]) -> Paper:
+        """Words from a device that may not write here. They take back nothing, and leave the pupil room."""
+        paper = self
+        for edit in edits:
+            late = Edit(edit.task, self._checked(edit.task, edit.word))
+            is_known = late.word in paper.words[edit.task] or late in (*paper.late, *paper.left)
+            if late.word and not edit.remove and not is_known:
+                paper = replace(paper, late=(*paper.late, late))
+        room = _LATE_PER_LINE * form.recipe.words * len(form.tasks) // 2
+        if len(paper.late) > max(room, len(self.late)):
+            problem = Message("quiz.error_too_many_words", most=form.recipe.words)
+            raise BadInputError(problem, code="too_many_words")
+        return paper
+
+    def joined(self, form: Form, other: Paper, places: Sequence[int]) -> Paper:
+        """With all that is on the `other`, whose tasks stand at `places`. A word with no room is late."""
+        paper = self
+        for place, words in zip(places, other.words, strict=False):
+            for word in words:
+                paper = paper._edited(form, Edit(place, word), in_time=True)
+        late = (replace(edit, task=places[edit.task]) for edit in other.late)
+        left = (replace(edit, task=places[edit.task]) for edit in other.left)
+        tokens = (*self.outside_tokens, *other.outside_tokens, *other.former_tokens, other.token_hash)
+        return replace(
+            paper,
+            late=tuple(dict.fromkeys((*paper.late, *late))),
+            left=tuple(dict.fromkeys((*paper.left, *left))),
+            outside_tokens=tuple(filter(None, tokens))[-_DEVICES_REMEMBERED:],
+        )
+
     def held_by(self, token_hash: str) -> Paper:
         """On another device. The one before may still deliver its last words."""
         if token_hash == self.token_hash:
@@ -171,4 +218,6 @@ def as_answers(forms: Sequence[Form], papers: Sequence[Paper]) -> AnswerSet:
     ]
     late = ", ".join(paper.pupil for paper in papers if paper.late)
     notes = [Message("quiz.note_late", pupils=late)] if late else []
+    if waiting := ", ".join(paper.pupil for paper in papers if paper.count and not paper.matched):
+        notes.append(Message("quiz.note_waiting", pupils=waiting))
     return AnswerSet([Answer(number, *row) for number, row in enumerate(rows, 2)], notes=notes)

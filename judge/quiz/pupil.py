@@ -4,20 +4,19 @@ import base64
 import hmac
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cards import Card
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import Message
-from judge.quiz.classes import plain_code
-from judge.quiz.follow_up import next_form
+from judge.quiz.classes import Pupil, SchoolClass, plain_code
 from judge.quiz.forms import Form
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.papers import Edit, Paper
 from judge.quiz.pictures import drawable
-from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.pupil_names import pupil_name
 from judge.quiz.quizzes import (
     TOKEN_PREFIX,
     FindDeck,
@@ -29,8 +28,8 @@ from judge.quiz.quizzes import (
     shown_card,
     shown_tasks,
     unknown,
-    unmatched,
 )
+from judge.quiz.roll import Roll, calling_roll
 from judge.quiz.sheets.word_lists import split_answers
 from judge.quiz.view import Delivery, NewPaper, PaperStatus, PupilPaper, QuizInfo
 from judge.store import quizzes
@@ -38,7 +37,6 @@ from judge.store.database import Database
 from judge.store.quizzes import Records
 from judge.store.tokens import hashed
 
-MAX_PUPILS = 200
 # A clock that waits for the pictures starts by itself after this long, since the tasks can be read meanwhile.
 LOADING_SECONDS = 60
 _SEEN_EVERY_SECONDS = 6
@@ -68,13 +66,16 @@ class Device:
         for form in quiz.forms:
             drawable(form.cards(deck))
         token = _paper_token(self.token, code or name.casefold(), request_id)
-        with changing(self.database, quiz.owner, quiz.id) as (records, quiz):
+        with calling_roll(self.database, quiz.owner, quiz.id) as roll:
+            quiz = roll.quiz
             if quiz.closed:
                 raise refusal("quiz_closed")
-            door = _Door(self.database, records, quiz, self.clock() + LOADING_SECONDS * wait)
-            paper = door.retried(token) or (door.by_code(code) if code else door.by_name(name))
+            start = self.clock() + LOADING_SECONDS * wait
+            paper = roll.held_with(token) or (
+                roll.by_code(code, start) if code else roll.by_name(name, start)
+            )
             paper = replace(paper.held_by(hashed(token)), seen=self.clock())
-            quiz.save_paper(records, paper)
+            roll.save(paper)
         return NewPaper(token, self._shown(quiz, paper))
 
     def read(self) -> tuple[Quiz, Paper]:
@@ -117,6 +118,8 @@ class Device:
         if paper.token_hash == token_hash:
             paper = replace(paper, seen=now, started=min(paper.started, now) if edits else paper.started)
             return paper.edited(form, edits, in_time=in_time)
+        if token_hash in paper.outside_tokens:
+            return paper.offered(form, edits)
         # What the earlier device still held is merged; whatever it sends later is for the teacher to see.
         came_back = paper.former_tokens[token_hash] or now
         paper = paper.edited(form, edits, in_time=in_time and now - came_back < _HANDOVER_SECONDS)
@@ -148,13 +151,14 @@ class Device:
         tasks = shown_tasks(quiz.form_of(paper), deck, paper.words)
         status, left = quiz.standing(paper, self.clock())
         late = sum(not edit.remove for edit in paper.late)
-        return PupilPaper(quiz.info, paper.typed or paper.pupil, status, left, tasks, deck.credit, late)
+        return PupilPaper(quiz.info, paper.typed, status, left, tasks, deck.credit, late)
 
 
 class Seat:
     """A pupil at the teacher's own computer, who writes in the class's latest quiz on the form.
 
     `deck` is where its pictures are, for a quiz that has to be opened first. With `again`, they start afresh.
+    The `name` may be the pupil's code.
     """
 
     def __init__(
@@ -170,13 +174,15 @@ class Seat:
         self.form = form
         self.name = pupil_name(name)
         self.paper: Paper | None = None
+        self._given = self.name
         self._gradebook = gradebook
         self._deck = deck
         self._again = again
         self._clock = clock
         with gradebook.reading() as records:
-            self._quiz, held = self._find(records)
-        if held and not held.is_open(form, clock()):
+            self._quiz, pupil, held = self._find(records)
+        self.name = self.name if pupil.waiting else pupil.name
+        if held and not again and not held.is_open(form, clock()):
             raise BadInputError(Message("quiz.taken_already", pupil=held.pupil, form=form.code))
 
     @property
@@ -195,10 +201,14 @@ class Seat:
         """The paper as it was left, or a new one whose clock starts now."""
         with self._gradebook.writing() as records:
             records.lock_quizzes(quiz.id for quiz in quizzes_on(records, self._gradebook, self.form)[:1])
-            self._quiz, held = self._find(records)
-            paper = held or Paper.blank(self.form, self.name, self._clock())
+            self._quiz, pupil, paper = self._find(records)
             self._quiz.save(records)
-            self._quiz.save_paper(records, paper)
+            if paper and self._again:
+                records.remove(quizzes.papers, quiz=self._quiz.id, pupil=pupil.id)
+            if paper is None or self._again:
+                typed = "" if pupil.code == plain_code(self._given) else self._given
+                roll = Roll(self._gradebook.database, records, self._quiz)
+                paper = roll.begin(self.form, pupil, typed, self._clock())
         self.paper = paper
         return paper
 
@@ -209,21 +219,35 @@ class Seat:
     def hand_in(self) -> None:
         self._change(lambda quiz, paper: quiz.handed_in(paper, self._clock()))
 
-    def _find(self, records: Records) -> tuple[Quiz, Paper | None]:
-        """The quiz to write in, and the paper to go on with. Work that has been marked is never replaced."""
+    def _find(self, records: Records) -> tuple[Quiz, Pupil, Paper | None]:
+        """The quiz to write in, the pupil, and their paper in it. Marked work is never replaced."""
         fresh = Quiz.new(self._gradebook, [self.form], self._deck)
         quiz = next(iter(quizzes_on(records, self._gradebook, self.form)), fresh)
-        papers = {paper.pupil.casefold(): paper for paper in quiz.papers(records)}
-        listed = self._gradebook.school_class(records).match(self.name)
-        if listed and self.name.casefold() not in papers:
-            self.name = listed.name
-        held = papers.get(self.name.casefold())
-        if quiz.closed or (held and held.form != self.form.code):
-            return fresh, None
-        if not self._again:
-            return quiz, held
-        marked = records.values(quizzes.results, "pupil", sitting=quiz.id)
-        return fresh if self.name.casefold() in marked else quiz, None
+        quiz = fresh if quiz.closed else quiz
+        papers = {paper.pupil_id: paper for paper in quiz.papers(records)}
+        pupil, held = self._whose(self._gradebook.school_class(records), papers)
+        is_marked = records.count(quizzes.results, sitting=quiz.id, pupil=pupil.id)
+        if (held and held.form != self.form.code) or (self._again and is_marked):
+            return fresh, self._whose(self._gradebook.school_class(records), {})[0], None
+        return quiz, pupil, held
+
+    def _whose(self, school_class: SchoolClass, papers: Mapping[str, Paper]) -> tuple[Pupil, Paper | None]:
+        """A paper by name is not the code's to go on with, nor one by code the name's."""
+        name = self._given
+        if pupil := school_class.with_code(name):
+            held = papers.get(pupil.id)
+            return pupil, held if held and held.by_code else None
+        if len(namesakes := school_class.called(name)) > 1:
+            raise refusal("which_namesake", pupils=", ".join(each.name for each in namesakes))
+        for paper in papers.values():
+            if not paper.token_hash and not paper.by_code and paper.typed.casefold() == name.casefold():
+                return school_class.everybody[paper.pupil_id], paper
+        pupil = school_class.named(name) or school_class.match(name)
+        held = papers.get(pupil.id) if pupil else None
+        if pupil and not (held and held.by_code):
+            return pupil, held
+        in_doubt = pupil or school_class.listed or len(school_class.alike(name)) > 1
+        return Pupil.stand_in(name) if in_doubt else Pupil(name), None
 
     def _change(self, change: Callable[[Quiz, Paper], Paper]) -> None:
         with changing(self._gradebook.database, self._quiz.owner, self._quiz.id) as (records, quiz):
@@ -239,53 +263,6 @@ class Seat:
         raise NotFoundError(Message("quiz.error_not_begun"), code="unknown_pupil")
 
 
-class _Door:
-    """Which paper somebody who joins gets. A new paper's clock starts at `start`."""
-
-    def __init__(self, database: Database, records: Records, quiz: Quiz, start: float) -> None:
-        self._records = records
-        self._quiz = quiz
-        self._start = start
-        self._gradebook = quiz.gradebook(database)
-        self._class = self._gradebook.school_class(records)
-        self._papers = quiz.papers(records)
-
-    def retried(self, token: str) -> Paper | None:
-        return next((paper for paper in self._papers if paper.token_hash == hashed(token)), None)
-
-    def by_code(self, code: str) -> Paper:
-        for paper in self._papers:
-            if hmac.compare_digest(paper.rejoin_hash, hashed(code)):
-                return paper
-        pupil = self._class.with_code(code)
-        if pupil is None:
-            raise unknown("code")
-        paper = self._filed_under(pupil.name) or self._new(pupil.name, [pupil.name])
-        return replace(paper, typed=pupil.name, by_code=True)
-
-    def by_name(self, name: str) -> Paper:
-        """A name alone never opens a paper that somebody has begun."""
-        taken = {(paper.typed or paper.pupil).casefold() for paper in self._papers if not paper.by_code}
-        if name.casefold() in taken:
-            raise refusal("name_taken")
-        alike = self._class.alike(name)
-        pupil = self._class.match(name)
-        paper = replace(self._new(pupil.name if pupil else name, [each.name for each in alike]), typed=name)
-        in_doubt = pupil is None and (alike or self._class.listed)
-        return unmatched(paper, self._papers) if in_doubt or self._filed_under(paper.pupil) else paper
-
-    def _filed_under(self, name: str) -> Paper | None:
-        return next((paper for paper in self._papers if paper.pupil.casefold() == pupil_key(name)), None)
-
-    def _new(self, name: str, may_be: Sequence[str]) -> Paper:
-        if len(self._papers) >= MAX_PUPILS:
-            raise refusal("quiz_full", most=MAX_PUPILS)
-        pupils = may_be if self._quiz.repeats else ()
-        had = {code for each in pupils for code in self._gradebook.forms_had(self._records, each)}
-        form = next_form(self._quiz.forms, had, (paper.form for paper in self._papers))
-        return Paper.blank(form, name, self._start)
-
-
 def _paper_of(records: Records, quiz: Quiz, token_hash: str) -> Paper:
     for paper in quiz.papers(records, token_hash=token_hash):
         return paper
@@ -294,7 +271,7 @@ def _paper_of(records: Records, quiz: Quiz, token_hash: str) -> Paper:
 
 def _paper_once_held(records: Records, quiz: Quiz, token_hash: str) -> Paper:
     for paper in quiz.papers(records, token_hash=token_hash) or quiz.papers(records):
-        if token_hash == paper.token_hash or token_hash in paper.former_tokens:
+        if token_hash in (paper.token_hash, *paper.former_tokens, *paper.outside_tokens):
             return paper
     raise unknown("quiz")
 

@@ -1,5 +1,6 @@
 """Pupils' names."""
 
+import re
 import unicodedata
 
 from judge.errors import BadInputError
@@ -19,3 +20,18 @@ def pupil_name(text: str) -> str:
 def pupil_key(name: str) -> str:
     """Letter case and spacing do not tell pupils apart; diacritics do."""
     return pupil_name(name).casefold()
+
+
+def bare_name(name: str) -> str:
+    """Without the tag in brackets that tells namesakes apart.
+
+    >>> bare_name("Ján Novák (4.A)")
+    'Ján Novák'
+    """
+    return re.sub(r"(?<=\S) \([^()]*\)$", "", name)
+
+
+def tagged(name: str, tag: str) -> str:
+    """The name with this tag in place of any other, and short enough to be a name still."""
+    ending = f" ({re.sub(r'[()]', '', tag)[:30].strip()})"
+    return bare_name(name)[: MAX_NAME - len(ending)].rstrip() + ending

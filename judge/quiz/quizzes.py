@@ -16,13 +16,12 @@ from judge.documents import Data
 from judge.errors import NotFoundError, RefusedError
 from judge.messages import Message
 from judge.protocol import Strictness
-from judge.quiz.classes import class_key
+from judge.quiz.classes import SchoolClass, class_key
 from judge.quiz.forms import Form, Recipe, form_with_kind, quiz_format
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
 from judge.quiz.papers import GRACE_SECONDS, Paper
 from judge.quiz.pictures import drawable, pictures_of
-from judge.quiz.pupil_names import pupil_key
 from judge.quiz.view import PaperStatus, PaperTask, QuizInfo
 from judge.store import quizzes
 from judge.store.database import Database
@@ -30,6 +29,7 @@ from judge.store.quizzes import Records
 from judge.store.tokens import hashed
 
 TOKEN_PREFIX = "wjq_"
+OF_A_CLASS = quizzes.quizzes.c.state != "exercise"
 # An owner's deck by its name, or by the folder that a form from the command line gives.
 FindDeck = Callable[[str, str], Deck]
 
@@ -146,17 +146,23 @@ class Quiz:
         return min((end for end in ends if end is not None), default=None)
 
     def save(self, records: Records) -> None:
-        records.put(quizzes.quizzes, self, id=self.id)
+        state = "exercise" if self.exercise else "closed" if self.closed else "open"
+        listing = {"created": self.created, "class_name": self.class_key, "state": state}
+        records.put(quizzes.quizzes, self, id=self.id, **listing)
 
     def papers(self, records: Records, **key: str) -> list[Paper]:
-        return records.find(quizzes.papers, Paper, quiz=self.id, **key)
-
-    def remove_paper(self, records: Records, paper: Paper) -> None:
-        records.remove(quizzes.papers, quiz=self.id, pupil=pupil_key(paper.pupil))
+        for _ in range(2):
+            filed = records.filed(quizzes.papers, Paper, quiz=self.id, **key)
+            stored = records.find(quizzes.classes, SchoolClass, class_name=self.class_key)
+            everybody = stored[0].everybody if stored else {}
+            # A reader takes no lock, so a paper may have changed hands between the two queries.
+            if all(pupil in everybody for pupil, _ in filed):
+                break
+        return [paper.of(everybody[pupil]) for pupil, paper in filed if pupil in everybody]
 
     def save_paper(self, records: Records, paper: Paper) -> None:
-        key = {"quiz": self.id, "pupil": pupil_key(paper.pupil)}
-        records.put(quizzes.papers, paper, class_name=self.class_key, token_hash=paper.token_hash, **key)
+        key = {"quiz": self.id, "pupil": paper.pupil_id}
+        records.put(quizzes.papers, paper.nameless, token_hash=paper.token_hash, **key)
 
 
 def shown_tasks(form: Form, deck: Deck, words: Sequence[Sequence[str]]) -> list[PaperTask]:
@@ -173,16 +179,6 @@ def shown_card(form: Form, deck: Deck, shown_id: str) -> Card:
         if shown_id == (str(number) if form.kind.hides_cards else card.id):
             return drawable([card])[0]
     raise unknown("card")
-
-
-def unmatched(paper: Paper, others: Sequence[Paper]) -> Paper:
-    """The paper under a name that is nobody's, until the teacher says whose it is."""
-    taken = {other.pupil.casefold() for other in others}
-    typed = paper.typed or paper.pupil
-    names = (f"{typed[:90].rstrip()} (?{number or ''})" for number in range(len(others) + 1))
-    return replace(
-        paper, pupil=next(n for n in names if n.casefold() not in taken), typed=typed, matched=False
-    )
 
 
 def new_token() -> str:
@@ -218,15 +214,21 @@ def load_quiz(records: Records, quiz_id: str) -> Quiz:
     raise unknown("quiz")
 
 
-def class_quizzes(records: Records) -> list[Quiz]:
+def class_quizzes(records: Records, limit: int | None = None, before: float | None = None) -> list[Quiz]:
     """Newest first, and without pupils' own exercises."""
-    found = [quiz for quiz in records.find(quizzes.quizzes, Quiz) if not quiz.exercise]
-    return sorted(found, key=lambda quiz: -quiz.created)
+    older = [] if before is None else [quizzes.quizzes.c.created < before]
+    return records.newest(quizzes.quizzes, Quiz, OF_A_CLASS, *older, limit=limit)
+
+
+def open_quizzes(records: Records) -> list[Quiz]:
+    return records.newest(quizzes.quizzes, Quiz, quizzes.quizzes.c.state == "open")
 
 
 def quizzes_on(records: Records, gradebook: Gradebook, form: Form) -> list[Quiz]:
     """The class's quizzes that hand out this form, newest first."""
-    own = (quiz for quiz in class_quizzes(records) if quiz.class_key == gradebook.class_name)
+    own = records.newest(
+        quizzes.quizzes, Quiz, OF_A_CLASS, quizzes.quizzes.c.class_name == gradebook.class_name
+    )
     return [quiz for quiz in own if any(each.code == form.code for each in quiz.forms)]
 
 

@@ -1,19 +1,17 @@
 """One owner's classes and pupils: listing, renaming, merging and deleting them, with all that is theirs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from judge.quiz.classes import Pupil, SchoolClass, class_key, new_code
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.history import Result
-from judge.quiz.papers import Paper
-from judge.quiz.pupil_names import pupil_key, pupil_name
+from judge.quiz.pupil_names import bare_name, pupil_name
 from judge.quiz.quizzes import Quiz, refusal, unknown
 from judge.quiz.view import PupilSummary
 from judge.store import HOUSEHOLD, quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
-from judge.store.tokens import hashed
 
 MAX_CLASSES = 500
 MAX_LISTED = 1000
@@ -21,12 +19,16 @@ MAX_LISTED = 1000
 
 @dataclass(frozen=True)
 class Erased:
-    """`files` may still name the pupil. Unless `wiped`, so may the database's unused space."""
+    """`files` may still name the pupil. Unless `wiped`, so may the database's unused space.
+
+    `doubtful` is the work that may be theirs too, and is still kept.
+    """
 
     results: int
     papers: int
     files: tuple[str, ...]
     wiped: bool
+    doubtful: list[PupilSummary]
 
 
 class Register:
@@ -39,7 +41,9 @@ class Register:
 
     def classes(self) -> list[SchoolClass]:
         with quizzes.reading(self._database, self._owner) as records:
-            return [each for each in records.find(quizzes.classes, SchoolClass) if each.name or each.pupils]
+            return [
+                each for each in records.find(quizzes.classes, SchoolClass) if each.name or each.everybody
+            ]
 
     def find_class(self, class_id: str) -> SchoolClass:
         for school_class in self.classes():
@@ -52,29 +56,22 @@ class Register:
             return _find_pupil(records, pupil_id)
 
     def entries(self) -> list[PupilSummary]:
-        """Everybody of whom something is kept. Off the lists, an id is made from the name."""
+        """Everybody of whom something is kept."""
         with quizzes.reading(self._database, self._owner) as records:
-            results, papers = records.counts(quizzes.results), records.counts(quizzes.papers)
-            pupils = {
-                (class_key(school_class.name), pupil.name.casefold()): pupil
-                for school_class in records.find(quizzes.classes, SchoolClass)
-                for pupil in school_class.pupils
-            }
-            for key in {*results, *papers} - pupils.keys():
-                filed = {"class_name": key[0], "pupil": key[1]}
-                kept: Sequence[Paper | Result] = records.find(quizzes.papers, Paper, **filed)
-                for first in (kept or records.find(quizzes.results, Result, **filed))[:1]:
-                    pupils[key] = Pupil(first.pupil, hashed(ascii(key))[:12])
-        return [
-            PupilSummary(pupil.id, pupil.name, key[0], results.get(key, 0), papers.get(key, 0))
-            for key, pupil in sorted(pupils.items())
-        ]
+            classes = records.find(quizzes.classes, SchoolClass)
+            found = [entry for each in classes for entry in _entries(records, each, each.everybody.values())]
+        return sorted(found, key=lambda entry: (entry.class_name, entry.name.casefold()))
+
+    def doubtful(self, pupil_id: str) -> list[PupilSummary]:
+        """The work that may be this pupil's, though it is not filed as theirs."""
+        with quizzes.reading(self._database, self._owner) as records:
+            return _doubtful(records, *_find_pupil(records, pupil_id))
 
     def add_pupils(self, class_name: str, names: Sequence[str]) -> SchoolClass:
         """Those who are on the list already stay as they are. From now on the list is the teacher's own."""
         gradebook = Gradebook(self._database, self._owner, class_name)
         with quizzes.writing(self._database, self._owner) as records:
-            school_class = gradebook.school_class(records).with_pupils(names)
+            school_class = gradebook.school_class(records).with_names(names)
             school_class = replace(school_class, listed=school_class.listed or bool(names))
             classes = {gradebook.class_name, *records.values(quizzes.classes, "class_name")}
             if len(school_class.pupils) > MAX_LISTED or len(classes) > MAX_CLASSES:
@@ -84,44 +81,51 @@ class Register:
 
     def renew_code(self, pupil_id: str) -> None:
         with quizzes.writing(self._database, self._owner) as records:
-            school_class, old = _find_pupil(records, pupil_id)
-            pupils = (replace(each, code=new_code()) if each == old else each for each in school_class.pupils)
-            self.gradebook(school_class.name).keep_class(records, school_class.holding(pupils))
+            school_class, pupil = _find_pupil(records, pupil_id)
+            renewed = school_class.with_pupils(replace(pupil, code=new_code()))
+            self.gradebook(school_class.name).keep_class(records, renewed)
 
-    def rename_pupil(self, pupil_id: str, name: str, *, merge: bool = False) -> Pupil:
-        """With `merge`, the name may be another pupil's, who then gets all that was this one's."""
+    def rename_pupil(self, pupil_id: str, name: str, *, merge: bool = False, namesake: bool = False) -> Pupil:
+        """Waiting work that gets a name becomes a pupil.
+
+        The name may be another pupil's: with `merge` that one gets all that was this one's, and with
+        `namesake` the two stay two.
+        """
         with quizzes.writing(self._database, self._owner) as records:
             school_class, pupil = _find_pupil(records, pupil_id)
-            gradebook = self.gradebook(school_class.name)
-            rest = school_class.without(pupil.name)
-            other = rest.named(name)
-            if other and not merge:
-                raise refusal("pupil_exists", pupil=other.name)
-            renamed = other or replace(pupil, name=pupil_name(name))
-            _lock_class(records, gradebook.class_name)
-            _refile(records, gradebook.class_name, pupil.name, renamed.name)
-            if other:
-                records.remove(quizzes.quizzes, id=pupil.id)
-            gradebook.keep_class(records, rest.holding({*rest.pupils, renamed}))
-        return renamed
+            rest = school_class.without([pupil.id])
+            others = [] if namesake else rest.called(name)
+            if others and not merge:
+                raise refusal("pupil_exists", pupil=others[0].name)
+            if len(others) > 1:
+                raise refusal("which_namesake", pupils=", ".join(other.name for other in others))
+            if others:
+                _refile(records, class_key(school_class.name), pupil, others[0])
+                kept = replace(others[0], aliases={**pupil.aliases, **others[0].aliases})
+                if kept.key == pupil.key and not pupil.waiting and len(rest.namesakes(kept.name)) == 1:
+                    kept = replace(kept, name=bare_name(kept.name))
+            else:
+                kept = replace(pupil, name=pupil_name(name), code=pupil.code or new_code(), waiting=False)
+            school_class = rest.with_pupils(kept)
+            self.gradebook(school_class.name).keep_class(records, school_class)
+        return school_class.everybody[kept.id]
 
     def rename_class(self, old: str, new: str, *, merge: bool = False) -> SchoolClass:
-        """With `merge`, the new name may be another class's. Pupils of the same name become one."""
+        """With `merge`, the new name may be another class's. Pupils of the same name stay two."""
         source = self.gradebook(old)
         target = Gradebook(self._database, self._owner, new)
         with quizzes.writing(self._database, self._owner) as records:
-            _lock_class(records, source.class_name)
-            moved = replace(source.school_class(records), name=" ".join(new.split()))
+            own_quizzes = records.values(quizzes.quizzes, "id", class_name=source.class_name)
+            records.lock_quizzes(own_quizzes)
+            before = source.school_class(records)
+            moved = replace(before, name=target.title)
             if source.class_name != target.class_name:
                 for held in records.find(quizzes.classes, SchoolClass, class_name=target.class_name):
                     if not merge:
                         raise refusal("class_exists", name=held.name)
-                    newcomers = [pupil for pupil in moved.pupils if not held.named(pupil.name)]
-                    moved = replace(
-                        held.holding([*held.pupils, *newcomers]), listed=held.listed or moved.listed
-                    )
+                    moved = held.joined_by(before)
                 _move_class(records, source, target)
-            for quiz in _quizzes_of(records, source.class_name):
+            for quiz in records.find(quizzes.quizzes, Quiz, class_name=source.class_name):
                 replace(quiz, class_name=moved.name).save(records)
             target.keep_class(records, moved)
         return moved
@@ -130,75 +134,83 @@ class Register:
         """Only an empty one, so that no slip of the hand erases a whole class."""
         gradebook = self.gradebook(class_name)
         with quizzes.writing(self._database, self._owner) as records:
-            if gradebook.school_class(records).pupils:
+            if gradebook.school_class(records).everybody:
                 raise refusal("class_not_empty")
             records.remove(quizzes.classes, class_name=gradebook.class_name)
 
-    def delete_pupils(self, pupils: Sequence[PupilSummary]) -> Erased:
+    def delete_pupils(self, ids: Collection[str]) -> Erased:
         """Even with nobody to delete it wipes the file, which an earlier try may have failed to do."""
         files: set[str] = set()
+        doubtful: set[str] = set()
         results = papers = 0
-        for pupil in pupils:
-            key = {"class_name": pupil.class_name, "pupil": pupil_key(pupil.name)}
-            gradebook = self.gradebook(pupil.class_name)
-            with gradebook.writing() as records:
-                records.lock_quizzes(records.values(quizzes.papers, "quiz", **key))
-                files.update(*(each.files for each in records.find(quizzes.results, Result, **key)))
-                results += records.remove(quizzes.results, **key)
-                papers += records.remove(quizzes.papers, **key)
+        with quizzes.writing(self._database, self._owner) as records:
+            known = [_find_pupil(records, each)[1].id for each in dict.fromkeys(ids)]
+            taken = {quiz for each in known for quiz in records.values(quizzes.papers, "quiz", pupil=each)}
+            records.lock_quizzes(taken)
+            for pupil_id in known:
+                school_class, pupil = _find_pupil(records, pupil_id)
+                gradebook = self.gradebook(school_class.name)
+                doubtful.update(entry.id for entry in _doubtful(records, school_class, pupil))
+                files.update(*(each.files for each in gradebook.results_in(records, pupil=pupil.id)))
+                results += records.remove(quizzes.results, pupil=pupil.id)
+                papers += records.remove(quizzes.papers, pupil=pupil.id)
                 records.remove(quizzes.quizzes, id=pupil.id)
-                school_class = gradebook.school_class(records)
-                if school_class.named(pupil.name):
-                    gradebook.keep_class(records, school_class.without(pupil.name))
-        return Erased(results, papers, tuple(sorted(files)), self._database.scrub())
+                gradebook.keep_class(records, school_class.forgetting(pupil))
+            found = [_find_pupil(records, each) for each in sorted(doubtful.difference(ids))]
+            left = [
+                entry for school_class, pupil in found for entry in _entries(records, school_class, [pupil])
+            ]
+        return Erased(results, papers, tuple(sorted(files)), self._database.scrub(quizzes.classes), left)
 
 
 def _find_pupil(records: Records, pupil_id: str) -> tuple[SchoolClass, Pupil]:
     for school_class in records.find(quizzes.classes, SchoolClass):
-        for pupil in school_class.pupils:
-            if pupil.id == pupil_id:
-                return school_class, pupil
+        if pupil := school_class.everybody.get(pupil_id):
+            return school_class, pupil
     raise unknown("pupil")
 
 
-def _quizzes_of(records: Records, class_name: str) -> list[Quiz]:
-    return [quiz for quiz in records.find(quizzes.quizzes, Quiz) if quiz.class_key == class_name]
+def _entries(records: Records, school_class: SchoolClass, pupils: Collection[Pupil]) -> list[PupilSummary]:
+    ids = [pupil.id for pupil in pupils]
+    results = records.counts(quizzes.results, ids)
+    papers = records.counts(quizzes.papers, ids)
+    key = class_key(school_class.name)
+    return [
+        PupilSummary(each.id, each.name, key, results.get(each.id, 0), papers.get(each.id, 0), each.waiting)
+        for each in pupils
+    ]
 
 
-def _lock_class(records: Records, class_name: str) -> None:
-    records.lock_quizzes(quiz.id for quiz in _quizzes_of(records, class_name))
+def _doubtful(records: Records, school_class: SchoolClass, pupil: Pupil) -> list[PupilSummary]:
+    """What waits in the pupil's class, and what was written under such a name in quizzes of no class."""
+    found = _entries(records, school_class, school_class.doubtful(pupil))
+    if school_class.name:
+        for nameless in records.find(quizzes.classes, SchoolClass, class_name=""):
+            found += _entries(records, nameless, [*nameless.alike(pupil.name), *nameless.doubtful(pupil)])
+    return found
 
 
 def _move_class(records: Records, source: Gradebook, target: Gradebook) -> None:
     held = records.find(quizzes.results, Result, class_name=target.class_name)
     last = max((each.sitting.order for each in held), default=0)
-    for each in records.find(quizzes.results, Result, class_name=source.class_name):
+    for each in source.results_in(records):
         # No two sittings of a class share an order.
-        moved = replace(each, sitting=replace(each.sitting, order=last + each.sitting.order))
-        key = {"sitting": each.sitting.id, "pupil": pupil_key(each.pupil)}
-        records.put(quizzes.results, moved, class_name=target.class_name, **key)
+        sitting = replace(each.sitting, order=last + each.sitting.order)
+        target.put_result(records, replace(each, sitting=sitting))
     records.remove(quizzes.results, class_name=source.class_name)
-    records.move(quizzes.papers, "class_name", source.class_name, target.class_name)
     # Pupils of no class share their rulings with the owner's games, which keep them.
     if source.class_name:
         records.move_rulings(source.rulings_owner, target.rulings_owner)
     records.remove(quizzes.classes, class_name=source.class_name)
 
 
-def _refile(records: Records, class_name: str, old: str, new: str) -> None:
-    """Move all that is filed under one name to another."""
-    source = {"class_name": class_name, "pupil": pupil_key(old)}
-    target = {"class_name": class_name, "pupil": pupil_key(new)}
+def _refile(records: Records, class_name: str, old: Pupil, new: Pupil) -> None:
+    """Move all that is one pupil's to another."""
+    records.lock_quizzes(records.values(quizzes.quizzes, "id", class_name=class_name))
     for table, column in ((quizzes.results, "sitting"), (quizzes.papers, "quiz")):
-        both = set(records.values(table, column, **source)) & set(records.values(table, column, **target))
-        if both and source != target:
-            raise refusal("both_took_part", one=old, other=new)
-    for result in records.find(quizzes.results, Result, **source):
-        records.remove(quizzes.results, sitting=result.sitting.id, **source)
-        records.put(quizzes.results, replace(result, pupil=new), sitting=result.sitting.id, **target)
-    for quiz_id in records.values(quizzes.papers, "quiz", **source):
-        (paper,) = records.find(quizzes.papers, Paper, quiz=quiz_id, **source)
-        records.remove(quizzes.papers, quiz=quiz_id, **source)
-        records.put(
-            quizzes.papers, replace(paper, pupil=new), quiz=quiz_id, token_hash=paper.token_hash, **target
-        )
+        if set(records.values(table, column, pupil=old.id)) & set(
+            records.values(table, column, pupil=new.id)
+        ):
+            raise refusal("both_took_part", one=old.name, other=new.name)
+        records.move(table, "pupil", old.id, new.id)
+    records.remove(quizzes.quizzes, id=old.id)

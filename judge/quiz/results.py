@@ -12,6 +12,7 @@ from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz import view
+from judge.quiz.answer_files import Identified, exported_from, identify
 from judge.quiz.findings import NO_PICTURE, Finding, Progress, WordState, state_of
 from judge.quiz.forms import Form, Recipe
 from judge.quiz.gradebook import Comparison, Gradebook
@@ -22,13 +23,13 @@ from judge.quiz.kinds.kind import GetJudge
 from judge.quiz.marking import Marking, mark
 from judge.quiz.papers import Paper
 from judge.quiz.placing import Marker
-from judge.quiz.pupil_names import pupil_key
 from judge.quiz.quizzes import Quiz, load_quiz, refusal
 from judge.quiz.reports.measures import links_in
 from judge.quiz.reports.report import Report, build_report, results_of
 from judge.quiz.scores import reliability
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import AnswerSet
+from judge.store.quizzes import Records
 
 _MARKS: dict[WordState, view.WordMark] = {
     "known": "right",
@@ -81,7 +82,7 @@ class Taken(NamedTuple):
     papers: Sequence[Paper]
 
     def still_holds(self, now: Quiz, papers: Sequence[Paper]) -> bool:
-        """A pupil who was deleted or renamed meanwhile must not come back. An open quiz is written on."""
+        """A pupil who was deleted or merged meanwhile must not come back. An open quiz is written on."""
         if now != self.quiz:
             return False
         if now.closed:
@@ -110,7 +111,8 @@ class Results:
         self.marker = terms.marker(deck, forms, taken[0].quiz.grading if taken else Grading())
         self._gradebook = gradebook
         self._judge = judge
-        self._answers = answers
+        self._whose = Identified(answers, {}) if taken else identify(gradebook, answers, sources)
+        self._answers = self._whose.answers
         self._terms = terms
         self._taken = taken
         self._sources = sources
@@ -140,7 +142,10 @@ class Results:
         results = []
         for result in results_of(marking, links_in(self._judge(), marking), sitting):
             result = replace(result, files=[*self._sources, *self._terms.files], sources=self._sources)
-            results.append(self._in_quiz(result, *papers[result.pupil]) if papers else result)
+            if papers:
+                results.append(self._in_quiz(result, *papers[result.pupil]))
+            else:
+                results.append(result.of(self._whose.pupils[result.pupil]))
         return results
 
     def scores(self) -> view.QuizMarks:
@@ -155,7 +160,7 @@ class Results:
                 known=each.known,
                 grade=each.grade,
                 level=each.score.level if each.score else None,
-                change=change_between(comparison.previous.get(pupil_key(each.pupil)), each),
+                change=change_between(comparison.previous.get(each.pupil_id), each),
             )
             for each in comparison.results
         ]
@@ -163,12 +168,17 @@ class Results:
         return view.QuizMarks(scores, _words(marking), list(marking.absent), consistent)
 
     def compare(self, marking: Marking) -> Comparison:
-        return self._gradebook.compare(self.of_pupils(marking), dated=self._terms.date is not None)
+        results = self.of_pupils(marking)
+        quiz = None if self._taken else exported_from(self._gradebook, self.marker.forms, results)
+        if quiz:
+            results = [replace(each, sitting=self._sitting_of(quiz, each.sitting)) for each in results]
+        return self._gradebook.compare(results, dated=self._terms.date is not None)
 
     def record(self, comparison: Comparison) -> None:
         """Keep the results, and with a quiz the terms that it was marked on. Raises if it has changed."""
         with self._gradebook.writing() as records:
             if not self._taken:
+                self._admit(records, {result.pupil_id for result in comparison.results})
                 self._gradebook.keep(records, comparison.results[0].sitting.id, comparison.results)
             records.lock_quizzes(each.quiz.id for each in self._taken)
             for each in self._taken:
@@ -193,7 +203,9 @@ class Results:
         same = [
             each.quiz for each in self._taken if (each.quiz.strictness, each.quiz.exact_spelling) == asked
         ]
-        return {result.pupil: result for quiz in same for result in self._gradebook.results(sitting=quiz.id)}
+        return {
+            result.pupil_id: result for quiz in same for result in self._gradebook.results(sitting=quiz.id)
+        }
 
     def _on_terms(self, quiz: Quiz) -> Quiz:
         return replace(
@@ -205,19 +217,30 @@ class Results:
         )
 
     def _in_quiz(self, result: Result, quiz: Quiz, paper: Paper) -> Result:
-        old = self._stored.get(result.pupil)
+        old = self._stored.get(paper.pupil_id)
         if old and not old.tasks and any(found.code == NO_PICTURE for found in result.findings):
             # The first release kept the figures but no findings, and these cannot be found again.
             result = replace(result, measures=old.measures, tasks=(), findings=())
-        date = self._terms.date or datetime.date.fromtimestamp(quiz.created)
-        sitting = replace(
-            result.sitting, id=quiz.id, name=self._terms.name or quiz.name, date=date.isoformat()
+        sitting = self._sitting_of(quiz, result.sitting)
+        return replace(
+            result, sitting=sitting, deck=quiz.deck, pupil_id=paper.pupil_id, matched=paper.matched
         )
-        return replace(result, sitting=sitting, deck=quiz.deck, matched=paper.matched)
+
+    def _sitting_of(self, quiz: Quiz, sitting: Sitting) -> Sitting:
+        date = self._terms.date or datetime.date.fromtimestamp(quiz.created)
+        return replace(sitting, id=quiz.id, name=self._terms.name or quiz.name, date=date.isoformat())
+
+    def _admit(self, records: Records, marked: set[str]) -> None:
+        """The files' new pupils join the class. One who was deleted meanwhile must not come back."""
+        new = [pupil for pupil in self._whose.new if pupil.id in marked]
+        school_class = self._gradebook.school_class(records).with_pupils(*new)
+        if not marked <= school_class.everybody.keys():
+            raise refusal("quiz_changed")
+        self._gradebook.keep_class(records, school_class)
 
 
-def _written(papers: Sequence[Paper]) -> dict[tuple[str, bool], object]:
-    return {(paper.pupil, paper.matched): paper.words for paper in papers}
+def _written(papers: Sequence[Paper]) -> dict[tuple[str, str], object]:
+    return {(paper.id, paper.pupil_id): paper.words for paper in papers}
 
 
 def _mark_of(verdict: Finding) -> view.WordMark:

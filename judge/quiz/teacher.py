@@ -22,8 +22,7 @@ from judge.quiz.history import Result
 from judge.quiz.kinds.kind import GetJudge, Materials
 from judge.quiz.papers import as_answers
 from judge.quiz.pictures import deck_name, drawable, pictures_of
-from judge.quiz.pupil_names import pupil_key
-from judge.quiz.quizzes import FindDeck, Quiz, class_quizzes, new_token, quizzes_on, refusal
+from judge.quiz.quizzes import OF_A_CLASS, FindDeck, Quiz, class_quizzes, new_token, quizzes_on, refusal
 from judge.quiz.register import Register
 from judge.quiz.results import Results, Taken, Terms
 from judge.quiz.sheets.answers import AnswerSet, read_answers
@@ -33,8 +32,8 @@ from judge.store.database import Database
 from judge.store.quizzes import Records
 from judge.store.tokens import hashed
 
-MAX_QUIZZES = 500
-MAX_STORED_FORMS = 2000
+MAX_QUIZZES = 5000
+MAX_STORED_FORMS = 10_000
 # A quiz's id, and the token that admits to it.
 Opened = tuple[str, str]
 
@@ -111,12 +110,15 @@ class Teacher:
     def gradebook(self, class_name: str | None = None) -> Gradebook:
         return Gradebook(self.database, self.owner, class_name)
 
-    def forms(self) -> list[view.FormSummary]:
-        return [_summary(form) for form in self.gradebook().forms()]
-
-    def quizzes(self) -> list[view.QuizInfo]:
+    def forms(self, limit: int | None = None) -> list[view.FormSummary]:
+        """By their codes; with a `limit`, only that many of the newest."""
         with self.gradebook().reading() as records:
-            return [quiz.info for quiz in class_quizzes(records)]
+            forms = records.newest(quizzes.forms, Form, limit=limit)
+        return [_summary(form) for form in sorted(forms, key=lambda form: form.code)]
+
+    def quizzes(self, limit: int | None = None, before: float | None = None) -> list[view.QuizInfo]:
+        with self.gradebook().reading() as records:
+            return [quiz.info for quiz in class_quizzes(records, limit, before)]
 
     def pictures(self, forms: Sequence[Form], deck: str | None = None) -> Deck:
         """The forms' own, or those in another `deck`. Raises unless every one is there."""
@@ -145,7 +147,7 @@ class Teacher:
         """Parallel forms, each with pupils of the class who have not had it."""
         with gradebook.reading() as records:
             pupils = gradebook.school_class(records).pupils
-            had = {pupil.name: gradebook.forms_had(records, pupil.name) for pupil in pupils}
+            had = {pupil.name: gradebook.forms_had(records, pupil.id) for pupil in pupils}
         forms = self._corrections.forms(taken) or forms_to_repeat(
             self._judge, deck, taken, gradebook.forms(), had.values()
         )
@@ -166,7 +168,7 @@ class Teacher:
         """From all of the pupil's results, in place of their earlier exercise."""
         school_class, pupil = self.register.find_pupil(pupil_id)
         gradebook = self.register.gradebook(school_class.name)
-        results = gradebook.results(pupil=pupil_key(pupil.name))
+        results = gradebook.results(pupil=pupil.id)
         form = practice_form(results, gradebook.rulings(), self._corrections)
         self.pictures([form])
         return self.open(replace(Quiz.new(gradebook, [form], form.deck), id=pupil.id, exercise=True))
@@ -221,15 +223,12 @@ class Teacher:
             pictures = pictures_of(forms, taken[0].quiz.deck, self._deck_named)
         papers = [paper for each in taken for paper in each.papers]
         answers = as_answers(forms, papers)
-        school_class = gradebook.school_class()
         seen = set()
         for paper in papers:
-            if paper.pupil.casefold() in seen:
+            if paper.pupil_id in seen:
                 codes = ", ".join(form.code for form in forms)
                 raise BadInputError(Message("quiz.error_two_papers", pupil=paper.pupil, forms=codes))
-            seen.add(paper.pupil.casefold())
-            if paper.count and paper.matched and not school_class.named(paper.pupil):
-                answers.notes += school_class.doubts_about(paper.pupil)
+            seen.add(paper.pupil_id)
         return Results(gradebook, self._judge, pictures, forms, answers, terms, taken=taken)
 
     def mark(
@@ -242,7 +241,7 @@ class Teacher:
     ) -> Results:
         """Files of answers, or with none the papers that the class last wrote on the `forms`."""
         if files:
-            answers = gradebook.school_class().identify(read_answers(files))
+            answers = read_answers(files)
             forms = forms or gradebook.forms_named_in(answers)
             pictures = self._pictures_to_mark(forms, deck, answers)
             sources = [str(path) for path in files]
@@ -264,7 +263,7 @@ class Teacher:
     def _keep(self, forms: Sequence[Form], deck: Deck | None = None) -> None:
         gradebook = self.gradebook()
         with gradebook.reading() as records:
-            stored = len(records.values(quizzes.forms, "code"))
+            stored = records.count(quizzes.forms)
         if not self._limited or stored < MAX_STORED_FORMS:
             gradebook.keep_forms(forms, deck)
 
@@ -276,7 +275,7 @@ def _summary(form: Form) -> view.FormSummary:
 
 
 def _check_room(records: Records) -> None:
-    if len(class_quizzes(records)) >= MAX_QUIZZES:
+    if records.count(quizzes.quizzes, OF_A_CLASS) >= MAX_QUIZZES:
         raise refusal("too_many_quizzes", most=MAX_QUIZZES)
 
 

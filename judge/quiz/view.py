@@ -105,8 +105,17 @@ class RejoinCode:
 
 
 @dataclass(frozen=True)
+class OnTheList:
+    """A pupil of the class, with the id of their `paper` in this quiz if they have one."""
+
+    id: str
+    name: str
+    paper: str | None
+
+
+@dataclass(frozen=True)
 class QuizProgress:
-    """`revision` changes whenever a paper's words do. `missing` are those of the class with no paper."""
+    """`revision` changes whenever a paper's words do. `missing` are those `listed` with no paper."""
 
     quiz: QuizInfo
     deck: str
@@ -114,6 +123,7 @@ class QuizProgress:
     revision: str
     pupils: list[PupilProgress]
     missing: list[str]
+    listed: list[OnTheList]
     grading: Grading
 
 
@@ -242,20 +252,27 @@ class FormSummary(OfAKind):
 
 @dataclass(frozen=True)
 class PupilSummary:
+    """One who is `waiting` is on no list, and stands for work of which the teacher must say whose it is."""
+
     id: str
     name: str
     class_name: str
     results: int
     papers: int
+    waiting: bool = False
 
 
 @dataclass(frozen=True)
 class PupilErased:
-    """Unless `wiped`, the database's unused space or its logs may still hold old copies."""
+    """Unless `wiped`, the database's unused space or its logs may still hold old copies.
+
+    `doubtful` is the work that may be the pupil's too, and is still kept.
+    """
 
     results: int
     papers: int
     wiped: bool
+    doubtful: list[PupilSummary]
 
 
 @dataclass(frozen=True)
@@ -267,12 +284,17 @@ class ListedPupil:
 
 @dataclass(frozen=True)
 class ClassList:
-    """Until the teacher has `listed` its pupils, a class has those of whom a result is kept."""
+    """Until the teacher has `listed` its pupils, a class has those of whom a paper or a result is kept.
+
+    No two have the same `name`: namesakes each have a tag, as in `Ján Novák (4.A)`. `waiting` is the work
+    that is nobody's yet; merging it into a pupil makes it theirs.
+    """
 
     id: str
     name: str
     listed: bool
     pupils: list[ListedPupil]
+    waiting: list[ListedPupil]
     notes: list[str]
 
 

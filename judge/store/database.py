@@ -185,6 +185,7 @@ class Database:
         with self.read() as connection:
             if self._is_current(connection):
                 return
+            is_new = not sa.inspect(connection).has_table("alembic_version")
         from judge.store.migrations import upgrade
 
         if not in_place:
@@ -196,6 +197,8 @@ class Database:
             # Another replica may have done it while this one waited for the lock.
             if not self._is_current(connection):
                 upgrade(connection)
+        if in_place and not is_new:
+            self.scrub()  # Names that an upgrade has moved must not stay where they were.
 
     def _switch_to_copy(self) -> None:
         """An older file that cannot be upgraded where it is, is read from a private copy."""

@@ -1,11 +1,11 @@
 """Quizzes, forms, units, classes, papers and results. Each row holds one versioned JSON document.
 
-All that is known of a pupil sits in their class's list and in rows that carry their name.
+A pupil's name is in their class's list alone. The column `pupil` of papers and results holds their id.
 """
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -27,6 +27,7 @@ forms = sa.Table(
     sa.Column("recipe", sa.Text, nullable=False),
     sa.Column("created", sa.Double, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Index("ix_quiz_forms_created", "owner", "created", "code"),
 )
 results = sa.Table(
     "quiz_results",
@@ -36,6 +37,9 @@ results = sa.Table(
     sa.Column("sitting", sa.Text, primary_key=True),
     sa.Column("pupil", sa.Text, primary_key=True),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False, server_default=""),
+    sa.Index("ix_quiz_results_pupil", "pupil", "owner"),
+    sa.Index("ix_quiz_results_kind", "kind", "owner"),
 )
 classes = sa.Table(
     "quiz_classes",
@@ -55,18 +59,23 @@ quizzes = sa.Table(
     "quizzes",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("owner", sa.Text, nullable=False, index=True),
+    sa.Column("owner", sa.Text, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Column("created", sa.Double, nullable=False, server_default="0"),
+    sa.Column("class_name", sa.Text, nullable=False, server_default=""),
+    # `open`, `closed`, or `exercise` for one pupil's own.
+    sa.Column("state", sa.Text, nullable=False, server_default=""),
+    sa.Index("ix_quizzes_listing", "owner", "created", "state", "class_name", "id"),
 )
 papers = sa.Table(
     "quiz_papers",
     metadata,
     sa.Column("quiz", sa.Text, sa.ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("pupil", sa.Text, primary_key=True),
-    sa.Column("owner", sa.Text, nullable=False, index=True),
-    sa.Column("class_name", sa.Text, nullable=False),
+    sa.Column("owner", sa.Text, nullable=False),
     sa.Column("token_hash", sa.Text, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
+    sa.Index("ix_quiz_papers_pupil", "pupil", "owner"),
 )
 
 
@@ -74,14 +83,15 @@ def _read(text: str, kind: Any) -> Any:
     return documents.read(json.loads(text), kind)
 
 
-# Each word that a pupil saves needs the quiz, which seldom changes and names nobody.
-_read_quiz = lru_cache(maxsize=64)(_read)
+# Each word that a pupil saves needs the quiz and the class, which seldom change.
+_read_cached = lru_cache(maxsize=128)(_read)
 
 
 @cache  # Building a statement costs more than running it.
-def _finding(table: sa.Table, *columns: str) -> sa.Executable:
+def _finding(table: sa.Table, *columns: str, with_pupil: bool = False) -> sa.Executable:
     matching = (table.c[name] == sa.bindparam(name) for name in ("owner", *columns))
-    return sa.select(table.c.content).where(*matching).order_by(*table.primary_key)
+    wanted = (table.c.pupil, table.c.content) if with_pupil else (table.c.content,)
+    return sa.select(*wanted).where(*matching).order_by(*table.primary_key)
 
 
 _QUIZ = sa.select(quizzes.c.content).where(quizzes.c.id == sa.bindparam("id"))
@@ -95,34 +105,51 @@ class Records:
         self._connection = connection
         self._owner = owner
 
-    def find(self, table: sa.Table, kind: type[Record], **key: str) -> list[Record]:
+    def find(self, table: sa.Table, kind: type[Record], /, **key: str) -> list[Record]:
         texts = self._connection.scalars(_finding(table, *key), {"owner": self._owner, **key})
-        read: Any = _read_quiz if table is quizzes else _read
+        read: Any = _read_cached if table is quizzes or table is classes else _read
         return [read(text, kind) for text in texts]
+
+    def filed(self, table: sa.Table, kind: type[Record], /, **key: str) -> list[tuple[str, Record]]:
+        """Papers or results, each with its pupil's id."""
+        rows = self._connection.execute(_finding(table, *key, with_pupil=True), {"owner": self._owner, **key})
+        return [(pupil, _read(text, kind)) for pupil, text in rows]
+
+    def newest(
+        self, table: sa.Table, kind: type[Record], /, *where: sa.ColumnElement[bool], limit: int | None = None
+    ) -> list[Record]:
+        """Quizzes or forms. Only those within the `limit` are read."""
+        query = sa.select(table.c.content).where(self._matching(table, {}), *where)
+        texts = self._connection.scalars(query.order_by(table.c.created.desc()).limit(limit))
+        return [_read(text, kind) for text in texts]
+
+    def count(self, table: sa.Table, *where: sa.ColumnElement[bool], **key: str) -> int:
+        query = sa.select(sa.func.count()).select_from(table).where(self._matching(table, key), *where)
+        return self._connection.execute(query).scalar_one()
 
     def values(self, table: sa.Table, column: str, **key: str) -> list[str]:
         query = sa.select(table.c[column]).where(self._matching(table, key)).distinct()
         return sorted(self._connection.execute(query).scalars())
 
-    def counts(self, table: sa.Table) -> dict[tuple[str, str], int]:
-        """The number of rows for each class and pupil."""
-        whose = (table.c.class_name, table.c.pupil)
-        query = sa.select(*whose, sa.func.count()).where(self._matching(table, {})).group_by(*whose)
-        return {(class_name, pupil): count for class_name, pupil, count in self._connection.execute(query)}
+    def counts(self, table: sa.Table, pupils: Collection[str]) -> dict[str, int]:
+        """The number of papers or results of each of these pupils who has any."""
+        theirs = (self._matching(table, {}), table.c.pupil.in_(pupils))
+        query = sa.select(table.c.pupil, sa.func.count()).where(*theirs).group_by(table.c.pupil)
+        return dict(self._connection.execute(query).all())
 
-    def put(self, table: sa.Table, record: object, **key: str) -> None:
+    def put(self, table: sa.Table, record: object, /, **columns: object) -> None:
         content = json.dumps(documents.write(record), ensure_ascii=False)
-        row: dict[str, object] = {"owner": self._owner, "content": content, **key}
+        row: dict[str, object] = {"owner": self._owner, "content": content, **columns}
         if "created" in table.c:
-            row["created"] = time.time()
+            row.setdefault("created", time.time())
         self._connection.execute(self._database.upsert(table), row)
 
     def remove(self, table: sa.Table, **key: str) -> int:
         return self._connection.execute(table.delete().where(self._matching(table, key))).rowcount
 
-    def move(self, table: sa.Table, column: str, old: str, new: str) -> None:
+    def move(self, table: sa.Table, column: str, old: str, new: str, **key: str) -> None:
         self._connection.execute(
-            table.update().where(self._matching(table, {column: old})).values({column: new})
+            table.update().where(self._matching(table, {column: old, **key})).values({column: new})
         )
 
     def move_rulings(self, old_owner: str, new_owner: str) -> None:
@@ -159,4 +186,4 @@ def find_quiz(database: Database, quiz_id: str, kind: Any) -> Any:
     """Whoever owns it."""
     with database.read() as connection:
         text = connection.scalar(_QUIZ, {"id": quiz_id})
-    return None if text is None else _read_quiz(text, kind)
+    return None if text is None else _read_cached(text, kind)

@@ -9,7 +9,6 @@ from judge.quiz.forms import Task, kind_named
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.growth import change_between
 from judge.quiz.history import Result, by_pupil, previous_results, when
-from judge.quiz.pupil_names import pupil_key
 from judge.quiz.register import Register
 from judge.quiz.reports.polite import politely
 from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
@@ -72,7 +71,7 @@ def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage
     school_class, pupil = register.find_pupil(pupil_id)
     gradebook = register.gradebook(school_class.name)
     rulings = gradebook.rulings()
-    results = [result.under(rulings) for result in gradebook.results(pupil=pupil_key(pupil.name))]
+    results = [result.under(rulings) for result in gradebook.results(pupil=pupil.id)]
     words = words_of(attempts(results, rulings), ui_language)
     shown = [
         PupilResult(
@@ -97,7 +96,7 @@ def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
     rulings = gradebook.rulings()
     histories = by_pupil(gradebook.results())
     pupils = gradebook.school_class().pupils
-    tried = [attempts(histories.get(pupil.name.casefold(), []), rulings) for pupil in pupils]
+    tried = [attempts(histories.get(pupil.id, []), rulings) for pupil in pupils]
     known = [words_of(own, ui_language) for own in tried]
     every = sorted((each for own in known for each in own), key=lambda each: each.word)
     every.sort(key=lambda each: each.date, reverse=True)

@@ -19,7 +19,6 @@ from judge.quiz.growth import Standing, change_between, change_of, mean_level
 from judge.quiz.history import Result, Sitting
 from judge.quiz.marking import Mark, Marking
 from judge.quiz.placing import Marker
-from judge.quiz.pupil_names import pupil_key
 from judge.quiz.reports.measures import (
     ADDED_MEASURES,
     MEASURES,
@@ -83,7 +82,7 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
             "forms": list(result.forms),
             "measures": {name: result.measures.get(name) for name in _ALL_MEASURES},
             "grade": asdict(result.grade),
-            "change": _change(result, comparison.previous.get(pupil_key(result.pupil))),
+            "change": _change(result, comparison.previous.get(result.pupil_id)),
             "level": asdict(result.score.level) if result.score else None,
             "chains": [
                 [[politely(word, marker.language) for word in chain] for chain in run]
@@ -258,7 +257,7 @@ def _class_growth(comparison: Comparison) -> dict[str, Any]:
     standings = []
     pairs = []
     for result in comparison.results:
-        before = comparison.previous.get(pupil_key(result.pupil))
+        before = comparison.previous.get(result.pupil_id)
         if now := Standing.of(result):
             standings.append(now)
             if then := before and Standing.of(before):

@@ -8,7 +8,6 @@ from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE
 from judge.quiz import view
 from judge.quiz.classes import SchoolClass
-from judge.quiz.quizzes import unknown
 from judge.quiz.register import Register
 from judge.quiz.reports import progress
 from judge.quiz.reports.exports import teachers_csv
@@ -16,9 +15,16 @@ from judge.quiz.sheets.class_list import read_class_list
 from judge.quiz.sheets.printing import codes_pdf
 from judge.service.context import TheService
 from judge.service.http.site import site_of
-from judge.service.routes.quiz_schemas import Classes, ClassRequest, PupilList, RenameRequest
+from judge.service.routes.quiz_schemas import (
+    Classes,
+    ClassRequest,
+    PupilList,
+    PupilRenameRequest,
+    RenameRequest,
+)
 from judge.service.routes.quizzes import TheTeacher, download, files_of, keep_private
 
+MAX_DOUBTFUL = 200
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
 
@@ -69,7 +75,7 @@ async def add_to_class(
 async def rename_class(
     service: TheService, register: TheRegister, school_class: TheClass, body: RenameRequest
 ) -> view.ClassList:
-    """Its results, quizzes and rulings go with it."""
+    """Its results, quizzes and rulings go with it. In a merge, pupils of the same name stay two."""
     return _shown(
         await service.workers.run(register.rename_class, school_class.name, body.name, merge=body.merge)
     )
@@ -110,13 +116,23 @@ async def list_pupils(service: TheService, register: TheRegister) -> PupilList:
 
 
 @router.delete("/pupils/{id}")
-async def delete_pupil(service: TheService, register: TheRegister, id: str) -> view.PupilErased:
+async def delete_pupil(
+    service: TheService,
+    register: TheRegister,
+    id: str,
+    also: Annotated[
+        list[str] | None, Query(max_length=MAX_DOUBTFUL, description="Ids of doubtful work to delete too.")
+    ] = None,
+) -> view.PupilErased:
     """Delete a pupil, with their papers and results, for good."""
-    found = [each for each in await service.workers.run(register.entries) if each.id == id]
-    if not found:
-        raise unknown("pupil")
-    erased = await service.workers.run(register.delete_pupils, found)
-    return view.PupilErased(erased.results, erased.papers, erased.wiped)
+    erased = await service.workers.run(register.delete_pupils, [id, *(also or ())])
+    return view.PupilErased(erased.results, erased.papers, erased.wiped, erased.doubtful)
+
+
+@router.get("/pupils/{id}/doubtful")
+async def list_doubtful(service: TheService, register: TheRegister, id: str) -> PupilList:
+    """Work under a name that may be this pupil's, which deleting them would leave."""
+    return PupilList(pupils=await service.workers.run(register.doubtful, id))
 
 
 @router.get("/pupils/{id}")
@@ -135,10 +151,12 @@ async def export_pupil(service: TheService, register: TheRegister, language: Lan
 
 @router.post("/pupils/{id}/name")
 async def rename_pupil(
-    service: TheService, register: TheRegister, language: Language, id: str, body: RenameRequest
+    service: TheService, register: TheRegister, language: Language, id: str, body: PupilRenameRequest
 ) -> view.PupilPage:
     """Their papers and results go with them. After a merge, the answer is the pupil who remains."""
-    pupil = await service.workers.run(register.rename_pupil, id, body.name, merge=body.merge)
+    pupil = await service.workers.run(
+        register.rename_pupil, id, body.name, merge=body.merge, namesake=body.namesake
+    )
     return await read_pupil(service, register, language, pupil.id)
 
 
@@ -160,5 +178,10 @@ async def make_exercise(request: Request, service: TheService, teacher: TheTeach
 
 
 def _shown(school_class: SchoolClass, notes: list[str] | None = None) -> view.ClassList:
-    pupils = [view.ListedPupil(pupil.id, pupil.name, pupil.code) for pupil in school_class.pupils]
-    return view.ClassList(school_class.id, school_class.name, school_class.listed, pupils, notes or [])
+    pupils, waiting = (
+        [view.ListedPupil(pupil.id, pupil.name, pupil.code) for pupil in group]
+        for group in (school_class.pupils, school_class.waiting)
+    )
+    return view.ClassList(
+        school_class.id, school_class.name, school_class.listed, pupils, waiting, notes or []
+    )

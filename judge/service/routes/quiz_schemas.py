@@ -146,14 +146,31 @@ class TimeRequest(Body):
     paper: Name | None = Field(None, description="By default all that are not handed in.")
 
 
-class NameRequest(Body):
+class MatchRequest(Body):
+    """Give a `pupil`, or else a `name`."""
+
+    model_config = with_example({"name": "Ema Malá"})
+
+    pupil: Name | None = Field(None, description="The id of one on the class's list.")
+    name: Name | None = Field(None, description="As on the list, with a namesake's tag; or a new pupil's.")
+    join: bool = Field(False, description="If the pupil has a paper already, make one of the two.")
+
+    @model_validator(mode="after")
+    def _one_pupil(self) -> Self:
+        if (self.pupil is None) == (self.name is None):
+            raise ValueError("give either pupil or name")
+        return self
+
+
+class RenameRequest(Body):
     model_config = with_example({"name": "Ema Malá"})
 
     name: Name
-
-
-class RenameRequest(NameRequest):
     merge: bool = Field(False, description="If the name is in use, join the two under it.")
+
+
+class PupilRenameRequest(RenameRequest):
+    namesake: bool = Field(False, description="If the name is in use, keep the two apart, each with a tag.")
 
 
 class ClassRequest(Body):

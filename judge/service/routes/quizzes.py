@@ -17,7 +17,7 @@ from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import (
     DecisionRequest,
     LateRequest,
-    NameRequest,
+    MatchRequest,
     QuizForms,
     QuizRequest,
     Quizzes,
@@ -29,6 +29,7 @@ QuizId = Annotated[str, Path(examples=["3f9a1c07be52d4e8"])]
 PaperId = Annotated[str, Path(examples=["be52d4e83f9a"])]
 CardId = Annotated[str, Path(examples=["farmyard"])]
 UiLanguage = Annotated[str | None, Query(description="By default the words'.", examples=["en"])]
+Limit = Annotated[int | None, Query(ge=1, le=10_000, description="Only so many of the newest.")]
 ReportFile = Literal[
     "report.html",
     "report.csv",
@@ -109,15 +110,22 @@ async def create_quiz(service: TheService, teacher: TheTeacher, body: QuizReques
 
 
 @router.get("/quizzes")
-async def list_quizzes(service: TheService, teacher: TheTeacher) -> Quizzes:
+async def list_quizzes(
+    service: TheService,
+    teacher: TheTeacher,
+    limit: Limit = None,
+    before: Annotated[
+        float | None, Query(allow_inf_nan=False, description="Only those `created` before this.")
+    ] = None,
+) -> Quizzes:
     """The API key's quizzes, newest first."""
-    return Quizzes(quizzes=await service.workers.run(teacher.quizzes))
+    return Quizzes(quizzes=await service.workers.run(teacher.quizzes, limit, before))
 
 
 @router.get("/quiz-forms")
-async def list_quiz_forms(service: TheService, teacher: TheTeacher) -> QuizForms:
+async def list_quiz_forms(service: TheService, teacher: TheTeacher, limit: Limit = None) -> QuizForms:
     """The stored forms, which a new quiz may use again."""
-    return QuizForms(forms=await service.workers.run(teacher.forms))
+    return QuizForms(forms=await service.workers.run(teacher.forms, limit))
 
 
 @router.get("/quizzes/{quiz}")
@@ -237,9 +245,9 @@ async def settle_late_words(
 
 
 @router.post("/quizzes/{quiz}/papers/{paper}/pupil", status_code=204, response_class=Response)
-async def match_paper(service: TheService, lesson: TheLesson, paper: PaperId, body: NameRequest) -> None:
-    """Say whose paper it is: a name on the class's list, or a new one."""
-    await service.workers.run(lesson.match, paper, body.name)
+async def match_paper(service: TheService, lesson: TheLesson, paper: PaperId, body: MatchRequest) -> None:
+    """Say whose paper it is, and perhaps join it to the one that they have."""
+    await service.workers.run(lesson.match, paper, body.pupil, body.name, join=body.join)
 
 
 @router.post("/quizzes/{quiz}/repeat", status_code=201)

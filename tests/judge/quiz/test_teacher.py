@@ -61,7 +61,7 @@ def test_a_terminal_and_a_phone_write_in_one_quiz_which_is_one_result_whoever_ma
     quiz, link = lesson.renew_link()
     phone = partial(Device, teacher.database, teacher.find_deck, quiz)
     with pytest.raises(BadInputError, match="begun under that name"):
-        phone(link).join("Ján Novák", "", None, wait=False)
+        phone(link).join("jan", "", None, wait=False)
     phone(phone(link).join("Ema", "", None, wait=False).token).edit([Edit(1, "three")])
     sit(gradebook, forms[0], "Ema Malá", "four")
     by_command(teacher, gradebook, forms[:1], name="May", grading={"out_of": 2}, files=["/report.html"])
@@ -120,7 +120,7 @@ def test_a_pupil_who_is_deleted_while_the_class_is_marked_does_not_come_back(tea
     sit(gradebook, forms[0], "Ann", "one")
     results = teacher.mark(gradebook, forms[:1], [], Terms(), None)
     comparison = results.compare(results.mark())
-    teacher.register.delete_pupils(teacher.register.entries())
+    teacher.register.delete_pupils([each.id for each in teacher.register.entries()])
     with pytest.raises(BadInputError, match="mark it again"):
         results.record(comparison)
     assert teacher.register.entries() == []

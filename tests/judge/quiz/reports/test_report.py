@@ -8,6 +8,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
+from judge import NotFoundError
 from judge.messages import messages_of
 from judge.quiz.gradebook import Comparison, Gradebook
 from judge.quiz.history import Sitting
@@ -135,12 +136,8 @@ def test_classes_and_owners_keep_apart(report, gradebook, form):
     gradebook.keep_forms([form])
     stranger = Gradebook(gradebook.database, "key:other", "4.B")
     assert Register(stranger.database, stranger.owner).entries() == stranger.forms() == []
-    assert (
-        Register(stranger.database, stranger.owner)
-        .delete_pupils(Register(gradebook.database).entries())
-        .results
-        == 0
-    )
+    with pytest.raises(NotFoundError):
+        Register(stranger.database, stranger.owner).delete_pupils([gradebook.school_class().pupils[0].id])
     for other in (stranger, Gradebook(gradebook.database, class_name="5.A")):
         assert changes(report(SECOND, other)) == [None, None]
 
@@ -154,7 +151,7 @@ def test_a_deleted_pupil_leaves_no_byte_behind(report, gradebook, form, tmp_path
 
     assert b"zriedkav" in on_disk()
     register = Register(gradebook.database)
-    erased = register.delete_pupils(register.entries()[1:])
+    erased = register.delete_pupils([register.entries()[1].id])
     assert (erased.results, erased.papers, erased.files, erased.wiped) == (
         1,
         1,

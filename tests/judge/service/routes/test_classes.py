@@ -100,11 +100,11 @@ def test_a_begun_paper_needs_a_code_and_the_first_device_still_delivers(school, 
     code = act(school, quiz, "/rejoin-code", "Ema")["code"]
     second = join(code=code.lower())
     assert refusal(join, code=code) == "unknown_code"
-    third = join(code=pupils["Ema Malá"]["code"])
-    assert first.add(1, "two").paper is second.add(1, "three").paper is None
+    assert first.add(1, "two").paper is None
+    second.add(1, "three")
     monkeypatch.setattr(papers, "Device", partial(pupil.Device, clock=lambda: time.time() + 100))
     first.add(1, "four")
-    assert third.read().tasks[0].words == ["one", "two", "three"]
+    assert second.read().tasks[0].words == ["one", "two", "three"]
     assert [each.word for each in quiz.progress().pupils[0].late] == ["four"]
     assert (
         ok(school.post(f"/v1/pupils/{pupils['Ema Malá']['id']}/code"))["code"] != pupils["Ema Malá"]["code"]
@@ -174,11 +174,14 @@ def test_pupils_and_classes_are_renamed_and_merged_with_all_that_is_theirs(schoo
     rename = partial(school.post, f"/v1/classes/{ok(school.get('/v1/classes'))['classes'][1]['id']}/name")
     assert problem(rename(json={"name": "4. B"})) == (409, "class_exists")
     ids = {each["name"]: each["id"] for each in ok(rename(json={"name": "4. B", "merge": True}))["pupils"]}
-    assert kept_scores(school) == {"Ema": [1, 1], "Janko": [1], "Ján": [1]}
+    assert kept_scores(school) == {"Ema (4.B)": [1], "Ema (4B)": [1], "Janko": [1], "Ján": [1]}
 
     def call(old, new, **more):
         return school.post(f"/v1/pupils/{ids[old]}/name", json={"name": new, **more})
 
+    merged = ok(call("Ema (4B)", "Ema (4.B)", merge=True))
+    assert (merged["name"], merged["id"]) == ("Ema", ids["Ema (4.B)"])
+    ids["Ema"] = merged["id"]
     assert problem(call("Janko", "ján")) == (409, "pupil_exists")
     assert problem(call("Janko", "Ema", merge=True)) == (409, "both_took_part")
     assert ok(call("Janko", "ján", merge=True))["id"] == ids["Ján"]

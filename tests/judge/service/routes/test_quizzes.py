@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from cli.app import build_app
 from judge.errors import BadInputError
-from judge.quiz import pupil, teacher
+from judge.quiz import pupil, roll, teacher
 from judge.quiz.register import Register
 from judge.rulings.book import StoredRulings
 from judge.service.client import Client
@@ -65,7 +65,7 @@ def kept_scores(http):
     scores = {}
     for each in register.entries():
         gradebook = register.gradebook(each.class_name)
-        results = gradebook.results(pupil=each.name.casefold())
+        results = gradebook.results(pupil=each.id)
         scores[each.name] = [result.under(gradebook.rulings()).measures["valid"] for result in results]
     return scores
 
@@ -320,7 +320,7 @@ def test_the_openapi_examples_work(serve):
 
 def test_limits_and_bad_input(client, monkeypatch):
     monkeypatch.setattr(teacher, "MAX_QUIZZES", 1)
-    monkeypatch.setattr(pupil, "MAX_PUPILS", 1)
+    monkeypatch.setattr(roll, "MAX_PUPILS", 1)
     assert refusal(client.create_quiz, name="a\x1b[2J") == "bad_quiz"
     quiz, join = opened(client)
     assert refusal(opened, client) == "too_many_quizzes"

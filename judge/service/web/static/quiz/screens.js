@@ -2,6 +2,8 @@
 
 import { addMessages } from "../lib/i18n.js";
 import { forPupil } from "../lib/key.js";
+import bankEn from "../messages/bank.en.js";
+import bankSk from "../messages/bank.sk.js";
 import marksEn from "../messages/marks.en.js";
 import marksSk from "../messages/marks.sk.js";
 import en from "../messages/quiz.en.js";
@@ -15,6 +17,7 @@ import { showPupil } from "./pupil.js";
 import { showUnit } from "./unit.js";
 
 addMessages({ en, sk });
+addMessages({ en: bankEn, sk: bankSk });
 addMessages({ en: marksEn, sk: marksSk });
 
 export const quizScreens = {

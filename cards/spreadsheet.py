@@ -21,7 +21,7 @@ DELIMITERS = ",;\t|"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\xad": None, "\xa0": " "})
 _NAMED_AT_MOST = 12
-_BETWEEN_ITEMS = re.compile(
+BETWEEN_ITEMS = re.compile(
     r"""[,;|\t\r\n•◦▪‣●·]
     | (?<=\s)/ | /(?=\s) | (?<=\w\w)/(?=\w\w)   # a slash, but not that of n/a
     | (?<!\S) [-–—*+] (?=\s)                    # a dash as a bullet, or between two items
@@ -157,7 +157,7 @@ def split_items(cell: str, most_splits: int = 0) -> list[str]:
     >>> split_items("1) cow 2) ice cream / calf")
     ['cow', 'ice cream', 'calf']
     """
-    return [item for piece in _BETWEEN_ITEMS.split(cell, most_splits) if (item := piece.strip())]
+    return [item for piece in BETWEEN_ITEMS.split(cell, most_splits) if (item := piece.strip())]
 
 
 def phrase_notes(name: str, cells: Iterable[str]) -> list[CardsError]:

@@ -10,7 +10,8 @@ from pathlib import Path
 from cards.deck import MAX_SHOWN, WORD_KINDS, Card, id_key
 from cards.errors import CardsError
 from cards.exports import write_csv
-from cards.spreadsheet import Row, fold, named, phrase_notes, read_table, split_items
+from cards.spreadsheet import BETWEEN_ITEMS, Row, fold, named, phrase_notes, read_table, split_items
+from cards.word_text import plain, split_outside_brackets
 
 VERSION = 1
 # A column's first other name is its Slovak heading.
@@ -79,6 +80,15 @@ def words_in(cells: Iterable[str]) -> tuple[str, ...]:
     )
 
 
+def _targets_in(cells: Iterable[str]) -> tuple[str, ...]:
+    """Each keeps its notes, which may hold commas: `go (went, gone)`. A translation is an item of its own."""
+    sides = (
+        side for cell in cells for side in split_outside_brackets(plain(cell), r"(?<=\S) *[=:–—] *(?=\D)")
+    )
+    items = (item for side in sides for item in split_outside_brackets(side, BETWEEN_ITEMS))
+    return tuple(dict.fromkeys(" ".join(item.lower().split()) for item in items))
+
+
 def words_table(cards: Iterable[Card]) -> bytes:
     """The table from which `add_words` gives these cards their words."""
     rows: list[list[object]] = [list(COLUMNS)]
@@ -121,7 +131,8 @@ def _with_words(card: Card, rows: list[Row]) -> Card:
         found: dict[str, list[str]] = defaultdict(list)
         for row in rows:
             found[LANGUAGES[fold(row["language"])]].append(row[column])
-        return {language: listed for language, cells in found.items() if (listed := words_in(cells))}
+        read = _targets_in if column == "target" else words_in
+        return {language: listed for language, cells in found.items() if (listed := read(cells))}
 
     title = {LANGUAGES[fold(row["language"])]: " ".join(row["title"].split()) for row in rows if row["title"]}
     return replace(card, title=title, **{kind: words(column) for column, kind in WORD_COLUMNS.items()})  # type: ignore[arg-type]

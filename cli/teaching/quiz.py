@@ -38,7 +38,7 @@ app = typer.Typer(no_args_is_help=True, help="Make a quiz for a class, then prin
 app.command()(late)
 
 Pupils = Annotated[
-    str,
+    list[str] | None,
     typer.Option(metavar="A,B|FILE", help="Names for the spreadsheet, or a table with a column 'pupil'."),
 ]
 
@@ -51,7 +51,10 @@ def new(
     seed: Annotated[int | None, typer.Option(help="The same number gives the same quiz.")] = None,
     naming: Annotated[bool, typer.Option("--naming", help="Ask for each picture's target word.")] = False,
     unit: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A naming quiz of a unit; see 'quiz units'.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A naming quiz of a unit; repeat it for several. See 'quiz units'."
+        ),
     ] = None,
     hints: Annotated[bool, typer.Option("--hints", help="In a naming quiz, give first letters.")] = False,
     cards: Annotated[int | None, typer.Option(help="Cards on a form: 10, or in a naming quiz all.")] = None,
@@ -64,10 +67,12 @@ def new(
     time_limit: Annotated[
         int | None, typer.Option(metavar="SECONDS", help="Time for the whole form; none by default.")
     ] = None,
-    letters: Annotated[str, typer.Option(metavar="K,M,P", help="Use only these letters.")] = "",
+    letters: Annotated[
+        list[str] | None, typer.Option(metavar="K,M,P", help="Use only these letters.")
+    ] = None,
     exact_spelling: Annotated[bool, typer.Option("--exact-spelling", help="Demand diacritics.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also print it into this folder.")] = None,
-    pupils: Pupils = "",
+    pupils: Pupils = None,
     deck: DeckName = "default",
     strictness: StrictnessOption = "normal",
     ui_lang: UiLang = None,
@@ -86,13 +91,13 @@ def new(
         words=words,
         time_limit=time_limit,
         forms=forms,
-        letters=re.findall(r"[^,;\s]+", letters),
+        letters=re.findall(r"[^,;\s]+", " ".join(letters or ())),
         strictness=strictness,
         exact_spelling=exact_spelling,
         hints=hints,
         difficulty=difficulty,
     )
-    names = names_in(pupils)
+    names = _names(pupils)
     if names and out is None:
         raise BadInputError(Message("quiz.error_pupils_need_out"))
     with open_teacher(model) as teacher:
@@ -114,7 +119,7 @@ def new(
 def print_quiz(
     form: FormName,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files.")],
-    pupils: Pupils = "",
+    pupils: Pupils = None,
     deck: FormDeck = None,
     ui_lang: UiLang = None,
 ) -> None:
@@ -122,7 +127,7 @@ def print_quiz(
     with open_teacher() as teacher:
         forms = find_forms(teacher.gradebook(), form)
         pictures = teacher.pictures(forms, source_of(deck))
-    _print(forms, pictures, out, names_in(pupils), Printer(ui_lang or forms[0].recipe.language))
+    _print(forms, pictures, out, _names(pupils), Printer(ui_lang or forms[0].recipe.language))
 
 
 @app.command()
@@ -261,6 +266,10 @@ def list_forms(ui_lang: UiLang = None) -> None:
         printer.table("list_header", rows)
     else:
         printer.note("no_forms")
+
+
+def _names(lists: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(name for each in lists or () for name in names_in(each)))
 
 
 def _print(forms: list[Form], deck: Deck, folder: Path, pupils: list[str], printer: Printer) -> None:

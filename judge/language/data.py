@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -87,6 +87,12 @@ class LanguageData:
 
     def _lines(self, name: str) -> list[str]:
         return _lines_of(self.folder / f"{name}.txt")
+
+
+@cache
+def naming_habits(code: str) -> dict[str, Any]:
+    """How the answers of a naming quiz are heard. No verdict in a game depends on it."""
+    return tomllib.loads((Path(__file__).parent / code / "naming.toml").read_text("utf-8"))
 
 
 def _words_of(path: Path) -> frozenset[str]:

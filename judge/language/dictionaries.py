@@ -66,7 +66,12 @@ class Dictionaries:
         self._word_shape = re.compile(rules.word_shape)
         self._lemma_list = LemmaList(data.code)
         main, *others = rules.hunspell
-        sources = [Path(__file__), SHARED_NAMES, *sorted(data.folder.glob("*.t*"))]
+        sources = [
+            Path(__file__),
+            SHARED_NAMES,
+            data.folder / "language.toml",
+            *sorted(data.folder.glob("*.txt")),
+        ]
         sources += [locate(f"{name}.dic") for name in rules.names_from]
         self._hunspells = [Hunspell(main, self._own_entries, sources), *map(Hunspell, others)]
         self._own_words: dict[str, set[str]] = defaultdict(set)

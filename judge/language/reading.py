@@ -105,7 +105,7 @@ class Language:
     def repeat_keys(self, *lemmas: str) -> frozenset[str]:
         """Two words are one (D8) if their lemmas share a key, as `harbour` and `harbor` do."""
         texts = (text for lemma in lemmas for text in (lemma, *lemma.split()))
-        return frozenset(map(self._one_spelling, texts))
+        return frozenset(map(self.one_spelling, texts))
 
     def zipf(self, word: str) -> float:
         """How common a form is, from 0 (unlisted) to about 7. A phrase is as rare as its rarest word."""
@@ -114,6 +114,10 @@ class Language:
     def is_word(self, text: str) -> bool:
         """Whether one clean word is spelt exactly as an ordinary word, and not only as a name."""
         return any(not form.only_a_name for form in self._spellings(text, exact=True))
+
+    def is_common(self, text: str) -> bool:
+        """Whether it is one of the shipped common words, which takes no dictionary."""
+        return self._lexicon.is_common(text)
 
     def is_listed_name(self, text: str) -> bool:
         """Whether our own lists hold the text as a name, brand or abbreviation of this language."""
@@ -157,7 +161,8 @@ class Language:
         *start, last = clean(with_carons(typed, self._data.settings["carons"])).split()
         return " ".join([*(self._data.settings["abbreviations"].get(token, token) for token in start), last])
 
-    def _one_spelling(self, text: str) -> str:
+    def one_spelling(self, text: str) -> str:
+        """The same for `harbour` and `harbor`, and for `e-mail` and `email`."""
         text = re.sub("[ '-]", "", text)
         text = self._data.variants.get(text, text)
         for pattern, replacement in self._data.settings["variant_patterns"]:

@@ -18,6 +18,7 @@ from judge.messages import Message
 from judge.quiz.forms import Task, quiz_format
 from judge.quiz.kinds.naming import naming_task
 from judge.quiz.quizzes import refusal, unknown
+from judge.quiz.targets import read_targets
 from judge.scoring.concepts import knowledge
 from judge.store import quizzes
 from judge.store.database import Database
@@ -76,13 +77,14 @@ class Units:
             own = records.find(quizzes.units, Unit)
         return [*sorted(own, key=lambda unit: sorted(unit.title.values())), *ready_units()]
 
-    def tasks(self, name: str, language: str) -> list[Task]:
-        """Those of a unit that is named by its id, or by its title in any language."""
-        wanted = fold(name.casefold())
-        for unit in self.all():
-            if wanted in (fold(text.casefold()) for text in (unit.id, *unit.title.values())):
-                return unit.tasks(language, self._find_deck)
-        raise unknown("unit")
+    def tasks(self, names: str | Sequence[str], language: str) -> list[Task]:
+        """Those of one unit or of several, each named by its id or its title. A word is asked once."""
+        units = self.all()
+        tasks: dict[str, Task] = {}
+        for name in [names] if isinstance(names, str) else names:
+            for task in _named(units, name).tasks(language, self._find_deck):
+                tasks.setdefault(task.card, task)
+        return list(tasks.values())
 
     def save(self, unit: Unit) -> Unit:
         unit = replace(unit, words=tuple(map(_cleaned, unit.words)))
@@ -135,12 +137,20 @@ def pictures_for(text: str, language: str) -> list[str]:
     return list(dict.fromkeys(codes))[:MOST_PICTURES]
 
 
+def _named(units: Sequence[Unit], name: str) -> Unit:
+    wanted = fold(name.casefold())
+    for unit in units:
+        if wanted in (fold(text.casefold()) for text in (unit.id, *unit.title.values())):
+            return unit
+    raise unknown("unit")
+
+
 def _cleaned(word: UnitWord) -> UnitWord:
     """With clean targets, under the languages' own codes."""
-    targets = {
-        get_language(language).code: tuple(dict.fromkeys(map(clean, listed)))
-        for language, listed in word.targets.items()
-    }
+    answers = read_targets(word.targets).answers
+    if not answers:
+        raise BadInputError(Message("errors.empty_word"), code="empty_word")
+    targets = {language: tuple(map(clean, listed)) for language, listed in answers.items()}
     return replace(word, targets=targets)
 
 

@@ -1,33 +1,45 @@
 """One answer in a naming quiz: is this the picture's target word, and if not, how near is it?"""
 
 import re
-import tomllib
 from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from functools import cache, lru_cache
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from cards import Card
-from judge.language import LANGUAGES, Language
-from judge.language.text import could_mean, fold, tidy
+from judge.language import LANGUAGES, Language, is_rude
+from judge.language.data import naming_habits
+from judge.language.inflection import forms_of
+from judge.language.sounds import sounds_of
+from judge.language.text import could_mean, letters, tidy
 from judge.quiz.findings import Asked
+from judge.quiz.targets import part_of
 from judge.scoring.concepts import NAMING, knowledge
 
 # A pupil who writes a word rarer than this has more likely misspelt the target than meant it.
 _KNOWN_TO_PUPILS_ZIPF = 3.3
+_IN_USE_ZIPF = 2.5
+_EVERYDAY_ZIPF = 3.7
 # With a hint on the sheet, a letter or two show no knowledge.
 _SHORTEST_TRY = 3
+# How far from the target an answer may sound, for each of the target's sounds; see `Sounds.distance`.
+_BY_EAR = 0.3
+_HARDLY_HEARD = 0.5
+# How much nearer to another word an answer must be, to be taken for a try at that one.
+_MARGIN = 0.5
+_NEIGHBOURS = 30
 
 
 class Name:
-    """One answer, set beside its card's targets."""
+    """One answer, set beside its card's targets. `part` is their part of speech, if the teacher gave it."""
 
-    def __init__(self, asked: Asked, language: Language, every_target: Iterable[str]) -> None:
+    def __init__(self, asked: Asked, language: Language, every_target: Iterable[str], part: str = "") -> None:
         self._card: Card = asked.card
         self._language = language
+        self._sounds = sounds_of(language.code)
         self._targets = [_bare(language, target) for target in asked.card.targets[language.code]]
+        self._part = part or part_of(asked.card.targets, language.code)
         self._rivals = {_bare(language, target) for target in every_target} - set(self._targets)
         self._text = _bare(language, asked.text)
         self._concepts = [each for t in self._targets for each in knowledge().named(t, language.code)]
@@ -37,7 +49,7 @@ class Name:
     def code(self, exact_spelling: bool) -> tuple[str, str]:
         """The answer's code, and the target that it is nearest to. The first test that fits decides."""
         text = self._text
-        nearest = min(self._targets, key=lambda target: self._slips(text, target))
+        nearest = min(self._targets, key=self._apart)
         for target in self._targets:
             if self._is_right(target, exact_spelling):
                 return "right", target
@@ -45,16 +57,23 @@ class Name:
         translations = self._translations()
         if text in self._rivals and text not in synonyms:
             return "wrong", nearest
-        if text in synonyms or (self._is_a_word and self._lemma in synonyms):
+        for target in self._targets:
+            if text in forms_of(target, self._language, self._part).false and text not in translations:
+                return "misspelt", target
+        if text in synonyms or (self._lemma in synonyms and self._is_right(self._lemma, exact_spelling)):
             return "synonym", nearest
+        if is_rude(text, self._language.code):
+            return "wrong", nearest
         # `banan` is one slip from `banana`, but `zirafa` is `žirafa` rather than `giraffe`.
-        unaccented = self._slips(text, nearest) > 1 and any(could_mean(text, each) for each in translations)
-        if text in translations or unaccented:
+        near = OSA.distance(letters(text), letters(nearest)) <= 1 or self._sounds.same(text, nearest)
+        if text in translations or (not near and any(could_mean(text, each) for each in translations)):
             return "other_language", nearest
-        if self._is_misspelt(nearest):
-            return "misspelt", nearest
+        if meant := next((target for target in (nearest, *self._targets) if self._is_misspelt(target)), None):
+            return "misspelt", meant
         if self._holds(nearest) or any(self._is_misspelt(synonym) for synonym in synonyms):
             return "synonym", nearest
+        if self._lemma in (*self._targets, *synonyms):
+            return "wrong", nearest  # The word as another part of speech: `training` for a train.
         if any(self._lemma in concept.words(self._language.code) for concept in self._concepts):
             return "related", nearest
         if self._language.read(text).words or not self._is_foreign():
@@ -62,49 +81,73 @@ class Name:
         return "other_language", nearest
 
     def _is_right(self, target: str, exact_spelling: bool) -> bool:
-        """Any form of the target is right: `dogs`, `psa`."""
-        if self._text == target or (not exact_spelling and could_mean(self._text, target)):
+        """Any form of the target, as its part of speech, is right: `dogs`, `psa`."""
+        text = self._text
+        if text == target or (not exact_spelling and could_mean(text, target)):
             return True
-        if self._is_a_word and _joined(self._text) == _joined(target):
+        if self._is_a_word and _joined(text) == _joined(target):
             return True
-        if self._is_a_word and self._is_variant(target):
+        if text in self._rivals:
+            return False
+        forms = forms_of(target, self._language, self._part)
+        if text in forms.right or (
+            self._is_a_word and any(self._is_spelling_of(text, form) for form in forms.right)
+        ):
             return True
-        readings = self._language.read(self._text, exact=exact_spelling or self._is_a_word).words
-        return self._text not in self._rivals and any(target in word.lemmas for word in readings)
-
-    def _is_variant(self, target: str) -> bool:
-        """`harbor` for `harbour`."""
-        keys = self._language.repeat_keys
-        return (
-            " " not in self._text + target
-            and bool(keys(self._text) & keys(target))
-            and self._text not in self._rivals
-        )
+        readings = self._language.read(text, exact=exact_spelling or self._is_a_word).words
+        return any(not forms.lemmas.isdisjoint(word.lemmas) for word in readings)
 
     def _is_misspelt(self, target: str) -> bool:
-        """A real, everyday word is a misspelling only if it sounds like the target: `see` for `sea`."""
+        """An everyday word is a misspelling only if it sounds just like the target: `see` for `sea`."""
         text = self._text
-        if self._by_ear(text) == self._by_ear(target) or fold(_joined(text)) == fold(_joined(target)):
+        if self._sounds.same(text, target):
             return len(text) > 1
-        if len(text) < _SHORTEST_TRY or (
-            self._is_a_word and self._language.zipf(text) >= _KNOWN_TO_PUPILS_ZIPF
-        ):
+        if len(text) < _SHORTEST_TRY or self._is_another_word(target):
             return False
-        near = any(OSA.distance(*pair) <= _slips_allowed(pair[1]) for pair in self._spellings(text, target))
-        return near and not any(self._slips(text, each) < self._slips(text, target) for each in self._rivals)
+        forms = forms_of(target, self._language, self._part).right
+        near = [form for form in forms if self._is_near(form, form == target)]
+        if not near:
+            return False
+        bar = min(map(self._apart, near))
+        others = (word for word in _neighbours(text, self._language) if word not in forms and word != text)
+        if any(self._apart(rival) < bar for rival in self._rivals):
+            return False
+        # `kat` is a try at cat, and no knowledge of coat. One slip of the pen is the target's, though.
+        return OSA.distance(letters(text), letters(target)) <= 1 or not any(
+            self._apart(word) <= bar - _MARGIN for word in others if not self._is_spelling_of(word, target)
+        )
 
-    def _slips(self, text: str, target: str) -> int:
-        """Letters added, dropped, changed or swapped, as written or by ear, whichever are fewer."""
-        return min(OSA.distance(*pair) for pair in self._spellings(text, target))
+    def _is_spelling_of(self, word: str, target: str) -> bool:
+        """`harbor` of `harbour`."""
+        return self._language.one_spelling(word) == self._language.one_spelling(target)
 
-    def _spellings(self, text: str, target: str) -> list[tuple[str, str]]:
-        return [(fold(spelt(text)), fold(spelt(target))) for spelt in (_joined, self._by_ear)]
+    def _is_another_word(self, target: str) -> bool:
+        """One that a pupil may know, a thing's name, or a rarer one that does not sound like the target."""
+        language = self._language
+        if letters(self._text) == letters(target) and not self._is_a_word:
+            return False
+        for word in language.read(self._text, exact=self._is_a_word).words:
+            zipf = max(language.zipf(word.text), language.zipf(word.lemma))
+            known = zipf >= _KNOWN_TO_PUPILS_ZIPF or knowledge().named(word.lemma, language.code)
+            if known and not word.only_a_name:
+                return True
+            is_in_use = zipf >= _IN_USE_ZIPF or knowledge().knows(word.lemma, language.code)
+            if is_in_use and self._sounds.distance(word.text, target) > _HARDLY_HEARD:
+                return True
+        return False
 
-    def _by_ear(self, text: str) -> str:
-        sounds = _joined(text)
-        for pattern, sound in _habits(self._language.code)["by_ear"]:
-            sounds = re.sub(pattern, sound, sounds)
-        return sounds
+    def _is_near(self, form: str, is_target: bool) -> bool:
+        """By ear, or by a slip of the pen. Beside another form than the one asked, only a small slip."""
+        by_ear = self._sounds.distance(self._text, form)
+        slips = OSA.distance(letters(self._text), letters(form))
+        if not is_target:
+            return by_ear <= _HARDLY_HEARD or (slips <= 1 and len(form) > 5)
+        jumbled = sorted(self._text) == sorted(form) and self._text[0] == form[0] and slips <= 2
+        return jumbled or by_ear <= _BY_EAR * len(self._sounds.key(form)) or slips <= _slips_allowed(form)
+
+    def _apart(self, word: str) -> float:
+        """By ear, and at half the weight as written."""
+        return self._sounds.distance(self._text, word) + OSA.distance(letters(self._text), letters(word)) / 2
 
     def _holds(self, target: str) -> bool:
         """`red apple` for `apple`, or `bear` for `polar bear`."""
@@ -138,6 +181,28 @@ class Name:
         return [code for code in LANGUAGES if code != self._language.code]
 
 
+@lru_cache(maxsize=4096)
+def _neighbours(text: str, language: Language) -> list[str]:
+    """The everyday words that are spelt or sound most like the text."""
+    spelt, heard = _everyday(language)
+    searches = ((letters(text), spelt), (sounds_of(language.code).key(text), heard))
+    found = (
+        process.extract(key, keys, scorer=OSA.distance, score_cutoff=2, limit=_NEIGHBOURS)
+        for key, keys in searches
+    )
+    return list(dict.fromkeys(word for matches in found for _, _, word in matches))
+
+
+@cache
+def _everyday(language: Language) -> tuple[dict[str, str], dict[str, str]]:
+    """The letters and the sounds of the common words that the judge knows."""
+    words = [word for word in knowledge().vocabulary(language.code) if word.isalpha()]
+    words = [word for word in words if language.is_common(word) and language.zipf(word) >= _EVERYDAY_ZIPF]
+    return {word: letters(word) for word in words}, {
+        word: sounds_of(language.code).key(word) for word in words
+    }
+
+
 def _slips_allowed(target: str) -> int:
     """One up to five letters, two up to nine, and so on."""
     return max(1, (len(target) + 2) // 4)
@@ -150,9 +215,4 @@ def _joined(text: str) -> str:
 def _bare(language: Language, text: str) -> str:
     """Without an article."""
     first, _, rest = tidy(text).partition(" ")
-    return rest if rest and first in _habits(language.code)["articles"] else tidy(text)
-
-
-@cache
-def _habits(language: str) -> dict[str, Any]:
-    return tomllib.loads((files("judge.language") / language / "naming.toml").read_text("utf-8"))
+    return rest if rest and first in naming_habits(language.code)["articles"] else tidy(text)

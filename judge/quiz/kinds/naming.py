@@ -7,7 +7,7 @@ from cards import Card, Deck
 from cards.deck import digest
 from game.chance import shuffled
 from judge.errors import BadInputError, WordJudgeError
-from judge.language import get_language
+from judge.language import get_language, is_rude
 from judge.language.text import could_mean
 from judge.messages import Message, message
 from judge.protocol import Judge, Outcome, Verdict
@@ -16,6 +16,7 @@ from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
 from judge.quiz.kinds.kind import GetJudge, Kind, Materials
 from judge.quiz.kinds.names import Name
 from judge.quiz.placing import Marker
+from judge.quiz.targets import read_targets
 
 _VERDICTS: dict[str, Outcome] = {"right": "accept", "synonym": "unsure"}
 _CODE_ONCE_REFUSED = {"right": "wrong", "misspelt": "wrong", "synonym": "related"}
@@ -93,7 +94,8 @@ class Naming(Kind):
         language = get_language(marker.language)
         targets = {t for form in marker.forms for task in form.tasks for t in task.targets[language.code]}
         codes = {each: Name(each, language, targets).code(marker.exact_spelling) for each in asked}
-        others = {each: each._replace(letter="") for each, (code, _) in codes.items() if code == "wrong"}
+        wrong = (each for each, (code, _) in codes.items() if code == "wrong")
+        others = {each: each._replace(letter="") for each in wrong if not is_rude(each.text, language.code)}
         verdicts = verdicts_on(judge, marker, list(others.values()), progress)
         found: dict[Asked, Finding | WordJudgeError] = {}
         for each, (code, target) in codes.items():
@@ -132,7 +134,7 @@ class Naming(Kind):
 
 
 def naming_task(card: Card, targets: Mapping[str, Sequence[str]]) -> Task:
-    words = {language: tuple(listed) for language, listed in targets.items() if listed}
+    words = read_targets({language: listed for language, listed in targets.items() if listed}).answers
     title = {language: listed[0] for language, listed in words.items()}
     return Task(card.id, card.fingerprint, "", 0.0, title, words)
 
@@ -162,6 +164,9 @@ def _overruled(found: Finding, accept: Ruled | None) -> Finding:
 
 def _finding(asked: Asked, code: str, target: str, marker: Marker) -> Finding:
     picture, key = marker.kind.ruling_key(asked.card, asked.text, marker.language)
+    # What is right is the teacher's own word, however it sounds.
+    rude = code != "right" and is_rude(asked.text, marker.language)
+    reason = "units.reason_rude" if rude else f"quiz.naming_{code}"
     return Finding(
         card=asked.card.id,
         letter=asked.letter,
@@ -173,7 +178,7 @@ def _finding(asked: Asked, code: str, target: str, marker: Marker) -> Finding:
         picture=picture,
         lemmas=(key,),
         probability=float(code == "right"),
-        reason=message(marker.ui_language, f"quiz.naming_{code}", word=asked.text, target=target),
+        reason=message(marker.ui_language, reason, word=asked.text, target=target),
         meant=target if code == "misspelt" else "",
         meant_counts=code == "misspelt",
     )

@@ -149,3 +149,9 @@ def test_grading_can_be_set_and_is_exact_on_a_threshold():
     ):
         with pytest.raises(BadInputError):
             Grading(**wrong)
+
+
+@pytest.mark.parametrize(("language", "card", "word"), [("en", "cat", "shit"), ("en", "cow", "hovno")])
+def test_a_rude_word_is_wrong_and_no_reason_repeats_it(real_judge, language, card, word):
+    (marked,) = naming(real_judge, language, [(card, word)])
+    assert (marked.verdict.code, marked.verdict.reason) == ("wrong", f"The word is “{card}”.")

@@ -24,10 +24,10 @@ _EVERYDAY_ZIPF = 3.7
 # With a hint on the sheet, a letter or two show no knowledge.
 _SHORTEST_TRY = 3
 # How far from the target an answer may sound, for each of the target's sounds; see `Sounds.distance`.
-_BY_EAR = 0.3
+_BY_EAR = 0.38
 _HARDLY_HEARD = 0.5
 # How much nearer to another word an answer must be, to be taken for a try at that one.
-_MARGIN = 0.5
+_MARGIN = 0.75
 _NEIGHBOURS = 30
 
 

@@ -85,7 +85,7 @@ def new(
         kind="naming" if naming or unit is not None else "letters",
         language=lang,
         deck=None if deck == "default" else source_of(deck),
-        unit=unit,
+        unit=unit,  # type: ignore[arg-type]
         seed=seed,
         cards=cards,
         words=words,

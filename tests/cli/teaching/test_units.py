@@ -15,7 +15,7 @@ def classroom(tmp_path, monkeypatch):
 
 
 def run(*arguments, typed=None):
-    result = CliRunner().invoke(build_app(), ["quiz", *arguments], input=typed, catch_exceptions=False)
+    result = CliRunner().invoke(build_app("quiz"), ["quiz", *arguments], input=typed, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
 
@@ -26,6 +26,8 @@ def printed_tasks(folder):
 
 
 def test_several_units_make_one_quiz(tmp_path):
-    run("new", "--lang", "en", "--unit", "fruit", "--unit", "farm-animals", "--unit", "Ovocie", "--out", "out")
+    run(
+        "new", "--lang", "en", "--unit", "fruit", "--unit", "farm-animals", "--unit", "Ovocie", "--out", "out"
+    )
     words = [task["card"] for task in printed_tasks(tmp_path / "out")]
     assert len(words) == 24 and {"apple", "cow"} <= set(words)

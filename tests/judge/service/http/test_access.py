@@ -107,10 +107,11 @@ def test_a_route_for_tokens_gives_nothing_without_one(http):
         assert http.request(method, address).status_code in (404, 422), path
 
 
-def test_a_key_opens_every_route_from_anywhere_and_none_hands_it_out(http):
+def test_a_key_reads_every_route_from_anywhere_and_none_hands_it_out(http):
     keys = (http.key, http.app.state.keyring.link_key)
-    for method, path, address in routes(http):
-        answer = http.request(method, address, headers=bearer(http.key) | {"Via": "1.1 proxy"})
+    # Only reading: a route that acts may download something.
+    for _, path, address in (route for route in routes(http) if route[0] == "GET"):
+        answer = http.get(address, headers=bearer(http.key) | {"Via": "1.1 proxy"})
         assert answer.status_code not in (401, 403), path
         assert not any(key in f"{answer.text} {answer.headers}" for key in keys)
 

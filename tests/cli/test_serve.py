@@ -62,7 +62,7 @@ def test_a_folder_that_cannot_keep_the_key_gets_one_for_this_run(tmp_path):
     keyring = Keyring({})
     assert "cannot be kept" in str(keyring.not_kept)
     ended = keyring.link_key
-    keyring.end_link(ended)
+    keyring.end_link()
     assert (keyring.owner_of(ended), keyring.owner_of(keyring.link_key)) == (None, HOUSEHOLD)
 
 
@@ -71,7 +71,7 @@ def test_link_prints_the_present_link(monkeypatch):
         return CliRunner().invoke(build_app("link"), ["link", *options], catch_exceptions=False).stdout
 
     keyring = Keyring({})
-    keyring.end_link(keyring.link_key)
+    keyring.end_link()
     assert printed() == f"http://127.0.0.1:8000/#key={keyring.link_key}\n"
     monkeypatch.setattr("judge.service.http.site.network_address", lambda: "192.168.1.20")
     *code, address = printed("--phone", "--port", "81").splitlines()

@@ -54,11 +54,11 @@ class Keyring:
     def owner_of(self, key: str) -> str | None:
         return self._owners.get(_hash(key))
 
-    def end_link(self, key: str) -> None:
-        """Replace the household's link, if `key` is the one in it. No other key is ever ended."""
-        if not self.is_households or _hash(key) != _hash(self.link_key):
+    def end_link(self) -> None:
+        """Replace the household's link. The API key, and any that the operator has set, stay valid."""
+        if not self.is_households:
             return
-        del self._owners[_hash(key)]
+        del self._owners[_hash(self.link_key)]
         self._links_ended += 1
         self._owners[_hash(self.link_key)] = HOUSEHOLD
         # On a full or read-only disk the link still ends, for as long as the service runs.

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from judge.service.context import TheService, bearer_token
+from judge.service.context import TheService
 from judge.service.http.access import names_a_proxy
 from judge.service.settings import is_loopback
 
@@ -23,7 +23,7 @@ async def check_key() -> None:
 @router.delete("/key", status_code=204, response_class=Response)
 async def end_key(request: Request) -> None:
     """End the key of the household's link, so that `serve` prints a new one. Any other key stays valid."""
-    request.app.state.keyring.end_link(bearer_token(request))
+    request.app.state.keyring.end_link()
 
 
 @router.get("/own-site")

@@ -180,13 +180,16 @@ def test_both_keys_and_a_keyless_caller_are_one_household(http):
 def test_ending_the_link_lasts_and_spares_the_api_key(http):
     keyring = http.app.state.keyring
     old = keyring.link_key
-    assert http.delete("/v1/key", headers=bearer(http.key)).status_code == 204
-    assert keyring.link_key == old
     assert [http.delete("/v1/key", headers=bearer(old)).status_code for _ in range(2)] == [204, 401]
     answers = [http.get("/v1/pupils", headers=bearer(key)) for key in (old, keyring.link_key, http.key)]
     assert [each.status_code for each in answers] == [401, 200, 200]
     restarted = Keyring({})
     assert (restarted.owner_of(old), restarted.link_key) == (None, keyring.link_key)
+
+
+def test_a_key_that_the_operator_set_is_never_ended(start):
+    http = start(keys={"secret": "ann"})
+    assert [http.delete("/v1/key", headers=bearer("secret")).status_code for _ in range(2)] == [204, 204]
 
 
 def test_only_this_computer_is_sent_to_the_address_of_the_link(http):

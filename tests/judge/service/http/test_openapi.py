@@ -35,7 +35,8 @@ def test_schemathesis_finds_no_server_error(serve, tmp_path):
     wait_until(http.app.state.service.warm.is_set)
     # As when the server stops, each stream ends at once; otherwise the run would wait for ever.
     http.app.state.service.streams.close()
-    fuzz(http, tmp_path, "--max-examples", "15", "--header", f"Authorization: Bearer {http.key}")
+    offline = ["--exclude-path", "/v1/symbols/download"]
+    fuzz(http, tmp_path, *offline, "--max-examples", "15", "--header", f"Authorization: Bearer {http.key}")
 
 
 @pytest.mark.parametrize("lobby", [True, False])

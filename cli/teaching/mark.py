@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -13,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cli.options import Model, UiLang
-from cli.output import print_note, progress
+from cli.output import print_note, print_table, printable, progress
 from cli.teaching.common import (
     ClassName,
     FormDeck,
@@ -25,6 +27,7 @@ from cli.teaching.common import (
     source_of,
     write_file,
 )
+from cli.teaching.growth import print_growth
 from judge.errors import BadInputError, StoreError
 from judge.messages import Message, message
 from judge.protocol import Strictness
@@ -33,6 +36,7 @@ if TYPE_CHECKING:
     from judge.quiz.findings import Ruled
     from judge.quiz.marking import Marking
     from judge.quiz.reports.report import Report
+    from judge.quiz.results import Results
     from judge.quiz.settling import Decision
     from judge.quiz.teacher import Teacher
 
@@ -93,8 +97,7 @@ def mark(
     model: Model = None,
 ) -> None:
     """Mark a class's answers, settle the unsure ones, and write the reports."""
-    from cli.teaching.deciding import ask_teacher, written_decisions
-    from judge.quiz.gradebook import Comparison
+    from cli.teaching.deciding import written_decisions
     from judge.quiz.reports import exports
     from judge.quiz.results import Terms
 
@@ -106,54 +109,95 @@ def mark(
         grading=_grading(grades, misspelling_credit, out_of),
         name=name or "",
         date=date.date() if date else None,
-        files=[str(out.resolve() / each) for each in exports.WITH_NAMES],
     )
+    flags: dict[Ruled | None, Sequence[str]] = {
+        True: accept or (),
+        "half": half or (),
+        False: reject or (),
+        None: undo or (),
+    }
     files = list(dict.fromkeys(path.expanduser().resolve() for path in answers or ()))
     exports.check_folder(out, files)
-    unkept: list[StoreError] = []
     with _teacher(model, out) as teacher:
-        gradebook = teacher.gradebook(class_name)
-        results = teacher.mark(
-            gradebook, find_forms(gradebook, form) if form else [], files, terms, source_of(deck)
-        )
-        printer = Printer(results.marker.ui_language)
-        flags: dict[Ruled | None, Sequence[str]] = {
-            True: accept or (),
-            "half": half or (),
-            False: reject or (),
-            None: undo or (),
-        }
-        decided = written_decisions(results.marker, out / exports.UNSURE, decisions, flags)
-        make_folder(out)
+        forms = find_forms(teacher.gradebook(class_name), form) if form else []
+        classes = teacher.classes_in(files, class_name)
+        folders = _folders(out, [gradebook.title for gradebook, _ in classes])
+        # Whatever is wrong with one class's answers stops the command before another's are kept.
+        ready = []
+        for (gradebook, own), folder in zip(classes, folders, strict=True):
+            exports.check_folder(folder, files)
+            named = replace(terms, files=[str(folder.resolve() / each) for each in exports.WITH_NAMES])
+            results = teacher.mark(gradebook, forms, files, named, source_of(deck), own)
+            decided = written_decisions(results.marker, folder / exports.UNSURE, decisions, flags)
+            ready.append((gradebook.title, results, decided, folder))
+        for title, results, decided, folder in ready:
+            if len(ready) > 1:
+                print(printable(title or message(results.marker.ui_language, "marks.no_class")))
+            _mark_class(results, decided, folder, ask=at_a_terminal() and not no_ask, save=not no_save)
+            if len(ready) > 1:
+                print()
+        if len(ready) > 1 and not no_save:
+            _side_by_side(teacher, [title for title, *_ in ready], results.marker.ui_language)
 
-        def settle(made: Sequence[Decision]) -> None:
-            with _noting(unkept):
-                results.decide(made)
 
-        def marked() -> Marking:
-            with progress(printer.text("marking")) as advance:
-                return results.mark(advance)
+def _mark_class(results: Results, decided: Sequence[Decision], out: Path, *, ask: bool, save: bool) -> None:
+    from cli.teaching.deciding import ask_teacher
+    from judge.quiz.gradebook import Comparison
+    from judge.quiz.reports import exports
 
-        settle(decided)
-        marking = marked()
-        _list_problems(marking, printer)
-        count = len(decided)
-        if at_a_terminal() and not no_ask:
-            marking, asked = ask_teacher(marking, settle, marked)
-            count += asked
-        if count and not unkept:
-            printer.say("decisions_kept", count=count)
+    printer = Printer(results.marker.ui_language)
+    unkept: list[StoreError] = []
+    make_folder(out)
 
-        comparison = Comparison(results.of_pupils(marking)) if no_save else results.compare(marking)
-        report = results.report(marking, comparison)
-        if not no_save:
-            with _noting(unkept):
-                results.record(comparison)
+    def settle(made: Sequence[Decision]) -> None:
+        with _noting(unkept):
+            results.decide(made)
+
+    def marked() -> Marking:
+        with progress(printer.text("marking")) as advance:
+            return results.mark(advance)
+
+    settle(decided)
+    marking = marked()
+    _list_problems(marking, printer)
+    count = len(decided)
+    if ask:
+        marking, asked = ask_teacher(marking, settle, marked)
+        count += asked
+    if count and not unkept:
+        printer.say("decisions_kept", count=count)
+
+    comparison = results.compare(marking) if save else Comparison(results.of_pupils(marking))
+    report = results.report(marking, comparison)
+    if save:
+        with _noting(unkept):
+            results.record(comparison)
     if unkept:
         print_note(Message("quiz.not_kept", cause=unkept[0].message))
     for file, content in exports.report_files(marking, report).items():
         write_file(out / file, content)
     _sum_up(report, out, printer)
+
+
+def _folders(out: Path, classes: Sequence[str]) -> list[Path]:
+    """Of several classes, each has a folder of its own."""
+    if len(classes) == 1:
+        return [out]
+    names: list[str] = []
+    for title in classes:
+        name = re.sub(r"[^\w.-]+", "_", title).strip(".") or "_"
+        is_taken = name.casefold() in map(str.casefold, names)
+        names.append(f"{name}_{len(names) + 1}" if is_taken else name)
+    return [out / name for name in names]
+
+
+def _side_by_side(teacher: Teacher, titles: Sequence[str], language: str) -> None:
+    from judge.quiz.reports.overview import overview
+
+    classes = [teacher.register.gradebook(title).school_class() for title in titles]
+    found = overview(teacher.register, classes, language)
+    if found.series:
+        print_growth(replace(found, series=found.series[:1], unshared=0), language)
 
 
 @contextmanager
@@ -211,22 +255,48 @@ def _list_problems(marking: Marking, printer: Printer) -> None:
         print_note(note)
 
 
+def _change_of(pupil: dict[str, Any], language: str) -> str:
+    from judge.quiz.wording import change_cell
+
+    change = pupil["change"]
+    return (
+        change_cell(change["amount"], change["direction"], pupil["level"]["unit"], language)
+        if change
+        else "–"
+    )
+
+
+def _is_in_words(report: Report) -> bool:
+    return any(pupil["level"] and pupil["level"]["unit"] == "words" for pupil in report["pupils"])
+
+
+def _print_levels(report: Report, language: str) -> None:
+    from judge.quiz.scores import Level
+    from judge.quiz.wording import headings, level_figures
+
+    rows = [headings(language, "pupil", "level", "interval", "change")]
+    for pupil in report["pupils"]:
+        shown = level_figures(Level(**pupil["level"]), language) if pupil["level"] else None
+        figures = (shown["value"], f"{shown['low']}–{shown['high']}") if shown else ("–", "–")
+        rows.append([pupil["name"], *figures, _change_of(pupil, language)])
+    print_table(rows)
+
+
 def _sum_up(report: Report, out: Path, printer: Printer) -> None:
     from judge.quiz.reports.exports import PAGE, UNSURE
-    from judge.quiz.wording import change_cell, day, grade_cells, number
+    from judge.quiz.wording import day, grade_cells, number
 
     rows: list[list[Any]] = []
     for pupil in report["pupils"]:
-        since = "–"
-        if change := pupil["change"]:
-            since = change_cell(
-                change["amount"], change["direction"], pupil["level"]["unit"], printer.language
-            )
+        since = _change_of(pupil, printer.language)
         counts = [pupil["measures"][name] for name in ("valid", "unsure", "answers")]
         points, _, percent, grade = grade_cells(pupil["grade"], printer.language)
         graded = (points, percent, grade) if grade else ()
         rows.append([pupil["name"], *counts, since, *graded])
-    printer.table("graded_header" if report["class"]["grades"] else "summary_header", rows)
+    if _is_in_words(report):
+        _print_levels(report, printer.language)
+    else:
+        printer.table("graded_header" if report["class"]["grades"] else "summary_header", rows)
     printer.say("marked", pupils=len(rows), answers=sum(r[3] for r in rows), valid=sum(r[1] for r in rows))
     if report["practice"]:
         print(message(printer.language, "report.practice_note"))

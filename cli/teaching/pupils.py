@@ -10,8 +10,9 @@ import typer
 from cli.options import UiLang
 from cli.output import print_table, printable, spoken
 from cli.teaching.common import ClassName, Printer, at_a_terminal, names_in, open_teacher, write_file
+from cli.teaching.growth import classes_named, growth
 from judge.errors import BadInputError, NotFoundError
-from judge.messages import Message
+from judge.messages import Message, message
 
 if TYPE_CHECKING:
     from judge.quiz.classes import Pupil, SchoolClass
@@ -23,7 +24,6 @@ app = typer.Typer(no_args_is_help=True, help="Keep a class's list, see how pupil
 
 PupilName = Annotated[str, typer.Argument(help="The name as listed, with a namesake's tag; or the code.")]
 Export = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Also write it as CSV.")]
-_PLOT_WIDTH = 40
 _SIGNS = {"known": "+", "misspelt": "~", "unsure": "?", "missed": "x", None: "."}
 
 
@@ -71,7 +71,6 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
     print(printable(f"{page.name}  {page.class_name}"), end="\n\n")
     if page.results:
         _print_rows(progress.result_rows(page, printer.language))
-        print()
         _plot(page, printer)
     else:
         printer.say("no_results")
@@ -82,6 +81,37 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
     if out:
         write_file(out, teachers_csv(progress.page_rows(page, printer.language), printer.language))
         printer.say("wrote", file=out)
+
+
+app.command()(growth)
+
+
+@app.command()
+def parents(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write, such as parents.html.")],
+    pupil: Annotated[
+        str | None, typer.Argument(help="The name, as listed; by default the whole class.")
+    ] = None,
+    class_name: ClassName = None,
+    ui_lang: UiLang = None,
+) -> None:
+    """Write a page to print for a parent: level, growth, words known and words to learn."""
+    from judge.quiz.reports import progress
+    from judge.quiz.reports.parents import parents_pages
+
+    printer = Printer(ui_lang or spoken())
+    with open_teacher() as teacher:
+        if pupil:
+            _, found = find_pupil(teacher, pupil, class_name)
+            pages = [progress.pupil_page(teacher.register, found.id, printer.language)]
+        elif class_name:
+            (school_class,) = classes_named(teacher.register, [class_name])
+            pages = progress.pupil_pages(teacher.register, school_class, printer.language)
+        else:
+            raise BadInputError(Message("marks.parents_usage"))
+    file = out if out.suffix.lower() in (".html", ".htm") else out.with_name(f"{out.name}.html")
+    write_file(file, parents_pages(pages, printer.language))
+    printer.say("wrote", file=file)
 
 
 @app.command()
@@ -215,12 +245,19 @@ def _print_rows(rows: Rows) -> None:
 
 
 def _plot(page: PupilPage, printer: Printer) -> None:
-    """A result with no per cent is drawn beside the pupil's best of that kind."""
-    from judge.quiz.wording import number
+    from judge.quiz.reports.plot import text_plot, top_of
+    from judge.quiz.wording import level_figures
 
-    most = max((each.valid for each in page.results if each.grade.percent is None), default=0) or 1
-    for each in (each for each in page.results if not each.for_practice):
-        percent = each.grade.percent
-        length = round(_PLOT_WIDTH * (each.valid / most if percent is None else percent / 100))
-        value = str(each.valid) if percent is None else f"{number(percent, printer.language, trim=True)}%"
-        print(f"{each.date}  {'#' * length:.<{_PLOT_WIDTH}}  {value}")
+    for series in page.series:
+        levels = [(each.date, each.level) for each in series.results if each.level]
+        most = top_of([level for _, level in levels])
+        print()
+        print(printable(f"{series.title}: {series.level}"))
+        for date, level in levels:
+            figures = "{value} ({low}–{high})".format(**level_figures(level, printer.language))
+            print(printable(f"{date}  {text_plot(level, most)}  {figures}"))
+        print(printable(series.growth))
+    if page.to_learn:
+        print()
+        words = ", ".join(page.to_learn)
+        print(printable(message(printer.language, "marks.to_learn", count=len(page.to_learn), words=words)))

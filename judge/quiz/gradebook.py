@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 
 from cards import Deck
 from cards.spreadsheet import fold
-from judge.errors import BadInputError, NotFoundError
+from judge.errors import BadInputError, NotFoundError, StoreError
 from judge.messages import Message
 from judge.quiz.classes import SchoolClass, class_key
 from judge.quiz.findings import HALF, Ruled, Rulings
 from judge.quiz.forms import Form, Recipe
-from judge.quiz.history import Result, Sitting, previous_results, same_sitting, when
+from judge.quiz.growth import Standing, baseline
+from judge.quiz.history import Result, Sitting, same_sitting, when
 from judge.quiz.kinds.kind import Kind
 from judge.quiz.papers import Paper
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import AnswerSet
+from judge.quiz.standings import Summary, digest_of
 from judge.rulings.book import Ruling, StoredRulings
 from judge.store import HOUSEHOLD, class_owner, quizzes
 from judge.store.database import Database
@@ -154,7 +156,34 @@ class Gradebook:
     def put_result(self, records: Records, result: Result) -> None:
         key = {"class_name": self.class_name, "sitting": result.sitting.id, "pupil": result.pupil_id}
         nameless = replace(result, pupil="", pupil_id="", matched=True)
-        records.put(quizzes.results, nameless, kind=result.kind, **key)
+        records.put(
+            quizzes.results, nameless, kind=result.kind, summary=Summary.of(result, {}, {}).text, **key
+        )
+
+    def standings(self) -> list[tuple[str, Standing]]:
+        """Every score of the class's pupils under today's rulings, oldest first, each with its pupil's id."""
+        return _standings(self._summaries(self.rulings()), self.school_class())
+
+    def _summaries(self, rulings: Rulings) -> list[tuple[str, Summary]]:
+        """Only a result whose summary is out of date is read."""
+        digest = digest_of(rulings)
+        found = []
+        renewed = []
+        with self.reading() as records:
+            for sitting, pupil, text in records.summaries(self.class_name):
+                key = {"class_name": self.class_name, "sitting": sitting, "pupil": pupil}
+                if summary := Summary.read(text, digest):
+                    found.append((pupil, summary))
+                    continue
+                for result in records.find(quizzes.results, Result, **key):
+                    summary = Summary.of(result, rulings, digest)
+                    found.append((pupil, summary))
+                    renewed.append((summary.text, text, key))
+        if renewed:
+            with suppress(StoreError), self.writing() as records:  # A full disk only makes it slower.
+                for new, old, key in renewed:
+                    records.keep_summary(new, old, **key)
+        return found
 
     def forms_had(self, records: Records, pupil_id: str) -> set[str]:
         papers = records.find(quizzes.papers, Paper, pupil=pupil_id)
@@ -166,12 +195,23 @@ class Gradebook:
 
         If they were marked before, the old name and date stay unless they have a name or are `dated`.
         """
-        stored = self.results()
-        placed = _placed(stored, results, dated=dated)
         rulings = self.rulings()
-        previous = {key: result.under(rulings) for key, result in previous_results(stored, placed).items()}
-        known = {each.sitting.id for each in stored}
-        return Comparison(placed, previous, any(each.sitting.id in known for each in placed))
+        summaries = self._summaries(rulings)
+        by_id = {each.sitting.id: each.sitting for _, each in summaries}
+        # Answers from files have no sitting yet, and are known only by what they say.
+        stored = [] if all(each.sitting.id for each in results) else self.results()
+        placed = _placed(by_id, stored, results, dated=dated)
+        earlier: dict[str, list[Standing]] = {}
+        for pupil, standing in _standings(summaries, self.school_class()):
+            earlier.setdefault(pupil, []).append(standing)
+        previous = {}
+        with self.reading() as records:
+            for result in placed:
+                now = Standing.of(result)
+                if then := now and baseline(earlier.get(result.pupil_id, ()), now):
+                    for old in self.results_in(records, sitting=then.sitting.id, pupil=result.pupil_id):
+                        previous[result.pupil_id] = old.under(rulings)
+        return Comparison(placed, previous, any(each.sitting.id in by_id for each in placed))
 
     def keep(self, records: Records, sitting_id: str, new: Sequence[Result], *, whole: bool = False) -> None:
         """Keep results that `compare` has placed. With `whole`, earlier ones stay only if read from files."""
@@ -202,9 +242,19 @@ def _content(form: Form) -> list[object]:
     return [(task.card, task.letter, task.targets) for task in form.tasks]
 
 
-def _placed(stored: Sequence[Result], new: Sequence[Result], *, dated: bool) -> list[Result]:
+def _standings(
+    summaries: Iterable[tuple[str, Summary]], school_class: SchoolClass
+) -> list[tuple[str, Standing]]:
+    """Work that waits for the teacher to say whose it is counts for nobody."""
+    pupils = {pupil.id for pupil in school_class.pupils}
+    found = [(pupil, each.standing) for pupil, each in summaries if each.standing and pupil in pupils]
+    return sorted(found, key=lambda pair: when(pair[1].sitting))
+
+
+def _placed(
+    by_id: Mapping[str, Sitting], stored: Sequence[Result], new: Sequence[Result], *, dated: bool
+) -> list[Result]:
     """The results under the sittings where they belong. One that comes with an id is known by that alone."""
-    by_id = {each.sitting.id: each.sitting for each in stored}
     last = max((sitting.order for sitting in by_id.values()), default=0)
     sittings: dict[Sitting, Sitting] = {}
     for order, fresh in enumerate(dict.fromkeys(each.sitting for each in new), last + 1):

@@ -1,11 +1,11 @@
 """Change and comparison, alike for every kind of quiz. Only scores on one scale are ever set side by side."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 
-from judge.quiz.history import Result, Sitting
+from judge.quiz.history import Result, Sitting, when
 from judge.quiz.scores import Direction, Level, Z, direction
 from judge.quiz.view import Change
 
@@ -32,6 +32,17 @@ class Standing:
         )
 
 
+def baseline(standings: Iterable[Standing], now: Standing) -> Standing | None:
+    """Of a pupil's standings, the last one before `now` on its scale, or else of its kind and language."""
+    earlier = [
+        each
+        for each in standings
+        if (each.kind, each.sitting.language) == (now.kind, now.sitting.language)
+        if each.sitting.id != now.sitting.id and when(each.sitting) < when(now.sitting)
+    ]
+    return max(earlier, key=lambda each: (each.scale == now.scale, when(each.sitting)), default=None)
+
+
 def change_between(before: Result | None, after: Result) -> Change | None:
     now = Standing.of(after)
     then = Standing.of(before) if before else None
@@ -43,7 +54,7 @@ def change_of(pairs: Sequence[tuple[Standing, Standing]]) -> Change | None:
     if not pairs:
         return None
     alike = [(then, now) for then, now in pairs if then.scale == now.scale]
-    since = max((then.sitting for then, _ in alike or pairs), key=lambda each: (each.date, each.order))
+    since = max((then.sitting for then, _ in alike or pairs), key=when)
     unlike = Change(since.name, since.date, "unclear", None, pairs[0][1].level.unit)
     if not alike:
         return unlike

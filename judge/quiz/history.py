@@ -146,33 +146,6 @@ def same_sitting(
     return best if shared[best] / compared[best] >= needed else None
 
 
-def previous_results(stored: Iterable[Result], results: Sequence[Result]) -> dict[str, Result]:
-    """Each pupil's last earlier result of the same kind and language, by the pupil's id.
-
-    The last one on the same scale comes before any other. Practice neither has one nor is one.
-    """
-    now = {result.pupil_id: result for result in results if result.matched and not result.practice}
-    found: dict[str, Result] = {}
-
-    def fitness(old: Result) -> tuple[object, ...]:
-        before, after = old.score, now[old.pupil_id].score
-        return bool(before and after and before.scale.key == after.scale.key), when(old.sitting)
-
-    for old in stored:
-        key = old.pupil_id
-        new = now.get(key)
-        if (
-            new
-            and old.matched
-            and not old.practice
-            and (old.sitting.language, old.kind) == (new.sitting.language, new.kind)
-            and old.sitting.id != new.sitting.id
-            and when(old.sitting) < when(new.sitting)
-        ):
-            found[key] = max(found.get(key, old), old, key=fitness)
-    return found
-
-
 def by_pupil(results: Iterable[Result]) -> dict[str, list[Result]]:
     """By the pupil's id, each pupil's in the order given."""
     found: dict[str, list[Result]] = {}

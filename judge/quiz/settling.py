@@ -20,7 +20,7 @@ _COLUMNS = {
 }
 _YES = ("yes", "y", "accept", "accepted", "true", "ok", "1", "ano", "a", "uznat", "plati", "pravda")
 _NO = ("no", "n", "reject", "rejected", "refuse", "false", "0", "nie", "neuznat", "neplati", "nepravda")
-_HALF = ("half", "h", "pol", "p", "polovica", "polbod")
+_HALF = ("half", "h", "pol", "p", "polovica", "polbod", "polbodu")
 _HALF_IN_FIGURES = ("½", "1/2", "0.5", "0,5")
 _MEANING: dict[str, Ruled] = {
     **dict.fromkeys(_HALF, HALF),

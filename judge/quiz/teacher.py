@@ -26,6 +26,7 @@ from judge.quiz.quizzes import OF_A_CLASS, FindDeck, Quiz, class_quizzes, new_to
 from judge.quiz.register import Register
 from judge.quiz.results import Results, Taken, Terms
 from judge.quiz.sheets.answers import AnswerSet, read_answers
+from judge.quiz.sheets.by_class import by_class
 from judge.quiz.units import Units
 from judge.store import quizzes
 from judge.store.database import Database
@@ -231,6 +232,16 @@ class Teacher:
             seen.add(paper.pupil_id)
         return Results(gradebook, self._judge, pictures, forms, answers, terms, taken=taken)
 
+    def classes_in(
+        self, files: Sequence[Path], class_name: str | None
+    ) -> list[tuple[Gradebook, AnswerSet | None]]:
+        """Each class that the files hold, with its own answers."""
+        named = self.gradebook(class_name)
+        if not files:
+            return [(named, None)]
+        parts = by_class(read_answers(files), named.title, [each.name for each in self.register.classes()])
+        return [(self.register.gradebook(name), own) for name, own in parts.items()]
+
     def mark(
         self,
         gradebook: Gradebook,
@@ -238,10 +249,11 @@ class Teacher:
         files: Sequence[Path],
         terms: Terms,
         deck: str | None,
+        answers: AnswerSet | None = None,
     ) -> Results:
-        """Files of answers, or with none the papers that the class last wrote on the `forms`."""
+        """Files, or this class's `answers` in them; with none, the papers last written on the `forms`."""
         if files:
-            answers = read_answers(files)
+            answers = answers or read_answers(files)
             forms = forms or gradebook.forms_named_in(answers)
             pictures = self._pictures_to_mark(forms, deck, answers)
             sources = [str(path) for path in files]

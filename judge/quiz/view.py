@@ -323,8 +323,26 @@ class PupilWord:
 
 
 @dataclass(frozen=True)
+class PupilSeries:
+    """A pupil's results on one scale, oldest first. `level`, `growth` and `remarks` are for a parent to read.
+
+    Growth is from the first to the last. `plot` is an SVG picture, if there are several.
+    """
+
+    title: str
+    results: list[PupilResult]
+    level: str
+    growth: str
+    remarks: list[str]
+    plot: str | None
+
+
+@dataclass(frozen=True)
 class PupilPage:
-    """`results` are oldest first."""
+    """`results` are oldest first. Of the `series`, a level in words comes first, and then the latest.
+
+    `to_learn` are words that a level test proposes.
+    """
 
     id: str
     name: str
@@ -333,6 +351,44 @@ class PupilPage:
     class_name: str
     results: list[PupilResult]
     words: list[PupilWord]
+    series: list[PupilSeries]
+    to_learn: list[str]
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    """A class's mean in one quiz. `change` is that of the pupils who have an earlier result on its scale."""
+
+    class_id: str
+    class_name: str
+    name: str
+    date: str
+    pupils: int
+    level: Level
+    change: Change | None
+
+
+@dataclass(frozen=True)
+class ClassSeries:
+    """Results on one scale, oldest first, which alone can be compared. `plot` is an SVG picture of several.
+
+    `findings` say in words whether the classes differ beyond the error.
+    """
+
+    kind: str
+    language: str
+    title: str
+    results: list[ClassResult]
+    findings: list[str]
+    plot: str | None
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Where classes are compared, `unshared` counts the quizzes left out because only one had their like."""
+
+    series: list[ClassSeries]
+    unshared: int
 
 
 @dataclass(frozen=True)

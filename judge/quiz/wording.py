@@ -6,6 +6,7 @@ from typing import Any
 
 from judge.messages import message
 from judge.quiz.forms import Form
+from judge.quiz.history import Sitting
 from judge.quiz.scores import Direction, Level, Unit
 
 Rows = list[list[Any]]
@@ -64,11 +65,16 @@ def figure(value: float | None, unit: Unit, language: str, *, signed: bool = Fal
         return number(
             value, language, signed=signed, trim=True, digits=2 if value and value % 0.25 == 0 else 1
         )
+    tens = round(value, -1)
+    sign = "−" if tens < 0 else "+" if signed and tens > 0 else ""
+    return sign + whole(abs(tens), language)
+
+
+def whole(value: float | None, language: str) -> str:
+    """With its thousands set apart."""
     from babel.numbers import format_decimal
 
-    tens = int(round(value, -1))
-    sign = "−" if tens < 0 else "+" if signed and tens > 0 else ""
-    return sign + format_decimal(abs(tens), locale=language)
+    return "–" if value is None else format_decimal(round(value), locale=language)
 
 
 def level_figures(level: Level, language: str) -> dict[str, str]:
@@ -92,3 +98,15 @@ def day(iso_date: str, language: str) -> str:
     return format_date(
         datetime.date.fromisoformat(iso_date), "long", "en_GB" if language == "en" else language
     )
+
+
+def short_day(iso_date: str, language: str) -> str:
+    from babel.dates import format_date
+
+    return format_date(datetime.date.fromisoformat(iso_date), message(language, "marks.short_day"), language)
+
+
+def series_title(kind: str, last: Sitting, unit: Unit, language: str) -> str:
+    """Points depend on the tasks, which the quiz's name tells. Words known are the same in any test."""
+    name = last.name if unit == "points" and last.name else message(language, f"report.kind_{kind}")
+    return f"{name} ({message(language, f'report.language_{last.language}')})"

@@ -38,6 +38,8 @@ results = sa.Table(
     sa.Column("pupil", sa.Text, primary_key=True),
     sa.Column("content", sa.Text, nullable=False),
     sa.Column("kind", sa.Text, nullable=False, server_default=""),
+    # What growth needs of the content, as `judge.quiz.standings` writes it; empty until it is worked out.
+    sa.Column("summary", sa.Text, nullable=False, server_default=""),
     sa.Index("ix_quiz_results_pupil", "pupil", "owner"),
     sa.Index("ix_quiz_results_kind", "kind", "owner"),
 )
@@ -114,6 +116,17 @@ class Records:
         """Papers or results, each with its pupil's id."""
         rows = self._connection.execute(_finding(table, *key, with_pupil=True), {"owner": self._owner, **key})
         return [(pupil, _read(text, kind)) for pupil, text in rows]
+
+    def summaries(self, class_name: str) -> list[tuple[str, str, str]]:
+        """The sitting's id, the pupil's id and the summary of each of a class's results."""
+        query = sa.select(results.c.sitting, results.c.pupil, results.c.summary)
+        rows = self._connection.execute(query.where(self._matching(results, {"class_name": class_name})))
+        return [(sitting, pupil, summary) for sitting, pupil, summary in rows]
+
+    def keep_summary(self, summary: str, instead_of: str, **key: str) -> None:
+        """Unless the result was written anew meanwhile."""
+        unchanged = self._matching(results, key | {"summary": instead_of})
+        self._connection.execute(results.update().where(unchanged).values(summary=summary))
 
     def newest(
         self, table: sa.Table, kind: type[Record], /, *where: sa.ColumnElement[bool], limit: int | None = None

@@ -110,6 +110,10 @@ def test_a_service_answers_as_the_release_did(home, service):
             now["quizzes"] = [quiz for quiz in now["quizzes"] if quiz["id"] in earlier]
         if asked["path"] == "/v1/units":
             now["units"] = [unit for unit in now["units"] if not unit["ready"]]
+        if asked["path"].startswith("/v1/pupils/"):  # A card with its letter gave way to the word found.
+            cards = [each for each in then["words"] if each["word"].endswith(")")]
+            found = [each | {"word": each["written"][0]} for each in cards if each["state"] != "missed"]
+            then["words"] = found + [each for each in then["words"] if each not in cards]
         if asked["path"] == "/v1/stats?player=Anna":  # Her two unfinished games now count as begun.
             then["languages"][0]["games"] += 2
         assert as_before(now, then) == as_before(then, then), asked["path"]

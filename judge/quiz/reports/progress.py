@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.messages import message
+from judge.errors import RefusedError
+from judge.messages import Message, message
+from judge.quiz.classes import Pupil, SchoolClass
 from judge.quiz.findings import Finding, Rulings, state_of
 from judge.quiz.forms import Task, kind_named
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.growth import change_between
-from judge.quiz.history import Result, by_pupil, previous_results, when
+from judge.quiz.growth import Standing, baseline, change_of
+from judge.quiz.history import Result, by_pupil, when
 from judge.quiz.register import Register
+from judge.quiz.reports.parents import Step, pupil_series
 from judge.quiz.reports.polite import politely
 from judge.quiz.view import ClassWords, PupilPage, PupilResult, PupilWord, WordRow, WordState
-from judge.quiz.wording import GRADE_COLUMNS, Rows, change_cell, grade_cells, headings
+from judge.quiz.wording import GRADE_COLUMNS, Rows, change_cell, grade_cells, headings, level_figures
 
 
 @dataclass(frozen=True)
@@ -70,11 +73,34 @@ def words_of(tried: Sequence[Attempt], ui_language: str) -> list[PupilWord]:
 def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage:
     school_class, pupil = register.find_pupil(pupil_id)
     gradebook = register.gradebook(school_class.name)
+    return _page(school_class, pupil, gradebook.results(pupil=pupil.id), gradebook.rulings(), ui_language)
+
+
+def pupil_pages(register: Register, school_class: SchoolClass, ui_language: str) -> list[PupilPage]:
+    """Of those who have a result. Raises if nobody has."""
+    gradebook = register.gradebook(school_class.name)
     rulings = gradebook.rulings()
-    results = [result.under(rulings) for result in gradebook.results(pupil=pupil.id)]
-    words = words_of(attempts(results, rulings), ui_language)
-    shown = [
-        PupilResult(
+    pages = [
+        _page(school_class, pupil, results, rulings, ui_language)
+        for pupil in school_class.pupils
+        if (results := gradebook.results(pupil=pupil.id))
+    ]
+    if not pages:
+        raise RefusedError(Message("marks.no_results"), code="no_papers")
+    return pages
+
+
+def _page(
+    school_class: SchoolClass, pupil: Pupil, stored: Sequence[Result], rulings: Rulings, ui_language: str
+) -> PupilPage:
+    results = [result.under(rulings) for result in stored]
+    earlier: list[Standing] = []
+    shown = []
+    by_scale: dict[str, list[Step]] = {}
+    for each in results:
+        now = Standing.of(each)
+        then = baseline(earlier, now) if now else None
+        result = PupilResult(
             name=each.sitting.name,
             date=each.sitting.date,
             language=each.sitting.language,
@@ -83,12 +109,29 @@ def pupil_page(register: Register, pupil_id: str, ui_language: str) -> PupilPage
             known=each.known,
             grade=each.grade,
             for_practice=each.practice,
-            level=each.score.level if each.score else None,
-            change=change_between(next(iter(previous_results(results, [each]).values()), None), each),
+            level=now.level if now else None,
+            change=change_of([(then, now)]) if then and now else None,
         )
-        for each in results
-    ]
-    return PupilPage(pupil.id, pupil.name, pupil.code, school_class.id, school_class.name, shown, words)
+        shown.append(result)
+        if now:
+            earlier.append(now)
+            by_scale[now.scale] = [*by_scale.pop(now.scale, ()), Step(each, now, result)]
+    latest_first = [*by_scale.values()][::-1]
+    scales = sorted(latest_first, key=lambda steps: steps[-1].standing.level.unit != "words")
+    words = words_of(attempts(results, rulings), ui_language)
+    known = {each.word for each in words if each.state == "known"}
+    proposed = (word for *_, last in scales for word in kind_named(last.result.kind).to_learn(last.result))
+    return PupilPage(
+        id=pupil.id,
+        name=pupil.name,
+        code=pupil.code,
+        class_id=school_class.id,
+        class_name=school_class.name,
+        results=shown,
+        words=words,
+        series=[pupil_series(steps, ui_language) for steps in scales],
+        to_learn=[word for word in dict.fromkeys(proposed) if word not in known],
+    )
 
 
 def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
@@ -109,14 +152,20 @@ def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
 
 
 def result_rows(page: PupilPage, language: str) -> Rows:
-    rows = [headings(language, "date", "quiz", "valid", "known", *GRADE_COLUMNS, "change")]
+    rows = [headings(language, "date", "quiz", "valid", "known", *GRADE_COLUMNS, "change", "level")]
     for each in page.results:
         name = each.name or message(language, f"report.kind_{each.kind}")
         grade = grade_cells(vars(each.grade), language, practice=each.for_practice)
         change = each.change
         since = change_cell(change.amount, change.direction, change.unit, language) if change else ""
-        rows.append([each.date, name, each.valid, each.known, *grade, since])
+        rows.append([each.date, name, each.valid, each.known, *grade, since, _words_known(each, language)])
     return rows
+
+
+def _words_known(result: PupilResult, language: str) -> str:
+    if result.level is None or result.level.unit != "words":
+        return ""
+    return "{value} ({low}–{high})".format(**level_figures(result.level, language))
 
 
 def word_rows(page: PupilPage, language: str) -> Rows:

@@ -52,12 +52,16 @@ _TITLE = re.compile(
 
 @dataclass(frozen=True)
 class Person:
-    """A pupil as a table gives them. `group` is the class; `name` has the first name first."""
+    """A pupil as a table gives them. `name` has the first name first.
+
+    `group` is their `class_name`, or else their group or year.
+    """
 
     name: str
     group: str = ""
     number: str = ""
     email: str = ""
+    class_name: str = ""
 
     @classmethod
     def in_row(cls, cells: Mapping[str, str]) -> "Person":
@@ -72,7 +76,7 @@ class Person:
         group, number = (
             next(filter(None, map(cells.get, kind)), "") for kind in (GROUP_COLUMNS, NUMBER_COLUMNS)
         )
-        return cls(" ".join(name), group, number.rstrip("."), cells["email"])
+        return cls(" ".join(name), group, number.rstrip("."), cells["email"], cells.get("class", ""))
 
     @property
     def details(self) -> tuple[str, str, str]:

@@ -54,19 +54,32 @@ def test_a_class_that_was_split_by_a_space_becomes_one_list(released, database_u
         assert sum(each.papers for each in register.entries() if each.class_name == "4.b") == 2
 
 
-def test_a_stored_result_is_compared_under_todays_rulings(released, database_url, real_judge):
+@pytest.mark.parametrize("released", [home.name for home in HOMES], indirect=True)
+def test_a_result_from_before_the_stock_limit_keeps_its_grade_and_is_not_comparable(
+    released, database_url, real_judge
+):
     with running(real_judge, database_url) as http, Client(http.url, http.key) as client:
-        old = next(client.quiz(each.id) for each in client.quizzes() if each.status == "closed")
+        (school_class,) = (
+            each for each in http.get("/v1/classes").json()["classes"] if each["name"] == "5.A"
+        )
+        ema = school_class["pupils"][0]
+        before = http.get(f"/v1/pupils/{ema['id']}").json()["results"]
+        closed = (each for each in client.quizzes() if (each.status, each.class_name) == ("closed", "5.A"))
+        old = next(client.quiz(each.id) for each in closed if each.kind == "letters")
         link = client.create_quiz(form=old.progress().forms[0], class_name="5. A")
         quiz = client.quiz(link.id)
-        ema = http.get("/v1/classes").json()["classes"][1]["pupils"][0]
-        card = quiz.join(link.join_token, code=ema["code"]).add(1, "cow", "cxq").paper.tasks[0].card
-        quiz.decide(card, "cxq", accept=True)
+        quiz.join(link.join_token, code=ema["code"]).add(1, "cow")
         quiz.close()
         (pupil,) = json.loads(quiz.file("report.json"))["pupils"]
-        assert (pupil["measures"]["valid"], pupil["change"]["measures"]["valid"]) == (2, 0)
-        # The stored figure itself stays as the release wrote it.
-        assert [each["valid"] for each in http.get(f"/v1/pupils/{ema['id']}").json()["results"]] == [1, 2]
+        assert [pupil["change"][name] for name in ("comparable", "direction", "amount")] == [
+            False,
+            "unclear",
+            None,
+        ]
+        after = http.get(f"/v1/pupils/{ema['id']}").json()["results"]
+        assert [each for each in after if not each["change"]] == before
+        growth = http.get("/v1/growth", params={"classes": school_class["id"]}).json()
+        assert {len(series["results"]) for series in growth["series"]} == {1}
 
 
 def papers_in(database_url, table):

@@ -204,7 +204,6 @@ export default {
   quiz_new_code_about: "The old code will stop working.",
   quiz_no_results: "No results yet.",
   quiz_plot: "Results over time; the table below has the figures",
-  quiz_percent: "{value}%",
 
   // Helping one pupil
   quiz_rejoin_code_about: "On another device, the pupil opens the quiz’s link and types this code. It works once.",

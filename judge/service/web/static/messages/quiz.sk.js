@@ -218,7 +218,6 @@ export default {
   quiz_new_code_about: "Starý kód prestane platiť.",
   quiz_no_results: "Zatiaľ žiadne výsledky.",
   quiz_plot: "Výsledky v čase; čísla sú v tabuľke nižšie",
-  quiz_percent: "{value} %",
 
   // Helping one pupil
   quiz_rejoin_code_about: "Na inom zariadení žiak otvorí odkaz na kvíz a zadá tento kód. Platí len raz.",

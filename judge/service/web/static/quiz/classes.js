@@ -57,6 +57,12 @@ export async function showClass(id, signal) {
           button("primary", t("quiz_print_codes"), () =>
             download(`${path}/codes.pdf`, `${title} ${t("quiz_codes_file")}.pdf`),
           ),
+        found.pupils.length > 0 && [
+          h("a.button", { href: `#growth=${id}` }, t("marks_growth")),
+          button("plain", t("marks_parents"), () =>
+            download(`${path}/parents.html`, `${title} ${t("marks_parents")}.html`),
+          ),
+        ],
         found.name && button("plain", t("quiz_add_pupils"), () => openDialog(t("quiz_add_pupils"), listForm(found))),
         found.pupils.length === 0 && button("no", t("quiz_delete"), remove),
       ),

@@ -53,6 +53,8 @@ export async function showDesk(_value, signal) {
         )
       : howItGoes(),
     classList(choices.classes),
+    choices.classes.length > 0 &&
+      h("a.button", { href: `#growth=${choices.classes.map(({ id }) => id).join(",")}` }, t("marks_growth")),
     unitList(choices.units),
     pupils.length > 0 &&
       h(

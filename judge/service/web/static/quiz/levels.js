@@ -45,3 +45,14 @@ export const reliabilityLine = (reliability) =>
     {},
     t(reliability >= 0.7 ? "marks_reliable" : "marks_unreliable", { value: reliability.toLocaleString(language()) }),
   );
+
+/**
+ * The service draws each plot, so that the screen and a parent's page show the same one.
+ * @type {(svg: string, title: string, signal: AbortSignal) => HTMLElement}
+ */
+export function plotImage(svg, title, signal) {
+  const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  signal.addEventListener("abort", () => URL.revokeObjectURL(src));
+  const alt = `${title}: ${t("quiz_plot")}`;
+  return h("div.quiz-wide.marks-plot", { role: "group", tabindex: 0, "aria-label": title }, h("img", { src, alt }));
+}

@@ -7,7 +7,7 @@ import { t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { askName, nameOfClass } from "./classes.js";
-import { changeCell, dayOf } from "./levels.js";
+import { changeCell, dayOf, figure, plotImage } from "./levels.js";
 import { actionButton, alertLine, askAsTeacher, download, numberText, table, titleBar, toDesk } from "./shared.js";
 
 export async function showPupil(id, signal) {
@@ -46,15 +46,26 @@ export async function showPupil(id, signal) {
   const missesSome = page.words.some(({ state }) => state === "missed" || state === "misspelt");
   showScreen(
     h(
-      "section.sheet.stack",
+      "section.sheet.stack.marks-growth",
       {},
       titleBar(
         page.name,
         t("quiz_own_code", { code: page.code }),
+        page.results.length > 0 &&
+          button("primary", t("marks_parent"), () => download(`${path}/parents.html`, `${page.name}.html`)),
         h("a.button", { href: `#pupils=${own.id}` }, nameOfClass(own)),
       ),
       problem,
-      page.results.length ? [plot(page.results.filter(({ level }) => level)), resultTable(page.results)] : h("p.waiting", {}, t("quiz_no_results")),
+      growthParts(page.series, signal),
+      page.results.length ? resultTable(page.results) : h("p.waiting", {}, t("quiz_no_results")),
+      page.to_learn.length > 0 && [
+        h("h2", {}, t("marks_to_learn")),
+        h(
+          "ul.quiz-chips",
+          {},
+          page.to_learn.map((word) => h("li", {}, word)),
+        ),
+      ],
       ["missed", "misspelt", "unsure", "known"].map((state) => wordList(state, page.words)),
       h(
         "div.quiz-files",
@@ -70,38 +81,39 @@ export async function showPupil(id, signal) {
   );
 }
 
-/** A result with no per cent is drawn beside the pupil's best of that kind. */
-function plot(results) {
-  const most = Math.max(1, ...results.filter(({ grade }) => grade.percent === null).map(({ valid }) => valid));
-  const bar = ({ date, valid, kind, grade: { percent } }) =>
+/** Each scale apart, since results on two cannot be compared. Of those taken once, only a level in words. */
+function growthParts(series, signal) {
+  const part = ({ title, level, growth, remarks, plot }) =>
     h(
-      "div",
-      { "--share": percent === null ? valid / most : percent / 100, "data-kind": kind },
-      h("b", {}, percent === null ? valid : t("quiz_percent", { value: Math.floor(percent) })),
-      h("i"),
-      h("small", {}, dayOf(date, "short")),
+      "section.stack.marks-series",
+      {},
+      h("h2", {}, title),
+      h("p", {}, h("b", {}, level), " ", growth),
+      plot && plotImage(plot, title, signal),
+      h("small", {}, remarks.join(" ")),
     );
-  return h("div.quiz-plot.quiz-wide", { role: "img", tabindex: 0, "aria-label": t("quiz_plot") }, results.map(bar));
+  return series.filter(({ plot, results }) => plot || results[0].level.unit === "words").map(part);
 }
 
 function resultTable(results) {
-  const row = ({ date, name, kind, valid, known, grade, for_practice, change }) => [
-    dayOf(date, "medium"),
+  const row = ({ date, name, kind, valid, known, grade, for_practice, level, change }) => [
+    dayOf(date),
     name || t(`quiz_kind_${kind}`),
     valid,
     known - valid,
-    grade.out_of ? `${numberText(grade.points)}/${grade.out_of}` : numberText(grade.points),
+    level?.unit === "words"
+      ? t("marks_about_words", { value: figure(level.value, level.unit) })
+      : numberText(grade.points) + (grade.out_of ? `/${grade.out_of}` : ""),
     numberText(grade.percent),
     for_practice ? t("marks_practice") : h("b", {}, grade.grade ?? "–"),
     changeCell(change),
   ];
   const columns = ["date", "quiz", "right", "misspelt", "points", "percent", "grade"];
-  return table(
-    "quiz-scores",
-    t("quiz_tab_results"),
-    [...columns.map((name) => t(`quiz_column_${name}`)), t("marks_column_change")],
-    results.map(row),
-  );
+  const headings = [...columns.map((name) => t(`quiz_column_${name}`)), t("marks_column_change")];
+  return [
+    h("h2", {}, t("quiz_tab_results")),
+    table("quiz-scores.marks-results", t("quiz_tab_results"), headings, results.map(row)),
+  ];
 }
 
 function wordList(state, words) {

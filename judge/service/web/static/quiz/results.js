@@ -6,7 +6,7 @@ import { actionForm, choice, field, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { remember } from "../lib/storage.js";
 import { KINDS } from "./kinds.js";
-import { changeCell, reliabilityLine } from "./levels.js";
+import { changeCell, figure, interval, reliabilityLine } from "./levels.js";
 import {
   actionButton,
   askAsTeacher,
@@ -33,13 +33,13 @@ export function results(lesson) {
     button(kind, label, () =>
       download(`${lesson.path}/files/${name}`, `${titleOf(lesson.state.quiz).replace(" · ", " ")} ${name}`),
     );
-  const files = () => [
+  const files = (isGraded) => [
     h(
       "div.quiz-files",
       {},
       file("primary", "report.html", t("quiz_report")),
       file("plain", "report.xlsx", "Excel"),
-      !lesson.state.quiz.for_practice && file("plain", "grades.csv", t("quiz_grades_file")),
+      isGraded && file("plain", "grades.csv", t("quiz_grades_file")),
     ),
     h("small", {}, t("quiz_report_about")),
     h(
@@ -75,18 +75,25 @@ export function results(lesson) {
       marks.absent.length > 0 && h("p.quiz-absent", {}, t("quiz_absent", { names: marks.absent.join(", ") }));
     if (!marks.pupils.length) return absent || h("p.waiting", {}, t(isOpen ? "quiz_waiting" : "quiz_nobody"));
     const unsure = marks.words.filter((word) => word.verdict === "unsure").length;
+    const inWords = marks.pupils.find(({ level }) => level?.unit === "words")?.level;
+    const isGraded = marks.pupils.some(({ grade }) => grade.grade);
     return [
-      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(), whatNext(state)],
+      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(isGraded), whatNext(state)],
       unsure > 0 && h("p.advice", {}, `${t("quiz_unsure", { count: unsure })}. ${t("quiz_unsure_left")}`),
-      state.quiz.for_practice
-        ? [h("h2", {}, t("marks_points")), h("p.advice", {}, t("marks_practice_about"))]
-        : h(
-            "div.quiz-title",
-            {},
-            h("h2", {}, t("quiz_grades")),
-            button("small", t("quiz_grading"), () => askGrading(lesson)),
-          ),
-      scores(marks.pupils, state),
+      inWords
+        ? levels(marks.pupils, state, inWords.out_of)
+        : [
+            isGraded
+              ? h(
+                  "div.quiz-title",
+                  {},
+                  h("h2", {}, t("quiz_grades")),
+                  button("small", t("quiz_grading"), () => askGrading(lesson)),
+                )
+              : h("h2", {}, t("marks_points")),
+            state.quiz.for_practice && h("p.advice", {}, t("marks_practice_about")),
+            scores(marks.pupils, state, isGraded),
+          ],
       marks.pupils.some(({ change }) => change) && h("small", {}, t("marks_change_about")),
       reliabilityLine(marks.reliability),
       absent,
@@ -99,13 +106,36 @@ export function results(lesson) {
   return { element, update };
 }
 
-function scores(pupils, state) {
-  const isGraded = !state.quiz.for_practice;
+function nameCell(name, state) {
+  const id = state.pupils.find((pupil) => pupil.name === name)?.pupil_id;
+  return id ? h("a", { href: `#pupil=${id}` }, name) : name;
+}
+
+function levels(pupils, state, total) {
+  const title = t("marks_levels", { total: numberText(total) });
+  const row = ({ name, level, change }) => [
+    nameCell(name, state),
+    level ? h("span", { "--share": level.value / total }, figure(level.value, level.unit)) : t("marks_too_few"),
+    level ? interval(level) : "–",
+    changeCell(change),
+  ];
+  const headings = ["quiz_column_pupil", "marks_column_level", "marks_column_interval", "marks_column_change"];
+  return [
+    h("h2", {}, title),
+    table(
+      "quiz-scores",
+      title,
+      headings.map((key) => t(key)),
+      pupils.map(row),
+    ),
+  ];
+}
+
+function scores(pupils, state, isGraded) {
   const isCompared = pupils.some(({ change }) => change);
   const row = ({ name, valid, known, unsure, grade, change }) => {
-    const id = state.pupils.find((pupil) => pupil.name === name)?.pupil_id;
     return [
-      id ? h("a", { href: `#pupil=${id}` }, name) : name,
+      nameCell(name, state),
       h("span", { "--share": valid / grade.out_of }, valid),
       known - valid,
       unsure,

@@ -11,6 +11,7 @@ import sk from "../messages/quiz.sk.js";
 import { showClass } from "./classes.js";
 import { showDesk } from "./desk.js";
 import { showExercise } from "./exercise.js";
+import { showGrowth } from "./growth.js";
 import { showQuizInvitation } from "./join.js";
 import { showLesson } from "./lesson.js";
 import { showPupil } from "./pupil.js";
@@ -25,6 +26,7 @@ export const quizScreens = {
   class: showLesson,
   pupils: showClass,
   pupil: showPupil,
+  growth: showGrowth,
   unit: showUnit,
   quiz: forPupil(showQuizInvitation),
   exercise: forPupil(showExercise),

@@ -33,8 +33,8 @@ export async function askPatiently(path, body) {
   return (await send(path, { method: "POST", token: apiKey(), body }).catch(explained)).json();
 }
 
-export async function download(path, name) {
-  const response = await send(path, { token: apiKey(), query: { ui_language: language() } }).catch(explained);
+export async function download(path, name, query = {}) {
+  const response = await send(path, { token: apiKey(), query: { ui_language: language(), ...query } }).catch(explained);
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);

@@ -1,5 +1,6 @@
 """A form never changes, but its unit or deck may be corrected. Whatever asks its words again asks today's."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -35,10 +36,30 @@ class Corrections:
     def forms(self, forms: Sequence[Form]) -> list[Form]:
         """A new family with today's words, in another order; none if no word has changed."""
         first = forms[0]
+        forms = self._with_unit(forms)
         variants = [self.tasks(form.tasks, form.recipe.language, form.deck) for form in forms]
         if variants == [list(form.tasks) for form in forms]:
             return []
         return family_of(first.recipe, [tasks[::-1] for tasks in variants], first.deck, first.judge)
+
+    def _with_unit(self, forms: Sequence[Form]) -> Sequence[Form]:
+        """Earlier releases did not note the unit. It is the one with just these pictures, if only one has."""
+        tasks = forms[0].tasks
+        if any(task.unit or not (task.art or task.deck) for task in tasks):
+            return forms
+        arts = Counter((task.art, task.deck) for task in tasks)
+        pictures = {task.fingerprint for task in tasks}
+        units = [
+            unit.id
+            for unit in self._units.all()
+            if Counter((word.art, word.deck) for word in unit.words) == arts
+            if {task.fingerprint for task in self._today(unit.id, "", forms[0].recipe.language)} == pictures
+        ]
+        if len(units) != 1:
+            return forms
+        return [
+            replace(form, tasks=tuple(replace(task, unit=units[0]) for task in form.tasks)) for form in forms
+        ]
 
     def _today(self, unit: str, deck: str, language: str) -> list[Task]:
         with suppress(BadInputError):

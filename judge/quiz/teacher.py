@@ -283,7 +283,14 @@ class Teacher:
 def _summary(form: Form) -> view.FormSummary:
     recipe = form.recipe
     size = (recipe.tasks, recipe.words, recipe.seconds)
-    return view.FormSummary(form.code, recipe.language, deck_name(form.deck), *size, kind=recipe.kind)
+    return view.FormSummary(
+        form.code,
+        recipe.language,
+        deck_name(form.deck),
+        *size,
+        kind=recipe.kind,
+        for_practice=recipe.practice,
+    )
 
 
 def _check_room(records: Records) -> None:

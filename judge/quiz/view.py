@@ -248,6 +248,7 @@ class FormSummary(OfAKind):
     cards: int
     words: int
     time_limit: int | None
+    for_practice: bool = False
 
 
 @dataclass(frozen=True)

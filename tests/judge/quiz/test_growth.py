@@ -24,6 +24,7 @@ from judge.quiz.settling import Decision, ruled_in
 from judge.quiz.sheets.answers import read_answers
 from judge.quiz.sheets.by_class import by_class
 from judge.quiz.teacher import Order, Teacher
+from judge.quiz.units import Unit, UnitWord
 from judge.store import HOUSEHOLD, quizzes
 from tests.judge.service.classes import ClassFake
 
@@ -210,3 +211,16 @@ def test_files_named_after_classes_are_kept_apart_but_groups_are_not(tmp_path):
 def test_half_can_be_written_in_either_language():
     assert set(map(ruled_in, ["half", "Pol", "pol bodu", "½", "0,5", "1/2"])) == {HALF}
     assert (ruled_in("12"), ruled_in("0"), ruled_in("1")) == (None, False, True)
+
+
+def test_a_form_that_names_no_unit_is_repeated_with_its_units_corrected_word(teacher, gradebook):
+    def unit(word):
+        words = (UnitWord({"en": (word,)}, "1F418"), UnitWord({"en": ("dog",)}, "1F415"))
+        return Unit("ab12", {"en": "Zoo"}, words)
+
+    teacher.units.save(unit("elefant"))
+    (form,), _ = teacher.compose(Order("naming", "en", unit="Zoo"))
+    as_released = replace(form, tasks=tuple(replace(task, unit="") for task in form.tasks))
+    teacher.units.save(unit("elephant"))
+    ((repeat, _),) = teacher.repeat(gradebook, [as_released], load_deck())
+    assert sorted(task.card for task in repeat.tasks) == ["dog", "elephant"]

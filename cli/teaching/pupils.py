@@ -186,7 +186,9 @@ def delete(
         ids = [each.id for _, each in found]
         offered = {each.id: each for pupil_id in ids for each in teacher.register.doubtful(pupil_id)}
         ids += [
-            key for key, each in offered.items() if key not in ids and (doubtful or _agrees(each, printer))
+            key
+            for key, each in offered.items()
+            if key not in ids and (each.waiting if doubtful else _agrees(each, printer))
         ]
         erased = teacher.register.delete_pupils(ids)
         is_sqlite = teacher.database.is_sqlite

@@ -180,7 +180,8 @@ class SchoolClass:
 
         def cleared(pupil: Pupil) -> Pupil:
             if pupil.waiting:
-                is_theirs = _names(gone, pupil.name) and not rest.alike(pupil.name) and not gone.waiting
+                fits_another = any(_is_own(other, pupil.name) for other in rest.pupils)
+                is_theirs = _names(gone, pupil.name) and not fits_another and not gone.waiting
                 return replace(pupil, name=tagged(_NAMELESS, "?"), aliases={}) if is_theirs else pupil
             aliases = pupil.aliases.items()
             own = {key: alias for key, alias in aliases if _is_own(pupil, alias) or not _names(gone, alias)}

@@ -15,6 +15,7 @@ from judge.quiz.forms import Form
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
 from judge.quiz.marking import mark
+from judge.quiz.open_tasks import OpenTasks
 from judge.quiz.pictures import drawable
 from judge.quiz.pupil import Device
 from judge.quiz.quizzes import any_quiz, refusal, shown_card, shown_tasks
@@ -24,9 +25,15 @@ from judge.quiz.units import Units
 
 
 def read(device: Device) -> view.Exercise:
-    _, form, deck = _find(device)
+    gradebook, form, deck = _find(device)
+    asked = _open_tasks(gradebook)
+    withheld = [number for number, task in enumerate(form.tasks, 1) if asked.asks(task)]
+    if len(withheld) == len(form.tasks):
+        raise refusal("words_in_open_quiz")
     tasks = shown_tasks(form, deck, [()] * len(form.tasks))
-    return view.Exercise(form.recipe.language, tasks, deck.credit, kind=form.recipe.kind)
+    for number in withheld:
+        tasks[number - 1] = view.PaperTask("", {}, "", [])
+    return view.Exercise(form.recipe.language, tasks, deck.credit, withheld, kind=form.recipe.kind)
 
 
 def picture(device: Device, card_id: str) -> Card:
@@ -41,6 +48,9 @@ def check(device: Device, judge: Judge, number: int, word: str, ui_language: str
         raise BadInputError(Message("quiz.error_bad_task", most=len(form.tasks)), code="bad_task")
     (card,) = drawable([form.cards(deck)[number - 1]])
     task = form.tasks[number - 1]
+    asked = _open_tasks(gradebook)
+    if asked.asks(task):
+        raise refusal("words_in_open_quiz")
     marker = Terms(ui_language=ui_language).marker(deck, [form], Grading())
     row = Answer(0, "pupil", card.id, task.letter, clean(word) if word else "")
     (marked,) = mark(judge, marker, AnswerSet([row]), gradebook.rulings()).marks
@@ -48,7 +58,13 @@ def check(device: Device, judge: Judge, number: int, word: str, ui_language: str
         marked.verdict.explained(marker.language, marker.ui_language) if marked.verdict else marked.problem
     )
     state = state_of([marked.verdict] if marked.verdict else [])
-    return view.Feedback(state, reason, form.kind.example(judge, card, task, form.recipe))
+    example = form.kind.example(judge, card, task, form.recipe)
+    return view.Feedback(state, reason, "" if asked.is_answer(example, marker.language) else example)
+
+
+def _open_tasks(gradebook: Gradebook) -> OpenTasks:
+    with gradebook.reading() as records:
+        return OpenTasks(records)
 
 
 def _find(device: Device) -> tuple[Gradebook, Form, Deck]:

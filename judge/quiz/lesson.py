@@ -178,7 +178,9 @@ class Lesson:
     def _read(self) -> Taken:
         with self._teacher.gradebook().reading() as records:
             quiz = load_quiz(records, self._id)
-            return Taken(quiz, sorted(quiz.papers(records), key=lambda paper: fold(paper.pupil)))
+            return Taken(
+                quiz, sorted(quiz.papers(records), key=lambda paper: (fold(paper.pupil), paper.pupil))
+            )
 
     def _changing(self) -> AbstractContextManager[tuple[Records, Quiz]]:
         return changing(self._database, self._teacher.owner, self._id)

@@ -94,7 +94,7 @@ class Register:
         with quizzes.writing(self._database, self._owner) as records:
             school_class, pupil = _find_pupil(records, pupil_id)
             rest = school_class.without([pupil.id])
-            others = [] if namesake else rest.called(name)
+            others = [] if namesake else [each for each in rest.called(name) if not each.waiting]
             if others and not merge:
                 raise refusal("pupil_exists", pupil=others[0].name)
             if len(others) > 1:
@@ -182,11 +182,12 @@ def _entries(records: Records, school_class: SchoolClass, pupils: Collection[Pup
 
 
 def _doubtful(records: Records, school_class: SchoolClass, pupil: Pupil) -> list[PupilSummary]:
-    """What waits in the pupil's class, and what was written under such a name in quizzes of no class."""
-    found = _entries(records, school_class, school_class.doubtful(pupil))
-    if school_class.name:
-        for nameless in records.find(quizzes.classes, SchoolClass, class_name=""):
-            found += _entries(records, nameless, [*nameless.alike(pupil.name), *nameless.doubtful(pupil)])
+    """In the pupil's class, and in no class. Without a list, a child may be there under two names."""
+    nameless = records.find(quizzes.classes, SchoolClass, class_name="") if school_class.name else []
+    found = []
+    for each in (school_class, *nameless):
+        alike = [] if each.listed or pupil.waiting else each.without([pupil.id]).alike(pupil.name)
+        found += _entries(records, each, [*each.doubtful(pupil), *alike])
     return found
 
 

@@ -159,9 +159,12 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Exercise(OfAKind):
+    """`withheld` are the tasks, counted from 1, that an open quiz asks. They are blank, and get no answer."""
+
     language: str
     tasks: list[PaperTask]
     credit: str
+    withheld: list[int]
 
 
 @dataclass(frozen=True)

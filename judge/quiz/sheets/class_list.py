@@ -12,7 +12,7 @@ from cards import CardsError
 from cards.spreadsheet import Spreadsheet, Table, fold, named
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
-from judge.quiz.pupil_names import pupil_name
+from judge.quiz.pupil_names import pupil_name, tagged
 
 NAME_COLUMNS = {
     "pupil": ["student", "name", "child", "pupil name", "student name", "full name", "name and surname",
@@ -208,9 +208,18 @@ def _listed(people: list[Person], notes: list[Message]) -> ClassList:
     people = [Person(pupil_name(person.name), *person.details) for person in people]
     names, namesakes = tell_apart(people)
     counts = Counter(names[person].casefold() for person in people)
-    if twice := next((person for person in people if counts[names[person].casefold()] > 1), None):
-        raise _bad("same_name", name=twice.name)
-    return ClassList(people, [pupil_name(names[person]) for person in people], notes + namesakes)
+    seen: Counter[str] = Counter()
+    labels = []
+    for person in people:
+        key = names[person].casefold()
+        seen[key] += 1
+        tag = ", ".join(filter(None, [names[person][len(person.name) + 2 : -1], str(seen[key])]))
+        labels.append(tagged(names[person], tag) if counts[key] > 1 else pupil_name(names[person]))
+    if numbered := [
+        label for label, who in zip(labels, people, strict=True) if counts[names[who].casefold()] > 1
+    ]:
+        namesakes.append(Message("sheets.namesakes", count=len(numbered), names=named(numbered)))
+    return ClassList(people, labels, notes + namesakes)
 
 
 def _without_header(file: Spreadsheet) -> tuple[list[Person], list[Message]]:

@@ -48,10 +48,15 @@ def test_namesakes_get_the_fewest_details_that_tell_them_apart(rows, names):
     assert "share a name" in str(found.notes[0])
 
 
+def test_namesakes_with_nothing_to_tell_them_apart_are_numbered():
+    found = read("Meno;Trieda\nEma;4.B\nOto;4.B\nEMA;4.b")
+    assert found.names == ["Ema (1)", "Oto", "EMA (2)"]
+    assert "share a name" in str(found.notes[0])
+
+
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("Meno;Trieda\nEma;4.B\nEMA;4.b", "Two pupils are called 'Ema'"),
         ("Ema;Malá;Hlavná ulica\nJán;Malý;Dlhá ulica", "row 1: which of 'Ema', 'Malá', 'Hlavná ulica'"),
         ("Ema Malá;Ján Malý\nIva Nová;Oto Starý", "row 1: which of"),
         ("Name\nMalá, Ema", "row 2 has more cells"),

@@ -36,7 +36,7 @@ def listed(school, *names, name="4.B"):
     return made["id"], {each["name"]: each for each in made["pupils"]}
 
 
-def act(school, quiz, route, name=None, **body):
+def act(school, quiz, route, name=None, /, **body):
     paper = name and next(each.paper for each in quiz.progress().pupils if name in (each.name, each.typed))
     response = school.post(f"/v1/quizzes/{quiz.id}" + (f"/papers/{paper}" if name else "") + route, json=body)
     assert response.is_success, response.text

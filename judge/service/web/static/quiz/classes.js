@@ -1,6 +1,6 @@
 // A class: its list with the pupils' codes, and who knows which word.
 
-import { confirmFirst, openDialog } from "../lib/dialog.js";
+import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { actionForm, field } from "../lib/forms.js";
 import { showMessage, showScreen } from "../lib/frame.js";
@@ -8,7 +8,9 @@ import { t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
-import { actionButton, alertLine, askAsTeacher, download, table, titleBar, toDesk } from "./shared.js";
+import { offerToDelete } from "./erasing.js";
+import { dayOf } from "./levels.js";
+import { actionButton, alertLine, askAsTeacher, download, select, table, titleBar, toDesk } from "./shared.js";
 
 const SIGNS = { known: "✓", misspelt: "~", unsure: "?", missed: "✗" };
 const MOST_FILE_BYTES = 500_000;
@@ -49,6 +51,14 @@ export async function showClass(id, signal) {
       problem,
       notes.splice(0).map((note) => h("p.advice", {}, note)),
       !found.listed && found.name && h("p.advice", {}, t("quiz_not_listed")),
+      found.waiting.length > 0 && [
+        h("p.advice", {}, t("quiz_nobodys")),
+        h(
+          "div.quiz-files",
+          {},
+          found.waiting.map((work) => button("small", work.name, () => askWhose(found, work))),
+        ),
+      ],
       h("ul.quiz-pupils", {}, found.pupils.map(pupil)),
       h(
         "div.quiz-files",
@@ -64,7 +74,7 @@ export async function showClass(id, signal) {
           ),
         ],
         found.name && button("plain", t("quiz_add_pupils"), () => openDialog(t("quiz_add_pupils"), listForm(found))),
-        found.pupils.length === 0 && button("no", t("quiz_delete"), remove),
+        found.pupils.length + found.waiting.length === 0 && button("no", t("quiz_delete"), remove),
       ),
       h("small", {}, t("quiz_codes_about")),
       grid.words.length > 0 && [
@@ -97,6 +107,33 @@ function wordGrid({ words, pupils }) {
   return table("quiz-grid", t("quiz_grid"), headings, [...rows, [t("quiz_knowing"), ...knowing]]);
 }
 
+/** Work that waits, as from a sheet with a name that two pupils share. */
+async function askWhose(found, work) {
+  const path = `pupils/${work.id}`;
+  const { results, words } = await askAsTeacher(path);
+  const done = () => go(`pupils=${found.id}`, { replace: true });
+  const given = work.name.replace(/ \(\?\d*\)$/, "");
+  const name = h("input", { maxlength: 100, value: given });
+  const fresh = field(t("quiz_new_pupil_name"), name);
+  const options = [...found.pupils.map((each) => [each.name, each.name]), ["", t("quiz_new_pupil")]];
+  const likely = options.find(([each]) => each.startsWith(given))?.[0] ?? "";
+  const list = select(options, likely, (value) => (fresh.hidden = value !== ""));
+  fresh.hidden = likely !== "";
+  const save = () => {
+    const body = list.value ? { name: list.value, merge: true } : { name: name.value, namesake: true };
+    return askAsTeacher(`${path}/name`, { body }).then(done);
+  };
+  const problem = alertLine();
+  openDialog(
+    work.name,
+    results.map((each) => h("p", {}, [dayOf(each.date, "medium"), each.name].filter(Boolean).join(" · "))),
+    h("small", {}, words.flatMap((each) => each.written).join(", ")),
+    actionForm(t("quiz_match"), save, field(t("quiz_column_pupil"), list), fresh),
+    problem,
+    actionButton("no", t("quiz_delete"), problem, () => offerToDelete(work, done)),
+  );
+}
+
 /** For a new class, or for adding to `found`. */
 function listForm(found) {
   const name = h("input", { required: true, maxlength: 100, placeholder: "4.B", value: found?.name });
@@ -127,17 +164,22 @@ async function base64Of(file) {
   return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** Renames a class or a pupil. If the name is `taken` (an error's code), it offers to merge the two. */
+/** Renames a class or a pupil. If the name is `taken` (an error's code), it offers to merge the two,
+ * or to keep two pupils apart. */
 export function askName(title, path, current, taken, done, others = []) {
   const input = h("input", { required: true, maxlength: 100, value: current, list: "other-names" });
-  const rename = (merge) => askAsTeacher(path, { body: { name: input.value, merge } }).then(done);
-  const mergeFailed = (error) => openDialog(title, h("p.problem", { role: "alert" }, error.message));
+  const rename = (how) => askAsTeacher(path, { body: { name: input.value, ...how } }).then(done);
   const save = () =>
-    rename(false).catch((error) => {
+    rename({}).catch((error) => {
       if (error.code !== taken) throw error;
       dialog.close();
-      confirmFirst(title, `${error.message} ${t("quiz_merge_about")}`, t("quiz_merge"), () =>
-        rename(true).catch(mergeFailed),
+      const problem = alertLine();
+      openDialog(
+        title,
+        h("p", {}, `${error.message} ${t("quiz_merge_about")}`),
+        problem,
+        actionButton("no", t("quiz_merge"), problem, () => rename({ merge: true })),
+        taken === "pupil_exists" && actionButton("plain", t("quiz_namesake"), problem, () => rename({ namesake: true })),
       );
     });
   const names = h(

@@ -1,6 +1,6 @@
 // The teacher's first screen: a new quiz, the earlier ones, the classes and the units.
 
-import { confirmFirst, openDialog } from "../lib/dialog.js";
+import { openDialog } from "../lib/dialog.js";
 import { fill, h, set } from "../lib/dom.js";
 import { actionForm, choice, field, iconButton, toggle } from "../lib/forms.js";
 import { showScreen } from "../lib/frame.js";
@@ -9,9 +9,24 @@ import { apiKey, callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { nameOfClass } from "./classes.js";
+import { keptOf, offerToDelete } from "./erasing.js";
 import { KINDS } from "./kinds.js";
-import { ask, askPatiently, duration, facts, keepLink, openLesson, select, titleOf } from "./shared.js";
+import {
+  actionButton,
+  ask,
+  askAsTeacher,
+  askPatiently,
+  duration,
+  facts,
+  keepLink,
+  openLesson,
+  select,
+  titleOf,
+} from "./shared.js";
 
+// Of quizzes and of stored forms, so that the page costs in June what it did in September.
+const AT_ONCE = 12;
+const OLDER = "older";
 const DEFAULTS = {
   class_name: "",
   kind: "letters",
@@ -28,11 +43,11 @@ const DEFAULTS = {
 };
 
 export async function showDesk(_value, signal) {
-  const { quizzes } = await callWithKey("quizzes", signal);
+  const { quizzes } = await callWithKey(`quizzes?limit=${AT_ONCE}`, signal);
   const lists = await Promise.all(
-    ["decks", "quiz-forms", "pupils", "classes", "units"].map((path) => ask(path, { token: apiKey() })),
+    ["decks", `quiz-forms?limit=${AT_ONCE}`, "classes", "units"].map((path) => ask(path, { token: apiKey() })),
   );
-  const { pupils, ...choices } = Object.assign({}, ...lists);
+  const choices = Object.assign({}, ...lists);
   signal.throwIfAborted();
   const problem = h("p.problem", { role: "alert" });
   const remove = (path, query) =>
@@ -45,32 +60,47 @@ export async function showDesk(_value, signal) {
     {},
     h("h2", {}, t("quiz_earlier")),
     problem,
-    quizzes.length
-      ? h(
-          "ul.quiz-list",
-          {},
-          quizzes.map((quiz) => quizRow(quiz, remove)),
-        )
-      : howItGoes(),
+    quizzes.length ? quizList(quizzes, remove, problem) : howItGoes(),
     classList(choices.classes),
     choices.classes.length > 0 &&
       h("a.button", { href: `#growth=${choices.classes.map(({ id }) => id).join(",")}` }, t("marks_growth")),
     unitList(choices.units),
-    pupils.length > 0 &&
-      h(
-        "details",
-        {},
-        h("summary", {}, t("quiz_pupils_data")),
-        h(
-          "ul.quiz-list",
-          {},
-          pupils.map((pupil) => pupilRow(pupil, remove)),
-        ),
-      ),
+    choices.classes.length > 0 && pupilsData(problem),
   );
   if (!quizzes.length) earlier.firstChild.textContent = t("quiz_how");
   const fresh = h("div.stack", {}, h("h2", {}, t("quiz_new")), setup(choices));
   showScreen(h("section.sheet.stack", {}, h("h1", {}, t("quiz_title")), h("div.columns", {}, fresh, earlier)));
+}
+
+function quizList(newest, remove, problem) {
+  const list = h("ul.quiz-list");
+  let before;
+  const add = (quizzes) => {
+    list.append(...quizzes.map((quiz) => quizRow(quiz, remove)));
+    before = quizzes.at(-1)?.created;
+    older.hidden = quizzes.length < AT_ONCE;
+  };
+  const older = actionButton("small", t("quiz_older"), problem, async () =>
+    add((await askAsTeacher("quizzes", { query: { limit: 4 * AT_ONCE, before } })).quizzes),
+  );
+  add(newest);
+  return [list, older];
+}
+
+/** Everybody of whom something is kept, fetched once it is opened. */
+function pupilsData(problem) {
+  const list = h("ul.quiz-list");
+  const failed = (error) => (problem.textContent = error.message);
+  const row = (pupil) =>
+    h(
+      "li.row",
+      {},
+      h("span", {}, h("strong", {}, pupil.name), h("small", {}, keptOf(pupil))),
+      iconButton("bin", `${t("quiz_delete")}: ${pupil.name}`, () => offerToDelete(pupil, load).catch(failed)),
+    );
+  const load = () => askAsTeacher("pupils").then(({ pupils }) => fill(list, pupils.map(row)), failed);
+  const ontoggle = ({ target }) => target.open && load();
+  return h("details", { ontoggle }, h("summary", {}, t("quiz_pupils_data")), list);
 }
 
 function howItGoes() {
@@ -182,10 +212,19 @@ function setup({ decks, forms, classes, units }) {
     ]),
     h("details", {}, h("summary", {}, t("more_options")), more),
   );
+  const formOptions = (some) => some.map((form) => [form.code, `${form.code} · ${facts(form)}`]);
+  const first = ["", t("quiz_form_new")];
   const stored = select(
-    [["", t("quiz_form_new")], ...forms.map((form) => [form.code, `${form.code} · ${facts(form)}`])],
+    [first, ...formOptions(forms), ...(forms.length < AT_ONCE ? [] : [[OLDER, t("quiz_older")]])],
     "",
-    (code) => (recipe.hidden = code !== ""),
+    async (code) => {
+      if (code === OLDER) stored.value = "";
+      recipe.hidden = stored.value !== "";
+      // If they do not come, the choice is still there to try again.
+      const all = code === OLDER && (await askAsTeacher("quiz-forms").catch(() => null));
+      const option = ([value, label]) => h("option", { value }, label);
+      if (all) fill(stored, [first, ...formOptions(all.forms)].map(option));
+    },
   );
   const waiting = h("p.waiting", { role: "status", hidden: true }, t("quiz_composing"));
   const create = async () => {
@@ -240,16 +279,4 @@ function quizRow(quiz, remove) {
   );
   const status = h("span.quiz-tag", { "data-status": quiz.status }, t(`quiz_is_${quiz.status}`));
   return h("li.row", {}, link, status, iconButton("bin", `${t("quiz_delete")}: ${title}`, confirm));
-}
-
-function pupilRow({ id, name, class_name, results }, remove) {
-  const confirm = () =>
-    confirmFirst(name, t("quiz_delete_pupil_about"), t("quiz_delete"), () => remove(`pupils/${id}`));
-  const about = [class_name.toUpperCase(), t("quiz_results_count", { count: results })].filter(Boolean).join(" · ");
-  return h(
-    "li.row",
-    {},
-    h("span", {}, h("strong", {}, name), h("small", {}, about)),
-    iconButton("bin", `${t("quiz_delete")}: ${name}`, confirm),
-  );
 }

@@ -15,13 +15,14 @@ export async function showExercise(value, signal) {
   const exercise = await ask(path, { token }).catch((error) => {
     if (error.status === 404) return showMessage(t("quiz_gone"), t("quiz_gone_about"), null);
     if (error.code === "nothing_missed") return showMessage(t("quiz_well_done"), error.message, null);
+    if (error.code === "words_in_open_quiz") return showMessage(t("quiz_exercise"), error.message, null);
     throw error;
   });
   if (!exercise || signal.aborted) return;
 
   const { tasks, credit } = exercise;
   const kind = KINDS[exercise.kind];
-  const queue = [...tasks.keys()];
+  const queue = [...tasks.keys()].filter((place) => !exercise.withheld.includes(place + 1));
   const [count, picture, prompt] = [h("strong"), h("div.quiz-picture"), h("div.quiz-prompt")];
   const [feedback, problem] = [h("p.quiz-feedback", { role: "status" }), alertLine()];
   const input = h("input", {
@@ -82,6 +83,7 @@ export async function showExercise(value, signal) {
     } catch (error) {
       problem.textContent = error.message;
       step = "asking";
+      if (error.code === "words_in_open_quiz") go(`exercise=${value}`, { replace: true });
     }
   }
 

@@ -7,6 +7,7 @@ import { t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { askName, nameOfClass } from "./classes.js";
+import { offerToDelete } from "./erasing.js";
 import { changeCell, dayOf, figure, plotImage } from "./levels.js";
 import { actionButton, alertLine, askAsTeacher, download, numberText, table, titleBar, toDesk } from "./shared.js";
 
@@ -28,10 +29,7 @@ export async function showPupil(id, signal) {
     confirmFirst(page.name, t("quiz_new_code_about"), t("quiz_new_code"), () =>
       askAsTeacher(`${path}/code`, { method: "POST" }).then(show, failed),
     );
-  const remove = () =>
-    confirmFirst(page.name, t("quiz_delete_pupil_about"), t("quiz_delete"), () =>
-      askAsTeacher(path, { method: "DELETE" }).then(() => go("teach="), failed),
-    );
+  const remove = () => offerToDelete(page, () => go("teach="));
   const exercise = async () => {
     const { join_url } = await askAsTeacher(`${path}/exercise`, { method: "POST" });
     const link = h("input", {

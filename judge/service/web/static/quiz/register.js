@@ -2,11 +2,10 @@
 
 import { openDialog } from "../lib/dialog.js";
 import { h, redraw } from "../lib/dom.js";
-import { field } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { lateParts } from "./late.js";
-import { select } from "./shared.js";
+import { whoseForm } from "./whose.js";
 
 const COLOURS = 4;
 const MORE_MINUTES = [1, 2, 5];
@@ -116,7 +115,8 @@ function offer(lesson, pupil) {
   const settle = (kind, label, body) => action(kind, label, () => lesson.act(`${path}/late`, { body }));
   const showCode = ({ code }) =>
     openDialog(pupil.name, h("p.quiz-code.big", {}, code), h("p", {}, t("quiz_rejoin_code_about")));
-  const whose = part(t("quiz_whose"), whoseForm(lesson, pupil, action));
+  const match = (kind, label, body) => action(kind, label, () => lesson.act(`${path}/pupil`, { body: body() }));
+  const whose = part(t("quiz_whose"), whoseForm(lesson.state, pupil, match));
   const dialog = openDialog(
     pupil.name,
     pupil.offline && h("p.advice", {}, t("quiz_offline_about")),
@@ -140,31 +140,4 @@ function offer(lesson, pupil) {
       action("no", t("quiz_remove"), () => lesson.act(path, { method: "DELETE" })),
     ),
   );
-}
-
-function whoseForm(lesson, pupil, action) {
-  const { missing, pupils } = lesson.state;
-  const match = (name) => lesson.act(`/papers/${pupil.paper}/pupil`, { body: { name } });
-  const present = pupils.filter((other) => other.matched && other !== pupil).map((other) => other.name);
-  const likely = pupil.candidates.filter((name) => missing.includes(name));
-  const name = h("input", { maxlength: 100, value: pupil.typed });
-  const fresh = field(t("quiz_new_pupil_name"), name);
-  const names = [
-    ...missing.map((each) => [each, each]),
-    ...present.map((each) => [each, t("quiz_has_paper", { name: each })]),
-  ];
-  const list = select([...names, ["", t("quiz_new_pupil")]], likely[0] ?? "", (value) => (fresh.hidden = value !== ""));
-  fresh.hidden = list.value !== "";
-  return [
-    h("p", {}, pupil.by_code ? t("quiz_joined_by_code") : t("quiz_joined_as", { name: pupil.typed })),
-    likely.length > 0 &&
-      h(
-        "div.quiz-files",
-        {},
-        likely.map((each) => action("primary", each, () => match(each))),
-      ),
-    field(t("quiz_column_pupil"), list),
-    fresh,
-    action("plain", t("quiz_match"), () => match(list.value || name.value)),
-  ];
 }

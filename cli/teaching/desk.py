@@ -31,7 +31,7 @@ class Desk:
         self.task = 0
         self.at_end = False
         self._seat = seat
-        self._credit = deck.credit
+        self._credit = seat.form.credit(deck)
 
     @property
     def paper(self) -> Paper | None:

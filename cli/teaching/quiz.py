@@ -56,12 +56,19 @@ def new(
             metavar="NAME", help="A naming quiz of a unit; repeat it for several. See 'quiz units'."
         ),
     ] = None,
+    level: Annotated[
+        Literal["choose", "name"] | None,
+        typer.Option(case_sensitive=False, help="A level test: choose a word's picture, or name a picture."),
+    ] = None,
+    class_name: Annotated[
+        str | None, typer.Option("--class", help="Suit a level test to this class's earlier results.")
+    ] = None,
     hints: Annotated[bool, typer.Option("--hints", help="In a naming quiz, give first letters.")] = False,
-    cards: Annotated[int | None, typer.Option(help="Cards on a form: 10, or in a naming quiz all.")] = None,
+    cards: Annotated[int | None, typer.Option(help="Cards on a form, if not the usual number.")] = None,
     words: Annotated[int | None, typer.Option(help="The most words for one card; 4 by default.")] = None,
     difficulty: Annotated[
         Literal["easy", "normal", "hard"],
-        typer.Option(case_sensitive=False, help="With words for a letter, whom the full marks are for."),
+        typer.Option(case_sensitive=False, help="Whom a letter quiz or a level test is made for."),
     ] = "normal",
     forms: Annotated[int, typer.Option(help="Parallel forms, such as 2 for before and after.")] = 1,
     time_limit: Annotated[
@@ -79,10 +86,10 @@ def new(
     model: Model = None,
 ) -> None:
     """Make a quiz. It is stored, and stays the same from then on."""
-    from judge.quiz.teacher import Order
+    from judge.quiz.teacher import Order, kind_ordered
 
     order = Order(
-        kind="naming" if naming or unit is not None else "letters",
+        kind=kind_ordered(level, naming=naming or unit is not None),
         language=lang,
         deck=None if deck == "default" else source_of(deck),
         unit=unit,  # type: ignore[arg-type]
@@ -100,9 +107,11 @@ def new(
     names = _names(pupils)
     if names and out is None:
         raise BadInputError(Message("quiz.error_pupils_need_out"))
+    if class_name and not level:
+        raise BadInputError(Message("level.error_class_needs_level"))
     with open_teacher(model) as teacher:
         with progress(Printer(ui_lang or lang or spoken()).text("composing")) as advance:
-            made, notes = teacher.compose(order, advance)
+            made, notes = teacher.compose(order, advance, teacher.gradebook(class_name))
         pictures = teacher.pictures(made, order.deck)
     printer = Printer(ui_lang or made[0].recipe.language)
     print(*made[0].kind.summary(made, printer.language), sep="\n")
@@ -178,6 +187,8 @@ def answers(form: FormName, class_name: ClassName = None) -> None:
         gradebook = teacher.gradebook(class_name)
         forms = find_forms(gradebook, form)
         taken = teacher.taken_on(gradebook, forms)
+    if any(paper.tasks for each in taken for paper in each.papers):
+        raise BadInputError(Message("level.error_own_words", form=forms[0].family))
     codes = {each.code for each in forms}
     written = as_answers(forms, [paper for each in taken for paper in each.papers if paper.form in codes])
     sys.stdout.buffer.write(write_csv(typed_rows(written.answers)))

@@ -43,9 +43,12 @@ def practice_form(
     results: Sequence[Result], rulings: Rulings, corrections: Corrections, like: Recipe | None = None
 ) -> Form:
     """The tasks that were missed or misspelt, those missed most first, of the kind that was missed last."""
+    taught = [result for result in results if kind_named(result.kind).taught]
+    if results and not taught:
+        raise RefusedError(Message("level.error_no_practice"), code="no_practice")
     missed = [
         each
-        for history in by_pupil(results).values()
+        for history in by_pupil(taught).values()
         for each in attempts(history, rulings)
         if each.state in ("missed", "misspelt")
         and kind_named(each.result.kind).can_ask(each.task, each.result.sitting.language)

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from cards import Card, Deck, UnknownCardError
-from cards.builtin.art import art_card
 from judge.documents import Data, Format
-from judge.errors import BadInputError, NotFoundError, own_errors
+from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
 from judge.messages import Message
 from judge.protocol import Strictness
+from judge.quiz.art import art_card, art_credit, is_missing
+from judge.quiz.level.choices import card_of_four
 from judge.referee.hearing import check_strictness
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ class Recipe:
 
     With `hints`, a picture to be named comes with its word's first letter. `full_marks` are the points for
     100% at that `difficulty`, if not one for each line. A form for `practice` gives no grade or score.
+    With `voice`, a phone says each task's word aloud.
     """
 
     language: str
@@ -78,6 +80,7 @@ class Recipe:
     difficulty: Difficulty = "normal"
     full_marks: int | None = None
     practice: bool = False
+    voice: bool = False
 
     def __post_init__(self) -> None:
         language = get_language(self.language)
@@ -108,6 +111,7 @@ class Task:
     A naming task has `targets`, the right answers by language, and a `letter` only as a hint. Its picture
     is from the form's deck, unless it names a piece of the built-in `art` or another `deck`.
     It remembers its `unit`, whose word may be corrected later. `examples` are words that would score.
+    In a level test, `item` is its difficulty and the error of that, and `choices` the art to choose among.
     """
 
     card: str
@@ -120,12 +124,13 @@ class Task:
     deck: str = ""
     unit: str = ""
     examples: tuple[str, ...] = ()
+    item: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
 
     def picture_in(self, deck: Deck) -> Card | None:
         """The very picture that was handed out, if the deck still holds it."""
-        if self.art:
-            with own_errors():
-                card: Card | None = art_card(self.art)
+        if self.art and not is_missing(self.art):
+            card: Card | None = card_of_four(self.choices) if self.choices else art_card(self.art)
         else:
             card = self._by_id(deck) or next(
                 (c for c in deck.cards if c.fingerprint == self.fingerprint), None
@@ -149,7 +154,9 @@ class Task:
 class Form:
     """Parallel forms share a `family`. `deck` is where the deck was found; `judge` chose the tasks.
 
-    A form that was made later, to match an earlier family, is `parallel_to` it.
+    A form that was made later, to match an earlier family, is `parallel_to` it. A level test keeps the items
+    that the school's answers had `refined` by then. An `adapted` form is never stored: it holds the tasks
+    that phones were given, and its recipe says how many of them a pupil answers.
     """
 
     FORMAT: ClassVar = quiz_format("form", form_with_kind)
@@ -161,6 +168,8 @@ class Form:
     deck: str
     judge: str
     parallel_to: str = ""
+    refined: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    adapted: bool = False
 
     def __post_init__(self) -> None:
         recipe = self.recipe
@@ -168,7 +177,7 @@ class Form:
             len(self.family) == _CODE_LENGTH
             and set(self.family) <= set(CODE_SIGNS)
             and self.variant in tuple(VARIANTS)
-            and len(self.tasks) == recipe.tasks
+            and (self.adapted or len(self.tasks) == recipe.tasks)
             and all(task.ease >= 0 and self.kind.can_ask(task, recipe.language) for task in self.tasks)
         ):
             raise BadInputError(Message("quiz.error_damaged_form"), code="bad_quiz")
@@ -189,6 +198,12 @@ class Form:
     @property
     def ease(self) -> float:
         return round(sum(task.ease for task in self.tasks), 2)
+
+    def credit(self, deck: Deck) -> str:
+        """What the licences of its pictures ask to be shown with them."""
+        from_deck = deck.credit if not all(task.art for task in self.tasks) else ""
+        art = art_credit(task.art for task in self.tasks)
+        return from_deck if art in from_deck else f"{from_deck} {art}".strip()
 
     def cards(self, deck: Deck) -> list[Card]:
         """Each task's card. Raises unless the deck still holds the very pictures that were handed out."""
@@ -222,6 +237,8 @@ def family_code(recipe: Recipe, variants: Sequence[Sequence[Task]]) -> str:
     ]
     if any(task.targets for task in variants[0]):
         content.append([(task.card, dict(task.targets)) for task in variants[0]])
+    if any(task.item for task in variants[0]):
+        content.append([[task.item for task in tasks] for tasks in variants])
     return "".join(CODE_SIGNS[byte % len(CODE_SIGNS)] for byte in _digest(content)[:_CODE_LENGTH])
 
 

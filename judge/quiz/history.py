@@ -102,9 +102,9 @@ class Result:
         """With the measures that it has under today's rulings."""
         if not self.tasks:
             return self
-        return replace(
-            self, measures={**self.measures, **counted(self.marks(rulings), self.sitting.language)}
-        )
+        marks = self.marks(rulings)
+        own = kind_named(self.kind).measures(self.tasks, [each.verdict for each in marks if each.verdict])
+        return replace(self, measures={**self.measures, **counted(marks, self.sitting.language), **own})
 
 
 def same_sitting(

@@ -7,21 +7,28 @@ from dataclasses import replace
 
 from cards import Card, Deck
 from cards.spreadsheet import fold
-from judge.errors import RefusedError
-from judge.language import clean
+from judge.errors import NotFoundError, RefusedError
+from judge.language import clean, get_language
+from judge.messages import Message
 from judge.quiz import view
+from judge.quiz.answer_files import identify
 from judge.quiz.classes import SchoolClass, new_code
 from judge.quiz.findings import Ruled
 from judge.quiz.forms import Form
 from judge.quiz.grading import Grading
-from judge.quiz.papers import Edit, Paper
+from judge.quiz.marking import mark
+from judge.quiz.papers import Edit, Paper, as_asked
 from judge.quiz.pictures import deck_name, drawable
 from judge.quiz.quizzes import Quiz, changing, load_quiz, new_token, refusal, unknown
 from judge.quiz.reports.exports import report_file
 from judge.quiz.results import Results, Taken, Terms
 from judge.quiz.roll import calling_roll
 from judge.quiz.settling import Decision
+from judge.quiz.sheets.answer_sheet import answer_sheet
+from judge.quiz.sheets.answers import read_answers
+from judge.quiz.sheets.printing import quiz_pdf
 from judge.quiz.teacher import Opened, Teacher
+from judge.quiz.typing_in import enter_papers
 from judge.store import quizzes
 from judge.store.quizzes import Records
 from judge.store.tokens import hashed
@@ -54,7 +61,8 @@ class Lesson:
         )
 
     def card(self, card_id: str) -> Card:
-        quiz, _ = self._read()
+        quiz, papers = self._read()
+        quiz = replace(quiz, forms=tuple(as_asked(quiz.forms, papers)))
         card = quiz.cards(quiz.open_deck(self._teacher.find_deck)).get(card_id)
         if card is None:
             raise unknown("card")
@@ -82,6 +90,31 @@ class Lesson:
         comparison = replace(results.compare(marking), marked_before=False)
         return report_file(name, marking, results.report(marking, comparison))
 
+    def sheet(self, name: str, ui_language: str | None) -> bytes:
+        """A form's code with `.pdf`, to print, or with `.xlsx`, to type the class's answers into."""
+        quiz, _ = self._read()
+        code, _, ending = name.rpartition(".")
+        if code not in (form.code for form in quiz.forms) or ending not in ("pdf", "xlsx"):
+            raise NotFoundError(Message("quiz.error_unknown_form", form=name[:40]), code="unknown_form")
+        form = quiz.form_named(code)
+        language = get_language(ui_language or form.recipe.language).code
+        if ending == "pdf":
+            return quiz_pdf(form, self._whole_deck(quiz), language)
+        pupils = quiz.gradebook(self._database).school_class().pupils
+        return answer_sheet(form, language, [pupil.name for pupil in pupils])
+
+    def type_in(self, file: bytes, ui_language: str | None) -> view.TypedIn:
+        """A corrected file takes the place of what was typed in for its pupils before."""
+        quiz, _ = self._read()
+        whose = identify(quiz.gradebook(self._database), read_answers([file]), ())
+        deck = quiz.open_deck(self._teacher.find_deck)
+        marker = Terms(ui_language=ui_language).marker(deck, quiz.forms, quiz.grading)
+        marking = mark(self._teacher.judge(), marker, whose.answers)
+        with calling_roll(self._database, self._teacher.owner, self._id) as roll:
+            enter_papers(roll, marking, whose)
+        self._record()
+        return view.TypedIn(len(marking.pupils), list(marking.notes))
+
     def repeat(self) -> Opened:
         quiz, _ = self._read()
         shared = self._teacher.repeat(quiz.gradebook(self._database), quiz.forms, self._whole_deck(quiz))
@@ -107,6 +140,8 @@ class Lesson:
     def configure(self, grading: Grading | None, practice: bool | None) -> view.QuizProgress:
         """What is None stays as it is."""
         with self._changing() as (records, quiz):
+            if practice and not quiz.forms[0].kind.taught:
+                raise RefusedError(Message("level.error_no_practice"), code="no_practice")
             allowed = quiz.practice if practice is None else practice
             replace(quiz, grading=grading or quiz.grading, practice=allowed).save(records)
         self._record()
@@ -239,7 +274,7 @@ def _progress(quiz: Quiz, paper: Paper, school_class: SchoolClass) -> view.Pupil
         name=paper.pupil,
         form=paper.form,
         status=status,
-        written=list(map(len, paper.words)),
+        written=paper.written(quiz.form_of(paper)),
         time_left=left,
         released=bool(paper.rejoin_hash),
         offline=not paper.handed_in and paper.seen is not None and paper.seen < heard_by,

@@ -10,7 +10,7 @@ from judge.errors import BadInputError, RefusedError
 from judge.language import MAX_WORD_LENGTH
 from judge.messages import Message
 from judge.quiz.classes import Pupil, new_id
-from judge.quiz.forms import Form, quiz_format
+from judge.quiz.forms import Form, Task, quiz_format
 from judge.quiz.sheets.answers import Answer, AnswerSet
 
 # A word sent as the clock runs out is still on its way.
@@ -43,6 +43,9 @@ class Paper:
 
     It is stored with no name, and `of` gives it these: `pupil`, the label of the one with `pupil_id`, and
     `typed`, their `alias` for this paper. Until it is `matched`, it waits for the teacher to say whose it is.
+
+    A paper that adapts has its own `tasks`, more than are answered, and `queue` says which should come first.
+    `had` are the words that its pupil was asked before. One that is `typed_in` was a printed sheet.
     """
 
     FORMAT: ClassVar = quiz_format("paper")
@@ -67,6 +70,10 @@ class Paper:
     pupil_id: str = ""
     alias: str = ""
     outside_tokens: tuple[str, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    queue: tuple[int, ...] = ()
+    had: tuple[str, ...] = ()
+    typed_in: bool = False
 
     @classmethod
     def blank(cls, form: Form, now: float) -> Paper:
@@ -87,6 +94,28 @@ class Paper:
     @property
     def is_blank(self) -> bool:
         return not (self.count or self.late or self.left)
+
+    def on(self, form: Form) -> Form:
+        """The form as this paper has it."""
+        return replace(form, tasks=self.tasks, adapted=True) if self.tasks else form
+
+    def with_tasks(self, form: Form, tasks: Iterable[Task]) -> Paper:
+        """Those that it lacks come last, so that every earlier task keeps its number."""
+        held = self.tasks or form.tasks
+        cards = {task.card for task in held}
+        new = tuple(task for task in tasks if task.card not in cards)
+        queue = (*(self.queue or range(len(held))), *range(len(held), len(held) + len(new)))
+        return replace(self, tasks=(*held, *new), words=self.words + ((),) * len(new), queue=queue)
+
+    def asked(self, form: Form) -> list[tuple[Task, tuple[str, ...]]]:
+        """Each task with its words. Of a paper's own tasks, only those that were answered were ever shown."""
+        pairs = zip(self.tasks or form.tasks, self.words, strict=True)
+        return [(task, words) for task, words in pairs if words or not self.tasks or not self.count]
+
+    def written(self, form: Form) -> list[int]:
+        """The number of words for each task that the pupil has to answer."""
+        counts = list(map(len, self.words))
+        return sorted(counts, reverse=True)[: form.recipe.tasks] if self.tasks else counts
 
     def deadline(self, form: Form) -> float | None:
         limit = form.recipe.seconds
@@ -189,6 +218,9 @@ class Paper:
         paper = replace(paper, late=others)
         if not edit.word or (edit.word in words) != edit.remove:
             return paper
+        if self.tasks:
+            # The next tasks betray whether an answer was right, so it is final.
+            in_time = in_time and not edit.remove and self.count < form.recipe.tasks
         if in_time and edit.remove:
             return paper._with(edit.task, [word for word in words if word != edit.word])
         if in_time and len(words) < form.recipe.words:
@@ -207,13 +239,24 @@ class Paper:
         return replace(self, words=(*self.words[:task], tuple(words), *self.words[task + 1 :]))
 
 
+def as_asked(forms: Sequence[Form], papers: Sequence[Paper]) -> list[Form]:
+    """The forms that these papers are marked by: where some have adapted, with all that was asked."""
+    found = []
+    for form in forms:
+        own = [paper for paper in papers if paper.form == form.code]
+        asked = {task.card: task for paper in own for task, _ in paper.asked(form)}
+        has_adapted = any(paper.tasks for paper in own)
+        found.append(replace(form, tasks=tuple(asked.values()), adapted=True) if has_adapted else form)
+    return found
+
+
 def as_answers(forms: Sequence[Form], papers: Sequence[Paper]) -> AnswerSet:
     """The rows that a teacher would have typed, numbered as under a header. A blank paper is an absence."""
     by_code = {form.code: form for form in forms}
     rows = [
         (paper.pupil, task.card, task.letter, word, paper.form)
         for paper in papers
-        for task, words in zip(by_code[paper.form].tasks, paper.words, strict=True)
+        for task, words in paper.asked(by_code[paper.form])
         for word in words or [NO_ANSWER if paper.count else ""]
     ]
     late = ", ".join(paper.pupil for paper in papers if paper.late)

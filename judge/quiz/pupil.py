@@ -74,7 +74,7 @@ class Device:
             paper = roll.held_with(token) or (
                 roll.by_code(code, start) if code else roll.by_name(name, start)
             )
-            paper = replace(paper.held_by(hashed(token)), seen=self.clock())
+            paper = replace(roll.dealt(paper).held_by(hashed(token)), seen=self.clock())
             roll.save(paper)
         return NewPaper(token, self._shown(quiz, paper))
 
@@ -109,6 +109,8 @@ class Device:
             with changing(self.database, quiz.owner, quiz.id) as (records, quiz):
                 paper = self._edited(quiz, _paper_once_held(records, quiz, token_hash), token_hash, edits)
                 quiz.save_paper(records, paper)
+        if edits:
+            paper = self._adapted(quiz, paper)
         return Delivery(self._shown(quiz, paper) if paper.token_hash == token_hash else None)
 
     def _edited(self, quiz: Quiz, paper: Paper, token_hash: str, edits: Sequence[Edit]) -> Paper:
@@ -124,6 +126,18 @@ class Device:
         came_back = paper.former_tokens[token_hash] or now
         paper = paper.edited(form, edits, in_time=in_time and now - came_back < _HANDOVER_SECONDS)
         return replace(paper, former_tokens={**paper.former_tokens, token_hash: came_back})
+
+    def _adapted(self, quiz: Quiz, paper: Paper) -> Paper:
+        """It is worked out while the class writes on, and dropped if another answer has come meanwhile."""
+        adapted = quiz.forms[0].kind.adapted(quiz.form_of(paper), paper)
+        if adapted is paper:
+            return paper
+        with changing(self.database, quiz.owner, quiz.id) as (records, quiz):
+            now = _paper_once_held(records, quiz, hashed(self.token))
+            if now.words == paper.words:
+                now = replace(now, tasks=adapted.tasks, words=adapted.words, queue=adapted.queue)
+                quiz.save_paper(records, now)
+        return now
 
     def _is_news(self, quiz: Quiz, paper: Paper) -> bool:
         """Whether the teacher would learn anything from a sign of life."""
@@ -148,10 +162,12 @@ class Device:
     def _shown(self, quiz: Quiz, paper: Paper) -> PupilPaper:
         """Under the name that the pupil gave: the one on the list may be somebody else's."""
         deck = quiz.open_deck(self.find_deck)
-        tasks = shown_tasks(quiz.form_of(paper), deck, paper.words)
+        form = quiz.form_of(paper)
+        tasks = shown_tasks(form, deck, paper.words)
         status, left = quiz.standing(paper, self.clock())
         late = sum(not edit.remove for edit in paper.late)
-        return PupilPaper(quiz.info, paper.typed, status, left, tasks, deck.credit, late)
+        waiting = [place + 1 for place in paper.queue or range(len(tasks)) if not paper.words[place]]
+        return PupilPaper(quiz.info, paper.typed, status, left, tasks, form.credit(deck), late, waiting)
 
 
 class Seat:

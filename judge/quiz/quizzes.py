@@ -95,8 +95,11 @@ class Quiz:
     def admits(self, token: str) -> bool:
         return hmac.compare_digest(self.join_hash, hashed(token))
 
+    def form_named(self, code: str) -> Form:
+        return next(form for form in self.forms if form.code == code)
+
     def form_of(self, paper: Paper) -> Form:
-        return next(form for form in self.forms if form.code == paper.form)
+        return paper.on(self.form_named(paper.form))
 
     def open_deck(self, find_deck: FindDeck) -> Deck:
         """A picture that is gone has a stand-in."""
@@ -121,6 +124,7 @@ class Quiz:
             kind=self.recipe.kind,
             practice=self.practice and self.closed,
             for_practice=self.recipe.practice,
+            voice=self.recipe.voice,
             full_marks=self.recipe.full_marks or self.recipe.tasks * self.recipe.words,
         )
 
@@ -167,7 +171,7 @@ class Quiz:
 
 def shown_tasks(form: Form, deck: Deck, words: Sequence[Sequence[str]]) -> list[PaperTask]:
     return [
-        PaperTask(str(number), {}, task.letter, list(own))
+        PaperTask(str(number), {}, task.letter, list(own), form.kind.caption(task))
         if form.kind.hides_cards
         else PaperTask(card.id, dict(card.title), task.letter, list(own))
         for number, (card, task, own) in enumerate(zip(form.cards(deck), form.tasks, words, strict=True), 1)

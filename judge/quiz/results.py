@@ -165,7 +165,9 @@ class Results:
             for each in comparison.results
         ]
         consistent = reliability([each.score for each in comparison.results if each.score])
-        return view.QuizMarks(scores, _words(marking), list(marking.absent), consistent)
+        language = self.marker.language
+        to_learn = [entry.written[language] for entry in self.marker.kind.next_words(comparison.results)]
+        return view.QuizMarks(scores, _words(marking), list(marking.absent), consistent, to_learn)
 
     def compare(self, marking: Marking) -> Comparison:
         results = self.of_pupils(marking)

@@ -5,6 +5,7 @@ teacher. Whatever else claims the pupil's name waits for the teacher.
 """
 
 import hmac
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -69,6 +70,30 @@ class Roll:
             pupil = Pupil.stand_in(name)
         return self.begin(self._form_for(alike), pupil, name, start)
 
+    def for_typing_in(self, form: Form, pupil: Pupil, written: str, besides: Sequence[str]) -> Paper:
+        """The paper that was typed in for this pupil or name before, `besides` those ids, or else a new one.
+
+        It never takes the place of what a pupil wrote on a device, but waits for the teacher.
+        """
+        earlier = [each for each in self._papers.values() if each.typed_in and each.id not in besides]
+        own = [each for each in earlier if each.pupil_id == pupil.id]
+        if same := own or [each for each in earlier if each.typed == written]:
+            return same[0]
+        return self.begin(
+            form, Pupil.stand_in(written) if self._paper_of(pupil) else pupil, written, time.time()
+        )
+
+    def dealt(self, paper: Paper) -> Paper:
+        """For a phone, with its own tasks if the quiz adapts and nothing is written yet."""
+        form = self.quiz.form_named(paper.form)
+        if paper.tasks or not paper.is_blank:
+            return paper
+        return form.kind.dealt(
+            form,
+            paper,
+            lambda kind: self._gradebook.results_in(self._records, pupil=paper.pupil_id, kind=kind),
+        )
+
     def begin(self, form: Form, pupil: Pupil, typed: str, start: float) -> Paper:
         """By code, unless a name was `typed`. A paper that the pupil had by name is set aside."""
         if len(self._papers) >= MAX_PUPILS:
@@ -120,6 +145,8 @@ class Roll:
 
     def _join(self, held: Paper, paper: Paper) -> None:
         kept, other = (paper, held) if paper.by_code and not held.by_code else (held, paper)
+        if kept.tasks or other.tasks:
+            kept = kept.with_tasks(self.quiz.form_of(kept), self.quiz.form_of(other).tasks)
         places = _places(self.quiz.form_of(other), self.quiz.form_of(kept))
         if places is None and other.is_blank:
             places = []
@@ -173,7 +200,7 @@ class Roll:
             waiting = {each.id for each in self._class.doubtful(may_be[0])}
             own = self._paper_of(may_be[0]) or next((p for p in papers if p.pupil_id in waiting), None)
             if own:
-                return self.quiz.form_of(own)
+                return self.quiz.form_named(own.form)
         pupils = may_be if self.quiz.repeats else ()
         had = {code for pupil in pupils for code in self._gradebook.forms_had(self._records, pupil.id)}
         return next_form(self.quiz.forms, had, (paper.form for paper in papers))
@@ -188,7 +215,7 @@ def calling_roll(database: Database, owner: str, quiz_id: str) -> Iterator[Roll]
 
 def _places(source: Form, target: Form) -> list[int] | None:
     """Where each task of one form stands on the other; None unless all do."""
-    if source.code == target.code:
+    if source.tasks == target.tasks:
         return list(range(len(source.tasks)))
     places = {(task.card, task.letter): place for place, task in enumerate(target.tasks)}
     asked = [(task.card, task.letter) for task in source.tasks]

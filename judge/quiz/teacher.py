@@ -20,7 +20,7 @@ from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
 from judge.quiz.history import Result
 from judge.quiz.kinds.kind import GetJudge, Materials
-from judge.quiz.papers import as_answers
+from judge.quiz.papers import as_answers, as_asked
 from judge.quiz.pictures import deck_name, drawable, pictures_of
 from judge.quiz.quizzes import OF_A_CLASS, FindDeck, Quiz, class_quizzes, new_token, quizzes_on, refusal
 from judge.quiz.register import Register
@@ -35,6 +35,7 @@ from judge.store.tokens import hashed
 
 MAX_QUIZZES = 5000
 MAX_STORED_FORMS = 10_000
+_SITTINGS_SAMPLED = 50
 # A quiz's id, and the token that admits to it.
 Opened = tuple[str, str]
 
@@ -57,9 +58,10 @@ class Order:
     exact_spelling: bool = False
     hints: bool = False
     difficulty: Difficulty = "normal"
+    voice: bool = False
 
     def __post_init__(self) -> None:
-        for option in ("unit", "words", "letters", "hints"):
+        for option in ("unit", "words", "letters", "hints", "voice"):
             if getattr(self, option) and option not in kind_named(self.kind).options:
                 kind = Message(f"report.kind_{self.kind}")
                 problem = Message("quiz.error_kind_option", kind=kind, option=option)
@@ -89,7 +91,17 @@ class Order:
             kind=self.kind,
             hints=self.hints,
             difficulty=self.difficulty,
+            voice=self.voice,
         )
+
+
+def kind_ordered(level: str | None, *, naming: bool) -> str:
+    """The kind that a command's or a request's options ask for."""
+    if level and naming:
+        raise BadInputError(Message("level.error_two_kinds"), code="invalid_request")
+    if level:
+        return {"choose": "level", "name": "level_naming"}[level]
+    return "naming" if naming else "letters"
 
 
 class Teacher:
@@ -105,7 +117,7 @@ class Teacher:
         self._deck_named = partial(find_deck, owner)
         self.units = Units(database, owner, self._deck_named)
         self._corrections = Corrections(self.units, self._deck_named)
-        self._judge = judge
+        self.judge = judge
         self._limited = limited
 
     def gradebook(self, class_name: str | None = None) -> Gradebook:
@@ -131,14 +143,21 @@ class Teacher:
             drawable(form.cards(found))
         return found
 
-    def compose(self, order: Order, progress: Progress | None = None) -> tuple[list[Form], list[Message]]:
-        """The forms, which are stored, and what the teacher should know about them."""
+    def compose(
+        self, order: Order, progress: Progress | None = None, gradebook: Gradebook | None = None
+    ) -> tuple[list[Form], list[Message]]:
+        """The forms, which are stored, and what the teacher should know about them.
+
+        `gradebook` is that of the class that they are for.
+        """
         source = order.deck or DEFAULT_DECK
         deck = self._deck_named(source)
         recipe = order.recipe(deck)
         unit = () if order.unit is None else self.units.tasks(order.unit, recipe.language)
         made_before = self.gradebook().made_before(recipe, deck)
-        materials = Materials(deck, source, self._judge, unit, made_before, progress)
+        materials = replace(
+            self._materials(deck, source, gradebook), unit=unit, made_before=made_before, progress=progress
+        )
         forms, notes = kind_named(order.kind).compose(recipe, materials)
         if forms != made_before:
             self._keep(forms, deck)
@@ -149,9 +168,14 @@ class Teacher:
         with gradebook.reading() as records:
             pupils = gradebook.school_class(records).pupils
             had = {pupil.name: gradebook.forms_had(records, pupil.id) for pupil in pupils}
-        forms = self._corrections.forms(taken) or forms_to_repeat(
-            self._judge, deck, taken, gradebook.forms(), had.values()
-        )
+        first = taken[0]
+        if first.kind.taught:
+            forms = self._corrections.forms(taken) or forms_to_repeat(
+                self.judge, deck, taken, gradebook.forms(), had.values()
+            )
+        else:
+            recipe = replace(first.recipe, seed=secrets.randbelow(10**9))
+            forms, _ = first.kind.compose(recipe, self._materials(deck, first.deck, gradebook))
         self._keep(forms)
         given: dict[str, str] = {}
         for name, codes in had.items():
@@ -183,7 +207,7 @@ class Teacher:
         with gradebook.reading() as records:
             _check_room(records)
         if isinstance(tasks, Order):
-            forms, _ = self.compose(tasks)
+            forms, _ = self.compose(tasks, gradebook=gradebook)
             deck = tasks.deck or DEFAULT_DECK
         else:
             forms = gradebook.find_forms(tasks)
@@ -218,19 +242,20 @@ class Teacher:
         """The whole of each quiz, whether its papers were written in a terminal or in browsers."""
         gradebook = taken[0].quiz.gradebook(self.database)
         forms = list({form.code: form for each in taken for form in each.quiz.forms}.values())
+        papers = [paper for each in taken for paper in each.papers]
+        answers = as_answers(forms, papers)
+        forms = as_asked(forms, papers)
         if deck:
             pictures = self.pictures(forms, deck)
         else:
             pictures = pictures_of(forms, taken[0].quiz.deck, self._deck_named)
-        papers = [paper for each in taken for paper in each.papers]
-        answers = as_answers(forms, papers)
         seen = set()
         for paper in papers:
             if paper.pupil_id in seen:
                 codes = ", ".join(form.code for form in forms)
                 raise BadInputError(Message("quiz.error_two_papers", pupil=paper.pupil, forms=codes))
             seen.add(paper.pupil_id)
-        return Results(gradebook, self._judge, pictures, forms, answers, terms, taken=taken)
+        return Results(gradebook, self.judge, pictures, forms, answers, terms, taken=taken)
 
     def classes_in(
         self, files: Sequence[Path], class_name: str | None
@@ -257,7 +282,7 @@ class Teacher:
             forms = forms or gradebook.forms_named_in(answers)
             pictures = self._pictures_to_mark(forms, deck, answers)
             sources = [str(path) for path in files]
-            return Results(gradebook, self._judge, pictures, forms, answers, terms, sources=sources)
+            return Results(gradebook, self.judge, pictures, forms, answers, terms, sources=sources)
         if not forms:
             raise BadInputError(Message("quiz.error_no_answers"))
         return self.mark_papers(self.taken_on(gradebook, forms), terms, deck)
@@ -271,6 +296,22 @@ class Teacher:
                 raise
         answers.notes.append(Message("quiz.naming_without_pictures"))
         return pictures_of(forms, forms[0].deck, lambda missing: Deck(missing, ()))
+
+    def _materials(self, deck: Deck, source: str, gradebook: Gradebook | None) -> Materials:
+        book = gradebook or self.gradebook()
+        return Materials(
+            deck, source, self.judge, of_class=lambda kind: book.results(kind=kind), of_school=self._sampled
+        )
+
+    def _sampled(self, kind: str) -> list[Result]:
+        """Results from all classes. A sitting's id is random, so the first ones are a fair sample."""
+        with self.gradebook().reading() as records:
+            sittings = records.values(quizzes.results, "sitting", kind=kind)[:_SITTINGS_SAMPLED]
+            return [
+                result
+                for sitting in sittings
+                for result in records.find(quizzes.results, Result, kind=kind, sitting=sitting)
+            ]
 
     def _keep(self, forms: Sequence[Form], deck: Deck | None = None) -> None:
         gradebook = self.gradebook()

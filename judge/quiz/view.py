@@ -1,6 +1,6 @@
 """What callers are shown. A pupil's views hold no verdict, and nothing about another pupil."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from judge.quiz.grading import Grade, Grading
@@ -13,7 +13,7 @@ WordMark = Literal["right", "half", "wrong", "unsure"]
 
 @dataclass(frozen=True, kw_only=True)
 class OfAKind:
-    """`kind` is `letters` or `naming`; expect more. `naming` says whether it is the second."""
+    """`kind` is `letters`, `naming`, `level` or `level_naming`; expect more. `naming` marks the second."""
 
     kind: str
     naming: bool = False
@@ -27,7 +27,7 @@ class QuizInfo(OfAKind):
     """`cards` are the tasks on a paper, `words` the most for one, and `time_limit` each pupil's seconds.
 
     One that is `for_practice` gives no grade, and no change is counted from it. `full_marks` are the points
-    for 100%, unless the teacher sets others.
+    for 100%, unless the teacher sets others. With `voice`, a phone says each task's `caption` aloud.
     """
 
     id: str
@@ -43,6 +43,7 @@ class QuizInfo(OfAKind):
     practice: bool
     for_practice: bool = False
     full_marks: int | None = None
+    voice: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,14 @@ class PupilProgress:
 
 
 @dataclass(frozen=True)
+class TypedIn:
+    """How many `papers` the file held, and what the teacher should know about its names and columns."""
+
+    papers: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
 class RejoinCode:
     """It works once, and is not stored, so it cannot be shown again."""
 
@@ -129,17 +138,25 @@ class QuizProgress:
 
 @dataclass(frozen=True)
 class PaperTask:
-    """In a naming quiz `card` is only a number, there is no title, and `letter` may be empty."""
+    """In a naming quiz `card` is only a number, there is no title, and `letter` may be empty.
+
+    One with a `caption` shows four pictures, A and B above C and D. The answer is the letter of that word's.
+    """
 
     card: str
     title: dict[str, str]
     letter: str
     words: list[str]
+    caption: str = ""
 
 
 @dataclass(frozen=True)
 class PupilPaper:
-    """`late` counts the words that wait for the teacher."""
+    """`late` counts the words that wait for the teacher. `next` are the unanswered tasks, counted from 1.
+
+    A level test has more `tasks` than the quiz's `cards`, and gains one with each answer, which is final.
+    Ask the first of `next` each time.
+    """
 
     quiz: QuizInfo
     name: str
@@ -148,6 +165,7 @@ class PupilPaper:
     tasks: list[PaperTask]
     credit: str
     late: int
+    next: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -235,12 +253,14 @@ class QuizMarks:
     """Those who wrote nothing are `absent`, and have no score.
 
     `reliability` is the share of the spread between pupils that is no error, from five pupils on.
+    After a level test, `next_words` are for the class to learn next.
     """
 
     pupils: list[PupilScore]
     words: list[MarkedWord]
     absent: list[str]
     reliability: float | None = None
+    next_words: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -23,14 +23,16 @@ if TYPE_CHECKING:
 
 # Called only when a verdict is needed, since getting a judge may mean downloading its model.
 GetJudge = Callable[[], LocalJudge]
+# Reads the results of the kind with this name.
+ResultsOfKind = Callable[[str], Sequence["Result"]]
 
 
 @dataclass(frozen=True)
 class Materials:
     """What forms are made of. `source` finds the `deck` again; `unit` holds a chosen unit's tasks.
 
-    `made_before` are the forms that the same recipe gave on this deck earlier, if any. `of_class` reads each
-    pupil's results, oldest first, and `of_school` the latest of this kind in all of the teacher's classes.
+    `made_before` are the forms that the same recipe gave on this deck earlier, if any. `of_class` reads the
+    results of the class that the forms are for, and `of_school` those of all the teacher's classes.
     """
 
     deck: Deck
@@ -39,8 +41,8 @@ class Materials:
     unit: Sequence[Task] = ()
     made_before: Sequence[Form] = ()
     progress: Progress | None = None
-    of_class: Callable[[], Sequence[Sequence["Result"]]] = list
-    of_school: Callable[[], Sequence["Result"]] = list
+    of_class: ResultsOfKind = lambda _: ()
+    of_school: ResultsOfKind = lambda _: ()
 
 
 class Kind(ABC):
@@ -60,8 +62,6 @@ class Kind(ABC):
     graded = True
     # Whether its words were taught, and so are repeated, practised and listed. If not, a repeat asks others.
     taught = True
-    # Whether there is anything for the teacher to decide about an answer.
-    decidable = True
     # A picture's side on a printed sheet, in millimetres.
     picture_side: int
     # The columns and the title of a printed sheet, and the help above its spreadsheet.
@@ -75,6 +75,11 @@ class Kind(ABC):
     bars: Sequence[str]
     figures: Sequence[str]
     sections: Collection[str]
+
+    @property
+    def wordings(self) -> Sequence[str]:
+        """The prefixes of its own messages in a report; the first that has one is used."""
+        return (self.name,)
 
     def languages_in(self, deck: Deck) -> set[str]:
         """Those that the deck itself suggests for such a quiz."""
@@ -97,7 +102,7 @@ class Kind(ABC):
     @abstractmethod
     def can_ask(self, task: Task, language: str) -> bool: ...
 
-    def dealt(self, form: Form, paper: "Paper", earlier: Callable[[], Sequence["Result"]]) -> "Paper":
+    def dealt(self, form: Form, paper: "Paper", earlier: ResultsOfKind) -> "Paper":
         """A new paper for a phone, perhaps with tasks of its own. `earlier` reads the pupil's results."""
         return paper
 

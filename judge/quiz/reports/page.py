@@ -3,6 +3,7 @@
 import base64
 import io
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -44,7 +45,7 @@ def report_page(report: Report, marker: Marker) -> str:
     language = report["conditions"]["ui_language"]
     environment = templates(language)
     environment.globals |= {
-        "say": partial(_say, language, marker.kind.name),
+        "say": partial(_say, language, marker.kind.wordings),
         "MEASURES": [name for name in marker.kind.figures if name not in FOR_RESEARCHERS],
         "FOR_RESEARCHERS": [name for name in marker.kind.figures if name in FOR_RESEARCHERS],
         "level_figures": lambda level: level_figures(Level(**level), language),
@@ -66,14 +67,15 @@ def report_page(report: Report, marker: Marker) -> str:
         titles={card["card"]: card["title"] for card in report["cards"]},
         targets={card["card"]: card["target"] for card in report["cards"]},
         histogram=_histogram([pupil["measures"]["valid"] for pupil in report["pupils"]]),
-        credit=marker.deck.credit,
+        credit=marker.forms[0].credit(marker.deck) if marker.forms else marker.deck.credit,
     )
 
 
-def _say(language: str, kind: str, key: str, /, **values: object) -> str:
-    """A kind of quiz may have its own wording, under the key with its name in front."""
-    own = f"{kind}_{key}"
-    return message(language, f"report.{own if own in messages_of(language, 'report') else key}", **values)
+def _say(language: str, wordings: Sequence[str], key: str, /, **values: object) -> str:
+    """A kind of quiz may have its own wording, under the key with one of its `wordings` in front."""
+    known = messages_of(language, "report")
+    own = next((name for wording in wordings if (name := f"{wording}_{key}") in known), key)
+    return message(language, f"report.{own}", **values)
 
 
 def _plain(value: object) -> object:

@@ -55,7 +55,8 @@ def results_of(marking: Marking, linked: Linked, sitting: Sitting) -> list[Resul
                 for m in own
                 if m.place and m.found
             ],
-            measures=measure(own, marker.language, linked),
+            measures=measure(own, marker.language, linked)
+            | marker.kind.measures(tasks[pupil], [each.verdict for each in own if each.verdict]),
             conditions=_conditions(marking, own),
             tasks=tasks[pupil],
             findings=tuple(replace(each.found, reason="") for each in own if each.found),
@@ -165,6 +166,9 @@ def _tasks_had(marking: Marking) -> dict[str, tuple[Task, ...]]:
     for name, own in marking.pupils.items():
         places = dict.fromkeys(each.place for each in own if each.place)
         tasks = [task for code in dict.fromkeys(p.form for p in places if p.form) for task in on_form[code]]
+        if any(form.adapted for form in marker.forms):
+            answered = {place.card.id for place in places}
+            tasks = [task for task in tasks if task.card in answered]
         tasks += [
             Task(p.card.id, p.card.fingerprint, p.letter or "", 0, p.card.title) for p in places if not p.form
         ]

@@ -21,7 +21,7 @@ _GOLD = (255, 226, 140)
 
 def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
     """Cards bear no titles, which would give answers away."""
-    sheet = Sheet(f"{form.kind.title.text(ui_language)} {form.code}", deck.credit, ui_language)
+    sheet = Sheet(f"{form.kind.title.text(ui_language)} {form.code}", form.credit(deck), ui_language)
     lines = form.recipe.words
     side = form.kind.picture_side
     columns = form.kind.sheet_columns

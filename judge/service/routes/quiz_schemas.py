@@ -10,13 +10,13 @@ from judge.protocol import Strictness
 from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Difficulty
 from judge.quiz.grading import MAX_GRADES, Grading
 from judge.quiz.papers import Edit
-from judge.quiz.teacher import Opened, Order, Teacher
+from judge.quiz.teacher import Opened, Order, Teacher, kind_ordered
 from judge.quiz.units import Unit, UnitWord
 from judge.quiz.view import ClassList, FormSummary, PupilSummary, QuizInfo
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
 Title = Annotated[str, Field(max_length=100)]
-TaskNumber = Annotated[int, Field(ge=1, le=MAX_TASKS, description="Counted from 1.")]
+TaskNumber = Annotated[int, Field(ge=1, le=10 * MAX_TASKS, description="Counted from 1.")]
 MAX_EDITS = 200
 _BESIDE_A_FORM = {"name", "class_name", "form", "deck", "grading"}
 
@@ -56,10 +56,15 @@ class QuizRequest(Body):
     letters: list[Name] = Field(default_factory=list, max_length=64, description="Only these.")
     strictness: Strictness = "normal"
     difficulty: Difficulty = Field(
-        "normal", description="With words for a letter, whose words the tasks and full marks are made for."
+        "normal",
+        description="Whose words the tasks are made for: in a letter quiz, and a level test on paper.",
     )
     exact_spelling: bool = False
     seed: int | None = Field(None, ge=0, le=2**53)
+    level: Literal["choose", "name"] | None = Field(
+        None, description="A level test, in which pupils choose the picture for a word, or name the picture."
+    )
+    voice: bool = Field(False, description="In a level test with a choice, phones say each word aloud.")
     naming: bool = Field(False, description="Ask for the target word of each of the deck's pictures.")
     unit: Name | None = Field(None, description="A naming quiz of this unit, in place of a deck.")
     hints: bool = Field(False, description="In a naming quiz, show each word's first letter.")
@@ -82,9 +87,9 @@ class QuizRequest(Body):
 
     def _order(self) -> Order:
         given = self.model_dump(
-            exclude_unset=True, exclude={"name", "class_name", "form", "grading", "naming"}
+            exclude_unset=True, exclude={"name", "class_name", "form", "grading", "naming", "level"}
         )
-        kind = "naming" if self.naming or self.unit is not None else "letters"
+        kind = kind_ordered(self.level, naming=self.naming or self.unit is not None)
         given["language"] = self.language
         return Order(kind, **given)
 
@@ -181,6 +186,10 @@ class ClassRequest(Body):
     name: Title
     pupils: str = Field("", max_length=100_000, description="A name to a line, or a pasted table.")
     file: Base64Bytes | None = Field(None, description="In place of `pupils`, a spreadsheet in Base64.")
+
+
+class AnswersFile(Body):
+    file: Base64Bytes = Field(description="A spreadsheet of answers, as `wordjudge mark` reads, in Base64.")
 
 
 class AnswerRequest(Body):

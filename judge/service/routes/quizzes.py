@@ -9,12 +9,13 @@ from judge.quiz.lesson import Lesson
 from judge.quiz.pictures import deck_name, drawable
 from judge.quiz.quizzes import TOKEN_PREFIX, FindDeck
 from judge.quiz.teacher import Opened, Teacher
-from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode
+from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode, TypedIn
 from judge.service.context import Service, TheService, bearer_token, owner_of
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import (
+    AnswersFile,
     DecisionRequest,
     LateRequest,
     MatchRequest,
@@ -196,6 +197,25 @@ async def read_report(
 ) -> Response:
     """A closed quiz's report: the files that `wordjudge mark` writes."""
     return download(file, await service.workers.run(lesson.file, file, ui_language))
+
+
+@router.get("/quizzes/{quiz}/sheets/{file}", response_class=Response, responses=files_of("pdf", "xlsx"))
+async def read_sheet(
+    service: TheService,
+    lesson: TheLesson,
+    file: Annotated[str, Path(description="A form's code, and `.pdf` or `.xlsx`.", examples=["K7QM2-A.pdf"])],
+    ui_language: UiLanguage = None,
+) -> Response:
+    """The sheet to print, or the spreadsheet to type its answers into."""
+    return download(file, await service.workers.run(lesson.sheet, file, ui_language))
+
+
+@router.post("/quizzes/{quiz}/answers")
+async def type_in_answers(
+    service: TheService, lesson: TheLesson, body: AnswersFile, ui_language: UiLanguage = None
+) -> TypedIn:
+    """Enter printed sheets as handed-in papers. With a bad row, nothing is entered."""
+    return await service.workers.run(lesson.type_in, body.file, ui_language)
 
 
 @router.delete("/quizzes/{quiz}/decisions")

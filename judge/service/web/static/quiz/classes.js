@@ -159,7 +159,7 @@ function listForm(found) {
   );
 }
 
-async function base64Of(file) {
+export async function base64Of(file) {
   if (file.size > MOST_FILE_BYTES) throw new Error(t("quiz_file_too_large"));
   return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 }

@@ -10,7 +10,7 @@ import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { nameOfClass } from "./classes.js";
 import { keptOf, offerToDelete } from "./erasing.js";
-import { KINDS } from "./kinds.js";
+import { kindChosen, levelFields } from "./level.js";
 import {
   actionButton,
   ask,
@@ -40,6 +40,9 @@ const DEFAULTS = {
   strictness: "normal",
   difficulty: "normal",
   exact_spelling: false,
+  level: "choose",
+  voice: true,
+  range: "normal",
 };
 
 export async function showDesk(_value, signal) {
@@ -175,13 +178,14 @@ function setup({ decks, forms, classes, units }) {
       ),
       h("small", {}, t("marks_difficulty_about")),
     ),
+    ...levelFields(chosen, keep),
     strictness: pick(
       t("strictness"),
       "strictness",
       ["lenient", "normal", "strict"].map((level) => [level, t(`strictness_${level}`)]),
     ),
   };
-  const applies = (option) => !(option in fields) || KINDS[chosen.kind].options.includes(option);
+  const applies = (option) => !(option in fields) || kindChosen(chosen).options.includes(option);
   function showKind() {
     for (const [option, element] of Object.entries(fields)) element.hidden = !applies(option) || !element.firstChild;
     const words = units
@@ -195,17 +199,17 @@ function setup({ decks, forms, classes, units }) {
     [2, t("quiz_groups_two")],
   ]);
   const spelling = toggle(t("exact_spelling"), chosen.exact_spelling, keep("exact_spelling"));
-  const more = h("div.stack", {}, fields.words, fields.strictness, groups, spelling);
+  const more = h("div.stack", {}, fields.words, fields.strictness, fields.range, groups, spelling);
   const recipe = h(
     "div.stack",
     {},
     pick(
       t("quiz_kind"),
       "kind",
-      Object.keys(KINDS).map((kind) => [kind, t(`quiz_kind_${kind}`)]),
+      ["naming", "letters"].map((kind) => [kind, t(`quiz_kind_${kind}`)]),
     ),
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
-    [fields.unit, fields.hints, fields.deck, fields.cards, fields.difficulty],
+    [fields.level, fields.voice, fields.unit, fields.hints, fields.deck, fields.cards, fields.difficulty],
     pick(t("quiz_time"), "time_limit", [
       [null, t("quiz_untimed")],
       ...[300, 600, 1200].map((seconds) => [seconds, duration(seconds)]),
@@ -228,7 +232,8 @@ function setup({ decks, forms, classes, units }) {
   );
   const waiting = h("p.waiting", { role: "status", hidden: true }, t("quiz_composing"));
   const create = async () => {
-    const tasks = Object.fromEntries(Object.entries(chosen).filter(([option]) => option !== "kind" && applies(option)));
+    const given = Object.entries(chosen).filter(([option]) => option !== "kind" && applies(option));
+    const tasks = Object.fromEntries(given.map(([option, value]) => [option === "range" ? "difficulty" : option, value]));
     const title = name.value || (!stored.value && tasks.unit ? new Map(unitNames).get(tasks.unit) : "");
     const body = { ...(stored.value ? { form: stored.value } : tasks), class_name: className.value, name: title };
     waiting.hidden = false;

@@ -8,7 +8,8 @@ import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
-import { KINDS } from "./kinds.js";
+import { showAdapting } from "./adapting.js";
+import { KINDS, isLevelTest } from "./kinds.js";
 import { Paper } from "./paper.js";
 import { NO_HELP, ask, duration, poll, titleOf } from "./shared.js";
 import { showWriting } from "./writing.js";
@@ -45,7 +46,7 @@ function rules(quiz) {
   const { language, time_limit, exact_spelling } = quiz;
   const kind = KINDS[quiz.kind];
   const rule = (picture, ...text) => h("li.row", {}, h("span.badge", {}, icon(picture)), h("span", {}, text));
-  const manner = [t(`quiz_rule_${language}`), ...kind.limits(quiz), exact_spelling && t("quiz_rule_spelling")];
+  const manner = [t(`${kind.level === "choose" ? "level_words" : "quiz_rule"}_${language}`), ...kind.limits(quiz), exact_spelling && t("quiz_rule_spelling")];
   return h(
     "ul.quiz-rules",
     {},
@@ -78,7 +79,7 @@ async function followPaper(paper, signal, again) {
       wasOpen = paper.isOpen;
       if (wasOpen && !pictures) return again();
       if (!wasOpen) paper.enterDrafts();
-      draw = wasOpen ? showWriting(paper) : showEnd(paper, again);
+      draw = wasOpen ? (isLevelTest(paper.state.quiz) ? showAdapting : showWriting)(paper) : showEnd(paper, again);
     }
     draw();
   };
@@ -116,7 +117,7 @@ function showEnd(paper, again) {
       return [h("p", {}, t("quiz_moved_about")), h("button.button", { onclick: next }, t("quiz_next_pupil"))];
     const { name, quiz, late } = paper.state;
     const words = [
-      t("quiz_done_words", { name, count: paper.count }),
+      t(isLevelTest(quiz) ? "level_answers" : "quiz_done_words", { name, count: paper.count }),
       late > 0 && t("quiz_done_late", { count: late }),
     ];
     return [

@@ -17,7 +17,18 @@ import { language, t } from "../lib/i18n.js";
  * @property {(quiz: { words: number }) => string[]} limits What does not count.
  * @property {(task: Task) => string} prompt
  * @property {(task: Task) => string} picture The picture in words.
+ * @property {"choose" | "name"} [level] The mode of a level test, which adapts and asks words that nobody taught.
  */
+
+/** @type {Omit<Kind, "options" | "tag" | "rule" | "limits" | "picture">} */
+const LEVEL_TEST = {
+  oneAnswer: true,
+  reasonsTell: true,
+  scoreColumn: "right",
+  whenFull: "quiz_other_word",
+  enterKey: "quiz_key_enter_naming",
+  prompt: () => "",
+};
 
 /** @type {Record<string, Kind>} */
 export const KINDS = {
@@ -47,7 +58,28 @@ export const KINDS = {
     prompt: ({ letter }) => t("quiz_prompt", { letter }),
     picture: ({ title, card }) => title[language()] ?? card,
   },
+  level: {
+    ...LEVEL_TEST,
+    level: "choose",
+    options: ["level", "voice", "range"],
+    tag: "level_short",
+    rule: ({ cards }) => t("level_rule", { count: cards }),
+    limits: () => [t("level_rule_guess")],
+    picture: () => t("level_four"),
+  },
+  level_naming: {
+    ...LEVEL_TEST,
+    level: "name",
+    options: ["level", "range"],
+    tag: "level_naming_short",
+    rule: ({ cards }) => t("quiz_rule_naming", { count: cards }),
+    limits: () => [t("level_rule_pass")],
+    picture: () => t("quiz_picture"),
+  },
 };
+
+/** @type {(quiz: { kind: string }) => boolean} */
+export const isLevelTest = ({ kind }) => Boolean(KINDS[kind].level);
 
 /** @type {(kind: Kind, task: Task) => string} */
 export const describe = (kind, task) => `${kind.picture(task)}. ${kind.prompt(task)}`;

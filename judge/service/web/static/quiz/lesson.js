@@ -8,10 +8,12 @@ import { t } from "../lib/i18n.js";
 import { invitation } from "../lib/invitation.js";
 import { callWithKey } from "../lib/key.js";
 import { recall } from "../lib/storage.js";
+import { KINDS } from "./kinds.js";
 import { attention, moreTime, register } from "./register.js";
 import { results } from "./results.js";
 import { settling } from "./settling.js";
 import { askAsTeacher, facts, keepLink, poll, titleOf, toDesk } from "./shared.js";
+import { onPaper } from "./sheets.js";
 
 const REFRESH_MS = 1500;
 
@@ -81,6 +83,8 @@ export async function showLesson(id, signal) {
 
   const lesson = new Lesson(path, state);
   const panels = { class: classPanel(lesson), words: settling(lesson, signal), results: results(lesson) };
+  // A picture is either chosen or not, so there are no words to settle.
+  if (KINDS[state.quiz.kind].level === "choose") delete panels.words;
   const [tabs, tools, waiting] = [h("div.quiz-tabs"), h("div.row"), attention(lesson)];
   const open = (tab) => {
     lesson.tab = tab;
@@ -156,7 +160,7 @@ function classPanel(lesson) {
     h("button.button.small", { onclick: askFirst }, t("quiz_new_link")),
   ];
   return {
-    element: h("div.quiz-class", {}, door, pupils.element),
+    element: h("div.stack", {}, h("div.quiz-class", {}, door, pupils.element), onPaper(lesson)),
     update() {
       const link = recall(`quiz.link.${id}`);
       door.hidden = lesson.state.quiz.status !== "open";

@@ -4,6 +4,8 @@ import { addMessages } from "../lib/i18n.js";
 import { forPupil } from "../lib/key.js";
 import bankEn from "../messages/bank.en.js";
 import bankSk from "../messages/bank.sk.js";
+import levelEn from "../messages/level.en.js";
+import levelSk from "../messages/level.sk.js";
 import marksEn from "../messages/marks.en.js";
 import marksSk from "../messages/marks.sk.js";
 import en from "../messages/quiz.en.js";
@@ -19,6 +21,7 @@ import { showUnit } from "./unit.js";
 
 addMessages({ en, sk });
 addMessages({ en: bankEn, sk: bankSk });
+addMessages({ en: levelEn, sk: levelSk });
 addMessages({ en: marksEn, sk: marksSk });
 
 export const quizScreens = {

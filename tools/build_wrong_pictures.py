@@ -1,0 +1,121 @@
+"""Choose three wrong pictures for each pictured word of the bank, which the judge says it does not fit.
+
+`python tools/build_wrong_pictures.py [--afresh]`, with the Mulberry symbols installed. It is due after a
+change to the bank's words or pictures. What was chosen before stays if it can, since schools have refined
+difficulties on it.
+"""
+
+import argparse
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from judge import LocalJudge, Question, Verdict
+from judge.language import LANGUAGES
+from judge.quiz import symbols
+from judge.quiz.art import art_card
+from judge.quiz.bank import Entry, entries
+from judge.quiz.level.choices import LETTERS, WRONG_PICTURES, wrong_pictures
+
+WANTED = len(LETTERS) - 1
+# Far below the point at which the judge is even unsure.
+FITS_FROM = 0.15
+_ROUNDS = 8
+_YEARS_OF_SCATTER = 2.0
+_HEADER = (
+    "# Written by tools/build_wrong_pictures.py: a word of the bank, its picture, and three wrong ones.\n"
+)
+
+
+def picture_of(entry: Entry) -> str:
+    return entry.emoji or entry.symbol
+
+
+def candidates(entry: Entry, pictured: Sequence[Entry]) -> Iterator[str]:
+    """Pictures that do not stand out beside the right one: in its style, and of words of its part and age.
+
+    A thing that can be named also gets one of its own topic, so that a vague idea of the word is not enough.
+    """
+    chance = random.Random(entry.id)
+    barred = {picture_of(other) for other in pictured if _share_a_word(entry, other)}
+    # A word for a whole group, such as `fruit`, is shown by one of its members.
+    barred |= {picture_of(other) for other in pictured if other.topic == entry.topic and not _is_thing(entry)}
+    others = [
+        other
+        for other in pictured
+        if bool(other.emoji) == bool(entry.emoji) and other.nameable and picture_of(other) not in barred
+    ]
+    others.sort(
+        key=lambda other: (
+            other.part != entry.part,
+            abs(other.ages["en"] - entry.ages["en"]) + chance.expovariate(1 / _YEARS_OF_SCATTER),
+        )
+    )
+    near = [other for other in others if other.topic == entry.topic and _is_thing(other)][:1]
+    far = [other for other in others if other.topic != entry.topic]
+    return iter(dict.fromkeys(map(picture_of, near + far)))
+
+
+def fits(judge: LocalJudge, pairs: Iterable[tuple[Entry, str]]) -> dict[tuple[Entry, str], float]:
+    """The judge's highest probability in any language; 1 if it can read the word in none."""
+    # The judge keeps only so many pictures in mind.
+    ordered = sorted(pairs, key=lambda pair: pair[1])
+    questions = [
+        Question(art_card(code), entry.answers[language][0], language, exact_spelling=True)
+        for entry, code in ordered
+        for language in LANGUAGES
+    ]
+    verdicts = iter(judge.judge_batch(questions))
+    return {
+        pair: max(
+            (
+                verdict.probability
+                for verdict in islice(verdicts, len(LANGUAGES))
+                if isinstance(verdict, Verdict) and verdict.source != "rule"
+            ),
+            default=1.0,
+        )
+        for pair in ordered
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--afresh", action="store_true", help="keep nothing that was chosen before")
+    before = {} if parser.parse_args().afresh else wrong_pictures()
+    if not symbols.installed():
+        parser.error("install the Mulberry symbols first")
+    pictured = [entry for entry in entries() if picture_of(entry)]
+    chosen = {}
+    untried = {}
+    for entry in pictured:
+        allowed = list(candidates(entry, pictured))
+        chosen[entry] = [code for code in before.get((entry.id, picture_of(entry)), ()) if code in allowed]
+        untried[entry] = iter([code for code in allowed if code not in chosen[entry]])
+
+    judge = LocalJudge()
+    for _ in range(_ROUNDS):
+        pairs = [(e, code) for e in pictured for code in islice(untried[e], WANTED - len(chosen[e]))]
+        cleared = [pair for pair, probability in fits(judge, pairs).items() if probability < FITS_FROM]
+        for entry, code in cleared:
+            chosen[entry].append(code)
+        print(f"The judge cleared {len(cleared)} of {len(pairs)} pictures.", flush=True)
+
+    complete = [entry for entry in pictured if len(chosen[entry]) == WANTED]
+    lines = ("\t".join([entry.id, picture_of(entry), *chosen[entry]]) + "\n" for entry in complete)
+    WRONG_PICTURES.write_text(_HEADER + "".join(lines), "utf-8")
+    print(f"{len(complete)} words. Left out:", *(entry.id for entry in pictured if entry not in complete))
+
+
+def _is_thing(entry: Entry) -> bool:
+    return entry.nameable and entry.part == "noun"
+
+
+def _share_a_word(one: Entry, other: Entry) -> bool:
+    return picture_of(one) == picture_of(other) or any(
+        not set(one.names[language]).isdisjoint(other.names[language]) for language in LANGUAGES
+    )
+
+
+if __name__ == "__main__":
+    main()

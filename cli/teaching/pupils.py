@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,11 +34,10 @@ def list_pupils(class_name: ClassName = None, ui_lang: UiLang = None) -> None:
     printer = Printer(ui_lang or spoken())
     rows = []
     with open_teacher() as teacher:
+        last_in = cache(lambda key: teacher.register.gradebook(key).last_results())
         for entry in _entries(teacher, class_name):
-            gradebook = teacher.register.gradebook(entry.class_name)
-            last: tuple[object, object] = ("-", "-")
-            for result in gradebook.results(pupil=entry.id)[-1:]:
-                last = (result.sitting.date, result.under(gradebook.rulings()).measures["valid"])
+            result = last_in(entry.class_name).get(entry.id)
+            last = (result.sitting.date, result.measures["valid"]) if result else ("-", "-")
             rows.append((entry.name, entry.class_name.upper() or "-", entry.results, entry.papers, *last))
     if rows:
         printer.table("pupils_header", rows)
@@ -212,10 +212,10 @@ def _entries(teacher: Teacher, class_name: str | None) -> list[PupilSummary]:
 
 
 def _agrees(work: PupilSummary, printer: Printer) -> bool:
-    from judge.quiz.settling import yes_or_no
+    from judge.quiz.settling import ruled_in
 
     question = printer.text("ask_doubtful", pupil=work.name, results=work.results, papers=work.papers)
-    return at_a_terminal() and bool(yes_or_no(input(printable(question))))
+    return at_a_terminal() and ruled_in(input(printable(question))) is True
 
 
 def _called(teacher: Teacher, name: str, class_name: str | None) -> list[tuple[SchoolClass, Pupil]]:

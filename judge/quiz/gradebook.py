@@ -147,6 +147,15 @@ class Gradebook:
         with self.reading() as records:
             return self.results_in(records, **key)
 
+    def last_results(self) -> dict[str, Result]:
+        """Each pupil's latest under today's rulings, by their id. No other is read."""
+        rulings = self.rulings()
+        dated = sorted(self._summaries(rulings), key=lambda pair: when(pair[1].sitting))
+        latest = {pupil: summary.sitting.id for pupil, summary in dated}
+        with self.reading() as records:
+            found = [self.results_in(records, pupil=pupil, sitting=latest[pupil]) for pupil in latest]
+        return {result.pupil_id: result.under(rulings) for own in found for result in own}
+
     def results_in(self, records: Records, **key: str) -> list[Result]:
         filed = records.filed(quizzes.results, Result, class_name=self.class_name, **key)
         everybody = self.school_class(records).everybody

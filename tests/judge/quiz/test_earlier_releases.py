@@ -1,6 +1,7 @@
 """The papers and results that earlier releases stored join today's classes and quizzes."""
 
 import json
+import re
 from contextlib import closing
 
 import pytest
@@ -8,10 +9,13 @@ import sqlalchemy as sa
 
 from judge import load_deck
 from judge.quiz.lesson import Lesson
+from judge.quiz.papers import Edit
+from judge.quiz.pupil import Device
 from judge.quiz.register import Register
 from judge.quiz.teacher import Teacher
 from judge.service.client import Client
-from judge.store import HOUSEHOLD, open_database
+from judge.store import HOUSEHOLD, migrations, open_database
+from judge.store.tokens import hashed
 from tests.judge.service.conftest import running
 from tests.released.test_stored import HOMES, restore
 
@@ -117,3 +121,34 @@ def test_a_paper_takes_the_name_that_it_was_marked_under_and_outlives_its_form(r
             "4.B": ("Ema", [1, 1]),
             "6.c": ("Emka", [1, 1]),
         }
+
+
+@pytest.mark.parametrize("released", ["6394ff9"], indirect=True)
+def test_names_leave_the_papers_and_results_of_revision_0014(released, database_url):
+    url = database_url.replace("postgresql:", "postgresql+psycopg:")
+    engine = sa.create_engine(url, poolclass=sa.NullPool)
+    with engine.begin() as connection:
+        migrations.upgrade(connection, "0014")
+    by_code = f'"former_tokens": {{"{hashed("first phone")}": null}}, "by_code": true'
+    released(
+        f"""UPDATE quiz_papers SET content = replace(content, '"by_code": false', '{by_code}')
+        WHERE pupil = 'ema malá' AND quiz = '1551ada4d00d4396'"""
+    )
+    with closing(open_database(database_url)) as database:
+        with engine.connect() as connection:
+            rows = [
+                connection.execute(sa.text(f"SELECT * FROM {name}")).all()
+                for name in ("quiz_papers", "quiz_results")
+            ]
+        assert not re.search(r"\b(Ema|ema|Oto|oto)\b", str(rows))
+
+        teacher = Teacher(database, HOUSEHOLD, lambda _owner, name: load_deck(name), None)
+        phone = Device(database, teacher.find_deck, "1551ada4d00d4396", "first phone")
+        phone.edit([Edit(1, "calf")])
+        pupils = Lesson(teacher, phone.quiz_id).progress().pupils
+        assert [(each.name, each.typed, each.matched) for each in pupils] == [
+            ("Ema (?)", "Ema", False),
+            ("Ema Malá", "Ema Malá", True),
+            ("Oto Kráľ", "Oto", True),
+        ]
+        assert (pupils[1].written, [each.word for each in pupils[1].late]) == ([1, 1], ["calf"])

@@ -20,6 +20,8 @@ HEADER_WITHIN_ROWS = 50
 DELIMITERS = ",;\t|"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 INVISIBLE = str.maketrans({"\ufeff": None, "\u200b": None, "\xad": None, "\xa0": " "})
+# What stands around a table that was copied from a chat.
+FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _NAMED_AT_MOST = 12
 BETWEEN_ITEMS = re.compile(
     r"""[,;|\t\r\n•◦▪‣●·]
@@ -86,7 +88,7 @@ class Spreadsheet:
             sheets = read_sheets(content, self.name, MAX_ROWS + 1)
             self._sheets = {title: [_tidy(row) for row in grid] for title, grid in sheets.items()}
         else:
-            self._text = decode_text(content, self.name)
+            self._text = FENCE.sub("", decode_text(content, self.name))
 
     def table(
         self,

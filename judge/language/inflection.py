@@ -14,6 +14,8 @@ from judge.language.data import naming_habits
 from judge.language.reading import Language
 
 NOUN = "noun"
+OTHER = "other"
+PARTS = (NOUN, "verb", "adjective", OTHER)
 
 
 @dataclass(frozen=True)

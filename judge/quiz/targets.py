@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
 from cards.word_text import BRACKET, plain, split_outside_brackets
 from judge.language import LANGUAGES, MAX_WORD_LENGTH, get_language
 from judge.language.data import LanguageData, naming_habits
-from judge.language.inflection import NOUN, part_by_look
+from judge.language.inflection import NOUN, OTHER, PARTS, part_by_look
 from judge.language.text import tidy
+from judge.quiz.bank import lookup
 from judge.scoring.concepts import knowledge
 
 _MOST_CHOICES = 8
+_COMMON_ZIPF = 5.0
 
 
 @dataclass(frozen=True)
@@ -41,17 +43,26 @@ def read_targets(written: Mapping[str, Iterable[str]]) -> Targets:
                 strayed += [(home, choice) for choice in choices]
             else:
                 answers[code] += choices
-            parts += [label_of(piece) for note in notes for piece in note.split(",")]
+            parts += [part_named(piece) for note in notes for piece in note.split(",")]
             strayed += [(home, tidy(note)) for note in notes if (home := _translates(note, code))]
     for code, text in strayed:
         answers.setdefault(code, []).append(text)
-    part = next((part for part in parts if part not in ("", "unknown", "placeholders")), "")
+    part = next(filter(None, parts), "")
     return Targets({code: tuple(dict.fromkeys(own)) for code, own in answers.items() if own}, part)
 
 
+def without_article(text: str, code: str) -> str:
+    first, _, rest = tidy(text).partition(" ")
+    return rest if rest and first in naming_habits(code)["articles"] else tidy(text)
+
+
 def part_of(targets: Mapping[str, Sequence[str]], code: str) -> str:
-    """The part of speech that the targets show in any language; else that of the word's usual sense."""
+    """The part of speech of the bank's sense, or that the targets show in any language, or the usual one."""
     main = [(own[0], language) for language, own in targets.items() if own]
+    senses = lookup(without_article(targets[code][0], code), code)
+    agreeing = [each for each in senses if all(text in each.names[language] for text, language in main)]
+    if agreeing:
+        return agreeing[0].part if agreeing[0].part in PARTS else OTHER
     if shown := next(filter(None, (part_by_look(tidy(text), language) for text, language in main)), ""):
         return shown
     word = tidy(targets[code][0])
@@ -66,14 +77,22 @@ def label_of(text: str) -> str:
     return _labels().get(tidy(text), "")
 
 
+def part_named(label: str) -> str:
+    return label_of(label) if label_of(label) in PARTS else ""
+
+
+@lru_cache(maxsize=4096)
 def fit(text: str, code: str) -> int:
-    """How surely the text is in that language: 2 if the judge knows its words, 1 if a dictionary does."""
+    """How surely the text is in that language: 2 if the judge or anybody knows it, 1 if a dictionary does."""
     text = tidy(BRACKET.sub("", text))
     if not text or len(text) > MAX_WORD_LENGTH:
         return 0
     language = get_language(code)
     words = [word for word in language.read(text).words if not word.only_a_name]
-    known = any(all(knowledge().knows(part, code) for part in word.parts) for word in words)
+    known = any(
+        language.zipf(word.text) >= _COMMON_ZIPF or all(knowledge().knows(part, code) for part in word.parts)
+        for word in words
+    )
     return 2 if known or knowledge().knows(text, code) else int(bool(words))
 
 

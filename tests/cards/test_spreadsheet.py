@@ -54,6 +54,7 @@ def test_encodings_and_delimiters(encoding, delimiter):
         CLEAN.replace("pupil,word", " ZIAK ,Slovo:"),
         CLEAN.replace("Soňa", "pupil,word\nSoňa"),
         CLEAN.rstrip(),
+        f"```csv\n{CLEAN}```\n",
         "sep=:\n" + CLEAN.replace(",", ":"),
         "Trieda 3.A, pondelok, slovo\n\n" + CLEAN.replace(",", ";"),
         unicodedata.normalize("NFD", CLEAN),

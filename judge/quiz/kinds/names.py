@@ -9,12 +9,12 @@ from rapidfuzz.distance import OSA
 
 from cards import Card
 from judge.language import LANGUAGES, Language, is_rude
-from judge.language.data import naming_habits
 from judge.language.inflection import forms_of
 from judge.language.sounds import sounds_of
 from judge.language.text import could_mean, letters, tidy
+from judge.quiz.bank import lookup
 from judge.quiz.findings import Asked
-from judge.quiz.targets import part_of
+from judge.quiz.targets import part_of, without_article
 from judge.scoring.concepts import NAMING, knowledge
 
 # A pupil who writes a word rarer than this has more likely misspelt the target than meant it.
@@ -38,10 +38,14 @@ class Name:
         self._card: Card = asked.card
         self._language = language
         self._sounds = sounds_of(language.code)
-        self._targets = [_bare(language, target) for target in asked.card.targets[language.code]]
+        self._targets = [
+            without_article(target, language.code) for target in asked.card.targets[language.code]
+        ]
         self._part = part or part_of(asked.card.targets, language.code)
-        self._rivals = {_bare(language, target) for target in every_target} - set(self._targets)
-        self._text = _bare(language, asked.text)
+        self._rivals = {without_article(target, language.code) for target in every_target} - set(
+            self._targets
+        )
+        self._text = without_article(asked.text, language.code)
         self._concepts = [each for t in self._targets for each in knowledge().named(t, language.code)]
         self._is_a_word = bool(language.read(self._text, exact=True).words)
         self._lemma = language.lemma(self._text)
@@ -164,6 +168,8 @@ class Name:
         for other in self._other_languages():
             for translation in self._card.targets.get(other, ()):
                 names.update(knowledge().translations(translation, other, code)[:2])
+            for translation in self._card.targets.get(other, ())[:1]:
+                names.update(name for sense in lookup(translation, other) for name in sense.answers[code])
         return names
 
     def _translations(self) -> set[str]:
@@ -210,9 +216,3 @@ def _slips_allowed(target: str) -> int:
 
 def _joined(text: str) -> str:
     return re.sub("[ -]", "", text)
-
-
-def _bare(language: Language, text: str) -> str:
-    """Without an article."""
-    first, _, rest = tidy(text).partition(" ")
-    return rest if rest and first in naming_habits(language.code)["articles"] else tidy(text)

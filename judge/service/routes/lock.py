@@ -11,8 +11,8 @@ router = APIRouter(prefix="/v1", tags=["operations"])
 
 
 class OwnSite(BaseModel):
-    reached: str | None = Field(None, description="The host and port that the caller used.")
-    site: str | None = Field(None, description="Where the service's own link leads instead.")
+    reached: str | None = Field(default=None, description="The host and port that the caller used.")
+    site: str | None = Field(default=None, description="Where the service's own link leads instead.")
 
 
 @router.get("/key", status_code=204, response_class=Response)

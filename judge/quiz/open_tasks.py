@@ -10,8 +10,12 @@ from judge.store.quizzes import Records
 
 class OpenTasks:
     def __init__(self, records: Records) -> None:
-        forms = (form for quiz in open_quizzes(records) for form in quiz.forms)
-        self._asked = {key for form in forms for task in form.tasks for key in _keys(task)}
+        tasks: list[Task] = []
+        for quiz in open_quizzes(records):
+            tasks += (task for form in quiz.forms for task in form.tasks)
+            if quiz.forms[0].tasks[0].item:  # A test that adapts gives each paper words of its own.
+                tasks += (task for paper in quiz.papers(records) for task in paper.tasks)
+        self._asked = {key for task in tasks for key in _keys(task)}
 
     def asks(self, task: Task) -> bool:
         return not self._asked.isdisjoint(_keys(task))

@@ -11,6 +11,7 @@ from judge.quiz.grading import Grading
 from judge.quiz.kinds import KINDS
 from judge.quiz.kinds.naming import Naming
 from judge.quiz.lesson import Lesson
+from judge.quiz.open_tasks import OpenTasks
 from judge.quiz.papers import Edit
 from judge.quiz.pupil import Device, Seat
 from judge.quiz.results import Terms
@@ -155,3 +156,15 @@ def test_another_kind_needs_only_its_object(teacher, gradebook, monkeypatch):
     assert b"Ann" in lesson.file("report.html", "sk")
     follow_ups = [Lesson(teacher, quiz).progress().quiz for quiz, _ in (lesson.repeat(), lesson.practise())]
     assert [(quiz.kind, quiz.cards) for quiz in follow_ups] == [("backwards", 3), ("backwards", 2)]
+
+
+def test_the_words_that_an_open_level_test_adds_to_a_paper_are_kept_from_practice(teacher, gradebook):
+    order = Order("level_naming", "en", seed=1)
+    quiz, link = teacher.create(order, deck=None, name="", class_name="4.B", grading=Grading())
+    phone = partial(Device, teacher.database, teacher.find_deck, quiz)
+    ema = phone(phone(link).join("Ema", "", None, wait=False).token)
+    ema.edit([Edit(0, "xxx")])
+    held, paper = ema.read()
+    assert paper.tasks[-1] not in held.forms[0].tasks
+    with gradebook.reading() as records:
+        assert OpenTasks(records).asks(paper.tasks[-1])

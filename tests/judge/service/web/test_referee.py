@@ -25,7 +25,7 @@ def cards():
     return own | {"farmyard": builtin_deck().card("farmyard").image()}
 
 
-def shoot(person, pictures, seed, table="wood", where=".photo-button input"):
+def shoot(person, pictures, seed, table="wood", where=".sources input"):
     tidy = {"shape": (70, 70), "border": True, "turned": False, "pieces": False, "width": 1400}
     scene = photograph(pictures, seed, table=table, **tidy)
     person(where).first.set_input_files({"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": scene.jpeg})
@@ -33,11 +33,21 @@ def shoot(person, pictures, seed, table="wood", where=".photo-button input"):
 
 
 def begin(phone, letter, roll):
-    expect(phone(".laid-cards")).to_be_visible()
-    phone.field("Letter").fill(letter)
-    phone(".thrown-by-hand input[type=radio]").nth([2, 3, 4, 5, "star"].index(roll)).check()
-    phone.button("Begin").tap()
-    expect(phone(".status .tile")).to_have_text(letter.upper())
+    phone.button(letter).tap()
+    phone.button(f"Die: {roll}").tap()
+    expect(phone(".status .tile")).to_have_text(letter)
+
+
+def touch_corners(phone, corners):
+    photo = phone(".touched-photo")
+    box = photo.bounding_box()
+    for x, y in corners:
+        photo.tap(position={"x": x * box["width"], "y": y * box["height"]})
+
+
+def check(phone, number, action):
+    phone.button(f"Check card {number}").last.tap()
+    phone.button(action).tap()
 
 
 def say(phone, text, card=None):
@@ -68,24 +78,21 @@ def test_a_whole_game_with_new_photographs_an_overrule_and_a_reload(serve, visit
 
     shoot(phone, [], 3)
     expect(phone(".laying .problem").first).to_contain_text("more light")
-    scene = shoot(phone, [cards["cat"].rotate(90), cards["coffee"], cards["farmyard"], cards["rocket"]], 1)
+    scene = shoot(phone, [cards["cat"], cards["coffee"], cards["farmyard"], cards["rocket"]], 1)
     expect(phone(".found").first).to_have_text("4 cards. New: 3.")
     phone.check_screen()
-    phone.button("Turn card 1").tap()
-    phone.button("Remove card 4").tap()
+    check(phone, 4, "Remove")
     expect(phone(".checked-cards li")).to_have_count(3)
-    phone.button("Add a missed card").tap()
-    expect(phone(".touched-photo img")).to_have_js_property("complete", True)
-    box = phone(".touched-photo").bounding_box()
-    for x, y in scene.corners[3]:
-        phone(".touched-photo").tap(position={"x": x * box["width"], "y": y * box["height"]})
+    phone.button("Add").tap()
+    phone.button("Mark a missed card").tap()
+    touch_corners(phone, scene.corners[3])
+    phone.button("Add the card").tap()
     expect(phone(".found").first).to_have_text("4 cards. New: 3.")
-    phone.button("These are the cards").tap()
     phone.page.get_by_label("Read the verdicts aloud").check()
     phone.check_screen()
-    begin(phone, "k", 5)
+    begin(phone, "K", 5)
     phone.button("Change the cards or the roll").tap()
-    begin(phone, "c", 3)
+    begin(phone, "C", 3)
     expect(say(phone, "Cat.", card=1)).to_have_attribute("data-status", "accepted")
     expect(say(phone, "Two coffee.")).to_have_attribute("data-status", "accepted")
     refused = say(phone, "Cabbage.", card=4)
@@ -99,8 +106,6 @@ def test_a_whole_game_with_new_photographs_an_overrule_and_a_reload(serve, visit
     expect(phone("h1")).to_have_text("Turn 2: Ema")
     shoot(phone, [cards["astronaut"], cards["farmyard"].rotate(180)], 2, "dark cloth")
     expect(phone(".found").first).to_have_text("2 cards. New: 1.")
-    phone.button("These are the cards").tap()
-    expect(phone(".laid-cards img")).to_have_count(2)
     phone.page.reload()
     begin(phone, "Z", 2)
     expect(say(phone, "Tractor", card=2)).to_have_attribute("data-status", "accepted")
@@ -113,7 +118,6 @@ def test_a_whole_game_with_new_photographs_an_overrule_and_a_reload(serve, visit
     again = [cards["rocket"].rotate(180), cards["cat"].rotate(-90), cards["coffee"], cards["farmyard"]]
     shoot(phone, [*again, cards["astronaut"]], 4, "pale cloth")
     expect(phone(".found").first).to_have_text("5 cards. New: 0.")
-    phone.button("These are the cards").tap()
     begin(phone, "C", 2)
     expect(say(phone, "One cabbage")).to_have_attribute("data-status", "accepted")
     expect(say(phone, "Two cats")).to_have_attribute("data-status", "accepted")
@@ -122,13 +126,13 @@ def test_a_whole_game_with_new_photographs_an_overrule_and_a_reload(serve, visit
     phone(".next").tap()
 
     expect(phone("h1")).to_have_text("Turn 4: Ema")
+    phone.button("Put a card here").first.tap()
     phone.button("Pick from the deck").tap()
     pond = builtin_deck().card("pond")
     phone.button(f"{pond.number} {pond.title['en']}").tap()
     phone.button("Done: 2 cards").tap()
-    phone.button("These are the cards").tap()
     begin(phone, "Z", 4)
-    for claim in ("1 coffee", "2 tractor", "4 duck"):
+    for claim in ("1 duck", "2 coffee", "3 tractor"):
         expect(say(phone, claim)).to_have_attribute("data-status", "accepted")
     expect(phone("#prompt")).to_contain_text("Anna: you have one try")
     phone.button("Pass").tap()

@@ -4,6 +4,9 @@ import { openDialog } from "../lib/dialog.js";
 import { h, redraw, set, watchSize } from "../lib/dom.js";
 import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { turnPicture } from "../referee/photo.js";
+import { spreadOf } from "../referee/spread.js";
+import { tabletop } from "../referee/tabletop.js";
 import { aboutPawn } from "./pieces.js";
 
 const GAP = 14;
@@ -18,12 +21,26 @@ export function zoom(game, card) {
   const { table, options } = game.state;
   // A title is a word that counts for its card, so it waits for the end of the round.
   const title = options.show_titles || table.played_out ? `${card.number} · ${card.title}` : t("card_number", card);
-  openDialog(title, h("img.zoomed", { src: game.imageUrl(card.id, 1024), alt: describe(card, game.state) }));
+  const image = h("img.zoomed", { src: game.imageUrl(card.id, 1024), alt: describe(card, game.state) });
+  const problem = h("p.problem", { role: "alert" });
+  let turning = Promise.resolve();
+  const turn = async () => {
+    await turnPicture(card.picture);
+    await game.refresh();
+    image.src = game.imageUrl(card.id, 1024);
+    problem.textContent = "";
+  };
+  // Quick taps are one turn each.
+  const onclick = () => (turning = turning.then(turn).catch((error) => (problem.textContent = error.message)));
+  openDialog(title, image, problem, game.state.you.host && card.picture && h("button.button", { onclick }, icon("turn"), t("turn")));
 }
 
 export function cards(play, onPick) {
   const grid = h("div.cards", { role: "group", "aria-label": t("cards_label"), onkeydown });
-  const element = h("div.felt", {}, grid);
+  const top = tabletop(grid);
+  const element = h("div.felt", {}, top.element);
+  const { id, state } = play.game;
+  const spread = state.options.referee ? spreadOf(id, state.options.deck) : null;
   let buttons = new Map();
   let tabStop = 0;
   // The card that was picked or hinted at last is the one to keep in view.
@@ -52,7 +69,7 @@ export function cards(play, onPick) {
   }
 
   function onkeydown(event) {
-    const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    const columns = top.element.hasAttribute("data-placed") ? 1 : getComputedStyle(grid).gridTemplateColumns.split(" ").length;
     const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Home: -tabStop, End: buttons.size - 1 - tabStop };
     if (!(event.key in steps)) return;
     event.preventDefault();
@@ -78,6 +95,12 @@ export function cards(play, onPick) {
     rove(tabStop);
     if (hadFocus) grid.children[tabStop].focus({ preventScroll: true });
     fit();
+    arrange();
+  }
+
+  function arrange() {
+    spread?.follow(play.game.state);
+    if (spread && buttons.size) top.arrange(spread.onTable, [...buttons.values()]);
   }
 
   function keepInView() {
@@ -86,6 +109,7 @@ export function cards(play, onPick) {
   }
 
   watchSize(element, play.signal, fit);
+  spread?.addEventListener("change", arrange, { signal: play.signal });
   return {
     element,
     keepInView,
@@ -96,10 +120,14 @@ export function cards(play, onPick) {
         const state = card.taken_by !== null ? "taken" : card.held_by !== null ? "held" : null;
         const pawn = table.pawns[card.taken_by ?? card.held_by];
         set(button, { "data-state": state, "data-pawn": pawn?.index, "aria-pressed": card.number === play.picked });
+        const image = button.querySelector("img");
+        if (image.src !== play.game.imageUrl(card.id)) image.src = play.game.imageUrl(card.id);
         set(button, { "data-hinted": card.number === hint?.card_number });
         const word = () => h("span", { lang: table.language }, card.word);
         redraw(button.lastChild, [state, card.word], () => state && [icon(MARKS[state]), h("span.unseen", {}, aboutPawn(state, pawn)), word()]);
       });
+      // The keyboard may have pushed the photograph up, and the next card can be anywhere in it.
+      if (picked && play.picked === null && top.element.hasAttribute("data-placed")) element.parentElement.scrollTo(0, 0);
       if (play.picked !== picked) inView = picked = play.picked;
       if (hint?.text !== hinted) {
         hinted = hint?.text;

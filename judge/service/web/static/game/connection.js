@@ -51,9 +51,14 @@ export class Connection {
     const onEvent = (name, data) => (name === "gone" ? onGone() : name === "state" && this.#take(data));
     const query = () => ({ ...this.#query(), peek: true });
     follow(`${this.path}/events`, { token, signal, query, onEvent, onGone, isGone, onError });
-    const ask = () => document.hidden || call(this.path, { token, query: this.#query() }).then((state) => this.#take(state), onError);
+    const ask = () => document.hidden || this.refresh().catch(onError);
     every(PRESENCE_MS, signal, ask);
     document.addEventListener("visibilitychange", ask, { signal });
+  }
+
+  /** For what changes without a move, such as a card that was turned. */
+  async refresh() {
+    this.#take(await call(this.path, { token: this.token, query: this.#query() }));
   }
 
   get(route) {
@@ -100,8 +105,14 @@ export class Connection {
     updateSeat(this.role, this.id, details);
   }
 
-  imageUrl(card, size = 448) {
-    return apiUrl(`${this.path}/cards/${encodeURIComponent(card)}/image`, { token: this.token, size });
+  card(id) {
+    return this.state.table?.cards.find((card) => card.id === id);
+  }
+
+  /** The address changes when the card is turned. */
+  imageUrl(id, size = 448) {
+    const look = this.card(id)?.look;
+    return apiUrl(`${this.path}/cards/${encodeURIComponent(id)}/image`, { token: this.token, size, ...(look && { look }) });
   }
 
   get qrUrl() {

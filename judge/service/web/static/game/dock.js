@@ -4,6 +4,7 @@ import { every, h, isTouch, redraw, set } from "../lib/dom.js";
 import { announce } from "../lib/frame.js";
 import { listOf, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
+import { nextPhotograph } from "../referee/onward.js";
 import { appealButton, appeals, claimPicture } from "./appeal.js";
 import { entry } from "./entry.js";
 import { BUZZERS } from "./floor.js";
@@ -20,6 +21,7 @@ export function dock(play) {
   const word = entry(play);
   const review = missedWords(play);
   const appeal = appeals(play);
+  const onward = nextPhotograph(play);
   const prompt = h("p.prompt", { id: "prompt", tabindex: -1 });
   const notice = h("p.problem", { role: "alert" });
   const [latest, hint, buzzers] = [h("div.latest"), h("p.hint"), h("div.buzzers")];
@@ -34,7 +36,7 @@ export function dock(play) {
   const chase = h("button.chase", { onclick: () => showPeople(game) }, t("chase"));
   const takeBack = play.button("button.button.small.take-back", "take_back", () => ({ type: "take_back" }), t("take_back"));
   const extras = h("div.extras", {}, askHint, pass);
-  const parts = [missing.element, latest, prompt, appeal.element, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, takeBack, next, resume, chase];
+  const parts = [missing.element, latest, prompt, appeal.element, dispute, review.element, hint, waiting, notice, meant, buzzers, word.element, extras, takeBack, onward.element, next, resume, chase];
   const element = h("section.dock", { "aria-label": t("dock") }, parts);
   let openQuestion, sendingSince;
 
@@ -91,13 +93,13 @@ export function dock(play) {
   function tick() {
     const { table } = game.state;
     const wait = secondsUntilNext();
-    const onward = t(table.pawns.some((pawn) => pawn.square >= table.length) ? "finish" : "next_round");
+    const goOn = t(table.pawns.some((pawn) => pawn.square >= table.length) ? "finish" : onward.element.hidden ? "next_round" : "next_unphotographed");
     const unheard = game.unanswered.filter(({ card }) => !table.claims.some((claim) => claim.card === card && claim.status === "judging"));
     sendingSince = unheard.length ? (sendingSince ?? performance.now()) : null;
     const slow = performance.now() - sendingSince > SLOW_MS ? unheard : [];
     redraw(waiting, slow, () => slow.length > 0 && [icon("dots"), slow.map((claim) => t("word_waits", claim)).join(" ")]);
     next.hidden = wait === null || table.paused;
-    redraw(next, [wait, onward], () => (wait > 0 ? t("host_goes_on", { count: wait }) : [onward, icon("arrow")]));
+    redraw(next, [wait, goOn], () => (wait > 0 ? t("host_goes_on", { count: wait }) : [goOn, icon("arrow")]));
   }
 
   function keepFocus({ table }, isNewRound) {
@@ -108,8 +110,8 @@ export function dock(play) {
     openQuestion = table.unsure;
     if (isNewQuestion && (isLost || !active.value)) return dispute.focus({ preventScroll: true });
     if (!isLost && !isNewRound) return;
-    const onward = [next, resume].find((button) => !button.hidden);
-    if (onward) onward.focus({ preventScroll: true });
+    const first = [next, resume].find((button) => !button.hidden);
+    if (first) first.focus({ preventScroll: true });
     else if (!word.element.hidden && !isTouch()) word.focus();
     else if (!isTouch()) prompt.focus({ preventScroll: true });
   }
@@ -139,9 +141,9 @@ export function dock(play) {
       takeBack.hidden = !(state.options.referee && you.host) || table.claims.length > 0 || table.pawns.some((pawn) => pawn.passed);
       redraw(prompt, promptFor(state), () => promptFor(state));
       redraw(notice, play.notice, () => play.notice);
-      redraw(latest, last, () => last && verdict(play, last, "latest"));
+      redraw(latest, [last, last && game.imageUrl(last.card)], () => last && verdict(play, last, "latest"));
       redraw(hint, hintText, () => hintText && [icon("bulb"), hintText]);
-      redraw(dispute, [unsure, game.mayDecide], () => unsure && question(unsure, state));
+      redraw(dispute, [unsure, game.mayDecide, unsure && game.imageUrl(unsure.card)], () => unsure && question(unsure, state));
       redraw(buzzers, [floor.racers, floor.speaker, mayType], () => mayType && floor.racers.map(buzzer));
       const passLabel = t(floor.racers.length && floor.speaker === null ? "pass_all" : "pass");
       redraw(pass, passLabel, () => passLabel);
@@ -158,6 +160,7 @@ export function dock(play) {
       word.update(state);
       review.update(state);
       appeal.update();
+      onward.update();
       tick();
       keepFocus(state, isNewRound);
     },

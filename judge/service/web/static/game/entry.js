@@ -25,6 +25,7 @@ export function entry(play) {
     spellcheck: "false",
     enterkeyhint: "send",
     oninput,
+    onclick,
   });
   const preview = h("button.preview", { type: "button", onclick: () => zoom(game, play.card(play.picked)) });
   const send = h("button.button.primary", { "aria-label": t("send"), title: t("send") }, icon("arrow"));
@@ -33,6 +34,8 @@ export function entry(play) {
   const element = h("form.entry", { onsubmit, onmousedown }, preview, input, send);
   // The running task, and when its time ends.
   let timed = null;
+  // The word of a slip is in the field, and nobody has touched it yet.
+  let isOffered = false;
 
   const typedWord = () => (input.value.match(NUMBERED)?.[2] ?? input.value).trim();
   // Dictation writes "three fox", and the service knows the numbers in each language.
@@ -40,7 +43,14 @@ export function entry(play) {
   // The service may not have heard of that word yet.
   const isSending = (pawn) => game.unanswered.some((claim) => claim.pawn === pawn);
 
+  /** Dictation would add to the word of the slip. A second touch places the caret in it. */
+  function onclick() {
+    if (isOffered && game.state.options.referee) input.select();
+    isOffered = false;
+  }
+
   function oninput() {
+    isOffered = false;
     const number = Number(input.value.match(NUMBERED)?.[1]);
     pick(number ? (play.card(number)?.taken_by === null ? number : null) : play.picked);
   }
@@ -78,7 +88,8 @@ export function entry(play) {
     const slipped = table.claims.findLast((each) => each.pawn === claim.pawn)?.status === "slip";
     if ((slipped || error) && mayCorrect && !input.value && moment === claim.moment && !TOO_LATE.includes(error?.code)) {
       input.value = claim.word;
-      play.picked ??= table.cards.find((card) => card.id === claim.card)?.number ?? null;
+      isOffered = true;
+      if (error?.code !== "which_card") play.picked ??= game.card(claim.card)?.number ?? null;
       draft.note(input.value, play.picked);
       if (document.activeElement === input) input.select();
     }
@@ -137,6 +148,7 @@ export function entry(play) {
       // A card that was picked by hand replaces a number typed earlier.
       if (NUMBERED.test(input.value) && Number.parseInt(input.value) !== play.picked && document.activeElement !== input) input.value = typedWord();
       input.focus({ preventScroll: true });
+      if (isOffered && game.state.options.referee) input.select();
     },
     /** Before anything is drawn from the new state. */
     catchUp({ table, moment }) {
@@ -156,7 +168,7 @@ export function entry(play) {
       set(input, { placeholder, readonly: waitsForBuzzer && !draft.isLate });
       set(send, { "aria-disabled": floor.speaker === null || isSending(floor.speaker) });
       set(preview, { hidden: !card, "aria-label": card && t("zoom", card) });
-      redraw(preview, card?.id, () => card && [h("img", { src: game.imageUrl(card.id), alt: "" }), icon("zoom")]);
+      redraw(preview, card && game.imageUrl(card.id), () => card && [h("img", { src: game.imageUrl(card.id), alt: "" }), icon("zoom")]);
     },
   };
 }

@@ -6,6 +6,7 @@ import { announce, drawBar, showMessage, showScreen } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { go } from "../lib/router.js";
 import { laying } from "../referee/laying.js";
+import { forgetSpread } from "../referee/spread.js";
 import { readAloud } from "../referee/voice.js";
 import { challengeOver } from "../solo/daily.js";
 import { inTerminal } from "../solo/terminal.js";
@@ -90,6 +91,7 @@ export function runGame(game, onGone, onState = () => {}) {
     if (stage !== `${name} ${match} ${you.host}`) {
       stage = `${name} ${match} ${you.host}`;
       visit?.abort();
+      if (status === "over") forgetSpread(game.id);
       visit = new AbortController();
       screen = SCREENS[name](game, visit.signal);
       drawBar(status === "playing" && you.host && !game.isOnlyScreen && peopleButton(game), helpButton(game));

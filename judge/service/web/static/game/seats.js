@@ -1,6 +1,7 @@
 // The games that this browser has a token for. One browser may be both a game's "host" and a "seat" in it.
 
 import { recall, remember } from "../lib/storage.js";
+import { forgetSpread } from "../referee/spread.js";
 
 const KEPT = 50;
 
@@ -23,10 +24,13 @@ export function updateSeat(role, id, details) {
 export function glance({ status, seats, options, table, you, day }) {
   const names = table ? table.pawns.map((pawn) => pawn.name) : seats.map((seat) => seat.name);
   const own = seats.filter((seat) => seat.yours).map((seat) => seat.name);
-  const { language, deck, length } = options;
-  return { status, day, names, own, hosts: you.host, language, deck, length, squares: table?.pawns.map((pawn) => pawn.square) };
+  const { language, deck, length, referee } = options;
+  return { status, day, names, own, hosts: you.host, language, deck, referee, length, squares: table?.pawns.map((pawn) => pawn.square) };
 }
 
-export const forgetSeat = (role, id) => remember("seats", others(role, id));
+export function forgetSeat(role, id) {
+  remember("seats", others(role, id));
+  if (!savedSeats().some((seat) => seat.id === id)) forgetSpread(id);
+}
 
 const others = (role, id) => savedSeats().filter((seat) => seat.role !== role || seat.id !== id);

@@ -1,6 +1,6 @@
 // The game in play: lays the parts out, and holds what they share.
 
-import { h, isTouch, set, watchSize } from "../lib/dom.js";
+import { h, isTouch, redraw, set, watchSize } from "../lib/dom.js";
 import { announce } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { cards } from "./cards.js";
@@ -66,6 +66,7 @@ export function table(game, signal) {
   const parts = { status: status(play), track: track(play), dock: dock(play), verdicts: verdicts(play) };
   parts.cards = cards(play, parts.dock.pick);
   const head = h("div.head", {}, parts.status.element, parts.track.element);
+  const credit = h("p.credit");
   const element = h(
     "div.table",
     {},
@@ -74,7 +75,7 @@ export function table(game, signal) {
     parts.cards.element,
     parts.dock.element,
     parts.verdicts.element,
-    h("p.credit", {}, game.state.credit),
+    credit,
   );
 
   function update(state) {
@@ -83,6 +84,7 @@ export function table(game, signal) {
     if (isNewRound) play.picked = null;
     if (isNewRound && performance.now() - play.noticeAt > NOTICE_READ_MS) play.notice = "";
     if (play.card(play.picked)?.taken_by != null) play.picked = null;
+    redraw(credit, state.credit, () => state.credit);
     set(element, { "data-phase": state.table.phase, "data-paused": state.table.paused });
     for (const part of Object.values(parts)) part.update(state, isNewRound);
     // On a phone the verdicts lie below the cards, and a round's end is the time to read them.

@@ -65,7 +65,7 @@ async function lookAt({ role, id, token }) {
 function row(seat) {
   const names = listOf(seat.names) || t("lobby_title");
   const when = new Intl.DateTimeFormat(language(), { month: "short", day: "numeric", hour: "numeric", minute: "numeric" }).format(seat.at);
-  const deck = seat.deck === "default" ? t("deck_default") : seat.deck;
+  const deck = seat.referee ? t("mode_table") : seat.deck === "default" ? t("deck_default") : seat.deck;
   const score = seat.in_terminal ? t("in_terminal", seat) : seat.squares && t("score", { squares: seat.squares.join(" : "), length: seat.length });
   const warning = seat.day ? "discard_daily" : isHost(seat) ? "discard_host" : "discard_seat";
   const progress = { lobby: t("in_lobby"), playing: score, over: t("awaits_rematch") }[seat.status];

@@ -25,7 +25,7 @@ export function verdicts(play) {
     element,
     update({ table }) {
       const claims = [...table.claims].reverse();
-      redraw(list, claims, () => (claims.length ? claims.map((claim, place) => h("li", {}, verdict(play, claim, `verdict ${place}`))) : invitation(table)));
+      redraw(list, [claims, table.cards.map(({ look }) => look)], () => (claims.length ? claims.map((claim, place) => h("li", {}, verdict(play, claim, `verdict ${place}`))) : invitation(table)));
       const happened = game.linesOfRound.filter(({ kind }) => kind === "move" || kind === "info").slice(-table.pawns.length);
       redraw(moves, happened, () => happened.map(({ text }) => h("li", {}, text)));
       drawStory();

@@ -1,123 +1,129 @@
-// Checking the cards that were found in a photograph: removing, turning and adding one by touch.
+// @ts-check
+// Checking a table's cards: where they lie, and how the judge has each of them.
 
+import { cardPicture } from "../decks/pictures.js";
 import { openDialog } from "../lib/dialog.js";
-import { fill, h, set } from "../lib/dom.js";
+import { fill, h, redraw, set } from "../lib/dom.js";
 import { iconButton } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
-import { blobImage, cutPhoto, turn } from "./photo.js";
+import { blobImage } from "./photo.js";
+import { tabletop } from "./tabletop.js";
 
-// The next card slides under the finger, and a second tap was not meant for it.
-const SLIDE_MS = 400;
+/**
+ * @typedef {import("./spread.js").Card} Card
+ * @typedef {import("./spread.js").Gap} Gap
+ */
 
-export class Checking {
-  /** `{id, picture, corners}`; one that was not in the photograph has only an id. */
-  cards = [];
-  busy = false;
-  #photo = null;
-  #removedAt = -Infinity;
-  #request = 0;
-  #note = h("p.found", { role: "status" });
-  #problem = h("p.problem", { role: "alert" });
-  #list = h("ol.checked-cards");
-  #add = h("button.button", { type: "button", onclick: () => this.#touchCorners() }, icon("plus"), t("add_missed"));
-  element = h("div.stack", {}, this.#note, this.#problem, this.#list, this.#add);
+/**
+ * @param {import("./spread.js").Spread} spread
+ * @param {{onGap?: (gap: Gap) => void, onTurned?: () => Promise<void>}} options
+ */
+export function checking(spread, { onGap, onTurned } = {}) {
+  const onPhoto = h("div.cards", { role: "group", "aria-label": t("your_photo") });
+  const top = tabletop(onPhoto);
+  const felt = h("div.felt", {}, top.element);
+  const note = h("p.found", { role: "status" });
+  const problem = h("p.problem", { role: "alert" });
+  const twins = h("p.hint");
+  const list = h("ol.checked-cards");
+  /** A picture that has not changed is not loaded again. @type {Map<string, HTMLElement>} */
+  const pictures = new Map();
+  let turning = Promise.resolve();
 
-  /** `pictureOf(id)` gives the <img> of a card that has no picture here. */
-  constructor({ deck, signal, pictureOf, onChange }) {
-    Object.assign(this, { deck, signal, pictureOf, onChange });
+  const latest = (/** @type {Card} */ { key }) => spread.layout.cards.find((card) => card.key === key);
+  const mayTurn = (/** @type {Card} */ { id, picture }) => !id || Boolean(picture);
+  const lookOf = (/** @type {Card} */ { key, id, turns, look }) => `${key} ${id} ${turns} ${look}`;
+
+  /** As the judge has it. @param {Card} card @param {string} use */
+  function pictureOf(card, use) {
+    const name = `${use} ${lookOf(card)}`;
+    if (!pictures.has(name)) pictures.set(name, card.id ? cardPicture(spread.deck, card.id, 448) : blobImage(card.image, { alt: "" }));
+    return pictures.get(name);
   }
 
-  async read(file) {
-    await this.#cut(file, null, (photo) => {
-      this.#photo = photo;
-      this.cards = photo.cards;
-      if (!photo.cards.length) this.tell(t("nothing_found"));
-    });
-  }
-
-  show(cards) {
-    this.cards = cards;
-    this.#draw();
-  }
-
-  reset(cards) {
-    this.#request++;
-    this.#photo = null;
-    this.busy = false;
-    this.tell("");
-    this.show(cards);
-  }
-
-  tell(problem) {
-    this.#problem.textContent = problem;
-  }
-
-  /** The latest photograph counts, whichever answer comes last. */
-  async #cut(file, touched, take) {
-    const request = ++this.#request;
-    this.busy = true;
-    this.tell("");
-    this.#draw();
-    const answer = await cutPhoto(file, this.deck, this.signal, touched).catch((error) => error);
-    if (request !== this.#request || this.signal.aborted) return;
-    if (answer instanceof Error) this.tell(answer.message);
-    else take(answer);
-    this.busy = false;
-    this.#draw();
-  }
-
-  #draw() {
-    const different = this.cards.filter(({ id }, place) => !id || this.cards.findIndex((card) => card.id === id) === place);
-    if (different.length < this.cards.length) this.tell(t("counted_once"));
-    this.cards = different;
-    const found = `${t("cards_found", { count: different.length })} ${t("cards_new", { count: different.filter(({ id }) => !id).length })}`;
-    fill(this.#note, this.busy ? [t("finding_cards"), h("progress", { "aria-hidden": true })] : different.length > 0 && found);
-    const focused = this.#list.contains(document.activeElement) && document.activeElement.title;
-    fill(this.#list, different.map((card, place) => this.#item(card, place + 1)));
-    if (focused) [...this.#list.querySelectorAll("button")].find((button) => button.title === focused)?.focus({ preventScroll: true });
-    set(this.#list, { inert: this.busy });
-    this.#add.hidden = !this.#photo || this.busy;
-    this.onChange();
-  }
-
-  #item(card, number) {
-    const remove = () => {
-      if (performance.now() - this.#removedAt < SLIDE_MS) return;
-      this.#removedAt = performance.now();
-      this.show(this.cards.filter((other) => other !== card));
+  /** Quick taps are one turn each. @param {Card} card */
+  function turn(card) {
+    const once = async () => {
+      const now = latest(card);
+      if (now) await spread.turn(now);
+      if (now?.picture) await onTurned?.();
     };
-    const picture = card.picture ? blobImage(card.picture) : this.pictureOf(card.id);
-    return h(
-      "li",
-      { "data-new": !card.id },
-      set(picture, { alt: t("card_number", { number }) }),
-      h("b", { "aria-hidden": true }, number),
-      h(
-        "div",
-        {},
-        card.id ? h("small", {}, t("card_known")) : iconButton("turn", t("turn_card", { number }), () => turn(card).then(() => this.#draw())),
-        iconButton("cross", t("remove_card", { number }), remove),
-      ),
-    );
+    turning = turning.then(once).catch((error) => spread.tell(error.message));
+    return turning;
   }
 
-  #touchCorners() {
-    const { file, preview } = this.#photo;
-    const touched = [];
-    const mark = (selector, [x, y], text) => h(selector, { "--x": x, "--y": y }, text);
-    const middle = (corners) => [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
-    const known = this.cards.map(({ corners }, place) => corners && mark("b", middle(corners), place + 1));
-    const onclick = ({ clientX, clientY }) => {
-      const { left, top, width, height } = photo.getBoundingClientRect();
-      const point = [(clientX - left) / width, (clientY - top) / height].map((share) => Math.min(Math.max(share, 0), 1));
-      touched.push(point);
-      photo.append(mark("i", point));
-      if (touched.length !== 4) return;
+  /** @param {Card} card */
+  function inspect(card) {
+    const number = spread.numberOf(card);
+    const figures = h("div.compared");
+    /** @param {unknown} picture @param {string} caption */
+    const figure = (picture, caption) => h("figure", {}, picture, h("figcaption", {}, caption));
+    const draw = () => {
+      const now = latest(card) ?? card;
+      const seen = now.id && now.image && figure(blobImage(now.image, { alt: "" }), t("in_your_photo"));
+      fill(figures, seen, figure(pictureOf(now, "large"), t(now.id ? "card_known" : "card_new")));
+    };
+    const closing = (/** @type {(card: Card) => void} */ action) => () => {
+      const now = dialog.open && latest(card);
       dialog.close();
-      this.#cut(file, touched, ({ cards }) => (this.cards = [...this.cards, ...cards]));
+      if (now) action(now);
     };
-    const photo = h("div.touched-photo", { onclick }, blobImage(preview, { alt: t("your_photo"), draggable: "false" }), known);
-    const dialog = openDialog(t("add_missed"), h("p", {}, t("touch_corners")), photo);
+    const dialog = openDialog(
+      t("card_number", { number }),
+      figures,
+      spread.twinOf(card) && h("p.hint", {}, t("card_twice", { number })),
+      h(
+        "div.answers",
+        {},
+        mayTurn(card) && h("button.button", { onclick: () => turn(card).then(draw) }, icon("turn"), t("turn")),
+        h("button.button", { onclick: closing((now) => spread.remove(now)) }, icon("bin"), t("remove_card")),
+      ),
+      spread.mayDisown(card) && h("button.button", { onclick: closing((now) => spread.disown(now)) }, t("not_the_same")),
+    );
+    draw();
   }
+
+  /** @param {Card} card */
+  function marks(card) {
+    return { "data-new": !card.id, "data-twin": Boolean(spread.twinOf(card)) };
+  }
+
+  /** The list has a button for each card too, so Tab skips these. @param {Card} card */
+  function lying(card) {
+    const number = spread.numberOf(card);
+    const named = { ...marks(card), tabindex: -1, "aria-label": t("card_number", { number }), onclick: () => inspect(latest(card) ?? card) };
+    return h("button.card", named, h("span.number", {}, number), card.inPhoto ? h("i") : pictureOf(card, "lying"));
+  }
+
+  /** @param {Card} card */
+  function listed(card) {
+    const number = spread.numberOf(card);
+    const named = { "aria-label": t("check_card", { number }), "data-key": card.key, onclick: () => inspect(latest(card) ?? card) };
+    const turnButton = () => set(iconButton("turn", t("turn_card", { number }), () => turn(card)), { "data-key": `turn ${card.key}` });
+    return h("li", marks(card), h("button", named, pictureOf(card, "listed"), h("b", {}, number)), mayTurn(card) && turnButton());
+  }
+
+  /** @param {Gap} gap */
+  const gapButton = (gap) => h("button.gap", { "aria-label": t("fill_gap"), onclick: () => onGap?.(gap) }, h("i"), icon("plus"));
+
+  function update() {
+    const { layout, cards, busy } = spread;
+    const found = `${t("cards_found", { count: cards.length })} ${t("cards_new", { count: cards.filter(({ id }) => !id).length })}`;
+    const summary = spread.isChanged && cards.length > 0 && found;
+    redraw(note, [busy, summary], () => (busy ? [t("finding_cards"), h("progress", { "aria-hidden": true })] : summary));
+    redraw(problem, spread.problem, () => spread.problem);
+    const twice = layout.cards.filter((card) => spread.twinOf(card)).map((card) => t("card_twice", { number: spread.numberOf(card) }));
+    redraw(twins, twice, () => [...new Set(twice)].join(" "));
+    const looks = [layout.cards.map((card) => [lookOf(card), spread.numberOf(card), card.inPhoto]), layout.gaps];
+    redraw(list, looks, () => layout.cards.map(listed));
+    redraw(onPhoto, looks, () => {
+      const buttons = layout.cards.map(lying);
+      felt.hidden = !top.arrange(layout, buttons, layout.gaps.map(gapButton));
+      return buttons;
+    });
+    for (const part of [felt, list]) set(part, { inert: busy });
+  }
+
+  return { felt, list, notes: h("div.notes", {}, note, problem, twins), update };
 }

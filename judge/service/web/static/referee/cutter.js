@@ -1,31 +1,51 @@
 // Cutting a photograph of several cards into pictures for a deck.
 
 import { isPhotographed } from "../decks/pictures.js";
+import { pictureButtons } from "../lib/camera.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { Checking } from "./checking.js";
-import { photoButton } from "./photo.js";
+import { icon } from "../lib/icons.js";
+import { checking } from "./checking.js";
+import { touchCorners } from "./corners.js";
+import { spreadOf } from "./spread.js";
 
 /** `onFiles` gets one picture for each card. With a `deck`, the cards that it has already are left out. */
-export const cutterButton = (deck, onFiles) => photoButton(".cutter", t("cut_photo"), (file) => cut(file, deck, onFiles));
+export function cutterButton(deck, onFiles) {
+  const spread = spreadOf(`for deck ${deck ?? ""}`, deck ?? "default");
+  const take = ([file]) => {
+    spread.read(file);
+    check(spread, deck, onFiles);
+  };
+  const element = h("div.cutter", {}, pictureButtons({ label: t("cut_photo"), onFiles: take }));
+  // Checking that a reload has cut short goes on.
+  spread.ready.then(() => setTimeout(() => element.isConnected && spread.isChanged && !document.querySelector("dialog") && check(spread, deck, onFiles)));
+  return element;
+}
 
-function cut(file, deck, onFiles) {
+function check(spread, deck, onFiles) {
   const visit = new AbortController();
-  const wanted = () => checking.cards.filter(({ id }) => !deck || !id || isPhotographed(id));
+  const wanted = () => spread.cards.filter(({ id }) => !deck || !id || isPhotographed(id));
+  const fileOf = ({ image, picture }, place) => Object.assign(new File([image], `${t("card_number", { number: place + 1 })}.jpg`, { type: image.type }), { picture });
   const onclick = () => {
     if (!dialog.open) return;
     dialog.close();
-    const stem = file.name.replace(/\.\w+$/, "");
-    onFiles(wanted().map(({ picture }, place) => new File([picture], `${stem}-${place + 1}.jpg`, { type: picture.type })));
+    onFiles(wanted().map(fileOf));
   };
   const add = h("button.button.primary.big", { onclick });
-  const onChange = () => {
-    add.hidden = checking.busy || !wanted().length;
+  const missed = h("button.button", { onclick: () => touchCorners(spread, spread.layout.photo) }, icon("plus"), t("add_missed"));
+  const parts = checking(spread);
+  const update = () => {
+    parts.update();
+    missed.hidden = spread.busy || !spread.layout.photo;
+    add.hidden = spread.busy || !wanted().length;
     add.textContent = t("add_cut_cards", { count: wanted().length });
   };
-  const checking = new Checking({ deck: deck ?? "default", signal: visit.signal, onChange });
-  const dialog = openDialog(t("cut_photo"), h("p", {}, t("check_advice")), checking.element, h("div.sticky", {}, add));
-  dialog.addEventListener("close", () => visit.abort());
-  checking.read(file);
+  spread.addEventListener("change", update, { signal: visit.signal });
+  update();
+  const dialog = openDialog(t("cut_photo"), parts.felt, parts.notes, h("p", {}, t("check_advice")), parts.list, missed, h("div.sticky", {}, add));
+  dialog.addEventListener("close", () => {
+    visit.abort();
+    spread.drop();
+  });
 }

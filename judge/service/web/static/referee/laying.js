@@ -1,131 +1,115 @@
 // Between the rounds at a real table: people show the cards, and give the letter and the roll.
 
-import { askJson, cardPicture } from "../decks/pictures.js";
 import { REACTION_MS } from "../game/aim.js";
-import { die } from "../game/pieces.js";
 import { track } from "../game/track.js";
+import { pictureButtons } from "../lib/camera.js";
+import { openDialog } from "../lib/dialog.js";
 import { fill, h, redraw, set } from "../lib/dom.js";
-import { actionForm, choice, field } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
-import { Checking } from "./checking.js";
-import { photoButton } from "./photo.js";
+import { icon } from "../lib/icons.js";
+import { checking } from "./checking.js";
+import { touchCorners } from "./corners.js";
 import { pickCards } from "./picking.js";
+import { spreadOf } from "./spread.js";
+import { throwing } from "./throw.js";
 import { voiceToggle } from "./voice.js";
 
-const FACES = [2, 3, 4, 5, "special"];
 const MOST_CARDS = 30;
 
 export function laying(game, signal) {
   const { table, options, you } = game.state;
-  const { deck } = options;
   const board = track({ game });
   const title = h("h1", {}, t("turn_of", { number: table.turn, name: table.pawns[table.active].name }));
-  if (!you.host) return { element: h("section.sheet.narrow.stack.laying", {}, title, board.element, h("p.waiting", {}, t("host_lays"))), update: board.update };
+  if (!you.host) return { element: h("section.sheet.narrow.stack", {}, title, board.element, h("p.waiting", {}, t("host_lays"))), update: board.update };
 
-  let isChecking = false;
-  let isJustLaid = false;
-  const onTable = () => game.state.table.cards.map(({ id }) => ({ id }));
-  const isLaid = (id) => game.state.table.cards.some((card) => card.id === id);
-  const pictureOf = (id) => (isLaid(id) ? h("img", { src: game.imageUrl(id) }) : cardPicture(deck, id));
-  const checking = new Checking({ deck, signal, pictureOf, onChange: () => update(game.state) });
+  const spread = spreadOf(game.id, options.deck);
+  const parts = checking(spread, { onGap: addCards, onTurned: () => game.refresh() });
+  const moved = h("p.moved");
   const advice = h("p");
-  const laid = h("button.laid-cards", { "aria-label": t("correct_cards"), onclick: check });
-  const looking = h("p.found", { role: "status" });
-  const confirm = actionForm(t("cards_are_right"), lay, looking);
-  const cancel = h("button.button", { onclick: stopChecking }, t("keep_old_cards"));
-  const checkPart = h("div.stack", {}, checking.element, set(confirm, { class: "stack sticky" }), cancel);
-  const rollPart = h("div.stack", {}, laid, rollForm(game), voiceToggle(signal), h("small", {}, t("touch_or_say")));
-  const photograph = photoButton("", t("photograph"), (file) => {
-    check();
-    checking.read(file);
-  });
-  const sources = h("div.sources", {}, photograph, h("button.button", { onclick: pick }, t("pick_cards")));
+  const welcome = h("div.owl-says", {}, h("img", { src: "web/owl.svg", alt: "" }), h("p", {}, t("photo_advice")));
+  const photograph = pictureButtons({ label: t("photograph"), onFiles: ([file]) => spread.read(file) });
+  const add = h("button.button", { onclick: () => addCards() }, icon("plus"), t("add_cards"));
+  const pickFirst = h("button.button", { onclick: () => pick() }, t("pick_cards"));
+  const sources = h("div.sources", {}, photograph, add, pickFirst);
+  const cancel = h("button.button", { onclick: () => spread.drop() }, t("keep_old_cards"));
+  const asked = h("p.prompt", { role: "status" });
+  const problem = h("p.problem", { role: "alert" });
+  const dock = h("section.dock", { "aria-label": t("dock") }, problem, asked, throwing(game.state, begin));
+  const rest = h("div.stack.rest", {}, advice, parts.list, cancel, voiceToggle(signal), h("small", {}, t("touch_or_say")));
+  const tools = h("div.stack.tools", {}, welcome, sources, parts.notes);
+  const element = h("div.laying", {}, h("div.head", {}, title, board.element, moved), tools, parts.felt, rest, dock);
 
-  function check() {
-    if (isChecking) return;
-    isChecking = true;
-    checking.reset(onTable());
+  function pick(gap) {
+    const take = (chosen, ofDeck) => spread.pick(chosen, ofDeck, gap);
+    pickCards(options.deck, spread.cards.map(({ id }) => id), signal, take).catch((error) => spread.tell(error.message));
   }
 
-  function stopChecking() {
-    isChecking = false;
-    checking.reset([]);
-    settle();
-    element.scrollIntoView();
-    title.focus({ preventScroll: true });
-  }
-
-  /** The second half of a double tap on the previous screen must not roll the die. */
-  function settle() {
-    set(element, { "data-settling": true });
-    setTimeout(() => set(element, { "data-settling": false }), REACTION_MS);
-  }
-
-  function pick() {
-    check();
-    const take = (chosen, ids) => {
-      const staying = checking.cards.filter(({ id }) => chosen.includes(id) || !ids.includes(id));
-      checking.show([...staying, ...chosen.filter((id) => !staying.some((card) => card.id === id)).map((id) => ({ id }))]);
+  /** Without a new photograph of the table: a card that was missed, or one for the `gap` that a taken card left. */
+  function addCards(gap) {
+    const { photo } = spread.layout;
+    const then = (action) => (value) => {
+      dialog.close();
+      dialog.remove();
+      action(value);
     };
-    pickCards(deck, checking.cards.map(({ id }) => id), signal, take).catch((error) => checking.tell(error.message));
+    const dialog = openDialog(
+      t(gap ? "fill_gap" : "add_title"),
+      photo && !gap && h("button.button", { onclick: then(() => touchCorners(spread, photo)) }, t("add_missed")),
+      pictureButtons({ label: t("photograph_new"), onFiles: then(([file]) => spread.addPhotographed(file, gap)) }),
+      h("button.button", { onclick: then(() => pick(gap)) }, t("pick_cards")),
+    );
   }
 
-  /** Only new cards cost time. One that is kept has its id, so another try goes on where this one stopped. */
-  async function lay() {
-    const { cards } = checking;
-    if (cards.length > MOST_CARDS) throw new Error(t("too_many_cards", { most: MOST_CARDS }));
-    const unseen = cards.filter(({ id }) => !id);
-    for (const part of [sources, checking.element, cancel]) part.inert = true;
+  async function begin({ letter, roll }) {
+    const looking = (done, all) => fill(asked, t("judge_looks", { number: done + 1, count: all }), h("progress", { value: done, max: all, "aria-hidden": true }));
+    problem.textContent = "";
+    set(element, { "data-beginning": true });
+    for (const part of [tools, parts.felt, rest]) part.inert = true;
     try {
-      for (const [done, card] of unseen.entries()) {
-        fill(looking, t("judge_looks", { number: done + 1, count: unseen.length }), h("progress", { value: done, max: unseen.length, "aria-hidden": true }));
-        card.id = (await askJson("photos/cards", { body: card.picture, signal })).id;
-      }
-      await game.move("lay", { cards: [...new Set(cards.map(({ id }) => id))] });
-      isJustLaid = true;
-      if (!signal.aborted) stopChecking();
+      if (spread.cards.length > MOST_CARDS) throw new Error(t("too_many_cards", { most: MOST_CARDS }));
+      await spread.keepNew(looking);
+      if (signal.aborted) return;
+      await spread.lay((fields) => game.move("lay", fields));
+      await game.move("roll", { letter, roll });
+    } catch (error) {
+      problem.textContent = error.message;
     } finally {
-      fill(looking);
-      for (const part of [sources, checking.element, cancel]) part.inert = false;
+      set(element, { "data-beginning": false });
+      for (const part of [tools, parts.felt, rest]) part.inert = false;
+      asked.textContent = t("roll_advice");
     }
   }
 
   function update(state) {
-    const { cards } = state.table;
+    spread.follow(state);
     board.update(state);
-    advice.textContent = isChecking ? t("check_advice") : !cards.length ? t("photo_advice") : isJustLaid ? t("roll_advice") : t("again_advice");
-    photograph.classList.toggle("primary", !isJustLaid && !(isChecking && checking.cards.length));
-    checkPart.hidden = !isChecking;
-    confirm.hidden = checking.busy || !checking.cards.length;
-    cancel.hidden = !cards.length;
-    rollPart.hidden = isChecking || !cards.length;
-    redraw(laid, cards, () => cards.map(({ id }) => h("img", { src: game.imageUrl(id), alt: "" })));
+    parts.update();
+    const { cards, isChanged, busy, layout } = spread;
+    const isBare = !cards.length && !layout.photo;
+    const moves = game.linesOfRound.filter(({ kind }) => kind === "move").map(({ text }) => text);
+    redraw(moved, moves, () => moves.join(" "));
+    advice.textContent = isChanged ? t("check_advice") : t(layout.gaps.length ? "gaps_advice" : "again_advice");
+    advice.hidden = !cards.length || busy;
+    welcome.hidden = !isBare || busy;
+    photograph.classList.toggle("primary", !isChanged || !cards.length);
+    add.hidden = isBare;
+    set(add, { inert: busy });
+    pickFirst.hidden = !isBare || busy;
+    cancel.hidden = !isChanged || !state.table.cards.length;
+    dock.hidden = !cards.length || busy;
+    markHiddenCards();
   }
 
-  const element = h("section.sheet.narrow.stack.laying", {}, title, board.element, advice, sources, checkPart, rollPart);
-  settle();
+  /** New cards may lie unchecked below the photograph. */
+  function markHiddenCards() {
+    set(element, { "data-more-cards": spread.isChanged && parts.list.getBoundingClientRect().top > dock.getBoundingClientRect().top - 20 });
+  }
+
+  asked.textContent = t("roll_advice");
+  element.addEventListener("scroll", markHiddenCards);
+  spread.addEventListener("change", () => update(game.state), { signal });
+  // The second half of a double tap on the previous screen must not roll the die.
+  set(element, { "data-settling": true });
+  setTimeout(() => set(element, { "data-settling": false }), REACTION_MS);
   return { element, update };
-}
-
-function rollForm(game) {
-  let roll = null;
-  const { letter: inHand, language } = game.state.table;
-  const typing = { lang: language, maxlength: 3, autocapitalize: "characters", autocomplete: "off", spellcheck: "false" };
-  const letter = h("input.letter", { ...typing, value: inHand, oninput: label, onfocus: () => letter.select() });
-  const choose = (face) => {
-    roll = face;
-    label();
-  };
-  const faces = choice(t("your_roll"), FACES.map((face) => [face, die(face)]), null, choose);
-  const begin = () => game.move("roll", { letter: letter.value.trim() || null, roll });
-  const action = h("span");
-  const form = actionForm(action, begin, h("div.thrown-by-hand", {}, field(t("your_letter"), letter), faces));
-
-  function label() {
-    const [hasLetter, hasRoll] = [Boolean(letter.value.trim()), roll !== null];
-    action.textContent = hasLetter ? (hasRoll ? t("begin_turn") : t("roll_for_us")) : hasRoll ? t("draw_for_us") : t("both_for_us");
-  }
-
-  label();
-  return form;
 }

@@ -19,7 +19,7 @@ export async function pickCards(deck, onTable, signal, onPicked) {
       set(button, { "aria-pressed": chosen.has(id) });
       count();
     };
-    const label = `${number} ${title[language()] ?? id}`;
+    const label = `${number} ${title[language()] ?? ""}`.trim();
     const button = h("button", { "aria-pressed": chosen.has(id), "aria-label": label, onclick }, cardPicture(deck, id, 160), h("b", {}, number));
     return h("li", {}, button);
   };

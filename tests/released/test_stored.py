@@ -116,6 +116,8 @@ def test_a_service_answers_as_the_release_did(home, service):
             then["words"] = found + [each for each in then["words"] if each not in cards]
         if asked["path"] == "/v1/stats?player=Anna":  # Her two unfinished games now count as begun.
             then["languages"][0]["games"] += 2
+        if then.get("table") and all(card["id"].startswith("photo-") for card in then["table"]["cards"]):
+            then["credit"] = ""  # The deck's artists have no part in a family's own cards.
         assert as_before(now, then) == as_before(then, then), asked["path"]
 
 

@@ -25,6 +25,7 @@ export function checking(spread, { onGap, onTurned } = {}) {
   const felt = h("div.felt", {}, top.element);
   const note = h("p.found", { role: "status" });
   const problem = h("p.problem", { role: "alert" });
+  const retry = h("button.button.primary", { onclick: () => spread.retry?.() }, t("try_again"));
   const twins = h("p.hint");
   const list = h("ol.checked-cards");
   /** A picture that has not changed is not loaded again. @type {Map<string, HTMLElement>} */
@@ -113,6 +114,7 @@ export function checking(spread, { onGap, onTurned } = {}) {
     const summary = spread.isChanged && cards.length > 0 && found;
     redraw(note, [busy, summary], () => (busy ? [t("finding_cards"), h("progress", { "aria-hidden": true })] : summary));
     redraw(problem, spread.problem, () => spread.problem);
+    retry.hidden = !spread.retry;
     const twice = layout.cards.filter((card) => spread.twinOf(card)).map((card) => t("card_twice", { number: spread.numberOf(card) }));
     redraw(twins, twice, () => [...new Set(twice)].join(" "));
     const looks = [layout.cards.map((card) => [lookOf(card), spread.numberOf(card), card.inPhoto]), layout.gaps];
@@ -125,5 +127,5 @@ export function checking(spread, { onGap, onTurned } = {}) {
     for (const part of [felt, list]) set(part, { inert: busy });
   }
 
-  return { felt, list, notes: h("div.notes", {}, note, problem, twins), update };
+  return { felt, list, notes: h("div.notes", {}, note, problem, retry, twins), update };
 }

@@ -26,7 +26,10 @@ export function cutterButton(deck, onFiles) {
 function check(spread, deck, onFiles) {
   const visit = new AbortController();
   const wanted = () => spread.cards.filter(({ id }) => !deck || !id || isPhotographed(id));
-  const fileOf = ({ image, picture }, place) => Object.assign(new File([image], `${t("card_number", { number: place + 1 })}.jpg`, { type: image.type }), { picture });
+  const fileOf = ({ image, picture }, place) => {
+    const stem = spread.layout.photo.name.replace(/\.\w+$/, "");
+    return Object.assign(new File([image], `${stem}-${place + 1}.jpg`, { type: image.type }), { picture });
+  };
   const onclick = () => {
     if (!dialog.open) return;
     dialog.close();

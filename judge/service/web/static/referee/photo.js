@@ -19,7 +19,7 @@ export async function cutPhoto(file, deck, touched) {
   const { width, height } = await createImageBitmap(preview);
   const inPixels = ([x, y]) => [Math.round(x * width), Math.round(y * height)];
   const cards = answer.cards.map(({ id, picture, corners, image }) => ({ id, picture, place: corners.map(inPixels), image: jpeg(image) }));
-  return { photo: { file: preview, width, height }, cards };
+  return { photo: { file: preview, name: file.name, width, height }, cards };
 }
 
 /** The image after that many quarter turns clockwise. */

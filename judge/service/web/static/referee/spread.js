@@ -3,7 +3,7 @@
 // until the next round begins. It outlives a screen, and on the shelf a page.
 
 import { askJson } from "../decks/pictures.js";
-import { randomId } from "../lib/api.js";
+import { ApiError, randomId } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { cutPhoto, turnedImage, turnPicture } from "./photo.js";
 import { holds, middleOf, turned } from "./places.js";
@@ -12,7 +12,7 @@ import { fromShelf, shelve } from "./shelf.js";
 /**
  * @typedef {import("./places.js").Place} Place
  * @typedef {import("./places.js").Point} Point
- * @typedef {{file: Blob, width: number, height: number}} Photo
+ * @typedef {{file: Blob, name?: string, width: number, height: number}} Photo
  *
  * @typedef {object} Card
  * @property {string} key Tells the cards of one layout apart, also before they have ids.
@@ -55,6 +55,8 @@ export function forgetSpread(name) {
 export class Spread extends EventTarget {
   busy = false;
   problem = "";
+  /** Sends a photograph again that did not arrive; one from the camera is nowhere else. @type {(() => void) | null} */
+  retry = null;
   /** What this device laid last. */
   #laid = EMPTY;
   /** @type {Layout | null} */
@@ -234,6 +236,7 @@ export class Spread extends EventTarget {
   /** @param {string} problem */
   tell(problem) {
     this.problem = problem;
+    this.retry = null;
     this.#changed();
   }
 
@@ -258,6 +261,7 @@ export class Spread extends EventTarget {
     } catch (error) {
       if (request !== this.#request) return;
       this.problem = /** @type {Error} */ (error).message;
+      if (error instanceof ApiError && error.passing) this.retry = () => this.#cut(file, touched, take);
     }
     this.busy = false;
     this.#changed();

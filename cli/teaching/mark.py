@@ -280,6 +280,8 @@ def _print_levels(report: Report, language: str) -> None:
         figures = (shown["value"], f"{shown['low']}–{shown['high']}") if shown else ("–", "–")
         rows.append([pupil["name"], *figures, _change_of(pupil, language)])
     print_table(rows)
+    if words := report["class"]["next_words"]:
+        print(message(language, "level.next_words", words=", ".join(words)))
 
 
 def _sum_up(report: Report, out: Path, printer: Printer) -> None:

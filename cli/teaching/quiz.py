@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang
-from cli.output import print_note, progress, spoken
+from cli.output import print_note, printable, progress, spoken
 from cli.teaching.common import (
     ClassName,
     FormDeck,
@@ -28,7 +28,7 @@ from cli.teaching.common import (
 from cli.teaching.late import late
 from cli.teaching.pupils import find_pupil
 from judge.errors import BadInputError, NotFoundError
-from judge.messages import Message
+from judge.messages import Message, message
 
 if TYPE_CHECKING:
     from cards import Deck
@@ -240,6 +240,28 @@ def practise(
         made = teacher.practise(gradebook, results)
         pictures = teacher.pictures([made])
     _print([made], pictures, out, names, Printer(ui_lang or made.recipe.language))
+
+
+@app.command("next")
+def next_words(
+    class_name: ClassName = None,
+    pupil: Annotated[str | None, typer.Option(metavar="NAME", help="Only this pupil's words.")] = None,
+    ui_lang: UiLang = None,
+) -> None:
+    """Make a unit of the words to learn next, by the latest level test."""
+    from judge.quiz.next_unit import make_next_unit
+
+    with open_teacher() as teacher:
+        if pupil:
+            school_class, found = find_pupil(teacher, pupil, class_name)
+            gradebook = teacher.register.gradebook(school_class.name)
+            unit, language = make_next_unit(teacher.units, gradebook, pupil=found.id)
+        else:
+            unit, language = make_next_unit(teacher.units, teacher.gradebook(class_name))
+    reader = Printer(ui_lang or language).language
+    words = ", ".join(word.targets[language][0] for word in unit.words if language in word.targets)
+    print(message(reader, "level.next_words", words=printable(words)))
+    print(message(reader, "level.unit_made", language=language, unit=unit.id))
 
 
 @app.command("units")

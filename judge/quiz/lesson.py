@@ -17,6 +17,7 @@ from judge.quiz.findings import Ruled
 from judge.quiz.forms import Form
 from judge.quiz.grading import Grading
 from judge.quiz.marking import mark
+from judge.quiz.next_unit import make_next_unit
 from judge.quiz.papers import Edit, Paper, as_asked
 from judge.quiz.pictures import deck_name, drawable
 from judge.quiz.quizzes import Quiz, changing, load_quiz, new_token, refusal, unknown
@@ -29,6 +30,7 @@ from judge.quiz.sheets.answers import read_answers
 from judge.quiz.sheets.printing import quiz_pdf
 from judge.quiz.teacher import Opened, Teacher
 from judge.quiz.typing_in import enter_papers
+from judge.quiz.units import Unit
 from judge.store import quizzes
 from judge.store.quizzes import Records
 from judge.store.tokens import hashed
@@ -130,6 +132,10 @@ class Lesson:
         return self._teacher.open(
             replace(self._like(quiz, [form]), grading=replace(quiz.grading, out_of=None))
         )
+
+    def next_unit(self) -> Unit:
+        quiz, _ = self._read()
+        return make_next_unit(self._teacher.units, quiz.gradebook(self._database), sitting=quiz.id)[0]
 
     def renew_link(self) -> Opened:
         token = new_token()

@@ -165,8 +165,7 @@ class Results:
             for each in comparison.results
         ]
         consistent = reliability([each.score for each in comparison.results if each.score])
-        language = self.marker.language
-        to_learn = [entry.written[language] for entry in self.marker.kind.next_words(comparison.results)]
+        to_learn = self.marker.kind.to_learn(comparison.results)
         return view.QuizMarks(scores, _words(marking), list(marking.absent), consistent, to_learn)
 
     def compare(self, marking: Marking) -> Comparison:

@@ -20,6 +20,7 @@ from judge.quiz.gradebook import Gradebook
 from judge.quiz.grading import Grading
 from judge.quiz.history import Result
 from judge.quiz.kinds.kind import GetJudge, Materials
+from judge.quiz.next_unit import make_next_unit
 from judge.quiz.papers import as_answers, as_asked
 from judge.quiz.pictures import deck_name, drawable, pictures_of
 from judge.quiz.quizzes import OF_A_CLASS, FindDeck, Quiz, class_quizzes, new_token, quizzes_on, refusal
@@ -27,7 +28,7 @@ from judge.quiz.register import Register
 from judge.quiz.results import Results, Taken, Terms
 from judge.quiz.sheets.answers import AnswerSet, read_answers
 from judge.quiz.sheets.by_class import by_class
-from judge.quiz.units import Units
+from judge.quiz.units import Unit, Units
 from judge.store import quizzes
 from judge.store.database import Database
 from judge.store.quizzes import Records
@@ -197,6 +198,10 @@ class Teacher:
         form = practice_form(results, gradebook.rulings(), self._corrections)
         self.pictures([form])
         return self.open(replace(Quiz.new(gradebook, [form], form.deck), id=pupil.id, exercise=True))
+
+    def next_unit(self, pupil_id: str) -> Unit:
+        school_class, pupil = self.register.find_pupil(pupil_id)
+        return make_next_unit(self.units, self.register.gradebook(school_class.name), pupil=pupil.id)[0]
 
     def create(
         self, tasks: Order | str, *, deck: str | None, name: str, class_name: str, grading: Grading

@@ -160,6 +160,10 @@ class Kind(ABC):
         """The word that the task asks for."""
         return task.card
 
+    def tasks_listed(self, result: "Result") -> Sequence[Task]:
+        """Those that say something about single words, for a pupil's page."""
+        return result.tasks
+
     def words_shown(
         self, task: Task, verdicts: Sequence[Finding], language: str, ui_language: str
     ) -> dict[str, WordState]:
@@ -187,9 +191,9 @@ class Kind(ABC):
         """Sentences that follow the level on a parent's page."""
         return []
 
-    def to_learn(self, result: "Result") -> Sequence[str]:
-        """Words to learn next, besides those that were asked and missed."""
-        return ()
+    def to_learn(self, results: Sequence["Result"]) -> list[str]:
+        """The `next_words`, as they are written."""
+        return [entry.written[results[0].sitting.language] for entry in self.next_words(results)]
 
     @abstractmethod
     def formulas(self, ui_language: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ reserve for a lost connection: each answer adds the word that will tell most abo
 
 from __future__ import annotations
 
+import math
 import random
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -138,6 +139,12 @@ class Level(Naming):
         scale = scale_of(self.name, result.sitting.language)
         return Score(scale, found["ability"], found["ability_error"], found["shared_error"])
 
+    def tasks_listed(self, result: Result) -> Sequence[Task]:
+        """A miss may be far too hard to learn yet, and a right choice above the pupil's level a guess."""
+        ability = result.score.value if result.score else -math.inf
+        known = [task for task in result.tasks if result.measures["right"].get(task.card) == 1]
+        return [task for task in known if not self.guess or _item(task).difficulty <= ability]
+
     def remarks(self, result: Result) -> list[Message]:
         language = result.sitting.language
         shares = cefr_shares(language, result.measures["ability"]) if result.score else {}
@@ -151,9 +158,6 @@ class Level(Naming):
     def next_words(self, results: Sequence[Result]) -> list[Entry]:
         pupils = [(each.score.value, _answers_in(each)) for each in results if each.score]
         return next_words(results[0].sitting.language, pupils) if pupils else []
-
-    def to_learn(self, result: Result) -> Sequence[str]:
-        return [entry.written[result.sitting.language] for entry in self.next_words([result])]
 
     def formulas(self, ui_language: str) -> dict[str, str]:
         names = {name: f"report.naming_formula_{name}" for name in (*self.figures, "change")}

@@ -51,7 +51,7 @@ def attempts(results: Sequence[Result], rulings: Rulings) -> list[Attempt]:
     latest: dict[tuple[str, ...], Attempt] = {}
     for result in results:
         marks = result.marks(rulings)
-        for task in result.tasks:
+        for task in kind_named(result.kind).tasks_listed(result):
             own = [m.verdict for m in marks if m.verdict and m.verdict.task == (task.card, task.letter)]
             own_task = task if task.art else replace(task, deck=task.deck or result.deck)
             attempt = Attempt(own_task, result, own)
@@ -120,7 +120,7 @@ def _page(
     scales = sorted(latest_first, key=lambda steps: steps[-1].standing.level.unit != "words")
     words = words_of(attempts(results, rulings), ui_language)
     known = {each.word for each in words if each.state == "known"}
-    proposed = (word for *_, last in scales for word in kind_named(last.result.kind).to_learn(last.result))
+    proposed = (word for *_, last in scales for word in kind_named(last.result.kind).to_learn([last.result]))
     return PupilPage(
         id=pupil.id,
         name=pupil.name,
@@ -137,7 +137,7 @@ def _page(
 def class_words(gradebook: Gradebook, ui_language: str) -> ClassWords:
     """The most recently asked words come first."""
     rulings = gradebook.rulings()
-    histories = by_pupil(gradebook.results())
+    histories = by_pupil(each for each in gradebook.results() if kind_named(each.kind).taught)
     pupils = gradebook.school_class().pupils
     tried = [attempts(histories.get(pupil.id, []), rulings) for pupil in pupils]
     known = [words_of(own, ui_language) for own in tried]

@@ -85,6 +85,8 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
             "grade": asdict(result.grade),
             "change": _change(result, comparison.previous.get(result.pupil_id)),
             "level": asdict(result.score.level) if result.score else None,
+            "remarks": [each.text(marker.ui_language) for each in marker.kind.remarks(result)],
+            "next_words": list(marker.kind.to_learn([result])),
             "chains": [
                 [[politely(word, marker.language) for word in chain] for chain in run]
                 for run in chains(as_written[result.pupil], linked)
@@ -99,7 +101,9 @@ def build_report(marking: Marking, linked: Linked, comparison: Comparison, class
         "marked_before": comparison.marked_before,
         "disclaimer": message(marker.ui_language, "report.disclaimer"),
         "conditions": _setting(marking),
-        "class": _whole_class(pupils, marker.grading.names) | _class_growth(comparison),
+        "class": _whole_class(pupils, marker.grading.names)
+        | _class_growth(comparison)
+        | {"next_words": list(marker.kind.to_learn(comparison.results))},
         "pupils": pupils,
         "absent": list(marking.absent),
         "cards": _cards(marking),

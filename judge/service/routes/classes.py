@@ -13,6 +13,7 @@ from judge.quiz.reports import progress
 from judge.quiz.reports.exports import teachers_csv
 from judge.quiz.sheets.class_list import read_class_list
 from judge.quiz.sheets.printing import codes_pdf
+from judge.quiz.units import Unit
 from judge.service.context import TheService
 from judge.service.http.site import site_of
 from judge.service.routes.quiz_schemas import (
@@ -175,6 +176,12 @@ async def make_exercise(request: Request, service: TheService, teacher: TheTeach
     site = site_of(request, service.settings)
     quiz, token = await service.workers.run(teacher.exercise, id)
     return view.NewLink(quiz, token, f"{site}/#exercise={quiz}.{token}")
+
+
+@router.post("/pupils/{id}/next-unit")
+async def make_pupil_unit(service: TheService, teacher: TheTeacher, id: str) -> Unit:
+    """Make a unit of the words to learn after the pupil's latest level test. Asking again gives the same."""
+    return await service.workers.run(teacher.next_unit, id)
 
 
 def _shown(school_class: SchoolClass, notes: list[str] | None = None) -> view.ClassList:

@@ -9,6 +9,7 @@ from judge.quiz.lesson import Lesson
 from judge.quiz.pictures import deck_name, drawable
 from judge.quiz.quizzes import TOKEN_PREFIX, FindDeck
 from judge.quiz.teacher import Opened, Teacher
+from judge.quiz.units import Unit
 from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode, TypedIn
 from judge.service.context import Service, TheService, bearer_token, owner_of
 from judge.service.http.problems import Problem
@@ -280,3 +281,9 @@ async def repeat_quiz(service: TheService, lesson: TheLesson, link: Link) -> New
 async def practise_quiz(service: TheService, lesson: TheLesson, link: Link) -> NewLink:
     """Open a quiz of the tasks that anybody missed or misspelt in this one."""
     return link(await service.workers.run(lesson.practise))
+
+
+@router.post("/quizzes/{quiz}/next-unit")
+async def make_quiz_unit(service: TheService, lesson: TheLesson) -> Unit:
+    """Make a unit of a closed level test's `next_words`. Asking again gives the same one."""
+    return await service.workers.run(lesson.next_unit)

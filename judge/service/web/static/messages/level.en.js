@@ -2,6 +2,7 @@
 
 export default {
   quiz_kind_level: "Level test",
+  quiz_kind_level_naming: "Level test, naming",
   level_short: "level test",
   level_naming_short: "level test, naming",
   level_about: "About ten minutes, with no grade. It adapts to each pupil, and says how many words they know.",
@@ -34,7 +35,6 @@ export default {
   level_next: "Next words to learn",
   level_next_about: "The easiest words of the bank that at most half of the class knows.",
   level_make_unit: "Make them a unit",
-  level_unit_title: "Next words",
 
   sheets_title: "On paper",
   sheets_about: "Print the sheet, type the answers into the spreadsheet, and send it here.",

@@ -2,6 +2,7 @@
 
 export default {
   quiz_kind_level: "Test úrovne",
+  quiz_kind_level_naming: "Test úrovne, pomenúvanie",
   level_short: "test úrovne",
   level_naming_short: "test úrovne, pomenúvanie",
   level_about: "Asi desať minút, bez známky. Prispôsobí sa každému žiakovi a povie, koľko slov pozná.",
@@ -34,7 +35,6 @@ export default {
   level_next: "Ďalšie slová na učenie",
   level_next_about: "Najľahšie slová zo zásobníka, ktoré pozná najviac polovica triedy.",
   level_make_unit: "Vytvoriť z nich lekciu",
-  level_unit_title: "Ďalšie slová",
 
   sheets_title: "Na papieri",
   sheets_about: "Vytlačte hárok, odpovede prepíšte do tabuľky a tú sem nahrajte.",

@@ -82,6 +82,7 @@ export function showAdapting(paper) {
     const count = answered();
     const done = count >= quiz.cards && !pausing;
     set(progress, { value: count });
+    set(stage, { "aria-busy": pausing });
     redraw(counter, count, () => `${count}/${quiz.cards}`);
     redraw(saved, paper.unsent > 0, () => (paper.unsent ? [icon("dots"), t("quiz_saving")] : []));
     const left = paper.secondsLeft;

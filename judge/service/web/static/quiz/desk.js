@@ -206,7 +206,7 @@ function setup({ decks, forms, classes, units }) {
     pick(
       t("quiz_kind"),
       "kind",
-      ["naming", "letters"].map((kind) => [kind, t(`quiz_kind_${kind}`)]),
+      ["naming", "letters", "level"].map((kind) => [kind, t(`quiz_kind_${kind}`)]),
     ),
     pick(t("word_language"), "language", Object.entries(LANGUAGES)),
     [fields.level, fields.voice, fields.unit, fields.hints, fields.deck, fields.cards, fields.difficulty],

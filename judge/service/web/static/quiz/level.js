@@ -4,7 +4,10 @@
 import { h } from "../lib/dom.js";
 import { choice, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
+import { go } from "../lib/router.js";
+import { recall, remember } from "../lib/storage.js";
 import { KINDS } from "./kinds.js";
+import { actionButton, askPatiently } from "./shared.js";
 
 /** @typedef {{ kind: string, level: string, voice: boolean, range: string }} Chosen */
 
@@ -30,4 +33,33 @@ export function levelFields(chosen, keep) {
     voice: toggle(t("level_voice"), chosen.voice, keep("voice")),
     range: pick("range", "level_range", ["easy", "normal", "hard"], "level_range_about"),
   };
+}
+
+/**
+ * Makes the unit and shows it. The teacher's first screen then offers it as the next quiz.
+ * @type {(path: string, problem: HTMLElement) => HTMLElement}
+ */
+export const unitButton = (path, problem) =>
+  actionButton("primary", t("level_make_unit"), problem, async () => {
+    const { id } = await askPatiently(`${path}/next-unit`);
+    remember("quiz.setup", { ...recall("quiz.setup"), kind: "naming", unit: id });
+    go(`unit=${id}`);
+  });
+
+/**
+ * What follows a closed level test.
+ * @param {{ path: string, problem: HTMLElement, marks: { next_words: string[] } }} lesson
+ * @param {() => Promise<void>} repeat
+ */
+export function afterLevelTest({ path, problem, marks }, repeat) {
+  const words = marks.next_words.map((word) => h("li", {}, word));
+  return [
+    words.length > 0 && [h("h2", {}, t("level_next")), h("ul.quiz-chips", {}, words), h("small", {}, t("level_next_about"))],
+    h(
+      "div.quiz-files",
+      {},
+      words.length > 0 && unitButton(path, problem),
+      actionButton("plain", t("level_repeat"), problem, repeat),
+    ),
+  ];
 }

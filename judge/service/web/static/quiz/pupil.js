@@ -8,6 +8,8 @@ import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { askName, nameOfClass } from "./classes.js";
 import { offerToDelete } from "./erasing.js";
+import { isLevelTest } from "./kinds.js";
+import { unitButton } from "./level.js";
 import { changeCell, dayOf, figure, plotImage } from "./levels.js";
 import { actionButton, alertLine, askAsTeacher, download, numberText, table, titleBar, toDesk } from "./shared.js";
 
@@ -63,12 +65,13 @@ export async function showPupil(id, signal) {
           {},
           page.to_learn.map((word) => h("li", {}, word)),
         ),
+        h("div.quiz-files", {}, unitButton(path, problem)),
       ],
       ["missed", "misspelt", "unsure", "known"].map((state) => wordList(state, page.words)),
       h(
         "div.quiz-files",
         {},
-        missesSome && button("primary", t("quiz_practise_pupil"), exercise),
+        missesSome && !page.results.every(isLevelTest) && button("primary", t("quiz_practise_pupil"), exercise),
         page.results.length > 0 &&
           button("plain", t("quiz_export"), () => download(`${path}/results.csv`, `${page.name}.csv`)),
         button("plain", t("quiz_rename_or_merge"), rename),

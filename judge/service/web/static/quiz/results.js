@@ -5,7 +5,8 @@ import { h, redraw } from "../lib/dom.js";
 import { actionForm, choice, field, toggle } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { remember } from "../lib/storage.js";
-import { KINDS } from "./kinds.js";
+import { KINDS, isLevelTest } from "./kinds.js";
+import { afterLevelTest } from "./level.js";
 import { changeCell, figure, interval, reliabilityLine } from "./levels.js";
 import {
   actionButton,
@@ -76,9 +77,10 @@ export function results(lesson) {
     if (!marks.pupils.length) return absent || h("p.waiting", {}, t(isOpen ? "quiz_waiting" : "quiz_nobody"));
     const unsure = marks.words.filter((word) => word.verdict === "unsure").length;
     const inWords = marks.pupils.find(({ level }) => level?.unit === "words")?.level;
+    const isTest = isLevelTest(state.quiz);
     const isGraded = marks.pupils.some(({ grade }) => grade.grade);
     return [
-      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(isGraded), whatNext(state)],
+      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(isGraded), isTest ? afterLevelTest(lesson, open("repeat")) : whatNext(state)],
       unsure > 0 && h("p.advice", {}, `${t("quiz_unsure", { count: unsure })}. ${t("quiz_unsure_left")}`),
       inWords
         ? levels(marks.pupils, state, inWords.out_of)

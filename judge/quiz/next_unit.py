@@ -1,0 +1,45 @@
+"""A unit of the words that a level test says should be learnt next."""
+
+from collections.abc import Sequence
+
+from cards.deck import digest
+from judge.errors import RefusedError
+from judge.language import LANGUAGES
+from judge.messages import Message, message
+from judge.quiz.bank import Entry
+from judge.quiz.forms import kind_named
+from judge.quiz.gradebook import Gradebook
+from judge.quiz.history import Result
+from judge.quiz.units import Unit, Units, UnitWord
+from judge.quiz.wording import day
+
+
+def make_next_unit(units: Units, gradebook: Gradebook, **key: str) -> tuple[Unit, str]:
+    """After the latest level test of the class, or of one `pupil` or `sitting`; and that test's language.
+
+    Asking again gives the same unit, as the teacher has since edited it. Its title names no pupil, since
+    deleting a pupil does not go through the units.
+    """
+    tests = [each for each in gradebook.results(**key) if not kind_named(each.kind).taught and each.score]
+    rulings = gradebook.rulings()
+    latest = [each.under(rulings) for each in tests if each.sitting.id == tests[-1].sitting.id]
+    words = kind_named(latest[0].kind).next_words(latest) if latest else ()
+    if not words:
+        raise RefusedError(Message("level.error_no_next_words"), code="no_next_words")
+    unit = _unit(words, latest[0])
+    made_before = next((each for each in units.all() if each.id == unit.id), None)
+    return made_before or units.save(unit), latest[0].sitting.language
+
+
+def _unit(words: Sequence[Entry], result: Result) -> Unit:
+    sitting = result.sitting
+    first = ", ".join(each.written[sitting.language] for each in words[:2])
+    title = {
+        code: message(code, "level.unit", words=first, date=day(sitting.date, code)) for code in LANGUAGES
+    }
+    unit_id = digest(" ".join([sitting.id, *(each.id for each in words)]).encode())[:8]
+    return Unit(unit_id, title, tuple(map(bank_word, words)))
+
+
+def bank_word(entry: Entry) -> UnitWord:
+    return UnitWord(entry.names, entry.art) if entry.nameable and entry.art else UnitWord(entry.answers)

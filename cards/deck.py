@@ -65,6 +65,23 @@ class Card:
     # Beside its labels, the smaller things that are drawn, and what the scene is about.
     details: WordsByLanguage = field(default_factory=dict, hash=False, repr=False, kw_only=True)
     themes: WordsByLanguage = field(default_factory=dict, hash=False, repr=False, kw_only=True)
+    # Other fingerprints of the same picture, whose rulings are its own too.
+    aliases: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    # The fingerprint of the file that it is drawn from, if that is another: cleaned, smaller or turned.
+    copy: str = field(default="", repr=False, kw_only=True)
+    # The quarter turns clockwise that people have given it.
+    turns: int = field(default=0, compare=False, repr=False, kw_only=True)
+
+    @property
+    def look(self) -> str:
+        """The key of whatever is made from its pixels. Unlike the fingerprint, it changes when they do."""
+        return self.copy or self.fingerprint
+
+    def drawn_as(self, other: Card) -> Card:
+        """This card, with its words, and the other's pixels."""
+        names = {other.fingerprint, *other.aliases, *self.aliases} - {self.fingerprint}
+        drawing = {"_draw": other._draw, "_read": other._read}
+        return replace(self, copy=other.look, turns=other.turns, aliases=tuple(sorted(names)), **drawing)  # type: ignore[arg-type]
 
     def with_words(self, language: str, words: Mapping[str, str | tuple[str, ...]]) -> Card:
         """A copy with a new title, or new words of these kinds, in one language."""
@@ -83,7 +100,7 @@ class Card:
         return max(MAX_SHOWN - labels, 0) - details - themes
 
     def file_content(self) -> bytes:
-        """The very bytes that the card was made from: a redrawn copy would have another fingerprint."""
+        """The very bytes that the card is drawn from, whose fingerprint is its `look`."""
         if self._read is None:
             raise CardsError("no_picture_file", card=self.id)
         return self._read()
@@ -115,7 +132,7 @@ class Deck:
     def version(self) -> str:
         """A hash of all that can change a verdict: ids, pictures and the deck maker's words."""
         content = [
-            (card.id, card.fingerprint, card.things, sorted(words.items()))
+            (card.id, card.look, card.things, sorted(words.items()))
             for card in self.cards
             # What a built-in card says beyond its things may change without a saved game minding.
             for words in ({} if card.things else card.labels, card.accept, card.refuse)
@@ -145,6 +162,24 @@ class Deck:
             raise UnknownCardError("card_misspelt", **values, close=self._by_key[close[0]].id)
         examples = ", ".join(repr(card.id) for card in self.cards[:3])
         raise UnknownCardError("card_unknown", **values, examples=examples)
+
+    def picture(self, fingerprint: str) -> Card | None:
+        """A card of that picture, whatever its id, and under that fingerprint."""
+        card = self._by_fingerprint.get(fingerprint)
+        if card is None or card.fingerprint == fingerprint:
+            return card
+        aliases = tuple(each for each in (card.fingerprint, *card.aliases) if each != fingerprint)
+        return replace(card, fingerprint=fingerprint, aliases=aliases, copy=card.look)
+
+    @cached_property
+    def fingerprints(self) -> Mapping[str, str]:
+        """By id."""
+        return {card.id: card.fingerprint for card in self.cards}
+
+    @cached_property
+    def _by_fingerprint(self) -> dict[str, Card]:
+        aliases = {alias: card for card in self.cards for alias in card.aliases}
+        return aliases | {card.fingerprint: card for card in reversed(self.cards)}
 
     @cached_property
     def _by_key(self) -> dict[str, Card]:

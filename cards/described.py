@@ -52,7 +52,7 @@ class Descriptions:
             for card in deck.cards
             if card.fingerprint not in described and id_key(card.id) in names
         ]
-        cards = tuple(_filled(card, self._words(card.fingerprint)) for card in deck.cards)
+        cards = tuple(filled(card, self._words(card.fingerprint)) for card in deck.cards)
         return replace(deck, cards=cards, described=described, notes=(*deck.notes, *self.notes, *changed))
 
     def with_card(self, card: Card, description: Description | None, headings: str = LANGUAGE) -> bytes:
@@ -77,8 +77,8 @@ class Descriptions:
         return {kind: words_in(row[kind] for row in rows) for kind in SHOWN}
 
 
-def _filled(card: Card, description: Description) -> Card:
-    """Where room is short, the longest list gives way."""
+def filled(card: Card, description: Description) -> Card:
+    """The card with these words after its own. Where room is short, the longest list gives way."""
     own = {kind: getattr(card, kind).get(LANGUAGE, ()) for kind in SHOWN}
     decided = {word for words in (*own.values(), card.refuse.get(LANGUAGE, ())) for word in words}
     new = {kind: [word for word in description[kind] if word not in decided] for kind in SHOWN}

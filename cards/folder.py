@@ -116,9 +116,17 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _order(entry: Path) -> tuple[str, bool, str]:
+    return natural_order(entry.stem), entry.suffix.lower() in TWIN_ENDINGS, entry.name
+
+
+def natural_order(card_id: str) -> str:
     """2 before 10, and the same on every system, because seeded games depend on it."""
-    stem = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), id_key(entry.stem))
-    return stem, entry.suffix.lower() in TWIN_ENDINGS, entry.name
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), id_key(card_id))
+
+
+def without_ending(file_name: str) -> str:
+    stem, dot, ending = file_name.rpartition(".")
+    return stem if stem and (dot + ending).lower() in PICTURE_ENDINGS else file_name
 
 
 def _why_skipped(entry: Path) -> str | None:

@@ -10,6 +10,7 @@ from functools import partial
 from math import ceil
 
 from PIL import (
+    ExifTags,
     Image,
     ImageChops,
     ImageCms,
@@ -74,6 +75,19 @@ def check_picture(content: bytes, name: str) -> None:
             if image.format in ("HEIF", "AVIF") and _boxes_are_whole(content):
                 return
     read_picture(content, name, 32)
+
+
+def orientation_of(content: bytes, name: str) -> int:
+    """How `read_picture` turns or mirrors it, as EXIF numbers that."""
+
+    def read() -> int:
+        with _opened(content, name) as image, suppress(Exception):  # As in `_decoded`.
+            found = image.getexif().get(ExifTags.Base.Orientation)
+            return int(found) if found in range(1, 9) else 1
+        return 1
+
+    # A PNG is decoded for it, as the note may come after the pixels.
+    return read() if content.startswith(JPEG_START) else _one_at_a_time.submit(read).result()
 
 
 def _decoded(content: bytes, name: str, side: int, roughly: bool) -> Image.Image:

@@ -28,6 +28,7 @@ COMMANDS = {
         "mark": "teaching.mark:mark",
         "pupils": "teaching.pupils:app",
         "deck": "deck:app",
+        "picture": "pictures:app",
     },
     "The judge": {
         "judge": "judging:judge",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from datetime import datetime
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from cli.options import open_deck
 from cli.output import printable
-from judge.errors import NotFoundError
+from judge.decks import deck_label
+from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message, message
 from judge.store import HOUSEHOLD, open_database
 from judge.store.location import has_database
@@ -41,8 +41,20 @@ def find_match(matches: list[Listed], number: int) -> Listed:
 
 
 def deck_of(room: Room, archive: Archive) -> Deck:
+    """Raises `BadInputError` if nothing is left of it."""
+    from judge.decks.lists import OwnDecks
+    from judge.play.real_cards import game_deck
+
     name = room.options.deck
-    return open_deck(room.folder) if room.folder else archive.uploaded_deck(name) or open_deck(name)
+    try:
+        named = (
+            open_deck(room.folder) if room.folder else OwnDecks(archive.library).find(name) or open_deck(name)
+        )
+    except BadInputError:
+        if room.folder or not room.pictures:
+            raise
+        named = None
+    return game_deck(room, named, archive.library)
 
 
 def listed(match: Listed, language: str) -> str:
@@ -67,7 +79,7 @@ def described(match: Listed, language: str) -> str:
         scores.append(f"{seat.name}{level} {seat.square}/{game.length}")
     parts = [
         game.day and say("list_daily", day=game.day),
-        game.deck not in ("", "default") and say("list_deck", deck=PurePath(game.deck).name),
+        game.deck not in ("", "default") and say("list_deck", deck=deck_label(game.deck)),
         ", ".join(scores),
         say("list_finished" if game.finished else "list_unfinished", turn=game.turns),
         game.hints and say("list_hints", count=game.hints),

@@ -1,7 +1,7 @@
 """`wordjudge deck cut`: a deck from photographs of cards on a table."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from cli.options import Lang, UiLang, open_deck
 from cli.output import print_note, printable, worded
 from judge.errors import BadInputError
 from judge.messages import Message
+
+if TYPE_CHECKING:
+    from cards import Card
 
 
 def cut(
@@ -24,7 +27,7 @@ def cut(
     from judge.decks.photographs import CutFolder, open_photo
 
     out = out.expanduser()
-    printed = open_deck(deck).cards
+    printed = _known(deck)
     missed = False
     try:
         folder = CutFolder(out, printed, print_note)
@@ -50,6 +53,16 @@ def cut(
         _say("cut_done", path=out, count=len(folder.files))
     if missed:
         raise typer.Exit(2)
+
+
+def _known(deck: str) -> "list[Card]":
+    """That deck's cards, and those which the household has refereed with or uploaded."""
+    from judge.decks import household_library
+    from judge.play.real_cards import RealDeck
+    from judge.store.location import has_database
+
+    opened = open_deck(deck)
+    return RealDeck.of(opened, household_library()).known() if has_database() else list(opened.cards)
 
 
 def _say(key: str, **values: object) -> None:

@@ -7,6 +7,7 @@ import shlex
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -21,7 +22,8 @@ from judge.language import Language, get_language
 from judge.messages import Message, message
 
 if TYPE_CHECKING:
-    from cards import Deck
+    from cards import Card, Deck
+    from cards.described import Description
     from judge.decks.describing import Describer
     from judge.referee.deck_check import DeckCheck
     from judge.referee.local import LocalJudge
@@ -30,7 +32,7 @@ app = typer.Typer(
     no_args_is_help=True, help="Make a deck of your pictures; list, describe, check and print decks."
 )
 
-_DECK_HELP = "'default', a deck's short name, or a folder of pictures."
+_DECK_HELP = "'default', a deck's name, or a folder of pictures."
 DeckArgument = Annotated[str, typer.Argument(help=_DECK_HELP)]
 _BAR_WIDTH = 20
 _NAMED_AT_MOST = 12
@@ -90,7 +92,7 @@ def list_decks(
         rows = [(say("column_deck"), say("column_folder")), (DEFAULT_DECK, f"({say('built_in')})")]
         for name, folder in named_folders().items():
             rows.append((name, str(folder) if folder.is_dir() else say("folder_gone", path=folder)))
-        print_table(rows)
+        print_table([*rows, *((name, message(ui, "library.in_library")) for name in _library_decks())])
         _echo("", say("list_hint", options=_language_options(language, ui)))
         return
     cards = sorted(open_deck(deck).cards, key=lambda card: card.number)
@@ -110,24 +112,35 @@ def describe(
 ) -> None:
     """Have a vision model list each card's things, details and themes. Run it again to go on."""
     from cards.described import DESCRIBED_FILE
-    from judge.decks import deck_folder
-    from judge.decks.making import describing_alone
+    from judge.decks import deck_folder, household_library, own_deck
+    from judge.decks.making import describing_alone, keep_description
 
     _, ui, say = _languages(lang, ui_lang)
-    if (folder := deck_folder(deck)) is None:
+    own = own_deck(deck)
+    folder = None if own else deck_folder(deck)
+    if not own and not folder:
         raise BadInputError(Message("deck.describe_built_in"))
     if not url:
         raise BadInputError(Message("deck.describe_needs_url"))
     describer = open_describer(url, model)
-    with describing_alone(folder):
-        opened = open_deck(folder)
+
+    def keep(card: Card, description: Description) -> None:
+        if folder:
+            keep_description(folder, card, description, ui)
+        else:
+            household_library().describe(card.fingerprint, description, card)
+
+    with describing_alone(folder) if folder else nullcontext():
+        opened = open_deck(folder or deck)
         if count := len(opened.undescribed()):
             _echo(say("describe_where", count=count, address=describer.address, model=describer.model))
             # Whoever runs it from a script has agreed by naming the endpoint.
             if not yes and sys.stdin.isatty() and not agrees(say("describe_question"), ui):
                 raise typer.Exit(1)
-            _describe_each(describer, opened, folder, ui)
-    _echo(say("describe_done", path=folder / DESCRIBED_FILE))
+            _describe_each(describer, opened, keep, ui)
+    _echo(
+        say("describe_done", path=folder / DESCRIBED_FILE) if folder else message(ui, "library.describe_done")
+    )
 
 
 @app.command("check")
@@ -171,15 +184,18 @@ def print_deck(
 ) -> None:
     """Make a PDF of numbered cards, board, letter tiles, die and rules, for a real table."""
     from cards.files import write_whole
-    from judge.decks import deck_folder
+    from judge.decks import deck_folder, own_deck
     from judge.decks.making import printed_game
     from judge.decks.names import name_of, short_name
 
     language, ui, say = _languages(lang, ui_lang)
-    opened, folder = open_deck(deck), deck_folder(deck)
+    opened = open_deck(deck)
+    own = own_deck(deck)
+    folder = None if own else deck_folder(deck)
     name = (folder and name_of(folder)) or short_name(opened.name) or "deck"
     path = _pdf_path(out, f"{name}-{language.code}.pdf", force)
-    options = _language_options(language, ui) + (f" --deck {_as_argument(folder)}" if folder else "")
+    argument = _quoted(own.name) if own else folder and _as_argument(folder)
+    options = _language_options(language, ui) + (f" --deck {argument}" if argument else "")
     with progress(say("drawing")) as report:
         pdf = printed_game(
             opened, folder, language=language, ui=ui, paper=paper, options=options, progress=report
@@ -229,11 +245,11 @@ def _look_at(deck: Deck, model: str | None, ui: str) -> LocalJudge:
     return judge
 
 
-def _describe_each(describer: Describer, deck: Deck, folder: Path, ui: str) -> None:
+def _describe_each(
+    describer: Describer, deck: Deck, keep: Callable[[Card, Description], None], ui: str
+) -> None:
     """Each card is saved as it comes. One that gets no words is passed over, and ends the command with 1."""
     import asyncio
-
-    from judge.decks.making import keep_description
 
     cards = deck.undescribed()
     left = len(cards)
@@ -245,7 +261,7 @@ def _describe_each(describer: Describer, deck: Deck, folder: Path, ui: str) -> N
             except BadInputError as error:
                 print_note(f"  {error.text(ui)}")
                 continue
-            keep_description(folder, card, reply.description, ui)
+            keep(card, reply.description)
             left -= 1
             _echo(
                 *(
@@ -309,7 +325,22 @@ def _as_argument(folder: Path) -> str:
     name, path = name_of(folder), str(folder.resolve())
     if name and deck_source(name) == path:
         return name
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
+    return _quoted(path)
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if os.name == "nt" else shlex.quote(text)
+
+
+def _library_decks() -> list[str]:
+    from judge.decks import household_library
+    from judge.store.location import has_database
+
+    if not has_database():
+        return []
+    from judge.decks.lists import OwnDecks
+
+    return OwnDecks(household_library()).names()
 
 
 def _language_options(language: Language, ui: str) -> str:

@@ -149,10 +149,10 @@ def referee(
 ) -> None:
     """Referee a game at a real table, with your own cards. Go on with one by `play --resume`."""
     from cli.sitting import Sitting
-    from judge.play.real_cards import PhotographedCards
+    from judge.decks import household_library
 
     if forget_cards:
-        print_note(Message("referee.forgotten", count=PhotographedCards.of_household().forget()))
+        print_note(Message("referee.forgotten", count=household_library().forget_photographed()))
         return
     options = game_options(
         flags, language=chosen_language(lang), ui_language=ui_lang, deck=deck, referee=True

@@ -60,7 +60,7 @@ def add(
     file = Path(card)
     found = load_picture(file) if file.suffix and file.is_file() else find_card(load_deck(deck), card)
     ruling = ruling_on(found, word, lang, accept=accept)
-    _book(class_name).save([ruling])
+    _book(class_name).rule(found, ruling)
     _say("will_accept" if accept else "will_reject", word=ruling.lemma, card=ruling.card)
 
 

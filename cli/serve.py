@@ -75,7 +75,7 @@ def serve(
         judge = LocalJudge(model, notify=print_note)
         judge.check()
         app = create_app(settings, database, judge)
-        for opened in app.state.service.library.shared.values():
+        for opened in app.state.service.decks.shared.values():
             for note in opened.deck.notes:
                 print_note(f"{opened.deck.name}: {worded(note_message(note))}")
         if describer:

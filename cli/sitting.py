@@ -11,7 +11,7 @@ from cli.archive import deck_of, open_archive
 from cli.options import open_deck, open_judge
 from cli.output import print_note, printable, speak
 from cli.table.browser import BrowserTable
-from judge.decks import deck_source
+from judge.decks import deck_source, household_library
 from judge.errors import BadInputError, StoreError, own_errors
 from judge.messages import message
 from judge.play.online.room import Room
@@ -63,7 +63,7 @@ class Sitting:
             self._judge_url = room.judge_url
         try:
             room = room.with_deck(deck_source(deck_name)) if deck_name else room
-            deck = _on_the_table(deck_of(room, archive), room.options)
+            deck = deck_of(room, archive)
             with own_errors():
                 for card in filter(None, (*settings.cards, *log.game.state.table)):
                     deck.card(card)
@@ -146,9 +146,9 @@ def _on_the_table(deck: Deck, options: GameOptions) -> Deck:
     """At a real table, photographed cards may lie beside the deck's."""
     if not options.referee:
         return deck
-    from judge.play.real_cards import PhotographedCards, RealDeck
+    from judge.play.real_cards import RealDeck
 
-    return RealDeck.of(deck, PhotographedCards.of_household())
+    return RealDeck.of(deck, household_library())
 
 
 def _say_how_it_was_left(game: TerminalGame) -> None:

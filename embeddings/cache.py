@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 from embeddings.encoder import Vectors
 from embeddings.errors import Notify, cause_of
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 class VectorCache:
@@ -35,17 +35,23 @@ class VectorCache:
                     found[key] = np.frombuffer(row[0], np.float32)
         return found
 
-    def put(self, vectors: Mapping[str, Vectors]) -> None:
-        rows = [(_digest(key), vector.astype(np.float32).tobytes()) for key, vector in vectors.items()]
+    def put(self, vectors: Mapping[str, Vectors], picture: str | None = None) -> None:
+        """`picture` is what they were made from, by which `forget_pictures` finds them."""
+        made_from = _digest(picture) if picture else None
+        rows = [(_digest(key), made_from, each.astype(np.float32).tobytes()) for key, each in vectors.items()]
         with self._survive_faults():
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with closing(self._connect()) as database, database:
-                database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+                database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
     def _connect(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._path, timeout=10)
         database.execute("PRAGMA synchronous = OFF")
-        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+        database.execute("PRAGMA secure_delete = ON")
+        database.execute(
+            "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, picture BLOB, vector BLOB NOT NULL)"
+        )
+        database.execute("CREATE INDEX IF NOT EXISTS by_picture ON vectors (picture) WHERE picture NOT NULL")
         return database
 
     @contextmanager
@@ -60,6 +66,23 @@ class VectorCache:
             self._notify("cache_damaged", {"path": self._path})
             with suppress(OSError):
                 self._path.unlink()
+
+
+def forget_pictures(folder: Path, pictures: Collection[str]) -> None:
+    """Wipe every model's vectors of these pictures.
+
+    A file in which they cannot be found, being damaged or of an earlier format, goes whole.
+    """
+    for path in folder.glob("vectors-*.sqlite"):
+        try:
+            with closing(sqlite3.connect(path, timeout=10)) as database, database:
+                database.execute("PRAGMA secure_delete = ON")
+                database.executemany(
+                    "DELETE FROM vectors WHERE picture = ?", [(_digest(p),) for p in pictures]
+                )
+        except sqlite3.Error:
+            with suppress(OSError):
+                path.unlink()
 
 
 def _digest(key: str) -> bytes:

@@ -93,15 +93,17 @@ class CachedModel:
             found.update(zip((keys[text] for text in missing), self._batcher.encode(missing), strict=True))
         return np.stack([found[keys[text]] for text in texts])
 
-    def regions(self, content_key: str, draw: Callable[[], Image], boxes: Sequence[Box]) -> Vectors:
-        """A vector for each box of a picture, which is drawn only if they are not cached."""
-        key = f"regions:{content_key}:{list(boxes)}"
+    def regions(
+        self, content_key: str, draw: Callable[[], Image], boxes: Sequence[Box], part: str = ""
+    ) -> Vectors:
+        """A vector for each box of a picture or a `part` of it, drawn only if they are not cached."""
+        key = ":".join(filter(None, ("regions", content_key, part, str(list(boxes)))))
         if (stored := self._cache.get([key]).get(key)) is not None:
             return stored.reshape(len(boxes), -1)
         picture = draw()
         with self._using_encoder() as encoder:
             vectors = encoder.encode_regions(picture, boxes)
-        self._cache.put({key: vectors})
+        self._cache.put({key: vectors}, content_key)
         return vectors
 
     def _encode_texts(self, texts: Sequence[str]) -> Vectors:

@@ -119,9 +119,10 @@ class Laying:
         table = list(self._table)
         for index in indexes:
             place = table[index]
-            if place.card or not place.picture:
-                raise BadInputError(Message("referee.only_new_turn", number=index + 1))
-            table[index] = replace(place, picture=place.picture.rotate(-90, expand=True))
+            if place.card:
+                table[index] = _Place(self._deck.turn(place.card.id))
+            elif place.picture:
+                table[index] = replace(place, picture=place.picture.rotate(-90, expand=True))
         self._change(table)
 
     def _change(self, table: list[_Place]) -> None:
@@ -157,7 +158,8 @@ class Laying:
 
     def _begin(self, letter: str | None, roll: Roll | None) -> None:
         if self._is_changed:
-            self._session.lay(self._deck.to_lay([card.id for card in self._kept()]))
+            ids = [card.id for card in self._kept()]
+            self._session.lay(self._deck.to_lay(ids, staying=ids))
             self._is_changed = False
         self._session.roll(letter, roll)
 
@@ -171,7 +173,7 @@ class Laying:
         with progress("") as report:
             for done, (index, picture) in enumerate(new, 1):
                 assert picture
-                card = self._deck.photographed.keep(jpeg(picture))
+                card = self._deck.keep(jpeg(picture))
                 self._session.judge.suggest(card, self._session.game.settings.language, limit=1)
                 self._table[index] = _Place(card, picture)
                 report(done, len(new))

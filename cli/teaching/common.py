@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -68,11 +67,13 @@ def at_a_terminal() -> bool:
 @contextmanager
 def open_teacher(model: str | None = None, url: str | None = None) -> Iterator[Teacher]:
     """The household's. Pupils' words are always judged on this computer."""
+    from judge.decks import ALL_PICTURES
+    from judge.decks.library import Library
+    from judge.decks.lists import AllPictures, OwnDecks
     from judge.decks.names import folder_named
-    from judge.decks.uploaded import DeckFiles
     from judge.quiz.teacher import Teacher
     from judge.referee.local import LocalJudge
-    from judge.store import HOUSEHOLD, decks, open_database
+    from judge.store import HOUSEHOLD, open_database
 
     @cache
     def judge() -> LocalJudge:
@@ -82,10 +83,9 @@ def open_teacher(model: str | None = None, url: str | None = None) -> Iterator[T
 
     @cache
     def find_deck(owner: str, source: str) -> Deck:
-        if uploaded := decks.find_deck(database, owner, source):
-            files = DeckFiles(source, decks.read_files(database, uploaded))
-            atexit.register(files.remove)
-            return files.deck
+        own = OwnDecks(Library(database, owner))
+        if deck := AllPictures.of(own) if source == ALL_PICTURES else own.find(source):
+            return deck
         if source != "default" and not Path(source).is_dir() and not folder_named(source):
             raise NotFoundError(Message("quiz.error_pictures_moved", folder=source), code="unknown_deck")
         return open_deck(source)

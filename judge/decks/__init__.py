@@ -1,24 +1,72 @@
-"""Opening decks and pictures, with the referee's own errors."""
+"""The picture library, decks as lists of its pictures, and folders. This module opens any of them by name."""
+
+from __future__ import annotations
 
 import os
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 from cards import Card, Deck, builtin_deck, folder_deck, picture_card
 from cards.deck import number_in
-from judge.decks.names import folder_named
-from judge.errors import BadInputError, NotFoundError, own_errors
+from judge.decks.names import folder_named, named_folders, short_name
+from judge.errors import BadInputError, NotFoundError, StoreError, own_errors
 from judge.messages import Message
+from judge.store import HOUSEHOLD, open_database
+from judge.store.location import database_url, glance, has_database
+
+if TYPE_CHECKING:
+    from judge.decks.library import Library
 
 DEFAULT_DECK = "default"
 # The deck of a card that was photographed at a real table.
 PHOTOGRAPHED = "photographed"
+# In place of a deck's name: the library as a whole.
+ALL_PICTURES = ":pictures"
 
 
 def load_deck(name_or_folder: str | Path = DEFAULT_DECK) -> Deck:
-    """The built-in deck, a folder of pictures, or the short name that `wordjudge deck new` gave to one."""
+    """The built-in deck, a folder of pictures or its short name, or a deck that was made in the browser."""
+    if own := own_deck(name_or_folder):
+        return own
     folder = deck_folder(name_or_folder)
     with own_errors():
-        return builtin_deck() if folder is None else folder_deck(folder)
+        return builtin_deck() if folder is None else _recognised(folder_deck(folder))
+
+
+def household_library() -> Library:
+    from judge.decks.library import Library
+
+    return Library(open_database(), HOUSEHOLD)
+
+
+def own_deck(name: str | Path) -> Deck | None:
+    """The household's deck of that name in the library. A folder that is here, or so named, comes first."""
+    if isinstance(name, Path) or name == DEFAULT_DECK or os.path.isdir(os.path.expanduser(name)):  # noqa: PTH111, PTH112
+        return None
+    if name != ALL_PICTURES and (not has_database() or Path(name).is_absolute() or name in named_folders()):
+        return None
+    from judge.decks.lists import AllPictures, OwnDecks
+
+    decks = OwnDecks(household_library())
+    if name == ALL_PICTURES:
+        return AllPictures.of(decks)
+    if (deck := decks.find(name)) or short_name(name) in named_folders():
+        return deck
+    # `Ema's pictures` is hard to type in a shell, and `ema-s-pictures` is not.
+    alike = [each for each in decks.names() if short_name(each) == short_name(name) != ""]
+    return decks.find(alike[0]) if len(alike) == 1 and Path(name).name == name else None
+
+
+def _recognised(deck: Deck) -> Deck:
+    """The database's libraries are slow to load, so a glance first shows whether any picture is there."""
+    if not database_url():
+        known = glance("SELECT fingerprint FROM library_fingerprints WHERE owner = ?", HOUSEHOLD)
+        if not any(deck.picture(fingerprint) for (fingerprint,) in known):
+            return deck
+    with suppress(StoreError):  # A folder plays without the database, and saving will say what is wrong.
+        return household_library().recognised(deck)
+    return deck
 
 
 def deck_folder(name_or_folder: str | Path) -> Path | None:
@@ -37,8 +85,16 @@ def deck_folder(name_or_folder: str | Path) -> Path | None:
 
 def deck_source(name_or_folder: str | Path) -> str:
     """What to store, so that `load_deck` finds the same deck later and from any folder."""
+    if own := own_deck(name_or_folder):
+        return own.name
     folder = deck_folder(name_or_folder)
     return DEFAULT_DECK if folder is None else str(folder.resolve())
+
+
+def deck_label(source: str) -> str:
+    """What `deck_source` gave, perhaps on another computer, without the way to a folder."""
+    path = PureWindowsPath(source)
+    return path.name if path.is_absolute() or source.startswith("/") else source
 
 
 def find_card(deck: Deck, text: str) -> Card:

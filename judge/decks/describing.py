@@ -11,8 +11,8 @@ import httpx
 
 from cards import Card
 from cards.described import LANGUAGE, Description
-from judge.decks.editing import redrawn
-from judge.errors import BadInputError, DescriberError
+from cards.metadata import KEPT_SIDE, small_jpeg
+from judge.errors import BadInputError, DescriberError, own_errors
 from judge.language import get_language
 from judge.language.text import tidy
 from judge.messages import Message
@@ -94,7 +94,7 @@ class Describer:
 
     async def describe(self, card: Card) -> Reply:
         """Raises `BadInputError` if this card got no words, and `DescriberError` if no other would either."""
-        picture = base64.b64encode(await asyncio.to_thread(redrawn, card)).decode()
+        picture = base64.b64encode(await asyncio.to_thread(_redrawn, card)).decode()
         parts = [
             {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{picture}"}},
             {"type": "text", "text": _PROMPT},
@@ -181,6 +181,11 @@ def read_reply(text: str) -> Reply:
                 description[kind].append(word)
             seen.add(word)
     return Reply(description, dropped=len(seen) - 1 - sum(map(len, description.values())))
+
+
+def _redrawn(card: Card) -> bytes:
+    with own_errors():
+        return small_jpeg(card.image(KEPT_SIDE))
 
 
 def _is_fit(word: str) -> bool:

@@ -89,7 +89,7 @@ def printed_game(
     from cards.kit import Kit, kit_pdf
 
     values = {
-        "deck": deck.name if folder else message(ui, "deck.built_in"),
+        "deck": message(ui, "deck.built_in") if deck.cards[0].things else deck.name,
         "count": len(deck.cards),
         "table": min(DEFAULT_TABLE_SIZE, len(deck.cards)),
         "number": deck.cards[0].number,

@@ -22,8 +22,8 @@ from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
 from cards.photo.cutting import CARD_SIDE, Corners, Photo, contact_sheet, jpeg
 from cards.photo.finding import Array
 from cards.photo.recognising import SIDE, KnownCards, deck_thumbnails, thumbnail
-from cards.pictures import read_picture
-from judge.decks import PHOTOGRAPHED
+from cards.pictures import JPEG_START
+from judge.decks import PHOTOGRAPHED, traces
 from judge.errors import BadInputError, own_errors
 from judge.paths import cache_dir
 
@@ -65,13 +65,6 @@ def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | N
     return cuts
 
 
-def card_file(content: bytes) -> bytes:
-    """A card's picture as it is kept: small, and without the camera's notes."""
-    with own_errors():
-        picture = read_picture(read_limited(content, "card", MAX_PICTURE_BYTES), "card", CARD_SIDE)
-    return jpeg(picture)
-
-
 def _known_cards(cards: Iterable[Card]) -> KnownCards:
     known = KnownCards()
     with own_errors():
@@ -87,9 +80,12 @@ def _turned(corners: Corners, turns: int) -> Corners:
     return (*corners[first:], *corners[:first])
 
 
-@cached(LRUCache(5000), key=lambda card: card.fingerprint, lock=threading.Lock())
+@cached(LRUCache(5000), key=lambda card: card.look, lock=threading.Lock())
 def _thumbnails(card: Card) -> list[Array]:
     return deck_thumbnails(card.image(SIDE * 3))
+
+
+traces.memories.append(_thumbnails.cache_clear)
 
 
 @cache
@@ -126,6 +122,7 @@ class CutFolder:
     """A deck that grows by photographs. No card in it is ever replaced. Any call may raise OSError."""
 
     def __init__(self, folder: Path, printed: Sequence[Card], note: Callable[[BadInputError], None]) -> None:
+        """`printed` are the cards that a photograph may show, from another deck or the library."""
         self._folder = folder
         self._printed = printed
         self.files: dict[Card, Path] = {}
@@ -149,15 +146,27 @@ class CutFolder:
     def _file(self, cut: Cut) -> Filed:
         if cut.known in self.files:
             return Filed(self.files[cut.known], is_new=False)
-        content = cut.known.png(CARD_SIDE) if cut.known else jpeg(cut.picture)
-        same = (file for card, file in self.files.items() if card.fingerprint == digest(content))
+        content = _file_of(cut)
+        names = {digest(content), *((cut.known.fingerprint, *cut.known.aliases) if cut.known else ())}
+        same = (file for card, file in self.files.items() if card.fingerprint in names)
         if file := next(same, None):
             return Filed(file, is_new=False)
         taken = {number_in(entry.stem) or 0 for entry in self._folder.glob("*")}
-        number = cut.known.number if cut.known and cut.known.number not in taken else max(taken | {0}) + 1
-        file = _write(self._folder / f"{number}.{'png' if cut.known else 'jpg'}", content)
+        printed = cut.known if cut.known and cut.known.number else None
+        number = printed.number if printed and printed.number not in taken else max(taken | {0}) + 1
+        file = _write(
+            self._folder / f"{number}.{'jpg' if content.startswith(JPEG_START) else 'png'}", content
+        )
         self.files[picture_card(file)] = file
-        return Filed(file, is_new=True, printed=cut.known)
+        return Filed(file, is_new=True, printed=printed)
+
+
+def _file_of(cut: Cut) -> bytes:
+    """A picture of the library goes into the folder as it is, and so stays that picture."""
+    if cut.known is None:
+        return jpeg(cut.picture)
+    with own_errors():
+        return cut.known.file_content() if cut.known.deck == PHOTOGRAPHED else cut.known.png(CARD_SIDE)
 
 
 def write_sheet(path: Path, cards: Sequence[tuple[str, Image]]) -> Path:

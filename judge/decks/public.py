@@ -23,7 +23,7 @@ class Deck(cards.Deck):
 
 
 def load_deck(name_or_folder: str | Path = decks.DEFAULT_DECK) -> Deck:
-    """The built-in deck, a folder of pictures, or the short name that `wordjudge deck new` gave to one.
+    """The built-in deck, a folder of pictures, or any name that `wordjudge deck list` shows.
 
     >>> load_deck().card("Farmyard").number
     1

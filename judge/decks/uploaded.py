@@ -1,19 +1,21 @@
-"""Turning files that a caller sent into a deck, in a private folder."""
+"""Reading the files that a caller sent as a deck's folder."""
 
-import hashlib
 import os
 import re
+import shutil
 import tempfile
+import time
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cards import CardsError, Deck, folder_deck
-from cards.described import Descriptions
-from cards.folder import descriptions_in
-from judge.errors import BadInputError, note_message, own_errors
+from judge.errors import BadInputError, note_message
 from judge.messages import Message
 
+_PREFIX = "wordjudge-upload-"
+_ABANDONED_SECONDS = 6 * 60 * 60
 _NAME_BYTES = 200
 # What `ntpath.isreserved` refuses, which Python 3.11 lacks: devices, wildcards, streams, a last dot or space.
 _SPECIAL_ON_WINDOWS = re.compile(
@@ -21,73 +23,32 @@ _SPECIAL_ON_WINDOWS = re.compile(
 )
 
 
-# The new content of each file that changes; None removes it.
-Changes = Mapping[str, bytes | None]
-
-
-class DeckFiles:
-    """The folder lasts until `remove`, or until this object is dropped."""
-
-    def __init__(self, name: str, files: Iterable[tuple[str, bytes]]) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="wordjudge-", ignore_cleanup_errors=True)
-        self._folder = Path(self._temporary.name) / name
-        self._folder.mkdir()
-        self._hashes: dict[str, bytes] = {}
+@contextmanager
+def unpacked(name: str, files: Iterable[tuple[str, bytes]]) -> Iterator[Deck]:
+    """The deck, whose pictures are in a private folder until the block ends."""
+    with tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as folder:
+        for sent, content in files:
+            file_name = plain_name(sent)
+            try:
+                with (Path(folder) / file_name).open("xb") as file:
+                    file.write(content)
+            except FileExistsError:
+                raise BadInputError(Message("deck.same_file_name", name=file_name), code="bad_deck") from None
         try:
-            for file_name, content in files:
-                self._add(plain_name(file_name), content)
-            self.deck = self._read(name)
-        except BaseException:
-            self.remove()
-            raise
-
-    def __iter__(self) -> Iterator[tuple[str, bytes]]:
-        return ((name, (self._folder / name).read_bytes()) for name in self._hashes)
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._hashes)
-
-    @property
-    def size(self) -> int:
-        return sum((self._folder / name).stat().st_size for name in self._hashes)
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(ascii(sorted(self._hashes.items())).encode()).hexdigest()
-
-    def descriptions(self) -> Descriptions:
-        with own_errors("bad_deck"):
-            return descriptions_in(self._folder)
-
-    def change(self, changes: Changes) -> None:
-        """In place, so that the other cards stay readable meanwhile. After an error, `remove` the folder."""
-        for name in changes.keys() & self._hashes.keys():
-            (self._folder / name).unlink()
-            del self._hashes[name]
-        for name, content in changes.items():
-            if content is not None:
-                self._add(name, content)
-        self.deck = self._read(self.deck.name)
-
-    def remove(self) -> None:
-        self._temporary.cleanup()
-
-    def _add(self, name: str, content: bytes) -> None:
-        try:
-            with (self._folder / name).open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            raise BadInputError(Message("deck.same_file_name", name=name), code="bad_deck") from None
-        self._hashes[name] = hashlib.sha256(content).digest()
-
-    def _read(self, name: str) -> Deck:
-        try:
-            return folder_deck(self._folder, name)
+            deck = folder_deck(folder, name)
         except CardsError as error:
             # The private folder is nothing to the caller, who knows the deck by its name.
             note = CardsError(error.code, **error.values | {"folder": name})
             raise BadInputError(note_message(note), code="bad_deck") from error
+        yield deck
+
+
+def remove_abandoned() -> None:
+    """The folders of a process that was killed during an upload."""
+    with suppress(OSError):
+        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+            if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def plain_name(sent: str) -> str:

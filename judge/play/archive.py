@@ -4,17 +4,16 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 
-from cards import Deck
 from game import IllegalMoveError
 from judge import documents
-from judge.decks.uploaded import DeckFiles
+from judge.decks.library import Library
 from judge.errors import BadInputError, NotFoundError, StoreError, own_errors
 from judge.messages import Message
 from judge.play.log import Log, read_entries
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.room import Room, read_room
 from judge.play.summary import UNREADABLE, Listed, Summary, name_key, summarise
-from judge.store import decks, results
+from judge.store import results
 from judge.store.database import Database
 from judge.store.games import GameStore, OvertakenError, StoredGame
 
@@ -24,7 +23,7 @@ class Archive:
 
     def __init__(self, database: Database, owner: str) -> None:
         self._database = database
-        self._unpacked: list[DeckFiles] = []
+        self.library = Library(database, owner)
         self._owner = owner
         self._store = GameStore(database)
 
@@ -53,14 +52,6 @@ class Archive:
             explained = Message("solo.unreadable", number=match.number, cause=error.message)
             raise BadInputError(explained, code="bad_save") from None
         return LoadedGame(stored, room, log), log
-
-    def uploaded_deck(self, name: str) -> Deck | None:
-        """For a game that was begun in a browser. Its pictures last as long as this archive."""
-        uploaded = decks.find_deck(self._database, self._owner, name)
-        if uploaded is None:
-            return None
-        self._unpacked.append(DeckFiles(name, decks.read_files(self._database, uploaded)))
-        return self._unpacked[-1].deck
 
     def erase_game(self, game_id: str) -> None:
         """Its moves and its results."""

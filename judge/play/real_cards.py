@@ -1,109 +1,149 @@
-"""The cards of a game at a real table: those of a known deck, and any that people have photographed."""
+"""A game's cards: those that it was dealt, and at a real table also any that people have photographed."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from functools import partial
-
-from PIL.Image import Image
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING
 
 from cards import Card, Deck
-from cards.deck import digest
-from cards.pictures import read_picture
 from judge.decks import PHOTOGRAPHED
+from judge.decks.dealt import Blank, as_dealt, holds
+from judge.decks.library import MOST_PHOTOGRAPHED, Library, Picture
+from judge.decks.lists import OwnDecks
 from judge.errors import NotFoundError, own_errors
 from judge.language import LANGUAGES
 from judge.messages import Message, message
-from judge.store import HOUSEHOLD, open_database, photographed
-from judge.store.database import Database
+from judge.play.refusals import refused
 
-MOST_PHOTOGRAPHED = 2000
+if TYPE_CHECKING:
+    from judge.play.online.room import Room
+
 _ID = re.compile("photo-([0-9a-f]{32})")
 
 
-class PhotographedCards:
-    """One owner's. A card's id holds its fingerprint, so only drawing it needs the database."""
+def game_deck(room: Room, named: Deck | None, library: Library) -> Deck:
+    """`named` is the deck that now has the name or folder which the room gives, if any.
 
-    def __init__(self, database: Database, owner: str) -> None:
-        self._database = database
-        self._owner = owner
-
-    @classmethod
-    def of_household(cls) -> "PhotographedCards":
-        return cls(open_database(), HOUSEHOLD)
-
-    def keep(self, jpeg: bytes) -> Card:
-        fingerprint = digest(jpeg)
-        photographed.save_card(self._database, self._owner, fingerprint, jpeg, most=MOST_PHOTOGRAPHED)
-        return self.card(fingerprint)
-
-    def all(self) -> list[Card]:
-        return [self.card(each) for each in photographed.list_fingerprints(self._database, self._owner)]
-
-    def find(self, card_id: str) -> Card:
-        """Raises `NotFoundError` unless the owner has the card."""
-        found = _ID.fullmatch(card_id)
-        if not found or photographed.read_card(self._database, self._owner, found[1]) is None:
-            raise _forgotten()
-        return self.card(found[1])
-
-    def forget(self) -> int:
-        """Delete every picture, and say how many there were."""
-        return photographed.delete_cards(self._database, self._owner)
-
-    def note_on_table(self, cards: Sequence[Card]) -> None:
-        """Raises `NotFoundError` for a photographed card that the owner does not have."""
-        fingerprints = [card.fingerprint for card in cards if _ID.fullmatch(card.id)]
-        if fingerprints and not photographed.note_seen(self._database, self._owner, fingerprints):
-            raise _forgotten()
-
-    def card(self, fingerprint: str) -> Card:
-        title = {language: message(language, "referee.your_card") for language in LANGUAGES}
-        read = partial(self._content, fingerprint)
-
-        def draw(side: int) -> Image:
-            return read_picture(read(), PHOTOGRAPHED, side)
-
-        return Card(f"photo-{fingerprint}", PHOTOGRAPHED, fingerprint, draw, title, _read=read)
-
-    def _content(self, fingerprint: str) -> bytes:
-        content = photographed.read_card(self._database, self._owner, fingerprint)
-        if content is None:
-            raise _forgotten()
-        return content
+    A match keeps the pictures that it was dealt. Between matches, it is their deck as that is now. Raises
+    `RefusedError` if nothing is left to play with.
+    """
+    current = named
+    is_folder = bool(room.folder)
+    if room.pictures and not is_folder and not (named and holds(named, room.pictures)):
+        own = OwnDecks(library)
+        current = own.holding(room.options.deck, room.pictures.values()) or named
+        is_folder = current is not None and own.find(current.name) is None
+    if current is None and (is_folder or not room.pictures):
+        raise refused("deck_changed")
+    current = current or Deck(room.options.deck, (), room.credit)
+    deck = current
+    if room.settings or not current.cards:
+        deck = as_dealt(current, room.pictures, library, edited=is_folder)
+    left = {card.id for card in deck.cards if not isinstance(card, Blank)}
+    if room.settings is None and deck is not current:
+        deck = replace(deck, cards=tuple(card for card in deck.cards if card.id in left))
+    if room.options.referee:
+        return RealDeck.of(deck, library, current=current, dealt=room.pictures)
+    dealt = room.settings.cards if room.settings else ()
+    if not left or (dealt and left.isdisjoint(dealt)) or any(each not in deck.fingerprints for each in dealt):
+        raise refused("deck_changed")
+    return deck
 
 
 @dataclass(frozen=True)
 class RealDeck(Deck):
-    """`cards` are the known deck's, and `card` finds the photographed ones too."""
+    """`cards` are the known deck's, and `card` finds any other picture of the library too.
 
-    photographed: PhotographedCards = field(kw_only=True, compare=False)
+    `current` is the known deck as it is now, and `dealt` the pictures that it had when the game began.
+    """
+
+    library: Library = field(kw_only=True, compare=False)
+    current: Deck = field(kw_only=True, compare=False)
+    dealt: Mapping[str, str] = field(kw_only=True, compare=False)
+    _found: dict[str, Card] = field(default_factory=dict, kw_only=True, compare=False)
 
     @classmethod
-    def of(cls, deck: Deck, photographed: PhotographedCards) -> "RealDeck":
-        return cls(
-            **{each.name: getattr(deck, each.name) for each in fields(Deck)}, photographed=photographed
-        )
+    def of(
+        cls,
+        deck: Deck,
+        library: Library,
+        *,
+        current: Deck | None = None,
+        dealt: Mapping[str, str] | None = None,
+    ) -> RealDeck:
+        values = {each.name: getattr(deck, each.name) for each in fields(Deck)}
+        return cls(**values, library=library, current=current or deck, dealt=dealt or deck.fingerprints)
 
     def card(self, id: str) -> Card:
-        found = _ID.fullmatch(id)
-        return self.photographed.card(found[1]) if found else super().card(id)
+        if id not in self._found and (found := _ID.fullmatch(id)):
+            picture = self.library.find([found[1]]).get(found[1])
+            self._found[id] = photographed(picture, found[1]) if picture else Blank.of(id, PHOTOGRAPHED)
+        return self._found.get(id) or super().card(id)
 
     def has(self, table: Sequence[str | None]) -> bool:
-        """False if a card on the table has since left the known deck."""
-        ids = {card.id for card in self.cards}
-        return all(card is None or card in ids or _ID.fullmatch(card) for card in table)
+        """False if a card on the table has left a folder, and was not in it when the game began."""
+        return all(card is None or card in self.fingerprints or _ID.fullmatch(card) for card in table)
 
     def known(self) -> list[Card]:
-        """Every card that a photograph may show again."""
-        return [*self.cards, *self.photographed.all()]
+        """Every card that a photograph may show again. A picture of the deck is there only as its card."""
+        cards = [self.card(card.id) for card in self.cards if not isinstance(card, Blank)]
+        others = (each for each in self.library.all(2 * MOST_PHOTOGRAPHED) if not self.picture(each.id))
+        return [*cards, *(photographed(each, each.id) for each in others)]
 
-    def to_lay(self, ids: Sequence[str]) -> tuple[str, ...]:
-        """The ids as the deck spells them. Raises `NotFoundError`."""
+    def keep(self, jpeg: bytes) -> Card:
+        """A new card, for this table and later ones."""
+        picture = self.library.keep_photographed(jpeg)
+        return self.picture(picture.id) or photographed(picture, picture.id)
+
+    def turn(self, card_id: str) -> Card:
+        """A quarter turn clockwise, for good."""
+        card = self.card(card_id)
+        picture = self.library.adopt(card)
+        self.library.turn(picture.id, picture.stored.turns + 1)
+        turned = self.library.picture(picture.id).known_as(card.fingerprint)
+        self._found[card.id] = card.drawn_as(turned)
+        return self._found[card.id]
+
+    def to_lay(self, ids: Sequence[str], staying: Collection[str | None] = ()) -> tuple[str, ...]:
+        """The ids under which this game knows the cards. Raises `NotFoundError`.
+
+        Those `staying` on the table are the game's own ids; others are those of the deck as it is now.
+        """
         with own_errors():
-            cards = [self.card(each) for each in ids]
-        self.photographed.note_on_table(cards)
+            cards = [self.card(each) if each in staying else self._from_now(each) for each in ids]
+        if any(isinstance(card, Blank) and card.id not in staying for card in cards):
+            raise _forgotten()
+        self.library.note_on_table([card.fingerprint for card in cards if not card.things])
         return tuple(card.id for card in cards)
+
+    def _from_now(self, card_id: str) -> Card:
+        if card_id not in self.current.fingerprints:
+            return self.card(card_id)
+        card = self.current.card(card_id)
+        if card.things or self.dealt.get(card.id) == card.fingerprint:
+            return card
+        # It joined the deck after the game began, perhaps under an id that here means another picture.
+        picture = self.library.find([card.fingerprint]).get(card.fingerprint)
+        return photographed(picture, card.fingerprint) if picture else card
+
+
+def photographed(picture: Picture, fingerprint: str) -> Card:
+    """The picture as a card at a real table. Its id holds the fingerprint, so a game needs no list."""
+    title = {language: message(language, "referee.your_card") for language in LANGUAGES}
+    return picture.known_as(
+        fingerprint, id=f"photo-{fingerprint}", deck=PHOTOGRAPHED, title={**title, **picture.card.title}
+    )
+
+
+def find_photographed(library: Library, card_id: str) -> Card:
+    """Raises `NotFoundError` unless the owner has the card."""
+    found = _ID.fullmatch(card_id)
+    picture = library.find([found[1]]).get(found[1]) if found else None
+    if not found or picture is None:
+        raise _forgotten()
+    return photographed(picture, found[1])
 
 
 def _forgotten() -> NotFoundError:

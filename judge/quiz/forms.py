@@ -132,9 +132,7 @@ class Task:
         if self.art and not is_missing(self.art):
             card: Card | None = card_of_four(self.choices) if self.choices else art_card(self.art)
         else:
-            card = self._by_id(deck) or next(
-                (c for c in deck.cards if c.fingerprint == self.fingerprint), None
-            )
+            card = self._by_id(deck) or deck.picture(self.fingerprint)
         if card and self.targets:
             return replace(card, id=self.card, title=self.title, targets=self.targets)
         return card

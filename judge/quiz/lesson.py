@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from cards import Card, Deck
 from cards.spreadsheet import fold
+from judge.decks import deck_label
 from judge.errors import NotFoundError, RefusedError
 from judge.language import clean, get_language
 from judge.messages import Message
@@ -19,7 +20,7 @@ from judge.quiz.grading import Grading
 from judge.quiz.marking import mark
 from judge.quiz.next_unit import make_next_unit
 from judge.quiz.papers import Edit, Paper, as_asked
-from judge.quiz.pictures import deck_name, drawable
+from judge.quiz.pictures import drawable
 from judge.quiz.quizzes import Quiz, changing, load_quiz, new_token, refusal, unknown
 from judge.quiz.reports.exports import report_file
 from judge.quiz.results import Results, Taken, Terms
@@ -53,7 +54,7 @@ class Lesson:
         present = {paper.pupil_id: paper.id for paper in papers}
         return view.QuizProgress(
             quiz=quiz.info,
-            deck=deck_name(quiz.deck),
+            deck=deck_label(quiz.deck),
             forms=[form.code for form in quiz.forms],
             revision=hashed(repr([(paper.id, paper.words) for paper in papers]))[:16],
             pupils=[_progress(quiz, paper, school_class) for paper in papers],

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from cards import Deck
-from judge.decks import DEFAULT_DECK
+from judge.decks import DEFAULT_DECK, deck_label
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message
 from judge.protocol import Strictness
@@ -22,7 +22,7 @@ from judge.quiz.history import Result
 from judge.quiz.kinds.kind import GetJudge, Materials
 from judge.quiz.next_unit import make_next_unit
 from judge.quiz.papers import as_answers, as_asked
-from judge.quiz.pictures import deck_name, drawable, pictures_of
+from judge.quiz.pictures import StandIn, drawable, pictures_of
 from judge.quiz.quizzes import OF_A_CLASS, FindDeck, Quiz, class_quizzes, new_token, quizzes_on, refusal
 from judge.quiz.register import Register
 from judge.quiz.results import Results, Taken, Terms
@@ -136,10 +136,13 @@ class Teacher:
 
     def pictures(self, forms: Sequence[Form], deck: str | None = None) -> Deck:
         """The forms' own, or those in another `deck`. Raises unless every one is there."""
-        if not deck and any(task.deck for form in forms for task in form.tasks):
-            found = pictures_of(forms, forms[0].deck, self._deck_named)
+        if deck or not forms:
+            found = self._deck_named(deck or DEFAULT_DECK)
         else:
-            found = self._deck_named(deck or (forms[0].deck if forms else DEFAULT_DECK))
+            found = pictures_of(forms, forms[0].deck, self._deck_named)
+            is_lacking = any(isinstance(card, StandIn) for card in found.cards)
+            if is_lacking and not any(task.deck for form in forms for task in form.tasks):
+                found = self._deck_named(forms[0].deck)  # Its own error says better what is missing.
         for form in forms:
             drawable(form.cards(found))
         return found
@@ -332,7 +335,7 @@ def _summary(form: Form) -> view.FormSummary:
     return view.FormSummary(
         form.code,
         recipe.language,
-        deck_name(form.deck),
+        deck_label(form.deck),
         *size,
         kind=recipe.kind,
         for_practice=recipe.practice,

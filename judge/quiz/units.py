@@ -9,9 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from cards import Deck
+from cards import Card, Deck
 from cards.builtin.art import art_card, art_named, code_of
-from judge.errors import BadInputError, own_errors
+from judge.decks import ALL_PICTURES
+from judge.decks.library import ARRIVING_SECONDS, Library
+from judge.errors import BadInputError, NotFoundError, own_errors
 from judge.language import LANGUAGES, clean, get_language
 from judge.language.text import fold
 from judge.messages import Message
@@ -31,12 +33,26 @@ _ART_LANGUAGE = "en"
 
 @dataclass(frozen=True)
 class UnitWord:
-    """`targets` are the right answers by language. The picture is built-in `art`, or a `card` of a `deck`."""
+    """`targets` are the right answers by language.
+
+    Its picture is built-in `art`, a `picture` of the library, or else a `card` of a `deck`. Beside a
+    `picture`, those two only say where it was taken from.
+    """
 
     targets: Mapping[str, tuple[str, ...]]
     art: str = ""
     deck: str = ""
     card: str = ""
+    picture: str = ""
+
+    def find_card(self, find_deck: Callable[[str], Deck]) -> Card:
+        if self.art or not self.picture:
+            with own_errors():
+                return art_card(self.art) if self.art else find_deck(self.deck).card(self.card)
+        if card := find_deck(ALL_PICTURES).picture(self.picture):
+            return card
+        word = next(iter(self.targets.values()))[0]
+        raise NotFoundError(Message("library.unit_picture_erased", word=word), code="unknown_picture")
 
 
 @dataclass(frozen=True)
@@ -55,10 +71,10 @@ class Unit:
         tasks = []
         for word in self.words:
             if targets := word.targets.get(language):
-                with own_errors():
-                    card = art_card(word.art) if word.art else find_deck(word.deck).card(word.card)
+                card = word.find_card(find_deck)
+                deck = ALL_PICTURES if word.picture else word.deck
                 task = replace(naming_task(card, word.targets), unit=self.id)
-                tasks.append(replace(task, card=targets[0], art=word.art, deck="" if word.art else word.deck))
+                tasks.append(replace(task, card=targets[0], art=word.art, deck="" if word.art else deck))
         if not tasks:
             raise BadInputError(Message("quiz.error_unit_language", language=language), code="no_targets")
         return tasks
@@ -87,7 +103,9 @@ class Units:
         return list(tasks.values())
 
     def save(self, unit: Unit) -> Unit:
-        unit = replace(unit, words=tuple(map(_cleaned, unit.words)))
+        with quizzes.reading(self._database, self._owner) as records:
+            before = [word for old in records.find(quizzes.units, Unit, id=unit.id) for word in old.words]
+        unit = replace(unit, words=tuple(self._pointed(_cleaned(word), before) for word in unit.words))
         for language in {language for word in unit.words for language in word.targets}:
             _check_distinct(unit.tasks(language, self._find_deck))
         with quizzes.writing(self._database, self._owner) as records:
@@ -95,6 +113,25 @@ class Units:
                 raise refusal("too_many_units", most=MAX_UNITS)
             records.put(quizzes.units, unit, id=unit.id)
         return unit
+
+    def _pointed(self, word: UnitWord, before: Sequence[UnitWord]) -> UnitWord:
+        """With the picture that its deck and card now name, unless it was saved with one `before`."""
+        source = (word.deck, word.card, word.picture)
+        if (
+            word.art
+            or not word.card
+            or (word.picture and source in [(w.deck, w.card, w.picture) for w in before])
+        ):
+            return word
+        try:
+            card = replace(word, picture="").find_card(self._find_deck)
+        except NotFoundError:
+            if word.picture:
+                return word
+            raise
+        if not card.things:
+            Library(self._database, self._owner).adopt(card, seconds=ARRIVING_SECONDS)
+        return replace(word, picture="" if card.things else card.fingerprint)
 
     def delete(self, unit_id: str) -> None:
         with quizzes.writing(self._database, self._owner) as records:

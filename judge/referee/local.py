@@ -65,6 +65,10 @@ class LocalJudge:
         with own_errors():
             self._scorer.prepare(cards, progress)
 
+    def forget_pictures(self) -> None:
+        """Drop from memory all that was made from pictures, as one has been erased."""
+        self._scorer.forget_pictures()
+
     def judge(self, question: Question) -> Verdict:
         with own_errors():
             return Hearing(question, self._scorer, self._rulings).verdict()

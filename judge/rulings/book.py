@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,18 +56,20 @@ class StoredRulings:
     def find(self, card: Card, language: str, lemma: str) -> bool | None:
         if not lemma.isprintable():
             return None
-        key = (self.owner, card.fingerprint, language, lemma)
-        if self._file:
-            return self._file.find(key)
-        from judge.store import rulings
-
-        return rulings.find(self._open(), key)
+        decisions = (self._find((self.owner, each, language, lemma)) for each in _fingerprints(card))
+        return next((each for each in decisions if each is not None), None)
 
     def record(self, card: Card, language: str, lemma: str, *, accept: bool) -> None:
-        self.save([Ruling(card.fingerprint, language, lemma, accept, card.deck, card.id)])
+        self.rule(card, Ruling(card.fingerprint, language, lemma, accept, card.deck, card.id))
+
+    def rule(self, card: Card, ruling: Ruling) -> None:
+        """Save a ruling on this card. Where its picture has one under another fingerprint, that changes."""
+        keys = {each: (self.owner, each, ruling.language, ruling.lemma) for each in _fingerprints(card)}
+        ruled = [each for each, key in keys.items() if card.aliases and self._find(key) is not None]
+        self.save([replace(ruling, fingerprint=each) for each in ruled] or [ruling])
 
     def forget(self, card: Card, language: str, lemma: str) -> None:
-        self.remove(card.fingerprint, language, lemma)
+        self.remove(card.fingerprint, language, lemma, card.aliases)
 
     def save(self, new: Iterable[Ruling]) -> None:
         """All or none; each replaces an earlier ruling on the same picture and lemma."""
@@ -81,15 +83,23 @@ class StoredRulings:
         found = (Ruling(**row) for row in rulings.list_all(self._open(), self.owner))
         return sorted(found, key=lambda ruling: (ruling.deck, ruling.card, ruling.language, ruling.lemma))
 
-    def remove(self, fingerprint: str, language: str, lemma: str) -> bool:
+    def remove(self, fingerprint: str, language: str, lemma: str, aliases: Iterable[str] = ()) -> bool:
         from judge.store import rulings
 
-        return rulings.remove(self._open(), self.owner, [(fingerprint, language, lemma)]) > 0
+        keys = [(each, language, lemma) for each in (fingerprint, *aliases)]
+        return rulings.remove(self._open(), self.owner, keys) > 0
 
     def remove_all(self, old: Iterable[Ruling]) -> None:
         from judge.store import rulings
 
         rulings.remove(self._open(), self.owner, ((r.fingerprint, r.language, r.lemma) for r in old))
+
+    def _find(self, key: tuple[str, str, str, str]) -> bool | None:
+        if self._file:
+            return self._file.find(key)
+        from judge.store import rulings
+
+        return rulings.find(self._open(), key)
 
     def _open(self) -> Database:
         from judge.store.database import Database
@@ -113,6 +123,10 @@ def ruling_on(card: Card, word: str, language: str, *, accept: bool) -> Ruling:
     tongue = get_language(language)
     lemma = plain_word(tongue.read(word), tongue).lemma
     return Ruling(card.fingerprint, tongue.code, lemma, accept, card.deck, card.id)
+
+
+def _fingerprints(card: Card) -> tuple[str, ...]:
+    return (card.fingerprint, *card.aliases)
 
 
 class _RulingsFile:

@@ -17,7 +17,9 @@ def select_rulings(
         code = get_language(language).code
         found = [ruling for ruling in found if ruling.language == code]
     if deck is not None:
-        found = [ruling for ruling in found if id_key(ruling.deck) == id_key(PurePath(deck).name)]
+        found = [
+            ruling for ruling in found if id_key(ruling.deck) in (id_key(deck), id_key(PurePath(deck).name))
+        ]
     if card is not None:
         by_id = [ruling for ruling in found if id_key(ruling.card) == id_key(card)]
         found = by_id or [ruling for ruling in found if id_key(ruling.card) == id_key(PurePath(card).stem)]

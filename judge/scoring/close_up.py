@@ -69,8 +69,10 @@ def look_closely(card: Card, point: Point, vectors: VectorSource) -> CloseUp:
     def draw(share: float) -> Image:
         return picture().crop(box_around((x, y), share, picture().size))
 
-    keys = {share: f"{card.fingerprint}:{share}@{x},{y}" for share in CLOSE_UPS}
-    views = np.stack([vectors.regions(key, partial(draw, share), _VIEWS) for share, key in keys.items()])
+    parts = {share: f"{share}@{x},{y}" for share in CLOSE_UPS}
+    views = np.stack(
+        [vectors.regions(card.look, partial(draw, share), _VIEWS, parts[share]) for share in parts]
+    )
     middles = views[:, 1]
     return CloseUp(
         wholes=views[:, 0],

@@ -97,6 +97,10 @@ class Scorer:
         vars(self).pop("_styles", None)
         self.sight.cache_clear()
 
+    def forget_pictures(self) -> None:
+        for remembered in (self.sight, self._close_up, self._palette):
+            remembered.cache_clear()
+
     @property
     def is_calibrated(self) -> bool:
         return self.calibration.model == self.vectors.spec.key

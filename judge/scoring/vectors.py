@@ -80,7 +80,7 @@ class VectorSource:
     def views(self, card: Card) -> Vectors:
         """A built-in card lists all its small parts, and needs no small windows to find them."""
         if not card.things:
-            return self.regions(card.fingerprint, card.image, VIEWS)
+            return self.regions(card.look, card.image, VIEWS)
         table = self._table("cards", self._picture_model)
         if table and card.fingerprint in table.rows:
             return table.vectors([card.fingerprint])[0]  # type: ignore[no-any-return]

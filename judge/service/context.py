@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Annotated
@@ -10,9 +12,10 @@ from fastapi import Depends, Request
 
 from cards import Card, Deck, UnknownCardError
 from cards.deck import WORD_KINDS
-from judge.decks import find_card
-from judge.decks.editing import within_limit
-from judge.errors import NotFoundError, WordJudgeError
+from judge.decks import find_card, traces
+from judge.decks.library import Library, tidy, wipe_erased
+from judge.decks.words import within_limit
+from judge.errors import BadInputError, NotFoundError, WordJudgeError
 from judge.messages import Message
 from judge.play.online.games import OnlineGames
 from judge.play.online.repository import Repository
@@ -20,18 +23,18 @@ from judge.play.online.timekeeper import Timekeeper
 from judge.protocol import Question
 from judge.referee.local import LocalJudge
 from judge.rulings.book import StoredRulings
+from judge.service.decks import ServedDecks
+from judge.service.drawing import drawing_cache
+from judge.service.http import limits
 from judge.service.http.metrics import CountedJudge, Metrics
 from judge.service.http.problems import unauthorized
 from judge.service.http.streams import Streams
 from judge.service.http.workers import Turns, Workers
-from judge.service.library import Library
-from judge.service.pictures import Pictures, drawing_cache
-from judge.service.routes.schemas import CardRequest
+from judge.service.routes.schemas import CardRequest, PictureReference, TableRequest
 from judge.service.settings import Settings
 from judge.store import results
 from judge.store.database import Database
 from judge.store.games import GameStore
-from judge.store.pictures import delete_expired_pictures
 
 _TIDY_SECONDS = 600
 # Common ones, so that starting does not load the model.
@@ -49,7 +52,7 @@ class GameService:
         self.settings = settings
         self.games = OnlineGames(repository)
         self.streams = Streams()
-        self.png = drawing_cache()
+        self.png, self._forget_drawings = drawing_cache()
         self.workers = Workers(settings.queue)
         # Few threads, as a decoded photograph is large; a long queue, as a class loads its cards at once.
         self.painters = Workers(settings.queue * 8, threads=4)
@@ -65,12 +68,12 @@ class Service(GameService):
     def __init__(self, settings: Settings, database: Database, judge: LocalJudge) -> None:
         self.database = database
         self.judge = judge
-        self.library = Library(database, judge.prepare, settings.decks)
+        self.closing = threading.Event()
+        self.decks = ServedDecks(database, self._prepare, settings.decks)
         repository = Repository(
-            GameStore(database), self.library.deck, self._game_judge, on_change=self._game_changed
+            GameStore(database), self.decks.deck, self._game_judge, on_change=self._game_changed
         )
         super().__init__(settings, repository)
-        self.pictures = Pictures(database)
         self.uploaders = Workers(16, threads=2)
         # For pictures that come with their word: each is in memory while the judge looks at it.
         self.lookers = Workers(settings.queue, threads=8)
@@ -82,16 +85,19 @@ class Service(GameService):
         self.metrics = Metrics()
         self.metrics.queue.set_function(lambda: sum(pool.busy for pool in self._pools))
         self.warm = threading.Event()
-        self.closing = threading.Event()
         self.rulings = lru_cache(maxsize=128)(partial(StoredRulings, database))
         self.judge_for = lru_cache(maxsize=128)(self._judge_for)
         self.metrics.streams.set_function(lambda: len(self.streams))
         self._timekeeper = Timekeeper(repository)
 
+    def library(self, owner: str) -> Library:
+        return Library(self.database, owner)
+
     def card(self, owner: str, named: CardRequest) -> Card:
         return CardFinder(self, owner).card(named)
 
     def start(self) -> None:
+        traces.memories.append(self._forget_pictures)
         threading.Thread(target=self._keep_house, daemon=True).start()
         self.streams.start_polling(self.games.repository.store)
         self._timekeeper.start()
@@ -105,11 +111,26 @@ class Service(GameService):
 
     def close(self) -> None:
         self.closing.set()
+        with suppress(ValueError):  # It was never started.
+            traces.memories.remove(self._forget_pictures)
         self.streams.close()
         self._timekeeper.close()
         for pool in self._pools:
             pool.close()
-        self.library.close()
+        self.decks.close()
+
+    def _prepare(self, cards: Sequence[Card]) -> None:
+        """A picture may be erased while the judge looks at it, which would leave its vectors behind."""
+        try:
+            self.judge.prepare(cards)
+        finally:
+            if not self.closing.is_set() and not cards[0].things:
+                wipe_erased(self.database, among=[card.look for card in cards])
+
+    def _forget_pictures(self) -> None:
+        self._forget_drawings()
+        if isinstance(self.judge, LocalJudge):
+            self.judge.forget_pictures()
 
     def _game_judge(self, owner: str) -> CountedJudge:
         return CountedJudge(self.judge_for(owner), self.metrics)
@@ -130,17 +151,17 @@ class Service(GameService):
             self.warm.set()
         while not self.closing.is_set():
             try:
-                delete_expired_pictures(self.database)
                 self.games.expire()
                 results.delete_surplus(self.database)
-                self.library.drop_stale_copies()
+                tidy(self.database)
+                self.decks.forget_gone()
             except WordJudgeError as error:
                 log.error("%s", error)
             self.closing.wait(_TIDY_SECONDS)
 
     def _warm_up(self) -> None:
         """Load each language's data, so that the first caller does not wait for it."""
-        card = self.library.shared["default"].deck.cards[0]
+        card = self.decks.shared["default"].deck.cards[0]
         for language, word in _WARM_UP_WORDS.items():
             self.judge.judge(Question(card, word, language))
 
@@ -155,16 +176,41 @@ class CardFinder:
         self._pictures: dict[str, Card] = {}
 
     def card(self, named: CardRequest) -> Card:
-        picture = named.picture
-        if picture is None:
-            if named.deck not in self._decks:
-                self._decks[named.deck] = self._service.library.deck(self._owner, named.deck)
-            return card_in(self._decks[named.deck], named.card)
-        if picture.id not in self._pictures:
-            self._pictures[picture.id] = self._service.pictures.card(self._owner, picture.id)
-        words = {kind: getattr(picture, kind) for kind in WORD_KINDS}
-        deck = named.deck if "deck" in named.model_fields_set else ""
-        return within_limit(replace(self._pictures[picture.id], id=str(named.card), deck=deck, **words))
+        if named.picture:
+            deck = named.deck if "deck" in named.model_fields_set else ""
+            return self._picture(named.picture, named.card, deck)
+        if named.card is None:
+            raise _no_card()
+        return card_in(self._deck(named.deck), named.card)
+
+    def table(self, named: TableRequest) -> list[Card]:
+        count = len(named.cards) + len(named.pictures)
+        if not count:
+            raise _no_card()
+        if count > limits.BATCH_ITEMS:
+            raise BadInputError(
+                Message("library.table_too_large", most=limits.BATCH_ITEMS), code="too_many_items"
+            )
+        cards = [card_in(self._deck(named.deck), card) for card in named.cards]
+        return [*cards, *(self._picture(picture, None, "") for picture in named.pictures)]
+
+    def _deck(self, name: str) -> Deck:
+        if name not in self._decks:
+            self._decks[name] = self._service.decks.deck(self._owner, name)
+        return self._decks[name]
+
+    def _picture(self, named: PictureReference, name: int | str | None, deck: str) -> Card:
+        if named.id not in self._pictures:
+            self._pictures[named.id] = self._service.library(self._owner).picture(named.id).card
+        words = {kind: getattr(named, kind) for kind in WORD_KINDS if kind in named.model_fields_set}
+        card = replace(
+            self._pictures[named.id], id=named.id if name is None else str(name), deck=deck, **words
+        )
+        return within_limit(card) if words else card
+
+
+def _no_card() -> BadInputError:
+    return BadInputError(Message("library.name_a_card"), code="invalid_request")
 
 
 def card_in(deck: Deck, named: int | str) -> Card:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from cards import Card, Deck
 from game.events import Laid
+from judge.decks.dealt import Blank
 from judge.errors import BadInputError, NotFoundError, StoreError
 from judge.messages import Message
 from judge.play.advice import review_text
@@ -42,7 +43,7 @@ class OnlineGames:
         # Bad options are refused now, and not when the lobby is full. Handicaps may be for those to come.
         make_settings(replace(options, handicaps={}) if lobby else options, deck)
         token = tokens.new_token()
-        room = Room.of(options, token, lobby=lobby)
+        room = Room.of(options, token, lobby=lobby).with_pictures(deck)
         game_id = tokens.new_game_id()
         with _worded(viewer.language_in(room)):
             self.repository.add(game_id, owner, room, start=not lobby)
@@ -165,11 +166,12 @@ class OnlineGames:
             if settings and settings.referee:
                 events = self.repository.session(loaded).game.events
                 dealt = tuple(card for event in events if isinstance(event, Laid) for card in event.cards)
-            if card_id not in dealt:
+            found = self.repository.deck(loaded).card(card_id) if card_id in dealt else None
+            if found is None or isinstance(found, Blank):
                 raise NotFoundError(
                     Message("play.error_unknown_card", card=card_id[:80]), code="unknown_card"
                 )
-            return self.repository.deck(loaded).card(card_id)
+            return found
 
         return self._as(caller, game_id, Viewer(), card)
 

@@ -183,7 +183,7 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
         case "lay":
             if not isinstance(session.deck, RealDeck):
                 raise refused("out_of_order")
-            session.lay(session.deck.to_lay(move.cards or []), move.places or ())
+            session.lay(session.deck.to_lay(move.cards or [], session.game.state.table), move.places or ())
         case "roll":
             session.roll(move.letter, move.roll)
         case "take_back":

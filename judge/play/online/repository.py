@@ -15,13 +15,14 @@ from typing import TypeVar
 
 from cards import Deck
 from game.events import Passed, Withdrawn
+from judge.decks.library import Library
 from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
 from judge.messages import Message
 from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries
 from judge.play.narration import Line, Narrator
 from judge.play.online.loaded import LoadedGame, status_of
 from judge.play.online.room import Room, read_room, write_room
-from judge.play.real_cards import PhotographedCards, RealDeck
+from judge.play.real_cards import RealDeck, game_deck
 from judge.play.referee import GameJudge
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
@@ -103,18 +104,12 @@ class Repository:
 
     def deck(self, loaded: LoadedGame) -> Deck:
         room = loaded.room
+        owner = loaded.stored.owner
         try:
-            deck = self.find_deck(
-                loaded.stored.owner, Path(room.folder) if room.folder else room.options.deck
-            )
+            named = self.find_deck(owner, Path(room.folder) if room.folder else room.options.deck)
         except NotFoundError:
-            raise refused("deck_changed") from None
-        dealt = loaded.room.settings
-        if dealt and not {card.id for card in deck.cards}.issuperset(dealt.cards):
-            raise refused("deck_changed")
-        if loaded.room.options.referee:
-            return RealDeck.of(deck, PhotographedCards(self.store.database, loaded.stored.owner))
-        return deck
+            named = None
+        return game_deck(room, named, Library(self.store.database, owner))
 
     def session(self, loaded: LoadedGame, receipt: Receipt | None = None) -> Session:
         """A session whose moves are stored. `receipt` is kept with the move that the caller makes in it."""

@@ -6,16 +6,16 @@ import json
 import secrets
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
-from pathlib import PurePath
+from pathlib import Path
 from typing import ClassVar
 
 from cards import Deck
 from game import Game, Settings
 from game.settings import MAX_NAME_LENGTH, MAX_PAWNS, MAX_PLAYERS, Handicap
 from judge import documents
-from judge.decks import DEFAULT_DECK
+from judge.decks.dealt import pictures_in
 from judge.errors import BadInputError, StoreError
 from judge.language import get_language
 from judge.messages import Message, message
@@ -71,6 +71,8 @@ class Room:
     Once somebody has taken over, the `first_host` is still admitted, and the new hosts' join links work
     beside the first.
 
+    `pictures` are the fingerprints of the deck's cards by id, as it last was dealt, unless it is built in.
+
     While the game is `in_terminal`, the service only shows it. A terminal may also have named the `folder`
     of its deck, and a `model` or `judge_url` other than the default; no request can set those."""
 
@@ -91,6 +93,8 @@ class Room:
     folder: str = ""
     model: str | None = None
     judge_url: str | None = None
+    pictures: Mapping[str, str] = field(default_factory=dict)
+    credit: str = ""
 
     @classmethod
     def of(cls, options: GameOptions, token: str, *, lobby: bool = False) -> Room:
@@ -211,9 +215,15 @@ class Room:
         return replace(self, host=host, invited=tokens.hashed(tokens.join_token(token)), seats=seats)
 
     def with_deck(self, source: str) -> Room:
-        """`source` is the built-in deck's name, or a folder. Players are shown only the folder's name."""
-        folder = "" if source == DEFAULT_DECK else source
-        return replace(self, folder=folder, options=replace(self.options, deck=PurePath(source).name))
+        """`source` is a deck's name, or a folder's whole path. Players are shown only the folder's name."""
+        if not Path(source).is_absolute():
+            return replace(self, folder="", options=replace(self.options, deck=source))
+        return replace(self, folder=source, options=replace(self.options, deck=Path(source).name))
+
+    def with_pictures(self, deck: Deck) -> Room:
+        """By these, the game goes on whatever becomes of the deck."""
+        pictures = pictures_in(deck)
+        return replace(self, pictures=pictures, credit=deck.credit if pictures else "")
 
     def between_matches(self) -> Room:
         """Those who left the last match are not in the next."""
@@ -225,7 +235,9 @@ class Room:
             game = Challenge.of(self.day, self.options.language, self.seats[0].name, deck, at)
         else:
             game = Game.start(self._next_settings(deck), at, seen if self.options.seed is None else None)
-        return replace(self, match=self.match + 1, base=base, settings=game.settings), Log(game)
+        return replace(
+            self.with_pictures(deck), match=self.match + 1, base=base, settings=game.settings
+        ), Log(game)
 
     def empty_log(self) -> Log:
         """The current match before its first event."""

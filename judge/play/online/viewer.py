@@ -43,6 +43,8 @@ def join_url(site: str, game_id: str, invitation: str) -> str:
 def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer: Viewer) -> GameState:
     session = repository.session(loaded) if loaded.room.settings else None
     room = loaded.room
+    deck = session.deck if session else repository.deck(loaded)
+    options = replace(room.options, deck=deck.name) if room.pictures else room.options  # It may be renamed.
     language = viewer.language_in(room)
     host_away_in = None if rights.host else repository.host_away_in(loaded)
     state = GameState(
@@ -51,8 +53,8 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         status=loaded.stored.status,
         match=room.match if session else room.match + 1,
         ui_language=language,
-        options=OptionsView(**{f.name: getattr(room.options, f.name) for f in fields(OptionsView)}),
-        credit=credit_of(session.game, session.deck) if session else repository.deck(loaded).credit,
+        options=OptionsView(**{f.name: getattr(options, f.name) for f in fields(OptionsView)}),
+        credit=credit_of(session.game, deck) if session else deck.credit,
         seats=tuple(SeatView(seat.name, None, None, i in rights.seats) for i, seat in enumerate(room.seats)),
         you=You(rights.host, (), None),
         join_url=rights.invitation and join_url(viewer.site, loaded.stored.id, rights.invitation),

@@ -16,7 +16,6 @@ from judge.service.http import limits
 __all__ = ["Client", "HttpJudge"]
 
 T = TypeVar("T")
-_PICTURES_AT_ONCE = limits.PICTURES_BYTES_PER_OWNER // limits.PICTURE_BYTES
 
 
 class HttpJudge:
@@ -53,7 +52,7 @@ class HttpJudge:
         # A ruling is removed by its lemma, which the service tells when it is asked about the word.
         lemma = self.judge(Question(card, word, language)).lemma
         try:
-            self._client.remove_ruling(Ruling(card.fingerprint, language, lemma, False, card.deck, card.id))
+            self._client.remove_ruling(Ruling(card.look, language, lemma, False, card.deck, card.id))
         except NotFoundError as error:
             if error.code != "unknown_ruling":
                 raise
@@ -104,7 +103,7 @@ def _card_options(card: Card) -> CardOptions:
     if _is_built_in(card):
         return {}
     words = {kind: dict(getattr(card, kind)) for kind in WORD_KINDS}
-    return {"deck": card.deck, "picture": {"id": card.fingerprint, **words}}
+    return {"deck": card.deck, "picture": {"id": card.look, **words}}
 
 
 def _item(question: Question) -> dict[str, Any]:
@@ -124,7 +123,7 @@ def _within_limits(questions: Sequence[Question]) -> Iterator[list[Question]]:
             len(part) == limits.BATCH_ITEMS
             or sum(each.point is not None for each in (*part, question)) > limits.BATCH_POINTS
             or size + own_size > limits.BODY_BYTES
-            or len(pictures | own_picture) > _PICTURES_AT_ONCE
+            or len(pictures | own_picture) > limits.PICTURES_AT_ONCE
         ):
             yield part
             part, pictures, size = [], set(), len('{"items": []}')

@@ -24,6 +24,7 @@ from judge.service.client.records import (
     DeckSummary,
     DescribedCard,
     Describing,
+    PictureInfo,
 )
 
 
@@ -105,6 +106,20 @@ class Client:
     def upload_picture(self, content: bytes) -> str:
         """The id to pass as `picture={"id": ...}`."""
         return self._service.ask_for("id", str, "POST", "/v1/pictures", content)
+
+    def pictures(self) -> list[PictureInfo]:
+        return self._service.ask_for("pictures", list[PictureInfo], "GET", "/v1/pictures")
+
+    def turn_picture(self, picture: str, turns: int) -> PictureInfo:
+        """`turns` are quarter turns clockwise from how it first came."""
+        return self._service.ask(PictureInfo, "PATCH", _picture_path(picture), {"turns": turns})
+
+    def merge_picture(self, picture: str, into: str) -> PictureInfo:
+        return self._service.ask(PictureInfo, "POST", _picture_path(picture, "merge"), {"into": into})
+
+    def erase_picture(self, picture: str, *, force: bool = False) -> None:
+        """Without `force`, one that is in use is refused."""
+        self._service.send("DELETE", _picture_path(picture), force=str(force).lower())
 
     def cut_photo(self, content: bytes, *, deck: str = "default") -> CutPhoto:
         """The cards in a photograph of a table. Those of `deck`, or kept earlier, have ids."""
@@ -243,6 +258,10 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _picture_path(*segments: str) -> str:
+    return path_of("v1", "pictures", *segments)
 
 
 def _deck_path(*segments: str) -> str:

@@ -72,11 +72,13 @@ class DescribedCard(CardWords):
 class FoundCard:
     """`corners` run clockwise from its top left, in fractions of the photograph. `image` is a JPEG in base64.
 
-    `id` is that of a known card, and null for a new one."""
+    `id` is that of a known card, and null for a new one. `picture` is a known card's fingerprint, unless it
+    is built in."""
 
     corners: list[tuple[float, float]]
     image: str
     id: str | None
+    picture: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,4 +91,35 @@ class CutPhoto:
 
 @dataclass(frozen=True)
 class KeptCard:
+    """`id` is for laying it on a table, and `picture` is its id in the library."""
+
     id: str
+    picture: str = ""
+
+
+@dataclass(frozen=True)
+class PictureUse:
+    """`kind` is `deck`, `unit`, `game`, `quiz`, `form`, `ruling` or `result`; expect new ones.
+
+    The last two have a `count`, and the others a `name`. `text` says it in the caller's language."""
+
+    kind: str
+    name: str
+    count: int
+    text: str
+
+
+@dataclass(frozen=True)
+class PictureInfo:
+    """`turns` are quarter turns clockwise, and times are Unix times.
+
+    With no `uses`, it stays until `kept_until`, which is null for good, or for as long as it counts as
+    `photographed` at a table."""
+
+    id: str
+    name: str
+    turns: int
+    added: float
+    photographed: bool
+    kept_until: float | None
+    uses: list[PictureUse]

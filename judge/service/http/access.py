@@ -28,7 +28,13 @@ _OPEN = {
         POST /v1/judge/table
         POST /v1/judge/picture
         POST /v1/suggestions
-        POST /v1/pictures
+
+        GET POST /v1/pictures
+        GET PATCH DELETE /v1/pictures/{id}
+        POST /v1/pictures/{id}/merge
+        GET PATCH /v1/pictures/{id}/words
+        GET /v1/pictures/{id}/sight
+        GET /v1/pictures/{id}/image
 
         GET POST /v1/games
         POST /v1/games/{game}/host

@@ -1,6 +1,7 @@
 """What every request passes before its body is read: rate, access and size."""
 
 import time
+from urllib.parse import unquote
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
@@ -18,6 +19,8 @@ from judge.service.settings import Settings, is_loopback
 from judge.store import HOUSEHOLD, tokens
 
 _PROBES = ("/health", "/ready")
+# Stands for a slash within a deck's name, none of which holds a control code.
+_SLASH = "\x1f"
 _FORM_OVERHEAD = 64 * 1024
 _LARGE_BODIES = {
     "/v1/pictures": limits.PICTURE_BYTES,
@@ -42,6 +45,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started = time.perf_counter()
+        _keep_slashes(scope)
         answered = False
 
         async def send_counted(message: Message) -> None:
@@ -106,6 +110,18 @@ class Guard:
         if allowed and (wait := self._rates.seconds_to_wait((owner, address), allowed)):
             detail = messages.Message("service.rate_limited", limit=allowed, seconds=wait)
             raise Problem(429, "rate_limited", detail, retry_after=wait)
+
+
+def _keep_slashes(scope: Scope) -> None:
+    """A deck named `2025/26` comes with its slash as %2F, which the server has decoded too soon."""
+    sent = scope.get("raw_path") or b""
+    if b"/v1/decks/" in sent and b"%2f" in sent.lower():
+        scope["path"] = "/".join(unquote(part).replace("/", _SLASH) for part in sent.split(b"/"))
+
+
+def with_slashes(name: str) -> str:
+    """A deck's name in a path, as it was meant."""
+    return name.replace(_SLASH, "/")
 
 
 def _token(headers: dict[bytes, bytes]) -> str:

@@ -1,5 +1,6 @@
 """Every error leaves as `application/problem+json` (RFC 9457), with a stable `code`."""
 
+import errno
 import json
 import logging
 import re
@@ -25,6 +26,7 @@ from judge.messages import DEFAULT_LANGUAGE, Message, messages_of
 MEDIA_TYPE = "application/problem+json"
 log = logging.getLogger("wordjudge")
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 _FRAMEWORK_CODES = {404: "not_found", 405: "method_not_allowed"}
 _WANTED_LANGUAGE = re.compile(r"(?:^|,)\s*([a-z]+)[\w-]*\s*(?:;\s*q=([01](?:\.\d*)?))?")
 
@@ -114,6 +116,9 @@ def _fault(error: Any) -> Message:
 
 def as_problem(error: Exception) -> Problem:
     """What a caller is told of any error. The service's own faults go to its log instead."""
+    if _found_no_room(error):
+        log.error("%s", Message("library.temporary_full"))
+        return Problem(503, "disk_full", Message("library.temporary_full"), retry_after=30)
     match error := translated(error):
         case Problem():
             return error
@@ -135,6 +140,15 @@ def as_problem(error: Exception) -> Problem:
             return Problem(error.status, error.code, error.message)
     log.error("A request failed", exc_info=error)
     return Problem(500, "internal_error")
+
+
+def _found_no_room(error: BaseException | None) -> bool:
+    """Large bodies wait in the temporary folder. FastAPI reports a fault there as a malformed request."""
+    while error and not isinstance(error, WordJudgeError):
+        if isinstance(error, OSError) and (error.errno in _NO_ROOM or "No usable temporary" in str(error)):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
 
 
 def answer_errors_with_problems(app: FastAPI) -> None:

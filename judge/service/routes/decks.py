@@ -1,14 +1,16 @@
 """Decks, their cards and their pictures."""
 
+from collections.abc import Callable
 from dataclasses import fields
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from starlette.requests import ClientDisconnect
 
 from cards import Card
 from cards.deck import SHOWN
+from judge.decks.library import ARRIVING_SECONDS, Library
 from judge.errors import RefusedError, note_message
 from judge.language import get_language
 from judge.messages import Message
@@ -23,18 +25,20 @@ from judge.service.client.records import (
     Describing,
 )
 from judge.service.context import GameService, Owner, Service, TheService
+from judge.service.decks.indexing import OpenDeck
 from judge.service.http import limits
 from judge.service.http.forms import files_sent
+from judge.service.http.guard import with_slashes
 from judge.service.http.problems import language_of
-from judge.service.library.indexing import OpenDeck
-from judge.service.routes.schemas import Body, LanguageCode, Name, with_example
+from judge.service.routes.schemas import Body, Fingerprint, LanguageCode, Name, with_example
 
 router = APIRouter(prefix="/v1/decks", tags=["decks"])
 
-DeckName = Annotated[str, Path(examples=["default"])]
-OwnDeckName = Annotated[str, Path(examples=["pets"])]
+DeckName = Annotated[str, Path(examples=["default"]), AfterValidator(with_slashes)]
+OwnDeckName = Annotated[str, Path(examples=["pets"]), AfterValidator(with_slashes)]
 CardId = Annotated[str, Path(examples=["farmyard"])]
 Side = Annotated[int, Query(ge=16, le=limits.IMAGE_SIDE, description="The longest side, in pixels.")]
+SightLanguage = Annotated[Name, Query(description="`sk` or `en`.", examples=["en"])]
 _Words = Annotated[list[Name] | None, Field(max_length=200)]
 _PICTURE = {"image/*": {"schema": {"type": "string", "format": "binary"}}}
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}, "maxItems": limits.DECK_FILES}
@@ -69,6 +73,10 @@ class NewWords(Body):
     refuse: _Words = None
     targets: _Words = None
 
+    @property
+    def words(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"language"}, exclude_none=True)
+
 
 class ListedWord(BaseModel):
     kind: str = Field(description="`labels`, `details` or `themes`.")
@@ -78,6 +86,7 @@ class ListedWord(BaseModel):
 
 
 class CardSight(BaseModel):
+    picture: str = Field(description="The card's fingerprint.")
     things: list[str] = Field(description="The clearest first.")
     clear: bool = Field(description="False if the one thing is only the judge's best guess.")
     listed: list[ListedWord] = Field(description="The card's own labels, details and themes.")
@@ -94,7 +103,7 @@ class Agreement(Body):
 @router.get("")
 async def list_decks(service: TheService, owner: Owner) -> Decks:
     """The decks that come with the service, then the caller's own."""
-    return Decks(decks=await service.workers.run(service.library.summaries, owner))
+    return Decks(decks=await service.workers.run(service.decks.summaries, owner))
 
 
 @router.put(
@@ -104,33 +113,36 @@ async def list_decks(service: TheService, owner: Owner) -> Decks:
 )
 async def upload_deck(request: Request, service: TheService, owner: Owner, deck: OwnDeckName) -> DeckStatus:
     """Make or replace a deck from the files of a deck's folder. Indexing goes on in the background."""
-    service.library.check_name(deck)
+    service.decks.check_name(deck)
     async with files_sent(request, b"files") as files:
-        return _status(request, await service.uploaders.run(service.library.upload, owner, deck, files))
+        await service.uploaders.run(service.decks.own(owner).replace, deck, files)
+    return _status(request, await service.workers.run(service.decks.open, owner, deck))
 
 
 @router.patch("/{deck}")
 async def rename_deck(
     request: Request, service: TheService, owner: Owner, deck: OwnDeckName, body: NewName
 ) -> DeckStatus:
-    """Games and quizzes know a deck by its name, so unfinished ones wait until it has that name again."""
-    return _status(request, await service.uploaders.run(service.library.rename, owner, deck, body.name))
+    """The name is only a label: its games, quizzes, units and rulings go on."""
+    return _status(request, await service.uploaders.run(service.decks.rename, owner, deck, body.name))
 
 
 @router.get("/{deck}")
 async def read_deck(request: Request, service: TheService, owner: Owner, deck: DeckName) -> DeckStatus:
     """A deck, and how far its indexing has got."""
-    return _status(request, await service.workers.run(service.library.open, owner, deck))
+    return _status(request, await service.workers.run(service.decks.open, owner, deck))
 
 
 @router.delete("/{deck}", status_code=204, response_class=Response)
 async def delete_deck(service: TheService, owner: Owner, deck: OwnDeckName) -> None:
-    await service.workers.run(service.library.delete, owner, deck)
+    """Its pictures are erased too, unless something else uses them."""
+    await service.uploaders.run(lambda: service.decks.to_change(owner, deck).delete(deck))
+    await service.workers.run(service.decks.forget_gone)
 
 
 @router.get("/{deck}/cards")
 async def list_cards(service: TheService, owner: Owner, deck: DeckName) -> Cards:
-    found = await service.workers.run(service.library.deck, owner, deck)
+    found = await service.workers.run(service.decks.deck, owner, deck)
     return Cards(
         cards=[CardSummary(card.id, dict(card.title), card.fingerprint, card.number) for card in found.cards]
     )
@@ -145,23 +157,35 @@ async def add_card(
     owner: Owner,
     deck: OwnDeckName,
     name: Annotated[Name, Query(description="The file's name, which gives the card its id.")] = "picture",
+    picture: Annotated[
+        Fingerprint | None, Query(description="A picture of the library, in place of a body.")
+    ] = None,
 ) -> CardWords:
     """Add a small copy of the picture in the body, making the deck if need be. Safe to send again."""
-    service.library.check_name(deck)
+    service.decks.check_name(deck)
     content = await request.body()
-    return _words(await service.uploaders.run(service.library.add_card, owner, deck, name, content))
+
+    def work() -> Card:
+        own = service.decks.to_change(owner, deck)
+        if picture:
+            own.library.adopt(service.decks.card_of(owner, picture), seconds=ARRIVING_SECONDS)
+        card = own.add(deck, picture, name) if picture else own.add_file(deck, name, content)
+        service.decks.open(owner, deck)  # The judge begins to look at it.
+        return card
+
+    return words_of(await service.uploaders.run(work))
 
 
 @router.delete("/{deck}/cards/{id}", status_code=204, response_class=Response)
 async def remove_card(service: TheService, owner: Owner, deck: OwnDeckName, id: CardId) -> None:
     """A deck goes with its last card."""
-    await service.uploaders.run(service.library.remove_card, owner, deck, id)
+    await service.uploaders.run(lambda: service.decks.to_change(owner, deck).remove(deck, id))
 
 
 @router.get("/{deck}/cards/{id}/words")
 async def read_words(service: TheService, owner: Owner, deck: DeckName, id: CardId) -> CardWords:
-    found = await service.workers.run(service.library.deck, owner, deck)
-    return _words(found.card(id))
+    found = await service.workers.run(service.decks.deck, owner, deck)
+    return words_of(found.card(id))
 
 
 @router.patch("/{deck}/cards/{id}/words")
@@ -170,8 +194,14 @@ async def change_words(
 ) -> CardWords:
     """Correct what the judge sees, or say which words always or never count."""
     language = get_language(body.language).code
-    words = body.model_dump(exclude={"language"}, exclude_none=True)
-    return _words(await service.uploaders.run(service.library.reword_card, owner, deck, id, language, words))
+
+    def work() -> Card:
+        own = service.decks.to_change(owner, deck)
+        card = own.open(deck).card(id)
+        own.library.reword(card.fingerprint, language, body.words, card)
+        return own.open(deck).card(id)
+
+    return words_of(await service.uploaders.run(work))
 
 
 @router.get("/{deck}/cards/{id}/sight")
@@ -180,18 +210,18 @@ async def read_sight(
     owner: Owner,
     deck: DeckName,
     id: CardId,
-    language: Annotated[Name, Query(description="`sk` or `en`.", examples=["en"])],
+    language: SightLanguage,
 ) -> CardSight:
     """What the judge sees on the card. It waits until the judge has looked at it."""
     code = get_language(language).code
-    found = await service.workers.run(service.library.deck, owner, deck)
-    return await service.workers.run(_sight, service, found.card(id), code)
+    found = await service.workers.run(service.decks.deck, owner, deck)
+    return await service.workers.run(sight_of, service, found.card(id), code)
 
 
 @router.get("/{deck}/describing")
 async def read_describing(service: TheService, owner: Owner, deck: OwnDeckName) -> Describing:
     """Where the pictures of the caller's own deck would go to be described, and which are left."""
-    found = await service.workers.run(service.library.deck, owner, deck)
+    found = await service.workers.run(service.decks.deck, owner, deck)
     describer = service.settings.describer
     return Describing(
         address=describer.address if describer else None,
@@ -205,6 +235,23 @@ async def describe_card(
     request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: Agreement
 ) -> DescribedCard:
     """Have the operator's vision model add to a card's words. It does so once, so this is safe to repeat."""
+
+    def find() -> tuple[Card, bool]:
+        found = service.decks.to_change(owner, deck).open(deck)
+        card = found.card(id)
+        return card, card.fingerprint in found.described
+
+    return await described(request, service, service.library(owner), body, find)
+
+
+async def described(
+    request: Request,
+    service: Service,
+    library: Library,
+    body: Agreement,
+    find: Callable[[], tuple[Card, bool]],
+) -> DescribedCard:
+    """`find` gives the card as it is at that moment, and whether it has been described."""
     describer = service.settings.describer
     if describer is None:
         raise RefusedError(Message("deck.describing_off"), code="describing_off")
@@ -213,15 +260,17 @@ async def describe_card(
             Message("deck.describer_changed", address=describer.address), code="describer_changed"
         )
     async with service.describing.take():
-        found = await service.workers.run(service.library.deck_to_describe, owner, deck)
-        card = found.card(id)
-        if card.fingerprint in found.described:
-            return DescribedCard(**vars(_words(card)), dropped=0)
+        card, is_described = await service.workers.run(find)
+        if is_described:
+            return DescribedCard(**vars(words_of(card)), dropped=0)
         if await request.is_disconnected():
             raise ClientDisconnect
         reply = await describer.describe(card)
-        card = await service.workers.run(service.library.describe_card, owner, deck, card, reply.description)
-    return DescribedCard(**vars(_words(card)), dropped=reply.dropped)
+        await service.workers.run(
+            library.describe, card.fingerprint, reply.description, card if card.deck else None
+        )
+        card, _ = await service.workers.run(find)
+    return DescribedCard(**vars(words_of(card)), dropped=reply.dropped)
 
 
 @router.get(
@@ -236,19 +285,19 @@ async def read_image(
     size: Side = 448,
 ) -> Response:
     """The card as the judge sees it. It is always a PNG, whatever was uploaded."""
-    found = await service.painters.run(service.library.deck, owner, deck)
+    found = await service.painters.run(service.decks.deck, owner, deck)
     return await image_response(request, service, found.card(id), size)
 
 
 async def image_response(request: Request, service: GameService, card: Card, size: int) -> Response:
-    headers = {"ETag": f'"{card.fingerprint}-{size}"', "Cache-Control": "private, no-cache"}
+    headers = {"ETag": f'"{card.look}-{size}"', "Cache-Control": "private, no-cache"}
     if headers["ETag"] in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
     png = await service.painters.run(service.png, card, size)
     return Response(png, headers=headers, media_type="image/png")
 
 
-def _sight(service: Service, card: Card, language: str) -> CardSight:
+def sight_of(service: Service, card: Card, language: str) -> CardSight:
     things, clear = things_seen(service.judge, card, language)
     listed = []
     for kind in SHOWN:
@@ -257,10 +306,10 @@ def _sight(service: Service, card: Card, language: str) -> CardSight:
                 concept = concept_named(word, code)
                 name = concept.name(language) if concept else None
                 listed.append(ListedWord(kind=kind, language=code, word=word, name=name))
-    return CardSight(things=things, clear=clear, listed=listed)
+    return CardSight(picture=card.fingerprint, things=things, clear=clear, listed=listed)
 
 
-def _words(card: Card) -> CardWords:
+def words_of(card: Card) -> CardWords:
     return CardWords(**{each.name: getattr(card, each.name) for each in fields(CardWords)})
 
 
@@ -272,7 +321,7 @@ def _status(request: Request, opened: OpenDeck) -> DeckStatus:
         name=deck.name,
         version=deck.version,
         cards=len(deck.cards),
-        uploaded=opened.files is not None,
+        uploaded=opened.uploaded,
         state=indexing.state,
         indexed=indexing.done,
         error=indexing.error.text(language) if indexing.error else None,

@@ -1,16 +1,16 @@
 """Verdicts and suggestions."""
 
-from tempfile import SpooledTemporaryFile
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from cards import CardsError
 from judge.errors import WordJudgeError
 from judge.messages import Message
 from judge.protocol import Question, Verdict
-from judge.service.context import CardFinder, Owner, Service, TheService, card_in, owner_of, service_of
+from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
+from judge.service.drawing import lent
 from judge.service.http import limits
 from judge.service.http.problems import Problem, as_problem, invalid_request, json_response, language_of
 from judge.service.routes import schemas
@@ -20,10 +20,6 @@ router = APIRouter(prefix="/v1", tags=["judge"])
 
 class PictureForm(schemas.WordRequest):
     picture: UploadFile
-
-
-class UploadedPicture(BaseModel):
-    id: str
 
 
 @router.post("/judge", response_model=Verdict)
@@ -57,12 +53,12 @@ async def judge_batch(
 
 @router.post("/judge/table", response_model=schemas.TableAnswer)
 async def judge_table(service: TheService, owner: Owner, body: schemas.TableRequest) -> Response:
-    """One word against several cards of a deck."""
+    """One word against several cards of a deck, or pictures of the library."""
 
     def work() -> Response:
-        deck = service.library.deck(owner, body.deck)
+        cards = CardFinder(service, owner).table(body)
         verdicts = []
-        for answer in _judge_all(service, owner, [body.question(card_in(deck, card)) for card in body.cards]):
+        for answer in _judge_all(service, owner, [body.question(card) for card in cards]):
             if not isinstance(answer, Verdict):
                 raise answer
             verdicts.append(answer)
@@ -80,30 +76,10 @@ async def judge_picture(
     """One word against a picture that is sent with it and not stored."""
 
     def work() -> Verdict:
-        with service.pictures.lent(form.picture.file.read()) as card:
+        with lent(form.picture.file.read()) as card:
             return service.judge_for(owner).judge(form.question(card))
 
     return json_response(_given(service, await service.lookers.run(work)))
-
-
-@router.post(
-    "/pictures",
-    status_code=201,
-    openapi_extra={
-        "requestBody": {
-            "required": True,
-            "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-        }
-    },
-)
-async def upload_picture(request: Request, service: TheService, owner: Owner) -> UploadedPicture:
-    """Keep a picture for a day, to be named as `picture` in other requests. The body is the file."""
-    with SpooledTemporaryFile(limits.BODY_BYTES) as file:
-        async for part in request.stream():
-            file.write(part)
-        file.seek(0)
-        fingerprint = await service.painters.run(lambda: service.pictures.keep(owner, file.read()))
-    return UploadedPicture(id=fingerprint)
 
 
 @router.post("/suggestions")

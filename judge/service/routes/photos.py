@@ -7,14 +7,14 @@ from fastapi import APIRouter, Query, Request, Response
 
 from judge.errors import BadInputError
 from judge.messages import Message
-from judge.play.real_cards import PhotographedCards, RealDeck
+from judge.play.real_cards import RealDeck, find_photographed, photographed
 from judge.service.client.records import CutPhoto, FoundCard, KeptCard
 from judge.service.context import Owner, Service, TheService
 from judge.service.routes.decks import Side, image_response
 
 router = APIRouter(prefix="/v1/photos", tags=["photos"])
 
-_PREVIEW_SIDE = 1200
+_PREVIEW_SIDE = 2000
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _BODY = {"requestBody": {"required": True, "content": _FILE}}
 _FRACTION = r"(0(\.[0-9]{1,20})?|1)"
@@ -51,21 +51,21 @@ async def read_kept_image(
     request: Request, service: TheService, owner: Owner, id: str, size: Side = 448
 ) -> Response:
     """A photographed card, as the judge sees it."""
-    card = await service.painters.run(PhotographedCards(service.database, owner).find, id)
+    card = await service.painters.run(find_photographed, service.library(owner), id)
     return await image_response(request, service, card, size)
 
 
 @router.delete("/cards", status_code=204, response_class=Response)
 async def forget_cards(service: TheService, owner: Owner) -> None:
-    """Delete the pictures of all the caller's photographed cards."""
-    await service.workers.run(PhotographedCards(service.database, owner).forget)
+    """Erase the caller's photographed cards, but for those that are now in a deck, unit or quiz."""
+    await service.uploaders.run(service.library(owner).forget_photographed)
 
 
 def _cut(service: Service, owner: str, deck: str, content: bytes, corners: str | None) -> CutPhoto:
     from cards.photo.cutting import jpeg
     from judge.decks.photographs import cut_cards, open_photo
 
-    known = RealDeck.of(service.library.deck(owner, deck), PhotographedCards(service.database, owner)).known()
+    known = RealDeck.of(service.decks.deck(owner, deck), service.library(owner)).known()
     photo = open_photo(content, "photo")
     places = None
     if corners:
@@ -75,18 +75,22 @@ def _cut(service: Service, owner: str, deck: str, content: bytes, corners: str |
             raise BadInputError(Message("referee.bad_corners"), code="bad_corners")
         places = [place]
     cards = [
-        FoundCard(list(cut.corners), _text(jpeg(cut.picture)), cut.known.id if cut.known else None)
+        FoundCard(
+            corners=list(cut.corners),
+            image=_text(jpeg(cut.picture)),
+            id=cut.known.id if cut.known else None,
+            picture=cut.known.fingerprint if cut.known and not cut.known.things else None,
+        )
         for cut in cut_cards(photo, known, places)
     ]
     return CutPhoto(cards, _text(jpeg(photo.preview(_PREVIEW_SIDE))))
 
 
 def _keep(service: Service, owner: str, content: bytes) -> KeptCard:
-    from judge.decks.photographs import card_file
-
-    card = PhotographedCards(service.database, owner).keep(card_file(content))
+    picture = service.library(owner).keep_photographed(content)
+    card = photographed(picture, picture.id)
     service.judge.prepare([card])
-    return KeptCard(card.id)
+    return KeptCard(card.id, picture.id)
 
 
 def _text(file: bytes) -> str:

@@ -198,7 +198,7 @@ class AnswerRequest(Body):
 
 
 class UnitWordRequest(Body):
-    """Give `art`, or a `deck` and its `card`."""
+    """Give `art`, a `picture`, or a `deck` and its `card`."""
 
     targets: dict[LanguageCode, Annotated[list[Word], Field(min_length=1, max_length=10)]] = Field(
         min_length=1, max_length=10, description="The right answers by language, the main one first."
@@ -206,6 +206,7 @@ class UnitWordRequest(Body):
     art: Title = ""
     deck: Title = ""
     card: Name = ""
+    picture: str = Field("", pattern="^([0-9a-f]{32})?$", description="A picture of the library, by its id.")
 
 
 class UnitRequest(Body):
@@ -216,7 +217,9 @@ class UnitRequest(Body):
 
     def unit(self, unit_id: str) -> Unit:
         words = tuple(
-            UnitWord({code: tuple(listed) for code, listed in w.targets.items()}, w.art, w.deck, w.card)
+            UnitWord(
+                {code: tuple(listed) for code, listed in w.targets.items()}, w.art, w.deck, w.card, w.picture
+            )
             for w in self.words
         )
         return Unit(unit_id, dict.fromkeys(LANGUAGES, plain_text(self.title).strip()), words)

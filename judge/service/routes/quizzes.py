@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
+from judge.decks import deck_label
 from judge.quiz.lesson import Lesson
-from judge.quiz.pictures import deck_name, drawable
+from judge.quiz.pictures import drawable
 from judge.quiz.quizzes import TOKEN_PREFIX, FindDeck
 from judge.quiz.teacher import Opened, Teacher
 from judge.quiz.units import Unit
@@ -71,7 +72,7 @@ def join_url(site: str, quiz: str, token: str) -> str:
 
 
 def decks_of(service: Service) -> FindDeck:
-    return lambda owner, source: service.library.deck(owner, deck_name(source))
+    return lambda owner, source: service.decks.for_quiz(owner, deck_label(source))
 
 
 async def _owner(request: Request, service: TheService) -> str:

@@ -39,8 +39,9 @@ async def add_ruling(service: TheService, owner: Owner, body: RulingRequest) -> 
     """Remember a human's decision for this card and the word's lemma. Answers with what was stored."""
 
     def work() -> Rulings:
-        ruling = ruling_on(service.card(owner, body), body.word, body.language, accept=body.accept)
-        service.rulings(owner).save([ruling])
+        card = service.card(owner, body)
+        ruling = ruling_on(card, body.word, body.language, accept=body.accept)
+        service.rulings(owner).rule(card, ruling)
         return Rulings(rulings=[ruling])
 
     return await service.workers.run(work)
@@ -55,7 +56,14 @@ async def remove_ruling(
     lemma: Annotated[Name, Query(examples=[_RULING.lemma])],
 ) -> None:
     """Forget one ruling, named as it is listed."""
-    if not await service.workers.run(service.rulings(owner).remove, fingerprint, language, lemma):
+
+    def work() -> bool:
+        picture = service.library(owner).find([fingerprint]).get(fingerprint)
+        return service.rulings(owner).remove(
+            fingerprint, language, lemma, picture.fingerprints if picture else ()
+        )
+
+    if not await service.workers.run(work):
         raise NotFoundError(Message("rulings.none_such_here"), code="unknown_ruling")
 
 

@@ -36,7 +36,7 @@ class Body(BaseModel):
 
 
 class PictureReference(Body):
-    """An uploaded picture, with a deck maker's optional words for it."""
+    """A picture of the library. Each kind of words that is sent counts in place of its own."""
 
     id: Fingerprint = Field(description="From `POST /v1/pictures`.")
     labels: WordsByLanguage = Field(default_factory=dict)
@@ -47,7 +47,9 @@ class PictureReference(Body):
 
 
 class CardRequest(Body):
-    card: CardName = Field(description="A card's id or printed number; with `picture`, any name for it.")
+    card: CardName | None = Field(
+        None, description="A card's id or printed number; with `picture`, an optional name for it."
+    )
     deck: Name = "default"
     picture: PictureReference | None = None
 
@@ -89,7 +91,12 @@ class BatchRequest(Body):
 class TableRequest(WordRequest):
     model_config = with_example({"cards": [_CARD], "word": "cow", "language": "en"})
 
-    cards: list[CardName] = Field(min_length=1, max_length=limits.BATCH_ITEMS)
+    cards: list[CardName] = Field(default_factory=list, max_length=limits.BATCH_ITEMS)
+    pictures: list[PictureReference] = Field(
+        default_factory=list,
+        max_length=limits.BATCH_ITEMS,
+        description="Judged after the `cards`. A verdict's `card` is then the picture's id.",
+    )
     deck: Name = "default"
 
 

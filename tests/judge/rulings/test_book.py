@@ -53,7 +53,7 @@ def test_heavy_libraries_load_only_when_needed(tmp_path, monkeypatch):
     def loaded_by(call):
         code = (
             "import sys, types; from judge.rulings.book import *; from judge.store import *;"
-            "card = types.SimpleNamespace(fingerprint='abc');"
+            "card = types.SimpleNamespace(fingerprint='abc', aliases=());"
             f"{call}; print(*sorted({{'sqlalchemy', 'alembic'}} & set(sys.modules)))"
         )
         return subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -1,6 +1,5 @@
 import io
 import threading
-import time
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -10,10 +9,9 @@ from PIL import Image
 from judge.decks.names import give_name
 from judge.errors import BadInputError, NotFoundError
 from judge.service.client import Client
+from judge.service.decks import ServedDecks
 from judge.service.http import limits
-from judge.service.library import Library
 from judge.store import open_database
-from judge.store.pictures import has_picture, save_picture
 from tests.judge.service.conftest import drawing, problem, wait_until
 
 
@@ -94,7 +92,7 @@ def test_a_bad_upload_leaves_the_old_deck(serve, files):
 
 
 def test_limits_on_decks(serve, monkeypatch):
-    monkeypatch.setattr(limits, "DECKS_PER_OWNER", 1)
+    monkeypatch.setattr("judge.decks.lists.MOST_DECKS", 1)
     http, files = serve(), [("a.png", drawing())]
     assert problem(upload(http, files * (limits.DECK_FILES + 1))) == (422, "too_many_items")
     assert [upload(http, files).status_code for _ in range(2)] == [202, 202]
@@ -149,20 +147,6 @@ def test_an_svg_reaches_no_file_and_no_url(http, folder):
     assert asked == []
 
 
-def test_kept_pictures_expire_and_make_room(database):
-    now = time.time()
-    save_picture(database, "bob", "old", b"12345", expires=now + 50, room=10)
-    save_picture(database, "bob", "expired", b"1", expires=now - 1, room=10)
-    for age, name in enumerate(("old", "middle", "new")):
-        save_picture(database, "ann", name, b"12345", expires=now + 100 + age, room=10)
-    assert [has_picture(database, "ann", name) for name in ("old", "middle", "new")] == [
-        False,
-        True,
-        True,
-    ]
-    assert [has_picture(database, "bob", name) for name in ("old", "expired")] == [True, False]
-
-
 def test_a_deck_is_served_under_its_short_name(tmp_path, monkeypatch):
     monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
     folder = tmp_path / "Naše lopty"
@@ -170,6 +154,6 @@ def test_a_deck_is_served_under_its_short_name(tmp_path, monkeypatch):
     (folder / "red.png").write_bytes(drawing())
     give_name(folder, "lopty")
     with closing(open_database()) as database:
-        library = Library(database, lambda *_: None, ["lopty", "default", str(folder)])
+        library = ServedDecks(database, lambda *_: None, ["lopty", "default", str(folder)])
         library.close()
     assert list(library.shared) == ["default", "lopty", "Naše lopty"]

@@ -124,7 +124,7 @@ def test_405_names_every_allowed_method(http):
 
 
 def test_a_fault_is_a_problem_that_gives_nothing_away(http, monkeypatch, caplog):
-    monkeypatch.setattr(http.app.state.service.library, "summaries", lambda owner: {}["a secret"])
+    monkeypatch.setattr(http.app.state.service.decks, "summaries", lambda owner: {}["a secret"])
     response = http.get("/v1/decks")
     assert problem(response) == (500, "internal_error")
     assert "a secret" in caplog.text

@@ -102,7 +102,7 @@ def test_a_photograph_is_kept_small_and_without_its_place(serve):
     Image.effect_noise((3000, 2000), 90).save(photo := io.BytesIO(), "JPEG", exif=exif)
     assert len(photo.getvalue()) > limits.BODY_BYTES
     add(http, photo.getvalue(), "../.Our dog.JPG")
-    kept = http.app.state.service.library.deck(HOUSEHOLD, "pets").card("Our dog").file_content()
+    kept = http.app.state.service.decks.deck(HOUSEHOLD, "pets").card("Our dog").file_content()
     assert Image.open(io.BytesIO(kept)).size == (1024, 683)
     assert b"Main Street" not in kept
 
@@ -117,8 +117,8 @@ def test_a_change_that_is_refused_leaves_the_deck_as_it_was(serve, monkeypatch):
     assert problem(add(http, drawing(), deck="default")) == (409, "deck_read_only")
     assert problem(http.patch("/v1/decks/pets", json={"name": "other"})) == (409, "deck_name_taken")
     assert problem(http.delete("/v1/decks/pets/cards/nothing")) == (404, "unknown_card")
-    monkeypatch.setattr(limits, "DECK_FILES", 1)
-    monkeypatch.setattr(limits, "DECKS_PER_OWNER", 2)
+    monkeypatch.setattr("judge.decks.lists.MOST_CARDS", 1)
+    monkeypatch.setattr("judge.decks.lists.MOST_DECKS", 2)
     assert problem(add(http, drawing("blue"))) == (422, "too_many_items")
     assert problem(add(http, drawing(), deck="third")) == (422, "too_many_decks")
     assert ids(http) == ["image"]

@@ -59,9 +59,9 @@ def test_a_host_uploads_pictures_corrects_the_judge_names_the_deck_and_plays(ser
     expect(safari).not_to_contain_text("giraffe")
 
     host.button("Name the deck").click()
-    host.field("Name").fill("a/b")
+    host.field("Name").fill("..")
     host.button("Save").click()
-    expect(host("dialog .problem")).to_contain_text("letters, digits")
+    expect(host("dialog .problem")).to_contain_text("one line")
     host.field("Name").fill("Náš výlet")
     host.button("Save").click()
     expect(host("h1")).to_have_text("Náš výlet")

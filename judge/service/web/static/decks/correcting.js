@@ -7,30 +7,31 @@ import { actionForm, field } from "../lib/forms.js";
 import { language, LANGUAGES, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { apiKey } from "../lib/key.js";
-import { askJson, cardPicture, deckPath } from "./pictures.js";
+import { askJson, turnablePicture } from "./pictures.js";
 
 const SHOWN = ["labels", "details", "themes"];
 const wordsIn = (input) => input.value.toLowerCase().split(/[,;]/).map((word) => word.trim()).filter(Boolean);
 
-export async function correctCard(deck, id, sight, { onChanged, onRemoved }) {
+/** `place` is the path of a deck's card or of a picture. Only a deck's can be removed. */
+export async function correctCard(place, sight, { onChanged, onRemoved = undefined }) {
   if (document.querySelector("dialog")) return;
-  const path = deckPath(deck, "cards", id, "words");
+  const path = `${place}/words`;
   const problem = h("p.problem", { role: "alert" });
-  const body = h("div.stack", {}, cardPicture(deck, id, 448), problem);
+  const body = h("div.stack", {}, turnablePicture(sight.picture, problem, onChanged), problem);
   const dialog = openDialog(t("card_title"), body);
   body.classList.add("correcting");
   const attempt = (action) => action().catch((error) => fill(problem, error.message));
   const remove = async () => {
-    await call(deckPath(deck, "cards", id), { method: "DELETE", token: apiKey() });
+    await call(place, { method: "DELETE", token: apiKey() });
     dialog.close();
-    onRemoved(id);
+    onRemoved();
   };
   const save = async (changes) => {
     for (const change of changes) await askJson(path, { method: "PATCH", body: change });
     dialog.close();
     onChanged();
   };
-  await attempt(async () => body.append(wordsForm(sight, await askJson(path), save), removeButton(() => attempt(remove))));
+  await attempt(async () => body.append(wordsForm(sight, await askJson(path), save), onRemoved ? removeButton(() => attempt(remove)) : ""));
 }
 
 /** What the card shows, a chip for each: its own words, and under `labels` what else the judge sees. */

@@ -114,7 +114,11 @@ function tile(deck, id, look, onRemoved) {
   const onclick = async () => {
     if (!sight || item.dataset.state === "failed") refresh();
     const seen = await sight.catch(() => null);
-    if (seen && item.isConnected) correctCard(deck, id, seen, { onChanged: refresh, onRemoved });
+    if (seen && item.isConnected) correctCard(deckPath(deck, "cards", id), seen, { onChanged, onRemoved: () => onRemoved(id) });
+  };
+  const onChanged = () => {
+    item.querySelector("img").replaceWith(cardPicture(deck, id));
+    refresh();
   };
   const face = [cardPicture(deck, id), caption];
   const item = h("li", { "data-card": id, ondescribed: () => sight && refresh() }, onRemoved ? h("button", { onclick }, face) : h("div", {}, face));
@@ -147,7 +151,7 @@ function rename(deck) {
     forgetDescribing(deck);
     go(deckFragment(name), { replace: true });
   };
-  openDialog(t("deck_rename"), actionForm(t("save_change"), save, field(t("deck_name"), input, t("deck_rename_help"))));
+  openDialog(t("deck_rename"), actionForm(t("save_change"), save, field(t("deck_name"), input)));
   input.select();
 }
 

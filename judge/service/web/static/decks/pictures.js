@@ -2,7 +2,8 @@
 
 import { backOff, send } from "../lib/api.js";
 import { pictureButtons } from "../lib/camera.js";
-import { h, set } from "../lib/dom.js";
+import { fill, h, set } from "../lib/dom.js";
+import { iconButton } from "../lib/forms.js";
 import { t } from "../lib/i18n.js";
 import { apiKey } from "../lib/key.js";
 
@@ -13,6 +14,10 @@ const MOST_MEGABYTES = 50;
 const TWIN_ENDING = /\.(heic|heif|hif|avif)$/i;
 
 export const deckPath = (deck, ...parts) => ["decks", ...[deck, ...parts].map(encodeURIComponent)].join("/");
+export const picturePath = (id, ...parts) => ["pictures", id, ...parts].join("/");
+
+/** For searching: without diacritics or capitals. */
+export const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** A card from a photograph of a real table, which belongs to no deck. */
 export const isPhotographed = (id) => /^photo-[0-9a-f]{32}$/.test(id);
@@ -20,6 +25,8 @@ export const isPhotographed = (id) => /^photo-[0-9a-f]{32}$/.test(id);
 /**
  * A request with the host's key that is safe to repeat, so it is sent a few more times if the fault may pass.
  * While `stillWanted()`, it outlasts any outage.
+ * @param {string} path
+ * @param {Record<string, any>} [options]
  */
 export async function ask(path, { signal, stillWanted, attemptMs = ATTEMPT_MS, ...options } = {}) {
   for (let attempt = 1; ; attempt++) {
@@ -50,8 +57,23 @@ export function picturePicker(label, onFiles) {
   return box;
 }
 
-/** Sends the files one by one. `onProblem` gets a sentence, and the file if trying it again may help. */
-export async function addPictures(deck, files, { signal, onCard, onProblem, onProgress }) {
+/** Adds files to a deck. One whose `picture` is the id of a known picture is not sent: that very one is added. */
+export function addPictures(deck, files, { onCard, ...options }) {
+  const add = (file) => {
+    const sent = file.picture ? { method: "POST", query: { name: file.name, picture: file.picture } } : { body: file, query: { name: file.name } };
+    return askJson(deckPath(deck, "cards"), { ...sent, signal: options.signal });
+  };
+  return sendEach(files, add, onCard, options);
+}
+
+/** Puts small copies of the files in the library. `onPicture` gets `{id}`. */
+export function keepPictures(files, { onPicture, ...options }) {
+  const keep = (file) => askJson("pictures", { body: file, query: { name: file.name, small: true }, signal: options.signal });
+  return sendEach(files, keep, onPicture, options);
+}
+
+/** One by one. `onProblem` gets a sentence, and the file if trying it again may help. */
+async function sendEach(files, sendOne, onSent, { signal, onProblem, onProgress }) {
   const stem = (file) => file.name.replace(/\.\w+$/, "").toLowerCase();
   let outage;
   for (const [done, file] of files.entries()) {
@@ -63,8 +85,8 @@ export async function addPictures(deck, files, { signal, onCard, onProblem, onPr
     else if (outage) onProblem?.(outage, file);
     else {
       try {
-        const card = await askJson(deckPath(deck, "cards"), { body: file, query: { name: file.name }, signal });
-        onCard?.(card, file);
+        const answer = await sendOne(file);
+        onSent?.(answer, file);
       } catch (error) {
         if (error.passing) outage = error.message;
         if (!signal?.aborted) onProblem?.(error.message, outage && file);
@@ -86,13 +108,34 @@ export function whenInSight(element) {
   });
 }
 
-/** Fetched, because an <img> cannot send the key. The owl stands in for a card that is gone. */
-export function cardPicture(deck, id, size = 320) {
+export const cardPicture = (deck, id, size) =>
+  fetchedPicture(isPhotographed(id) ? `photos/cards/${id}/image` : deckPath(deck, "cards", id, "image"), size);
+
+/** By its id in the library, or by any card's fingerprint. */
+export const libraryPicture = (id, size) => fetchedPicture(picturePath(id, "image"), size);
+
+/** A picture with a button that turns it for good. Quick taps take their turns, and each counts. */
+export function turnablePicture(id, problem, onTurned) {
+  let image = libraryPicture(id, 448);
+  let turns;
+  let last = Promise.resolve();
+  const turn = async () => {
+    turns ??= (await askJson(picturePath(id))).turns;
+    ({ turns } = await askJson(picturePath(id), { method: "PATCH", body: { turns: (turns + 1) % 4 } }));
+    const before = image;
+    before.replaceWith((image = libraryPicture(id, 448)));
+    onTurned();
+  };
+  const onclick = () => (last = last.then(turn).catch((error) => fill(problem, error.message)));
+  return h("div.turnable", {}, image, iconButton("turn", t("library_turn"), onclick));
+}
+
+/** Fetched, because an <img> cannot send the key. The owl stands in for a picture that is gone. */
+function fetchedPicture(path, size = 320) {
   const image = h("img.card-picture", { alt: "", src: "web/owl.svg", "data-waiting": true });
   const show = (blob) => {
     set(image, { src: URL.createObjectURL(blob), "data-waiting": false, onload: () => URL.revokeObjectURL(image.src) });
   };
-  const path = isPhotographed(id) ? `photos/cards/${id}/image` : deckPath(deck, "cards", id, "image");
   whenInSight(image)
     .then(() => ask(path, { query: { size }, stillWanted: () => image.isConnected }))
     .then((response) => response.blob())

@@ -7,10 +7,9 @@ import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { callWithKey } from "../lib/key.js";
 import { deckTitle } from "./list.js";
-import { ask, cardPicture } from "./pictures.js";
+import { ask, cardPicture, isPhotographed, libraryPicture, plain } from "./pictures.js";
 
 const SHOWN_AT_ONCE = 100;
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 export async function showRulings(_value, signal) {
   const { rulings, ...stamp } = await callWithKey("rulings", signal);
@@ -30,6 +29,12 @@ export async function showRulings(_value, signal) {
   draw();
   const intro = [h("h1", {}, t("rulings_title")), h("p", {}, t("rulings_pitch"))];
   showScreen(h("section.sheet.narrow.stack", {}, intro, rulings.length > 0 && field(t("rulings_search"), search), count, list));
+}
+
+/** In words for people, which an id is not. */
+function placeOf({ deck, card, fingerprint }) {
+  if (isPhotographed(card)) return [t("library_photographed")];
+  return [card !== fingerprint && card, deck !== "default" && deck];
 }
 
 /** A removed ruling keeps its row, so that a second tap cannot hit the next one, and it can be put back. */
@@ -55,8 +60,10 @@ function row(ruling, stamp) {
   const bin = button("ruling_remove", "bin", forget);
   const undo = set(button("ruling_restore", "undo", restore), { hidden: true });
   const verdict = h("span.ruled", { "data-accept": accept }, icon(accept ? "check" : "cross"), t(accept ? "ruling_accept" : "ruling_reject"));
-  const where = h("small", {}, [card, deck !== "default" && deck, language.toUpperCase()].filter(Boolean).join(" · "));
+  const where = h("small", {}, [...placeOf(ruling), language.toUpperCase()].filter(Boolean).join(" · "));
   const words = h("div", {}, h("strong", { lang: language }, lemma), verdict, where, problem);
-  const item = h("li.row", {}, cardPicture(deck || "default", card, 160), words, h("div.ruling-tools", {}, bin, undo));
+  // A later release may touch up a built-in card, which is still the card of that name.
+  const picture = deck === "default" ? cardPicture(deck, card, 160) : libraryPicture(fingerprint, 160);
+  const item = h("li.row", {}, picture, words, h("div.ruling-tools", {}, bin, undo));
   return item;
 }

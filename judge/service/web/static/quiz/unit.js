@@ -1,6 +1,6 @@
 // A unit: words with their pictures, from a typed list or from the teacher's own pictures.
 
-import { addPictures, askJson, deckPath, picturePicker } from "../decks/pictures.js";
+import { askJson, deckPath, keepPictures, picturePath, picturePicker } from "../decks/pictures.js";
 import { randomId } from "../lib/api.js";
 import { confirmFirst, openDialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
@@ -13,16 +13,15 @@ import { recall, remember } from "../lib/storage.js";
 import { actionButton, alertLine, askAsTeacher, teachersPictures, titleBar, toDesk } from "./shared.js";
 
 const MOST_WORDS = 40;
-// One deck holds the pictures of all units, so that they take just one of a key's decks.
-const DECK = "units";
 
 const listed = (text, between) =>
   text
     .split(between)
     .map((word) => word.trim())
     .filter(Boolean);
-const pathOf = ({ art, deck, card }) => (art ? `art/${art}/image` : deckPath(deck, "cards", card, "image"));
-const hasPicture = (word) => Boolean(word.art || word.card);
+const pathOf = ({ art, picture, deck, card }) =>
+  art ? `art/${art}/image` : picture ? picturePath(picture, "image") : deckPath(deck, "cards", card, "image");
+const hasPicture = (word) => Boolean(word.art || word.picture || word.card);
 
 export async function showUnit(id, signal) {
   const { units } = await callWithKey("units", signal);
@@ -97,14 +96,14 @@ export async function showUnit(id, signal) {
     draw();
   }
 
-  /** `onCard` gets each picture once it is in the deck. */
+  /** `onCard` gets each picture once it is in the library. */
   async function upload(files, onCard) {
     const problems = [];
     const cards = [];
     progress.hidden = false;
-    await addPictures(DECK, files, {
+    await keepPictures(files, {
       signal,
-      onCard: (card) => cards.push({ art: "", deck: DECK, card: card.id }),
+      onPicture: ({ id: kept }) => cards.push({ picture: kept }),
       onProblem: (text) => problems.push(text),
       onProgress: (done, total) => fill(progress, t("quiz_uploading", { done, total })),
     });
@@ -115,12 +114,12 @@ export async function showUnit(id, signal) {
   }
 
   async function addPicture(source) {
-    if (unit.words.some((word) => word.card === source.card)) return;
+    if (unit.words.some((word) => word.picture === source.picture)) return;
     if (unit.words.length >= MOST_WORDS) throw new Error(t("quiz_unit_full", { most: MOST_WORDS }));
     const word = { ...source, targets: {} };
     unit.words.push(word);
     draw();
-    const { things } = await askJson(deckPath(DECK, "cards", source.card, "sight"), {
+    const { things } = await askJson(picturePath(source.picture, "sight"), {
       query: { language: unit.language },
       signal,
     });
@@ -132,7 +131,7 @@ export async function showUnit(id, signal) {
 
   function choosePicture(word) {
     const take = async (source) => {
-      Object.assign(word, { art: "", deck: "", card: "" }, source);
+      Object.assign(word, { art: "", picture: "", deck: "", card: "" }, source);
       draw();
     };
     const option = (art, at) => {

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cards import Card, Deck
-from judge.decks.uploaded import DeckFiles
 from judge.service.http.problems import Problem, as_problem
 
 Prepare = Callable[[Sequence[Card]], object]
@@ -44,14 +43,12 @@ class Indexing:
 
 @dataclass(frozen=True)
 class OpenDeck:
-    """`digest` changes with the deck's files. Only an uploaded deck has `files`."""
+    """`digest` changes with a folder's files. An `uploaded` deck is in the library."""
 
     deck: Deck
     indexing: Indexing
     digest: str = ""
-    files: DeckFiles | None = None
+    uploaded: bool = False
 
     def close(self) -> None:
         self.indexing.stop()
-        if self.files:
-            self.files.remove()

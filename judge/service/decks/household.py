@@ -13,7 +13,7 @@ from cards import Deck, folder_deck
 from cards.deck import digest
 from judge.decks.names import named_folders
 from judge.errors import BadInputError, own_errors
-from judge.service.library.indexing import OpenDeck
+from judge.service.decks.indexing import OpenDeck
 from judge.store import HOUSEHOLD
 
 _FOLDER_TRUSTED_SECONDS = 1
@@ -58,6 +58,10 @@ class HouseholdDecks:
                     yield opened
             except BadInputError as error:
                 log.warning("The deck %s is not served: %s", name, error)
+
+    def of_games(self, owner: str) -> list[OpenDeck]:
+        """Every folder that has been opened, also those with no name that a terminal's game gave."""
+        return list(self._opened.values()) if owner == HOUSEHOLD else []
 
     def close(self) -> None:
         for opened in self._opened.values():

@@ -28,6 +28,7 @@ COMMANDS = {
         "mark": "teaching.mark:mark",
         "pupils": "teaching.pupils:app",
         "deck": "deck:app",
+        "symbols": "teaching.symbols:add_symbols",
         "picture": "pictures:app",
     },
     "The judge": {

@@ -27,6 +27,7 @@ from judge.service.routes import (
     quizzes,
     rulings,
     solo,
+    symbols,
     units,
 )
 from judge.service.settings import Settings
@@ -43,6 +44,7 @@ ROUTERS = [
     classes.router,
     growth.router,
     units.router,
+    symbols.router,
     decks.router,
     pictures.router,
     photos.router,

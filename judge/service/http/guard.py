@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judge import messages
+from judge.quiz import symbols
 from judge.quiz.quizzes import TOKEN_PREFIX
 from judge.service.http import limits
 from judge.service.http.access import Access, access_to, is_local
@@ -28,6 +29,7 @@ _LARGE_BODIES = {
     "/v1/photos/cards": limits.PICTURE_BYTES,
     "/v1/judge/picture": limits.PICTURE_BYTES + _FORM_OVERHEAD,
     "/v1/rulings/import": limits.RULINGS_BYTES,
+    "/v1/symbols": symbols.MAX_ARCHIVE_BYTES,
 }
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import DeckName, Lang, Model, StrictnessOption, UiLang
+from cli.options import DeckName, Model, StrictnessOption, UiLang
 from cli.output import print_note, printable, progress, spoken
 from cli.teaching.common import (
     ClassName,
@@ -27,6 +27,7 @@ from cli.teaching.common import (
 )
 from cli.teaching.late import late
 from cli.teaching.pupils import find_pupil
+from cli.teaching.shelf import list_units
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message, message
 
@@ -264,22 +265,7 @@ def next_words(
     print(message(reader, "level.unit_made", language=language, unit=unit.id))
 
 
-@app.command("units")
-def list_units(lang: Lang, ui_lang: UiLang = None) -> None:
-    """Show the ready units, and those made in the browser, for 'quiz new --unit'."""
-    from judge.language import get_language
-
-    printer, language = Printer(ui_lang or lang), get_language(lang).code
-    with open_teacher() as teacher:
-        units = teacher.units.all()
-    rows = [
-        (
-            unit.title[printer.language],
-            ", ".join(w.targets[language][0] for w in unit.words if language in w.targets),
-        )
-        for unit in units
-    ]
-    printer.table("units_header", [row for row in rows if row[1]])
+app.command("units")(list_units)
 
 
 @app.command("list")

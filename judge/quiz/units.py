@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from cards import Card, Deck
-from cards.builtin.art import art_card, art_named, code_of
+from cards.builtin.art import art_named
 from judge.decks import ALL_PICTURES
 from judge.decks.library import ARRIVING_SECONDS, Library
 from judge.errors import BadInputError, NotFoundError, own_errors
-from judge.language import LANGUAGES, clean, get_language
+from judge.language import clean, get_language
 from judge.language.text import fold
 from judge.messages import Message
+from judge.quiz.art import art_card
+from judge.quiz.bank import Entry
+from judge.quiz.bank.ready import ready_lists
 from judge.quiz.forms import Task, quiz_format
 from judge.quiz.kinds.naming import naming_task
 from judge.quiz.quizzes import refusal, unknown
@@ -57,7 +57,7 @@ class UnitWord:
 
 @dataclass(frozen=True)
 class Unit:
-    """`title` is by language. A `ready` one comes with the program, and cannot be changed."""
+    """`title` is by language. A `ready` one comes with the program, has a CEFR `level`, and is fixed."""
 
     FORMAT: ClassVar = quiz_format("unit")
 
@@ -65,6 +65,7 @@ class Unit:
     title: Mapping[str, str]
     words: tuple[UnitWord, ...]
     ready: bool = False
+    level: str = ""
 
     def tasks(self, language: str, find_deck: Callable[[str], Deck]) -> list[Task]:
         """Each is named by its target, which is also what a teacher may type in a file of answers."""
@@ -139,16 +140,17 @@ class Units:
                 raise unknown("unit")
 
 
-@cache
 def ready_units() -> tuple[Unit, ...]:
-    def word(entry: dict[str, Any]) -> UnitWord:
-        return UnitWord({code: tuple(entry[code]) for code in LANGUAGES}, code_of(entry["sprite"]))
+    """Made afresh each time, since the symbols may have been added meanwhile."""
 
-    entries = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
-    return tuple(
-        Unit(name, entry["title"], tuple(map(word, entry["words"])), ready=True)
-        for name, entry in entries.items()
+    def word(entry: Entry) -> UnitWord:
+        art = entry.art if entry.nameable else ""
+        return UnitWord(entry.names if art else entry.answers, art)
+
+    units = (
+        Unit(r.id, r.title, tuple(map(word, r.entries)), ready=True, level=r.level) for r in ready_lists()
     )
+    return tuple(unit for unit in units if all(word.art for word in unit.words))
 
 
 def pictures_for(text: str, language: str) -> list[str]:

@@ -24,7 +24,6 @@ class ReadyList:
 
 @cache
 def ready_lists() -> tuple[ReadyList, ...]:
-    """The easiest level first."""
     by_word: dict[str, list[Entry]] = {}
     for each in entries():
         for name in (each.id, each.id.partition("/")[0]):
@@ -36,5 +35,6 @@ def ready_lists() -> tuple[ReadyList, ...]:
         return senses[0]
 
     listed = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
-    lists = [ReadyList(id, unit["title"], tuple(map(sense, unit["words"]))) for id, unit in listed.items()]
-    return tuple(sorted(lists, key=lambda each: each.level))
+    return tuple(
+        ReadyList(id, unit["title"], tuple(map(sense, unit["words"]))) for id, unit in listed.items()
+    )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 
-from cards.builtin.art import art_card
+from judge.quiz.art import art_card
 from judge.quiz.units import Unit, pictures_for
 from judge.service.context import TheService
 from judge.service.routes.decks import Side, image_response

@@ -105,12 +105,16 @@ def test_a_deck_is_asked_picture_by_picture_with_or_without_hints(deck):
         composed(replace(recipe, language="en"), own)
 
 
-def test_a_dozen_units_are_ready_in_both_languages():
-    assert len(ready_units()) == 12
+def test_units_are_ready_in_both_languages():
+    assert len(ready_units()) >= 12
     for unit in ready_units():
         for language in LANGUAGES:
             tasks = unit.tasks(language, None)
-            assert len({task.card for task in tasks}) == len({task.fingerprint for task in tasks}) == 12
+            assert (
+                len({task.card for task in tasks})
+                == len({task.fingerprint for task in tasks})
+                == len(unit.words)
+            )
     assert art_card(ready_units()[0].words[0].art).image(32).getcolors(1) is None
 
 

@@ -23,6 +23,7 @@ import {
   select,
   titleOf,
 } from "./shared.js";
+import { unitChoice } from "./shelf.js";
 
 // Of quizzes and of stored forms, so that the page costs in June what it did in September.
 const AT_ONCE = 12;
@@ -161,7 +162,7 @@ function setup({ decks, forms, classes, units }) {
     unit: h(
       "div.stack.quiz-part",
       {},
-      field(t("quiz_unit"), select(unitNames, chosen.unit, keep("unit"))),
+      unitChoice(units, chosen.unit, keep("unit")),
       h("small", {}, preview),
     ),
     hints: toggle(t("quiz_hints"), chosen.hints, keep("hints")),

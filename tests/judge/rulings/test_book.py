@@ -12,14 +12,14 @@ from judge.rulings.book import StoredRulings, household_rulings
 from judge.store import HOUSEHOLD, class_owner, open_database
 from judge.store.location import default_file
 
-FARM = SimpleNamespace(id="farm", deck="default", fingerprint="abc")
+FARM = SimpleNamespace(id="farm", deck="default", fingerprint="abc", aliases=())
 
 
 def test_a_ruling_is_for_one_owner_picture_language_and_lemma(database):
     book = StoredRulings(database, HOUSEHOLD)
     book.record(FARM, "sk", "most", accept=True)
-    assert book.find(SimpleNamespace(id="renamed", fingerprint="abc"), "sk", "most") is True
-    assert book.find(SimpleNamespace(id="farm", fingerprint="redrawn"), "sk", "most") is None
+    assert book.find(SimpleNamespace(id="renamed", fingerprint="abc", aliases=()), "sk", "most") is True
+    assert book.find(SimpleNamespace(id="farm", fingerprint="redrawn", aliases=()), "sk", "most") is None
     assert book.find(FARM, "en", "most") is None
     assert book.find(FARM, "sk", "mosť") is None
     assert StoredRulings(database, class_owner("4.B")).find(FARM, "sk", "most") is None

@@ -37,6 +37,7 @@ export async function showLibrary(_value, signal) {
   const status = h("p", { role: "status" });
   const banner = h("div.advice.row.library-banner", { hidden: true });
   const more = h("button.button", { onclick: () => draw((shown += SHOWN_AT_ONCE)) }, t("library_more"));
+  const forget = h("button.button.small", { onclick: () => confirmForget(screen) }, t("library_forget"));
   const search = h("input", { type: "search", autocomplete: "off", oninput: () => draw(SHOWN_AT_ONCE) });
   const searching = field(t("library_search"), search);
 
@@ -75,12 +76,13 @@ export async function showLibrary(_value, signal) {
     grid.querySelector(`[data-picture="${focused}"] button`)?.focus({ preventScroll: true });
     fill(status, found.length ? t("library_count", { count: found.length }) : t(pictures.length ? "library_not_found" : "library_none"));
     set(more, { hidden: found.length <= shown });
+    set(forget, { hidden: !pictures.some(({ photographed }) => photographed) });
     set(searching, { hidden: !pictures.length });
   }
 
   draw(shown);
   const intro = [h("a", { href: "#decks=" }, t("decks_back")), h("h1", {}, t("library_title")), h("p", {}, t("library_pitch"))];
-  showScreen(h("section.sheet.stack", {}, intro, searching, status, banner, grid, more));
+  showScreen(h("section.sheet.stack", {}, intro, searching, status, banner, grid, more, forget));
 }
 
 /** What uses it, or else why it is still here. @param {Picture} picture */
@@ -183,4 +185,11 @@ function confirmErase(picture, screen) {
   const uses = picture.uses.length > 0 && [h("strong", {}, t("library_used_by")), listOf(usesOf(picture)), h("p", {}, t("library_erase_used"))];
   const warning = [h("div.turnable", {}, libraryPicture(picture.id)), uses && h("div.advice.stack", {}, uses), h("p", {}, t("library_erase_help"))];
   changing(t("library_erase_title"), t("library_erase_confirm"), erase, screen, warning);
+}
+
+/** @param {Screen} screen */
+function confirmForget(screen) {
+  if (document.querySelector("dialog")) return;
+  const forget = () => ask("photos/cards", { method: "DELETE" });
+  changing(t("library_forget"), t("library_erase_confirm"), forget, screen, h("p", {}, t("library_forget_help")), h("p", {}, t("library_erase_help")));
 }

@@ -91,6 +91,8 @@ export default {
   library_erase_used: "It leaves its decks. Games go on with a blank card, and units and quizzes need another picture.",
   library_erase_help: "The judge keeps no copy of it. Your own files are left as they are.",
   library_erase_confirm: "Erase for good",
+  library_forget: "Forget the photographed cards",
+  library_forget_help: "This erases the cards that were photographed at a table, except those that you have put in a deck, unit or quiz.",
   library_just_used: "Something has just begun to use it. Close this, and look again.",
 
   rulings_way: "Your rulings on words",

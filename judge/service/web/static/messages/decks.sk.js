@@ -91,6 +91,8 @@ export default {
   library_erase_used: "Z balíčkov zmizne. Hry budú pokračovať s prázdnou kartou a lekcie či kvízy budú potrebovať iný obrázok.",
   library_erase_help: "Rozhodca si nenechá žiadnu kópiu. Vaše vlastné súbory zostanú, ako sú.",
   library_erase_confirm: "Natrvalo vymazať",
+  library_forget: "Zabudnúť odfotené karty",
+  library_forget_help: "Vymažú sa karty odfotené pri stole okrem tých, ktoré ste dali do balíčka, lekcie alebo kvízu.",
   library_just_used: "Práve sa začal niekde používať. Zatvorte toto okno a pozrite sa znova.",
 
   rulings_way: "Vaše rozhodnutia o slovách",

@@ -32,7 +32,7 @@ def colour_of(image):
 
 def remove_card(host, card):
     host(f'[data-card="{card}"]').click()
-    host.button("Remove this picture").click()
+    host.button("Remove the picture").click()
     host.button("Remove").click()
     expect(host(f'[data-card="{card}"]')).to_have_count(0)
 

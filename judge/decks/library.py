@@ -213,9 +213,12 @@ class Library:
         picture = self.keep(content, name, small=small)
         now = time.time()
         with self.reading() as shelf:
-            surplus = shelf.kept_beyond(
-                now + ARRIVING_SECONDS, now + UPLOAD_SECONDS, room=UPLOAD_BYTES, most=MOST_UPLOADS
-            )
+            beyond = partial(shelf.kept_beyond, now + ARRIVING_SECONDS, now + UPLOAD_SECONDS)
+            surplus = beyond(room=UPLOAD_BYTES, most=MOST_UPLOADS)
+            if surplus:  # Erasing is slow, so it makes room for many more.
+                surplus = beyond(
+                    room=UPLOAD_BYTES - UPLOAD_BYTES // 10, most=MOST_UPLOADS - MOST_UPLOADS // 10
+                )
         self._release(surplus, kept_until=0)
         return picture
 

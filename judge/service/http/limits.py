@@ -14,7 +14,7 @@ TABLE_IMAGE_WIDTH = 2400
 
 PICTURE_BYTES = 50 * MEGABYTE
 # So many of the largest fit among the uploads that a library keeps unused.
-PICTURES_AT_ONCE = 10
+PICTURES_AT_ONCE = 9
 
 DECK_BYTES = 512 * MEGABYTE
 DECK_FILES = 2000

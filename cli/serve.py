@@ -89,7 +89,7 @@ def link(
     port: Annotated[
         int, typer.Option(min=1, max=65535, envvar="WORDJUDGE_PORT", help="The service's.")
     ] = 8000,
-    phone: Annotated[bool, typer.Option("--phone", help="For another device: with a QR code.")] = False,
+    phone: Annotated[bool, typer.Option("--phone", help="With a QR code, for serve --host 0.0.0.0.")] = False,
 ) -> None:
     """Print the link that unlocks a browser for teachers. Keep it to yourself."""
     import segno
@@ -103,8 +103,11 @@ def link(
         raise WordJudgeError(keyring.not_kept)
     if not keyring.link_key:
         raise BadInputError(Message("service.link_of_several_keys"))
-    host = (phone and network_address()) or "127.0.0.1"
-    address = play_link(Settings().public_url or f"http://{host}:{port}", keyring.link_key)
+    public_url = Settings().public_url
+    host = network_address() if phone else "127.0.0.1"
+    if not (public_url or host):
+        raise BadInputError(Message("service.no_network"))
+    address = play_link(public_url or f"http://{host}:{port}", keyring.link_key)
     if phone:
         segno.make_qr(address).terminal(compact=True)
     print(address)

@@ -77,6 +77,9 @@ def test_link_prints_the_present_link(monkeypatch):
     *code, address = printed("--phone", "--port", "81").splitlines()
     assert "█" in "".join(code)
     assert address == f"http://192.168.1.20:81/#key={keyring.link_key}"
+    monkeypatch.setattr("judge.service.http.site.network_address", lambda: None)
+    with pytest.raises(BadInputError, match="on no network"):
+        printed("--phone")
     monkeypatch.setenv("WORDJUDGE_API_KEYS", "one,two")
     with pytest.raises(BadInputError, match="Several keys"):
         printed()

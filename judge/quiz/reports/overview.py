@@ -101,7 +101,7 @@ def _leads(results: Sequence[view.ClassResult], language: str) -> list[str]:
             first=first.class_name,
             other=other.class_name,
             amount=figure(first.level.value - other.level.value, first.level.unit, language),
-            unit=message(language, f"report.unit_{first.level.unit}"),
+            unit=message(language, f"marks.in_{first.level.unit}"),
         )
         for other in others
     ]

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from judge.messages import message
+from judge.quiz.bank import lookup
 from judge.quiz.forms import kind_named
 from judge.quiz.growth import Standing, change_of
 from judge.quiz.history import Result
@@ -43,7 +44,9 @@ def pupil_series(steps: Sequence[Step], language: str) -> PupilSeries:
         sentences = [
             message(language, "marks.level_points" if is_part else "marks.level_points_only", **figures)
         ]
-        remarks.append(message(language, "marks.level_points_interval", **figures))
+        remarks.append(
+            message(language, "marks.level_points_interval", low=round(level.low), high=round(level.high))
+        )
     if grade := last.shown.grade.grade:
         sentences.append(message(language, "marks.level_grade", grade=grade))
     points = [Point("", each.result.sitting.date, each.standing.level) for each in steps]
@@ -76,20 +79,23 @@ def parents_pages(pages: Sequence[PupilPage], language: str) -> bytes:
         language=language,
         say=partial(message, language),
         today=datetime.date.today().isoformat(),
-        sheets=[_sheet(page) for page in pages],
+        sheets=[_sheet(page, language) for page in pages],
     ).encode()
 
 
-def _sheet(page: PupilPage) -> dict[str, object]:
+def _sheet(page: PupilPage, language: str) -> dict[str, object]:
     series = page.series[:_MOST_SERIES]
     newest_first = sorted(page.words, key=lambda each: each.date, reverse=True)
     known = [each for each in newest_first if each.state == "known"]
     by_language = sorted(known[:_MOST_KNOWN], key=lambda each: (each.language, each.word))
     misspelt = [each.word for each in newest_first if each.state == "misspelt"]
-    missed = [each.word for each in newest_first if each.state == "missed"]
+    missed = [
+        _explained(each.word, {each.language}, language) for each in newest_first if each.state == "missed"
+    ]
     # Half the room is for what a level test proposes, and the rest for what was asked in class.
-    proposed = page.to_learn[: _MOST_TO_LEARN // 2]
-    to_learn = list(dict.fromkeys([*proposed, *missed, *page.to_learn]))
+    tested = {each.language for each in page.results if each.level and each.level.unit == "words"}
+    proposed = [_explained(word, tested, language) for word in page.to_learn]
+    to_learn = list(dict.fromkeys([*proposed[: _MOST_TO_LEARN // 2], *missed, *proposed]))
     return {
         "name": page.name,
         "class_name": page.class_name,
@@ -101,3 +107,9 @@ def _sheet(page: PupilPage) -> dict[str, object]:
         "to_learn": to_learn[:_MOST_TO_LEARN],
         "misspelt": misspelt[: _MOST_TO_LEARN // 2],
     }
+
+
+def _explained(word: str, languages: set[str], ui_language: str) -> str:
+    """A foreign word with its meaning, where it is clear which language and which sense it is."""
+    senses = [sense for language in languages - {ui_language} for sense in lookup(word, language)]
+    return f"{word} – {senses[0].written[ui_language]}" if len(languages) == len(senses) == 1 else word

@@ -3,17 +3,20 @@
 import datetime
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
+
+import jinja2
 
 from judge.quiz.reports.page import templates
 from judge.quiz.scores import Level
 from judge.quiz.wording import figure, short_day
 
-_WIDTH, _LEFT, _RIGHT = 640, 56, 630
+_WIDTH, _LEFT, _RIGHT = 480, 48, 476
 _PLOT_HEIGHT, _LEGEND_ROW = 170, 22
-_LEGEND_COLUMNS = 4
+_LEGEND_COLUMNS, _LEGEND_COLUMN = 3, 140
 # Between the axis and the nearest point, between two points, and between two dates.
-_INSET, _POINT_GAP, _DATE_GAP = 50, 46, 84
+_INSET, _POINT_GAP, _DATE_GAP = 42, 46, 84
 _MOST_TICKS = 5
 _TEXT_WIDTH = 32
 
@@ -57,24 +60,24 @@ def svg_plot(points: Sequence[Point], title: str, language: str) -> str:
             dates[point.date] = x
     step = _step(most)
     ticks = [step * count for count in range(int(most / step) + 1)]
-    return (
-        templates(language)
-        .get_template("plot.svg")
-        .render(
-            title=title,
-            width=_WIDTH,
-            left=_LEFT,
-            right=_RIGHT,
-            bottom=bottom,
-            marks=marks,
-            lines=lines,
-            legend=[
-                (_LEFT + 8 + 144 * (at % _LEGEND_COLUMNS), 12 + _LEGEND_ROW * (at // _LEGEND_COLUMNS), line)
-                for at, line in enumerate(lines if legend_rows else ())
-            ],
-            ticks=[(y(tick), figure(tick, unit, language)) for tick in ticks],
-            dates=[(x, short_day(date, language)) for date, x in dates.items()],
-        )
+    return _template(language).render(
+        title=title,
+        width=_WIDTH,
+        left=_LEFT,
+        right=_RIGHT,
+        bottom=bottom,
+        marks=marks,
+        lines=lines,
+        legend=[
+            (
+                _LEFT + 8 + _LEGEND_COLUMN * (at % _LEGEND_COLUMNS),
+                12 + _LEGEND_ROW * (at // _LEGEND_COLUMNS),
+                line,
+            )
+            for at, line in enumerate(lines if legend_rows else ())
+        ],
+        ticks=[(y(tick), figure(tick, unit, language)) for tick in ticks],
+        dates=[(x, short_day(date, language)) for date, x in dates.items()],
     )
 
 
@@ -91,6 +94,11 @@ def text_plot(level: Level, most: float) -> str:
 def top_of(levels: Sequence[Level]) -> float:
     """Where the axis ends."""
     return max(1, *(max(level.high, level.out_of or 0) for level in levels))
+
+
+@cache
+def _template(language: str) -> jinja2.Template:
+    return templates(language).get_template("plot.svg")
 
 
 def _step(most: float) -> int:

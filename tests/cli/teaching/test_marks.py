@@ -100,7 +100,7 @@ def test_two_classes_marked_together_stay_apart_and_are_compared(tmp_path):
             f"{group},{name}": low + at % 3 for group, low in least.items() for at, name in enumerate(names)
         }
         told = marked(tmp_path, form, pupils, f"--date {date} --name Farm")
-    assert "4.A is ahead of 4/B by 7 (points)" in told
+    assert "4.A is ahead of 4/B. The gap in points is 7," in told
     for folder, change in (("4.A", "up"), ("4_B", "unclear")):
         assert sorted(column(tmp_path / "r" / folder / "report.csv", "pupil")) == sorted(names)
         assert set(column(tmp_path / "r" / folder / "report.csv", "change")) == {change}

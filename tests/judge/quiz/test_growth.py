@@ -141,7 +141,7 @@ def test_classes_stand_side_by_side_only_on_a_scale_that_they_share(teacher, sit
     ]  # fmt: skip
     assert (unshared, series.findings) == (
         1,
-        ["4.A is ahead of 4.B by 7.5 (points), which is beyond the error."],
+        ["4.A is ahead of 4.B. The gap in points is 7.5, which is beyond the error."],
     )
     alone = overview(teacher.register, classes[:1], "en").series
     assert [(len(each.results), bool(each.plot)) for each in alone] == [(2, True), (1, False)]

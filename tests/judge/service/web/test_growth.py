@@ -13,7 +13,7 @@ from judge.store import HOUSEHOLD
 from tests.judge.service.classes import ClassFake
 from tests.judge.service.web.visitor import PHONE
 
-NAMES = ["Ema Malá", "Ján Novák", "Ľubomír Ďurčo", "Nina Tóthová", "Oto Kráľ", "Žofia <i>"]
+NAMES = ["Ema Malá", "Ján Novák", "Ľubomír Ďurčo", "Nina Tóthová", "Oto Kráľ", "Žaneta <i>"]
 
 
 def test_a_year_two_classes_and_a_page_for_a_parent(serve, visit, tmp_path):
@@ -77,6 +77,6 @@ def test_a_year_two_classes_and_a_page_for_a_parent(serve, visit, tmp_path):
     expect(teacher(".marks-series")).to_contain_text("Je to skutočný pokrok")
     look("pupil")
     (sheet,) = printed("Strana pre rodiča")
-    for told in ("Body: 9 z 12. Známka: 2.", "vtedy 2, teraz 9", "dieťa vedelo", "treba naučiť"):
+    for told in ("Body: 9 z 12. Známka: 2.", "vtedy 2, teraz 9", "dieťa vedelo", "rooster – kohút"):
         assert told in sheet
     assert "zhluk" not in sheet.lower()

@@ -54,5 +54,5 @@ export function plotImage(svg, title, signal) {
   const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
   signal.addEventListener("abort", () => URL.revokeObjectURL(src));
   const alt = `${title}: ${t("quiz_plot")}`;
-  return h("div.quiz-wide.marks-plot", { role: "group", tabindex: 0, "aria-label": title }, h("img", { src, alt }));
+  return h("div.marks-plot", {}, h("img", { src, alt }));
 }

@@ -160,7 +160,7 @@ def test_a_repeat_and_practice_ask_the_corrected_word(school, client, screen):
         words = [{"targets": {"en": [word]}, "art": "1F418"}, {"targets": {"en": ["dog"]}, "art": "1F415"}]
         return {"title": "Zoo", "words": words}
 
-    made = ok(school.post("/v1/units", json=unit("elefant")))
+    made = ok(school.put("/v1/units/0123456789ab", json=unit("elefant")))
     link = client.create_quiz(unit=made["id"], class_name="4.B", hints=True)
     quiz = client.quiz(link.id)
     quiz.join(link.join_token, "Ema").add(1, "zzz")

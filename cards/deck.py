@@ -127,6 +127,8 @@ class Deck:
     gone: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
     # The fingerprints of the pictures that a vision model has described.
     described: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    # The fingerprints of pictures that were in it twice, by the number that the second card had.
+    merged: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def version(self) -> str:
@@ -162,6 +164,11 @@ class Deck:
             raise UnknownCardError("card_misspelt", **values, close=self._by_key[close[0]].id)
         examples = ", ".join(repr(card.id) for card in self.cards[:3])
         raise UnknownCardError("card_unknown", **values, examples=examples)
+
+    def numbered(self, number: int) -> Card | None:
+        """The card on which that number is printed."""
+        card = next((card for card in self.cards if number and card.number == number), None)
+        return card or self._by_fingerprint.get(self.merged.get(number, ""))
 
     def picture(self, fingerprint: str) -> Card | None:
         """A card of that picture, whatever its id, and under that fingerprint."""

@@ -194,7 +194,9 @@ def print_deck(
     folder = None if own else deck_folder(deck)
     name = (folder and name_of(folder)) or short_name(opened.name) or "deck"
     path = _pdf_path(out, f"{name}-{language.code}.pdf", force)
-    argument = _quoted(own.name) if own else folder and _as_argument(folder)
+    argument = folder and _as_argument(folder)
+    if own:
+        argument = name if own_deck(name) == own else _quoted(own.name)
     options = _language_options(language, ui) + (f" --deck {argument}" if argument else "")
     with progress(say("drawing")) as report:
         pdf = printed_game(
@@ -219,8 +221,11 @@ def forget(
     ui_lang: UiLang = None,
 ) -> None:
     """Take a deck off the list. Its folder stays as it is."""
+    from judge.decks import own_deck
     from judge.decks.names import forget_name
 
+    if own := own_deck(name):
+        raise BadInputError(Message("deck.in_the_library", name=own.name))
     _, _, say = _languages(lang, ui_lang)
     _echo(say("forgotten", name=name, path=forget_name(name)))
 

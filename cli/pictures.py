@@ -50,7 +50,7 @@ def turn(
     library = _library()
     found = _find(library, picture, deck, adopt=True)
     library.turn(found.id, found.stored.turns + times)
-    _say("turned", name=_name(found))
+    _say("turned", name=picture)
 
 
 @app.command()
@@ -65,7 +65,7 @@ def merge(
     old = _find(library, picture, deck, adopt=True)
     kept = _find(library, into, deck, adopt=True)
     library.merge(old.id, kept.id)
-    _say("merged", name=_name(old), into=_name(kept))
+    _say("merged", name=picture, into=into)
 
 
 @app.command()
@@ -80,14 +80,14 @@ def erase(
     found = _find(library, picture, deck, adopt=False)
     uses = library.uses([found])[found.id]
     if uses:
-        _say("used_by", name=_name(found), uses=_listed(uses))
+        _say("used_by", name=picture, uses=_listed(uses))
     if not yes and sys.stdin.isatty():
         if not agrees(_said("erase_question"), spoken()):
             raise typer.Exit(1)
     elif uses and not yes:
         raise BadInputError(Message("library.erase_needs_yes"))
     library.erase([found.id])
-    _say("erased", name=_name(found))
+    _say("erased", name=picture)
 
 
 def _library() -> Library:
@@ -122,16 +122,16 @@ def _find(library: Library, text: str, deck: str | None, *, adopt: bool) -> Pict
     return found[0]
 
 
-def _name(picture: Picture) -> str:
-    return picture.stored.name or picture.id[:_SHORT_ID]
-
-
 def _listed(uses: list[Use]) -> str:
     return ", ".join(worded(use.message) for use in uses)
 
 
 def _why_kept(picture: Picture) -> str:
-    return _said("photographed" if picture.stored.on_table else "unused")
+    from judge.decks.library import UNTIL_ERASED
+
+    if picture.stored.on_table:
+        return _said("photographed")
+    return _said("kept" if picture.stored.kept_until == UNTIL_ERASED else "unused")
 
 
 def _said(key: str, **values: object) -> str:

@@ -44,13 +44,11 @@ def own_deck(name: str | Path) -> Deck | None:
     """The household's deck of that name in the library. A folder that is here, or so named, comes first."""
     if isinstance(name, Path) or name == DEFAULT_DECK or os.path.isdir(os.path.expanduser(name)):  # noqa: PTH111, PTH112
         return None
-    if name != ALL_PICTURES and (not has_database() or Path(name).is_absolute() or name in named_folders()):
+    if not has_database() or Path(name).is_absolute() or name in named_folders():
         return None
-    from judge.decks.lists import AllPictures, OwnDecks
+    from judge.decks.lists import OwnDecks
 
     decks = OwnDecks(household_library())
-    if name == ALL_PICTURES:
-        return AllPictures.of(decks)
     if (deck := decks.find(name)) or short_name(name) in named_folders():
         return deck
     # `Ema's pictures` is hard to type in a shell, and `ema-s-pictures` is not.
@@ -100,7 +98,7 @@ def deck_label(source: str) -> str:
 def find_card(deck: Deck, text: str) -> Card:
     """The card with this id or printed number. If those are two cards, neither is guessed."""
     number = number_in(text) or 0
-    numbered = next((card for card in deck.cards if number and card.number == number), None)
+    numbered = deck.numbered(number)
     try:
         with own_errors():
             named = deck.card(text)

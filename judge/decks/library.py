@@ -318,7 +318,7 @@ class Library:
             shelf.overrule(old.fingerprints, kept.fingerprints)
             shelf.name(kept.id, old.fingerprints)
             shelf.delete([old.id], old.fingerprints)
-            drop_cards(shelf, twice)
+            drop_cards(shelf, twice, merged=True)
         self._wipe(old.fingerprints)
 
     def uses(self, pictures: Sequence[Picture]) -> dict[str, list[Use]]:

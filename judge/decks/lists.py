@@ -44,13 +44,14 @@ _DIRECTIONS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 @dataclass(frozen=True)
 class _Cover:
-    """What a deck has besides its cards. Each note is by language; `gone` has numbers and ids."""
+    """What a deck has besides its cards. A note is by language, and the rest are as in a `Deck`."""
 
     FORMAT: ClassVar = documents.Format()
 
     credit: str = ""
     notes: tuple[Mapping[str, str], ...] = ()
     gone: tuple[tuple[int, str], ...] = ()
+    merged: tuple[tuple[int, str], ...] = ()
 
     def save(self, shelf: Shelf, name: str) -> None:
         shelf.save_deck(name, json.dumps(documents.write(self)))
@@ -208,6 +209,7 @@ class OwnDecks:
             tuple(CardsError("worded", text=_Worded(note)) for note in cover.notes),
             dict(cover.gone),
             frozenset(place.fingerprint for place, picture in pairs if _words(place, picture).described),
+            dict(cover.merged),
         )
 
 
@@ -226,15 +228,16 @@ class AllPictures(Deck):
         return found[fingerprint].known_as(fingerprint) if found else None
 
 
-def drop_cards(shelf: Shelf, places: Sequence[StoredCard]) -> None:
+def drop_cards(shelf: Shelf, places: Sequence[StoredCard], *, merged: bool = False) -> None:
     """Their numbers may be printed on paper, so no other card gets them. A deck goes with its last card."""
     for place in places:
         shelf.delete_card(place)
     for name in {place.deck for place in places}:
         cover = _cover(shelf, name)
         gone = [(place.number, place.id) for place in places if place.deck == name]
+        twins = [(place.number, place.fingerprint) for place in places if merged and place.deck == name]
         if shelf.cards_in(name):
-            replace(cover, gone=(*cover.gone, *gone)).save(shelf, name)
+            replace(cover, gone=(*cover.gone, *gone), merged=(*cover.merged, *twins)).save(shelf, name)
         else:
             shelf.delete_deck(name)
 

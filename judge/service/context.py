@@ -220,9 +220,8 @@ def card_in(deck: Deck, named: int | str) -> Card:
             return deck.card(named)
         except UnknownCardError:
             return find_card(deck, named)
-    for card in deck.cards:
-        if card.number == named:
-            return card
+    if card := deck.numbered(named):
+        return card
     raise NotFoundError(Message("service.unknown_number", deck=deck.name, number=named), code="unknown_card")
 
 

@@ -7,9 +7,12 @@ from PIL import Image
 from skimage import data
 from typer.testing import CliRunner
 
+from cards.photo.cutting import jpeg
 from cli.app import build_app
 from evaluation.scenes import photograph
-from judge.decks import load_deck
+from judge.decks import household_library, load_deck
+from judge.decks.photographs import cut_cards, open_photo
+from judge.rulings.book import household_rulings
 
 NAMES = ("astronaut", "chelsea", "coffee", "rocket", "immunohistochemistry", "camera", "coins", "retina")
 
@@ -73,3 +76,20 @@ def test_printed_cards_are_recognised_as_the_cards_they_are(tmp_path, pictures):
 def test_only_a_photograph_loads_the_vision_library():
     code = "import sys, cli.deck, cli.plain.laying, judge.service.app; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
+
+
+def test_cards_that_were_refereed_with_stay_the_same_cards_in_a_folder(tmp_path, pictures, monkeypatch):
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
+    library = household_library()
+    table = shoot(tmp_path / "table.jpg", pictures[:3], 1, table="wood", border=True)
+    kept = [library.keep_photographed(jpeg(cut.picture)) for cut in cut_cards(open_photo(table, "table"), [])]
+    for picture in kept:
+        household_rulings().record(picture.card, "en", "violin", accept=True)
+        library.reword(picture.id, "en", {"labels": ["drum"]})
+    library.turn(kept[0].id, 1)
+    later = shoot(tmp_path / "later.jpg", pictures[:3], 2, table="dark cloth", border=True)
+    for new in (3, 0):
+        assert f"3 cards, {new} new" in run("cut", later, "--out", tmp_path / "ours").output
+    for card in load_deck(tmp_path / "ours").cards:
+        assert (household_rulings().find(card, "en", "violin"), card.labels) == (True, {"en": ("drum",)})
+    assert len(library.all()) == 3

@@ -143,6 +143,7 @@ def test_merged_pictures_share_words_rulings_and_places(serve, database_url):
     assert (len(uses(http)), ok(http.get("/v1/decks/pets"))["cards"]) == (7, 7)
     for card in (
         {"deck": "pets", "card": "disc1"},
+        {"deck": "pets", "card": 1},  # The number that the other had.
         {"deck": "other", "card": "alone"},
         {"picture": {"id": old}},
     ):

@@ -140,8 +140,8 @@ def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monke
     Sitting(plain=True).resume(saved_matches()[0], None, str(moved))
     assert "The deck has changed" in capsys.readouterr().out
     (moved / "0.png").rename(moved / "other.png")
-    with pytest.raises(BadInputError, match="no card '0'"):
-        Sitting(plain=True).resume(saved_matches()[0], None, str(moved))
+    Sitting(plain=True).resume(saved_matches()[0], None, str(moved))
+    assert "Missing picture" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

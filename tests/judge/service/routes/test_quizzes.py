@@ -287,7 +287,7 @@ def test_a_stored_family_is_shared_out_and_one_form_is_not(client):
     assert refusal(client.create_quiz, form=codes[0], cards=5) == "invalid_request"
 
 
-def test_once_its_deck_is_deleted_a_quiz_admits_nobody_but_loses_no_word(client, tmp_path):
+def test_once_its_pictures_are_erased_a_quiz_admits_nobody_but_loses_no_word(client, tmp_path):
     (tmp_path / "discs").mkdir()
     for colour in ("red", "blue"):
         (tmp_path / "discs" / f"{colour} č.png").write_bytes(drawing(colour))
@@ -297,6 +297,9 @@ def test_once_its_deck_is_deleted_a_quiz_admits_nobody_but_loses_no_word(client,
     ema.add(2, "disc")
     assert quiz.marks().pupils[0].valid == 1
     client.delete_deck("discs")
+    assert quiz.marks().pupils[0].valid == 1
+    for picture in client.pictures():
+        client.erase_picture(picture.id, force=True)
     assert refusal(join, "Jan") == "deck_changed"
     word = ema.add(1, ema.read().tasks[0].letter.lower() + "qzx").paper.tasks[0].words[0]
     quiz.decide(ema.read().tasks[0].card, word, accept=True)

@@ -28,6 +28,7 @@ from cli.teaching.common import (
 from cli.teaching.late import late
 from cli.teaching.pupils import find_pupil
 from cli.teaching.shelf import list_units
+from cli.teaching.units import add_unit
 from judge.errors import BadInputError, NotFoundError
 from judge.messages import Message, message
 
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Make a quiz for a class, then print it or take it here.")
 app.command()(late)
+app.command()(add_unit)
 
 Pupils = Annotated[
     list[str] | None,
@@ -93,7 +95,7 @@ def new(
         kind=kind_ordered(level, naming=naming or unit is not None),
         language=lang,
         deck=None if deck == "default" else source_of(deck),
-        unit=unit,  # type: ignore[arg-type]
+        unit=unit,
         seed=seed,
         cards=cards,
         words=words,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from cards import Card, Deck, UnknownCardError
+from cards.word_card import word_card
 from judge.documents import Data, Format
 from judge.errors import BadInputError, NotFoundError
 from judge.language import get_language
@@ -112,6 +113,7 @@ class Task:
     is from the form's deck, unless it names a piece of the built-in `art` or another `deck`.
     It remembers its `unit`, whose word may be corrected later. `examples` are words that would score.
     In a level test, `item` is its difficulty and the error of that, and `choices` the art to choose among.
+    A word with no picture is asked by its `clue`, a translation. `part` is its part of speech, if known.
     """
 
     card: str
@@ -126,16 +128,25 @@ class Task:
     examples: tuple[str, ...] = ()
     item: tuple[float, float] | None = None
     choices: tuple[str, ...] = ()
+    clue: str = ""
+    part: str = ""
 
     def picture_in(self, deck: Deck) -> Card | None:
         """The very picture that was handed out, if the deck still holds it."""
         if self.art and not is_missing(self.art):
             card: Card | None = card_of_four(self.choices) if self.choices else art_card(self.art)
+        elif self.clue or (self.art and self.unit and self._translation):
+            card = word_card(self.clue or self._translation)
         else:
             card = self._by_id(deck) or deck.picture(self.fingerprint)
         if card and self.targets:
             return replace(card, id=self.card, title=self.title, targets=self.targets)
         return card
+
+    @property
+    def _translation(self) -> str:
+        """It stands in for a unit's symbol on a computer that lacks it."""
+        return next((text for text in self.title.values() if not self.card.startswith(text)), "")
 
     def _by_id(self, deck: Deck) -> Card | None:
         try:
@@ -199,7 +210,7 @@ class Form:
 
     def credit(self, deck: Deck) -> str:
         """What the licences of its pictures ask to be shown with them."""
-        from_deck = deck.credit if not all(task.art for task in self.tasks) else ""
+        from_deck = deck.credit if not all(task.art or task.clue for task in self.tasks) else ""
         art = art_credit(task.art for task in self.tasks)
         return from_deck if art in from_deck else f"{from_deck} {art}".strip()
 

@@ -171,7 +171,7 @@ class Quiz:
 
 def shown_tasks(form: Form, deck: Deck, words: Sequence[Sequence[str]]) -> list[PaperTask]:
     return [
-        PaperTask(str(number), {}, task.letter, list(own), form.kind.caption(task))
+        PaperTask(str(number), {}, task.letter, list(own), form.kind.caption(task), task.clue)
         if form.kind.hides_cards
         else PaperTask(card.id, dict(card.title), task.letter, list(own))
         for number, (card, task, own) in enumerate(zip(form.cards(deck), form.tasks, words, strict=True), 1)

@@ -10,7 +10,7 @@ from judge.language import LANGUAGES, MAX_WORD_LENGTH, get_language
 from judge.language.data import LanguageData, naming_habits
 from judge.language.inflection import NOUN, OTHER, PARTS, part_by_look
 from judge.language.text import tidy
-from judge.quiz.bank import lookup
+from judge.quiz.bank import Entry, lookup
 from judge.scoring.concepts import knowledge
 
 _MOST_CHOICES = 8
@@ -56,13 +56,17 @@ def without_article(text: str, code: str) -> str:
     return rest if rest and first in naming_habits(code)["articles"] else tidy(text)
 
 
+def part_in_bank(sense: Entry) -> str:
+    return sense.part if sense.part in PARTS else OTHER
+
+
 def part_of(targets: Mapping[str, Sequence[str]], code: str) -> str:
     """The part of speech of the bank's sense, or that the targets show in any language, or the usual one."""
     main = [(own[0], language) for language, own in targets.items() if own]
     senses = lookup(without_article(targets[code][0], code), code)
     agreeing = [each for each in senses if all(text in each.names[language] for text, language in main)]
     if agreeing:
-        return agreeing[0].part if agreeing[0].part in PARTS else OTHER
+        return part_in_bank(agreeing[0])
     if shown := next(filter(None, (part_by_look(tidy(text), language) for text, language in main)), ""):
         return shown
     word = tidy(targets[code][0])

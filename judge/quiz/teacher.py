@@ -48,7 +48,7 @@ class Order:
     kind: str
     language: str | None = None
     deck: str | None = None
-    unit: str | None = None
+    unit: str | Sequence[str] | None = None
     seed: int | None = None
     cards: int | None = None
     words: int | None = None
@@ -163,6 +163,8 @@ class Teacher:
             self._materials(deck, source, gradebook), unit=unit, made_before=made_before, progress=progress
         )
         forms, notes = kind_named(order.kind).compose(recipe, materials)
+        if order.unit is not None:
+            notes += self.units.notes(order.unit, recipe.language)
         if forms != made_before:
             self._keep(forms, deck)
         return forms, notes

@@ -1,34 +1,36 @@
-"""A unit: the words that a teacher has taught, each with a picture. Some come ready-made."""
+"""A unit: the words that were taught, each with a picture or a translation. Some are ready-made."""
 
 from __future__ import annotations
 
+import secrets
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from rapidfuzz.distance import Prefix
+
 from cards import Card, Deck
-from cards.builtin.art import art_named
+from cards.spreadsheet import named
+from cards.word_card import word_card
 from judge.decks import ALL_PICTURES
 from judge.decks.library import ARRIVING_SECONDS, Library
 from judge.errors import BadInputError, NotFoundError, own_errors
-from judge.language import clean, get_language
-from judge.language.text import fold
+from judge.language import LANGUAGES, clean, get_language
+from judge.language.text import fold, tidy
 from judge.messages import Message
-from judge.quiz.art import art_card
-from judge.quiz.bank import Entry
+from judge.quiz.art import art_card, is_missing
+from judge.quiz.bank import Entry, lookup
 from judge.quiz.bank.ready import ready_lists
 from judge.quiz.forms import Task, quiz_format
 from judge.quiz.kinds.naming import naming_task
 from judge.quiz.quizzes import refusal, unknown
-from judge.quiz.targets import read_targets
-from judge.scoring.concepts import knowledge
+from judge.quiz.targets import part_in_bank, read_targets
 from judge.store import quizzes
 from judge.store.database import Database
 
 MAX_UNITS = 500
-MOST_PICTURES = 12
-# The language in which the built-in art is named.
-_ART_LANGUAGE = "en"
+MAX_TITLE = 100
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class UnitWord:
     """`targets` are the right answers by language.
 
     Its picture is built-in `art`, a `picture` of the library, or else a `card` of a `deck`. Beside a
-    `picture`, those two only say where it was taken from.
+    `picture`, those two only say where it was taken from. A word with no picture is asked by its
+    translation. `part` is its part of speech, where that is known.
     """
 
     targets: Mapping[str, tuple[str, ...]]
@@ -44,6 +47,25 @@ class UnitWord:
     deck: str = ""
     card: str = ""
     picture: str = ""
+    part: str = ""
+
+    @classmethod
+    def of_sense(cls, sense: Entry) -> UnitWord:
+        if sense.nameable and sense.art:
+            return cls(sense.names, sense.art, part=part_in_bank(sense))
+        return cls(sense.answers, part=part_in_bank(sense))
+
+    @property
+    def has_picture(self) -> bool:
+        return not is_missing(self.art) if self.art else bool(self.picture or self.card)
+
+    def clue(self, language: str) -> str:
+        """The translation that asks for it, if any; one that spells the answer is the last resort."""
+        other = get_language(language).translated_into
+        translations = self.targets.get(other, ())
+        clue = min(translations, key=lambda text: text in self.targets[language], default="")
+        written = (sense.written[other] for sense in lookup(clue, other))
+        return next((text for text in written if tidy(text) == clue), clue)
 
     def find_card(self, find_deck: Callable[[str], Deck]) -> Card:
         if self.art or not self.picture:
@@ -69,16 +91,26 @@ class Unit:
 
     def tasks(self, language: str, find_deck: Callable[[str], Deck]) -> list[Task]:
         """Each is named by its target, which is also what a teacher may type in a file of answers."""
-        tasks = []
-        for word in self.words:
-            if targets := word.targets.get(language):
-                card = word.find_card(find_deck)
-                deck = ALL_PICTURES if word.picture else word.deck
-                task = replace(naming_task(card, word.targets), unit=self.id)
-                tasks.append(replace(task, card=targets[0], art=word.art, deck="" if word.art else deck))
-        if not tasks:
+        words = [word for word in self.words if language in word.targets]
+        if not words:
             raise BadInputError(Message("quiz.error_unit_language", language=language), code="no_targets")
-        return tasks
+        tasks = []
+        for word in words:
+            if word.has_picture:
+                deck = "" if word.art else ALL_PICTURES if word.picture else word.deck
+                task = replace(naming_task(word.find_card(find_deck), word.targets), art=word.art, deck=deck)
+            elif clue := _distinct_clue(word, words, language):
+                task = replace(naming_task(word_card(clue), word.targets), clue=clue)
+            else:
+                continue
+            tasks.append(replace(task, card=word.targets[language][0], unit=self.id, part=word.part))
+        return _numbered(tasks)
+
+    def notes(self, language: str) -> list[Message]:
+        """On the words that cannot be asked."""
+        words = (word for word in self.words if language in word.targets and not word.has_picture)
+        bare = [word.targets[language][0] for word in words if not word.clue(language)]
+        return [Message("units.not_asked", words=named(bare, quoted=False))] if bare else []
 
 
 class Units:
@@ -96,12 +128,35 @@ class Units:
 
     def tasks(self, names: str | Sequence[str], language: str) -> list[Task]:
         """Those of one unit or of several, each named by its id or its title. A word is asked once."""
-        units = self.all()
         tasks: dict[str, Task] = {}
-        for name in [names] if isinstance(names, str) else names:
-            for task in _named(units, name).tasks(language, self._find_deck):
+        for unit in self._named(names):
+            for task in unit.tasks(language, self._find_deck):
                 tasks.setdefault(task.card, task)
+        if not tasks:
+            raise BadInputError(Message("units.nothing_to_ask"), code="no_targets")
         return list(tasks.values())
+
+    def notes(self, names: str | Sequence[str], language: str) -> list[Message]:
+        return [note for unit in self._named(names) for note in unit.notes(language)]
+
+    def _named(self, names: str | Sequence[str]) -> list[Unit]:
+        units = self.all()
+        found = [_find(units, name) for name in ([names] if isinstance(names, str) else names)]
+        if not all(found):
+            raise unknown("unit")
+        return list(filter(None, found))
+
+    def add(self, title: str, words: Sequence[UnitWord], *, replacing: bool = False) -> Unit:
+        """A new unit. One of the owner's that has this title is replaced only on request."""
+        title = " ".join(title.split())
+        if not title.isprintable() or not 0 < len(title) <= MAX_TITLE:
+            raise BadInputError(Message("units.bad_title", most=MAX_TITLE), code="bad_unit")
+        old = _find([unit for unit in self.all() if not unit.ready], title)
+        if old and not replacing:
+            raise BadInputError(Message("units.exists", title=title), code="bad_unit")
+        return self.save(
+            Unit(old.id if old else secrets.token_hex(8), dict.fromkeys(LANGUAGES, title), tuple(words))
+        )
 
     def save(self, unit: Unit) -> Unit:
         with quizzes.reading(self._database, self._owner) as records:
@@ -140,63 +195,57 @@ class Units:
                 raise unknown("unit")
 
 
-def ready_units() -> tuple[Unit, ...]:
-    """Made afresh each time, since the symbols may have been added meanwhile."""
-
-    def word(entry: Entry) -> UnitWord:
-        art = entry.art if entry.nameable else ""
-        return UnitWord(entry.names if art else entry.answers, art)
-
-    units = (
-        Unit(r.id, r.title, tuple(map(word, r.entries)), ready=True, level=r.level) for r in ready_lists()
-    )
-    return tuple(unit for unit in units if all(word.art for word in unit.words))
-
-
-def pictures_for(text: str, language: str) -> list[str]:
-    """Built-in art that may show a word, likeliest first."""
-    tongue = get_language(language)
-    word = clean(text)
-    spellings = list(dict.fromkeys([word, *(lemma for w in tongue.read(word).words for lemma in w.lemmas)]))
-    ready = [w for unit in ready_units() for w in unit.words if {*spellings} & {*w.targets[tongue.code]}]
-    concepts = [each for spelling in spellings for each in knowledge().named(spelling, tongue.code)]
-    if tongue.code == _ART_LANGUAGE:
-        names = spellings
-    else:
-        names = [
-            name
-            for each in spellings
-            for name in knowledge().translations(each, tongue.code, _ART_LANGUAGE)[:3]
-        ]
-    names = [*names, *(concept.name(_ART_LANGUAGE) for concept in concepts)]
-    codes = [each.art for each in ready]
-    codes += [
-        code for loosely in (False, True) for name in names for code in art_named(name, loosely=loosely)
+def ready_units() -> list[Unit]:
+    """They gain pictures when the symbols are installed."""
+    return [
+        Unit(each.id, each.title, tuple(map(UnitWord.of_sense, each.entries)), ready=True, level=each.level)
+        for each in ready_lists()
     ]
-    return list(dict.fromkeys(codes))[:MOST_PICTURES]
 
 
-def _named(units: Sequence[Unit], name: str) -> Unit:
+def _find(units: Sequence[Unit], name: str) -> Unit | None:
     wanted = fold(name.casefold())
-    for unit in units:
-        if wanted in (fold(text.casefold()) for text in (unit.id, *unit.title.values())):
-            return unit
-    raise unknown("unit")
+    names = ((unit, text) for unit in units for text in (unit.id, *unit.title.values()))
+    return next((unit for unit, text in names if fold(text.casefold()) == wanted), None)
+
+
+def _distinct_clue(word: UnitWord, words: Sequence[UnitWord], language: str) -> str:
+    """Where two words have one translation, each shows as much of its start as tells them apart."""
+    clue = word.clue(language)
+    target = word.targets[language][0]
+    other = get_language(language).translated_into
+    sharing = (each for each in words if not each.has_picture and tidy(clue) in each.targets.get(other, ()))
+    rivals = {each.targets[language][0] for each in sharing} - {target}
+    if not rivals:
+        return clue
+    shared = max(Prefix.similarity(target, rival) for rival in rivals)
+    return f"{clue} ({target[: min(shared + 1, len(target) - 1)]}…)"
+
+
+def _numbered(tasks: Sequence[Task]) -> list[Task]:
+    """A word's second sense is the card `orange-2`."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for task in tasks:
+        seen[task.card] += 1
+        numbered.append(replace(task, card=f"{task.card}-{seen[task.card]}") if seen[task.card] > 1 else task)
+    return numbered
 
 
 def _cleaned(word: UnitWord) -> UnitWord:
     """With clean targets, under the languages' own codes."""
-    answers = read_targets(word.targets).answers
-    if not answers:
+    read = read_targets(word.targets)
+    if not read.answers:
         raise BadInputError(Message("errors.empty_word"), code="empty_word")
-    targets = {language: tuple(map(clean, listed)) for language, listed in answers.items()}
-    return replace(word, targets=targets)
+    targets = {language: tuple(map(clean, listed)) for language, listed in read.answers.items()}
+    return replace(word, targets=targets, part=read.part or word.part)
 
 
 def _check_distinct(tasks: Sequence[Task]) -> None:
-    for index, task in enumerate(tasks):
-        for other in tasks[:index]:
-            if task.card == other.card or task.fingerprint == other.fingerprint:
-                raise BadInputError(
-                    Message("quiz.error_unit_twice", one=other.card, other=task.card), code="bad_unit"
-                )
+    """One picture cannot ask for two words."""
+    firsts: dict[str, Task] = {}
+    for task in tasks:
+        other = firsts.setdefault(task.fingerprint, task)
+        if other is not task and not task.clue:
+            problem = Message("units.same_picture", one=other.card, other=task.card.removesuffix("-2"))
+            raise BadInputError(problem, code="bad_unit")

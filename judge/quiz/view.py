@@ -141,6 +141,7 @@ class PaperTask:
     """In a naming quiz `card` is only a number, there is no title, and `letter` may be empty.
 
     One with a `caption` shows four pictures, A and B above C and D. The answer is the letter of that word's.
+    One with a `clue` asks to translate it, and its picture bears only that text.
     """
 
     card: str
@@ -148,6 +149,7 @@ class PaperTask:
     letter: str
     words: list[str]
     caption: str = ""
+    clue: str = ""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ GRADE_COLUMNS = ("points", "out_of", "percent", "grade")
 def instructions(form: Form, language: str) -> str:
     recipe = form.recipe
     sentences = [sentence.text(language) for sentence in form.kind.instructions(recipe)]
+    if any(task.clue for task in form.tasks):
+        sentences.insert(1, message(language, "units.instructions"))
     if recipe.practice:
         sentences.insert(0, message(language, "marks.practice_about"))
     if recipe.exact_spelling and recipe.language == "sk":

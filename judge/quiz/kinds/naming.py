@@ -77,10 +77,15 @@ class Naming(Kind):
         return [task, Message("quiz.instructions_hints")] if recipe.hints else [task]
 
     def prompt(self, task: Task) -> Message:
+        if task.clue:
+            key = "units.translate_with" if task.letter else "units.translate"
+            return Message(key, clue=task.clue, letter=task.letter)
         return Message("quiz.name_it_with" if task.letter else "quiz.name_it", letter=task.letter)
 
     def in_words(self, card: Card, task: Task, language: str, ui_language: str) -> Message:
         """A picture to be named can be described only in another language."""
+        if task.clue:
+            return self.prompt(task)
         clues = (title for title in card.title.values() if title not in card.targets[language])
         return Message("quiz.clue", clue=next(clues, Message("quiz.see_picture")), prompt=self.prompt(task))
 
@@ -93,8 +98,12 @@ class Naming(Kind):
         """Only telling a related word from a wrong one needs the judge, and so the picture."""
         language = get_language(marker.language)
         targets = {t for form in marker.forms for task in form.tasks for t in task.targets[language.code]}
-        codes = {each: Name(each, language, targets).code(marker.exact_spelling) for each in asked}
-        wrong = (each for each, (code, _) in codes.items() if code == "wrong")
+        tasks = [task for form in marker.forms for task in form.tasks]
+        parts = {task.card: task.part for task in tasks}
+        names = {each: Name(each, language, targets, parts.get(each.card.id, "")) for each in asked}
+        codes = {each: name.code(marker.exact_spelling) for each, name in names.items()}
+        pictured = {task.card for task in tasks if not task.clue}
+        wrong = (each for each, (code, _) in codes.items() if code == "wrong" and each.card.id in pictured)
         others = {each: each._replace(letter="") for each in wrong if not is_rude(each.text, language.code)}
         verdicts = verdicts_on(judge, marker, list(others.values()), progress)
         found: dict[Asked, Finding | WordJudgeError] = {}
@@ -134,9 +143,9 @@ class Naming(Kind):
 
 
 def naming_task(card: Card, targets: Mapping[str, Sequence[str]]) -> Task:
-    words = read_targets({language: listed for language, listed in targets.items() if listed}).answers
-    title = {language: listed[0] for language, listed in words.items()}
-    return Task(card.id, card.fingerprint, "", 0.0, title, words)
+    read = read_targets({language: listed for language, listed in targets.items() if listed})
+    title = {language: listed[0] for language, listed in read.answers.items()}
+    return Task(card.id, card.fingerprint, "", 0.0, title, read.answers, part=read.part)
 
 
 def _tasks_in(deck: Deck, language: str) -> tuple[Sequence[Task], list[Message]]:

@@ -1,5 +1,6 @@
 """What a pupil gets on paper: a form's sheet to write on, and a slip with their code."""
 
+import textwrap
 from collections.abc import Sequence
 from itertools import product
 
@@ -8,12 +9,14 @@ from cards.pdf import FOOTER_HEIGHT, INK, MARGIN, QUIET, RULE, Sheet
 from judge.errors import own_errors
 from judge.messages import message
 from judge.quiz.classes import SchoolClass
-from judge.quiz.forms import Form
+from judge.quiz.forms import Form, Task
 from judge.quiz.wording import instructions
 
 _GUTTER, _HEAD = 8, 36
 _LINE, _TILE, _GAP = 8, 9, 4
 _CAPTION = 6
+_CLUE_SIZE = 14
+_CLUE_LETTERS = 14
 _SLIP_COLUMNS = 3
 _SLIP_HEIGHT = 26
 _GOLD = (255, 226, 140)
@@ -41,7 +44,7 @@ def quiz_pdf(form: Form, deck: Deck, ui_language: str) -> bytes:
                 if has_captions:
                     _captioned_task(sheet, box, f"{number}. {form.kind.caption(task)}", card)
                 else:
-                    _task(sheet, box, number, card, task.letter, lines)
+                    _task(sheet, box, number, card, task, lines)
     return sheet.content()
 
 
@@ -103,9 +106,24 @@ def _captioned_task(sheet: Sheet, box: Sequence[float], caption: str, card: Card
     sheet.rect(x, y + _CAPTION, side, side)
 
 
-def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, letter: str, lines: int) -> None:
+def _clue(sheet: Sheet, x: float, y: float, side: float, text: str) -> None:
+    """In the middle of the picture's place, set smaller until it fits."""
+    lines = textwrap.wrap(sheet.printable(text), _CLUE_LETTERS, break_long_words=False)
+    sheet.pen(_CLUE_SIZE, bold=True)
+    widest = max(map(sheet.get_string_width, lines), default=0)
+    scale = min(1, (side - _GAP) / max(widest, len(lines) * _CAPTION, 1))
+    sheet.pen(_CLUE_SIZE * scale, bold=True)
+    leading = _CAPTION * scale
+    for place, line in enumerate(lines):
+        sheet.label(x, y + side / 2 + (place - len(lines) / 2) * leading, side, leading, line, "C")
+
+
+def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, task: Task, lines: int) -> None:
     x, y, width, side = box
-    sheet.card(card, x, y, side, side)
+    if task.clue:
+        _clue(sheet, x, y, side, task.clue)
+    else:
+        sheet.card(card, x, y, side, side)
     sheet.set_draw_color(*RULE)
     sheet.rect(x, y, side, side)
     left = x + side + 3
@@ -114,10 +132,10 @@ def _task(sheet: Sheet, box: Sequence[float], number: int, card: Card, letter: s
         sheet.line(left, level, x + width, level)
     sheet.pen(13, colour=QUIET)
     sheet.label(left - 1, y, 10, _TILE, f"{number}.")
-    if not letter:
+    if not task.letter:
         return
     sheet.set_draw_color(*INK)
     sheet.set_fill_color(*_GOLD)
     sheet.rect(left + 8, y, _TILE + 3, _TILE, "DF", round_corners=True, corner_radius=1.5)
     sheet.pen(17, bold=True)
-    sheet.label(left + 8, y + 0.3, _TILE + 3, _TILE, letter, "C")
+    sheet.label(left + 8, y + 0.3, _TILE + 3, _TILE, task.letter, "C")

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from cards.files import decode_text, read_limited
@@ -16,7 +18,7 @@ from judge.messages import Message
 from judge.quiz.targets import Targets, fit, foreign_to, label_of, part_named, read_targets
 from judge.scoring.concepts import knowledge
 
-MAX_WORDS = 200
+MAX_UNIT_WORDS = 200
 MAX_ANSWERS = 10
 MAX_TEXT = 40_000
 # What parts a word from its translation, and what parts two words.
@@ -64,7 +66,7 @@ def read_vocabulary(text: str, language: str | None = None) -> Vocabulary:
         line.strip() for place, line in enumerate(lines) if place < top or _is_header(line) or _is_title(line)
     ]
     rows = [row for line in lines if line.strip() not in skipped for row in _rows_of(line)]
-    if len(text) > MAX_TEXT or len(rows) > 2 * MAX_WORDS:
+    if len(text) > MAX_TEXT or len(rows) > 2 * MAX_UNIT_WORDS:
         raise too_many_words()
     first = _first_language(rows, wished)
     found: dict[object, Targets] = {}
@@ -75,7 +77,7 @@ def read_vocabulary(text: str, language: str | None = None) -> Vocabulary:
         else:
             skipped.append(" ".join(row))
     words = list(found.values())
-    if len(words) > MAX_WORDS:
+    if len(words) > MAX_UNIT_WORDS:
         raise too_many_words()
     has_wished = wished and sum(wished in word.answers for word in words) > len(words) / 2
     notes = [Message("units.skipped", texts=named(skipped))] if skipped else []
@@ -83,7 +85,7 @@ def read_vocabulary(text: str, language: str | None = None) -> Vocabulary:
 
 
 def too_many_words() -> BadInputError:
-    return BadInputError(Message("units.too_many_words", most=MAX_WORDS), code="bad_unit")
+    return BadInputError(Message("units.too_many_words", most=MAX_UNIT_WORDS), code="bad_unit")
 
 
 def _is_header(line: str) -> bool:
@@ -115,15 +117,23 @@ def _rows_of(line: str) -> Iterator[list[str]]:
         yield from ([item] for cell in cells for item in split_outside_brackets(cell, _ITEMS) if tidy(item))
         return
     items = [split_outside_brackets(cell, _ITEMS) for cell in cells]
-    if "\t" in line or len(cells) < 3 or any(len(middle) < 2 for middle in items[1:-1]):
+    if "\t" in line or "|" in line or not all(items) or any(len(middle) < 2 for middle in items[1:-1]):
         yield cells
         return
-    # Pairs on one line: the last item of each cell begins the next pair.
-    word = cells[0]
-    for *translations, following in items[1:-1]:
-        yield [word, ", ".join(translations)]
-        word = following
-    yield [word, cells[-1]]
+    # Commas part words as well as translations: `pear, plum - slivka, big - veľký, obrovský, small`.
+    words = items[0]
+    for place, (first, *rest) in enumerate(items[1:], 2):
+        answers = [word for word in words[:-1] if _translate_each_other([word, first])] + words[-1:]
+        yield from ([word] for word in words if word not in answers)
+        more = list(takewhile(partial(_is_like, first), rest if place == len(items) else rest[:-1]))
+        yield [", ".join(answers), ", ".join([first, *more])]
+        words = rest[len(more) :]
+    yield from ([word] for word in words)
+
+
+def _is_like(first: str, text: str) -> bool:
+    """Whether the text may be in the language of the first."""
+    return not _home(text) or _home(text) == _home(first)
 
 
 def _is_one_language(cells: Sequence[str]) -> bool:
@@ -144,7 +154,8 @@ def _first_language(rows: Sequence[Sequence[str]], wished: str | None) -> str:
 
 def _home(text: str) -> str:
     """The one language that the text fits best, if there is one."""
-    fits = {code: fit(text, code) for code in LANGUAGES}
+    # `bat` is English before it is `báť` without its diacritics.
+    fits = {code: (fit(text, code), get_language(code).is_word(tidy(text))) for code in LANGUAGES}
     best = [code for code in LANGUAGES if fits[code] == max(fits.values())]
     return best[0] if len(best) == 1 else ""
 

@@ -10,6 +10,7 @@ from judge.protocol import Strictness
 from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Difficulty
 from judge.quiz.grading import MAX_GRADES, Grading
 from judge.quiz.papers import Edit
+from judge.quiz.sheets.vocabulary import MAX_TEXT, MAX_UNIT_WORDS
 from judge.quiz.teacher import Opened, Order, Teacher, kind_ordered
 from judge.quiz.units import Unit, UnitWord
 from judge.quiz.view import ClassList, FormSummary, PupilSummary, QuizInfo
@@ -198,7 +199,7 @@ class AnswerRequest(Body):
 
 
 class UnitWordRequest(Body):
-    """Give `art`, a `picture`, or a `deck` and its `card`."""
+    """Give `art`, a `picture`, or a `deck` and its `card`; with none, it is asked by its translation."""
 
     targets: dict[LanguageCode, Annotated[list[Word], Field(min_length=1, max_length=10)]] = Field(
         min_length=1, max_length=10, description="The right answers by language, the main one first."
@@ -207,22 +208,41 @@ class UnitWordRequest(Body):
     deck: Title = ""
     card: Name = ""
     picture: str = Field("", pattern="^([0-9a-f]{32})?$", description="A picture of the library, by its id.")
+    part: Literal["", "noun", "verb", "adjective", "other"] = Field(
+        "", description="Its part of speech, which says what forms are right."
+    )
 
 
 class UnitRequest(Body):
     model_config = with_example({"title": "Pets", "words": [{"targets": {"en": ["dog"]}, "art": "1F415"}]})
 
     title: Title = Field(min_length=1)
-    words: list[UnitWordRequest] = Field(min_length=1, max_length=MAX_TASKS)
+    words: list[UnitWordRequest] = Field(min_length=1, max_length=MAX_UNIT_WORDS)
 
     def unit(self, unit_id: str) -> Unit:
         words = tuple(
             UnitWord(
-                {code: tuple(listed) for code, listed in w.targets.items()}, w.art, w.deck, w.card, w.picture
+                {code: tuple(own) for code, own in word.targets.items()},
+                **word.model_dump(exclude={"targets"}),
             )
-            for w in self.words
+            for word in self.words
         )
         return Unit(unit_id, dict.fromkeys(LANGUAGES, plain_text(self.title).strip()), words)
+
+
+class DraftRequest(Body):
+    model_config = with_example({"text": "fridge, table - stôl"})
+
+    text: str = Field(
+        max_length=MAX_TEXT, description="Words as they were typed or pasted, with or without translations."
+    )
+    language: LanguageCode | None = Field(None, description="That of the words, where they leave it open.")
+
+
+class UnitDraft(BaseModel):
+    language: LanguageCode = Field(description="That of the listed words, as against their translations.")
+    words: list[UnitWord] = Field(description="As a unit is saved with them.")
+    notes: list[str] = Field(description="What was left out.")
 
 
 class ArtRequest(Body):

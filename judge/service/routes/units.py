@@ -5,10 +5,19 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Request, Response
 
 from judge.quiz.art import art_card
-from judge.quiz.units import Unit, pictures_for
+from judge.quiz.drafting import draft_unit, pictures_for
+from judge.quiz.units import Unit
 from judge.service.context import TheService
+from judge.service.routes.classes import Language
 from judge.service.routes.decks import Side, image_response
-from judge.service.routes.quiz_schemas import ArtFound, ArtRequest, UnitList, UnitRequest
+from judge.service.routes.quiz_schemas import (
+    ArtFound,
+    ArtRequest,
+    DraftRequest,
+    UnitDraft,
+    UnitList,
+    UnitRequest,
+)
 from judge.service.routes.quizzes import TeachingOwner, TheTeacher, files_of, keep_private
 
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
@@ -23,6 +32,17 @@ UnitId = Annotated[
 async def list_units(service: TheService, teacher: TheTeacher) -> UnitList:
     """The API key's own units, then the ready ones."""
     return UnitList(units=await service.workers.run(teacher.units.all))
+
+
+@router.post("/units/draft")
+async def draft_words(
+    service: TheService, teacher: TheTeacher, reader: Language, body: DraftRequest
+) -> UnitDraft:
+    """A list's words with their translations, and the pictures that show them. Nothing is stored."""
+    draft = await service.workers.run(draft_unit, body.text, body.language, teacher.judge)
+    return UnitDraft(
+        language=draft.language, words=draft.words, notes=[note.text(reader) for note in draft.notes]
+    )
 
 
 @router.put("/units/{unit}")

@@ -6,6 +6,7 @@ from cards import builtin_deck
 from cards.builtin.art import art_card
 from judge import BadInputError
 from judge.language import LANGUAGES
+from judge.quiz.drafting import pictures_for
 from judge.quiz.forms import MAX_TASKS, Recipe
 from judge.quiz.grading import Grading
 from judge.quiz.kinds import KINDS
@@ -15,7 +16,7 @@ from judge.quiz.reports.measures import counted
 from judge.quiz.results import Terms
 from judge.quiz.settling import Decision
 from judge.quiz.sheets.answers import Answer, AnswerSet
-from judge.quiz.units import Unit, UnitWord, pictures_for, ready_units
+from judge.quiz.units import Unit, UnitWord, ready_units
 
 WORDS = {
     "elephant": ("1F418", "slon"), "giraffe": ("1F992", "žirafa"), "horse": ("1F40E", "kôň"),
@@ -106,7 +107,7 @@ def test_a_deck_is_asked_picture_by_picture_with_or_without_hints(deck):
 
 
 def test_units_are_ready_in_both_languages():
-    assert len(ready_units()) >= 12
+    assert len(ready_units()) >= 40
     for unit in ready_units():
         for language in LANGUAGES:
             tasks = unit.tasks(language, None)

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from judge import BadInputError
-from judge.quiz.sheets.vocabulary import MAX_WORDS, read_vocabulary, text_in
+from judge.quiz.sheets.vocabulary import MAX_UNIT_WORDS, read_vocabulary, text_in
 
 PAIRS = [("pear", "hruška"), ("ice cream", "zmrzlina"), ("get up", "vstávať")]
 
@@ -86,8 +86,18 @@ def test_files_read_like_pasted_text(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", [", ".join(f"w{n}" for n in range(MAX_WORDS + 1)), "cat " * 1_000_000], ids=["words", "text"]
+    "text", [", ".join(f"w{n}" for n in range(MAX_UNIT_WORDS + 1)), "cat " * 1_000_000], ids=["words", "text"]
 )
 def test_too_long_a_list_is_refused_and_never_cut(text):
-    with pytest.raises(BadInputError, match=str(MAX_WORDS)):
+    with pytest.raises(BadInputError, match=str(MAX_UNIT_WORDS)):
         read_vocabulary(text)
+
+
+def test_one_line_may_translate_only_some_of_its_words():
+    assert pairs("pear, bat - pálka, raketa, plum, big, large - veľký, lemon") == [
+        ("pear", ""),
+        ("bat", "pálka/raketa"),
+        ("plum", ""),
+        ("big/large", "veľký"),
+        ("lemon", ""),
+    ]

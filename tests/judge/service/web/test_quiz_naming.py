@@ -47,7 +47,7 @@ def test_from_a_list_of_words_to_grades_and_next_weeks_retest(serve, visit, tmp_
     teacher.button("Obrázok 2").click()
     photo = io.BytesIO()
     art_card("1F355").image().save(photo, "JPEG")
-    teacher("input[type=file]").set_input_files(
+    teacher("input[type=file][multiple]").set_input_files(
         {"name": "IMG_7.jpg", "mimeType": "image/jpeg", "buffer": photo.getvalue()}
     )
     expect(teacher.field("Správne odpovede").nth(5)).to_have_value("pizza")

@@ -4,7 +4,7 @@
 import { language, t } from "../lib/i18n.js";
 
 /**
- * @typedef {{ card: string, letter: string, title: Record<string, string> }} Task
+ * @typedef {{ card: string, letter: string, clue?: string, title: Record<string, string> }} Task
  * @typedef {object} Kind
  * @property {string[]} options What the teacher's form asks for, and sends.
  * @property {boolean} oneAnswer Whether a word takes the place of the one before, and Enter goes on.
@@ -40,10 +40,13 @@ export const KINDS = {
     scoreColumn: "right",
     whenFull: "quiz_other_word",
     enterKey: "quiz_key_enter_naming",
-    rule: ({ cards }) => t("quiz_rule_naming", { count: cards }),
+    rule: ({ cards }) => t("units_rule", { count: cards }),
     limits: () => [],
-    prompt: ({ letter }) => t(letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter }),
-    picture: () => t("quiz_picture"),
+    prompt: ({ letter, clue }) =>
+      clue
+        ? t(letter ? "units_prompt_hint" : "units_prompt", { letter, clue })
+        : t(letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter }),
+    picture: ({ clue }) => clue || t("quiz_picture"),
   },
   letters: {
     options: ["deck", "cards", "words", "strictness", "difficulty"],

@@ -10,6 +10,8 @@ import marksEn from "../messages/marks.en.js";
 import marksSk from "../messages/marks.sk.js";
 import en from "../messages/quiz.en.js";
 import sk from "../messages/quiz.sk.js";
+import unitsEn from "../messages/units.en.js";
+import unitsSk from "../messages/units.sk.js";
 import { showClass } from "./classes.js";
 import { showDesk } from "./desk.js";
 import { showExercise } from "./exercise.js";
@@ -20,6 +22,7 @@ import { showPupil } from "./pupil.js";
 import { showUnit } from "./unit.js";
 
 addMessages({ en, sk });
+addMessages({ en: unitsEn, sk: unitsSk });
 addMessages({ en: bankEn, sk: bankSk });
 addMessages({ en: levelEn, sk: levelSk });
 addMessages({ en: marksEn, sk: marksSk });

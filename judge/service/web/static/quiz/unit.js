@@ -1,4 +1,4 @@
-// A unit: words with their pictures, from a typed list or from the teacher's own pictures.
+// A unit: words with their pictures or translations, from a list or from the teacher's own pictures.
 
 import { askJson, deckPath, keepPictures, picturePath, picturePicker } from "../decks/pictures.js";
 import { randomId } from "../lib/api.js";
@@ -10,9 +10,12 @@ import { LANGUAGES, language, t } from "../lib/i18n.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
-import { actionButton, alertLine, askAsTeacher, teachersPictures, titleBar, toDesk } from "./shared.js";
+import { actionButton, alertLine, askAsTeacher, askPatiently, teachersPictures, titleBar, toDesk } from "./shared.js";
+import { symbolsControl } from "./symbols.js";
 
-const MOST_WORDS = 40;
+const MOST_WORDS = 200;
+const MOST_ASKED = 40;
+const NO_PICTURE = { art: "", picture: "", deck: "", card: "" };
 
 const listed = (text, between) =>
   text
@@ -22,6 +25,8 @@ const listed = (text, between) =>
 const pathOf = ({ art, picture, deck, card }) =>
   art ? `art/${art}/image` : picture ? picturePath(picture, "image") : deckPath(deck, "cards", card, "image");
 const hasPicture = (word) => Boolean(word.art || word.picture || word.card);
+const otherThan = (code) => Object.keys(LANGUAGES).find((each) => each !== code);
+const mainOf = (word) => JSON.stringify(Object.keys(LANGUAGES).map((code) => word.targets[code]?.[0]?.toLowerCase()));
 
 export async function showUnit(id, signal) {
   const { units } = await callWithKey("units", signal);
@@ -37,12 +42,20 @@ export async function showUnit(id, signal) {
   const picture = teachersPictures(signal);
   const [list, problem, progress] = [h("ul.quiz-unit"), alertLine(), h("p.waiting", { role: "status", hidden: true })];
   const title = h("input", {
-    required: true,
     maxlength: 100,
     value: unit.title,
     oninput: () => change(() => (unit.title = title.value)),
   });
-  const typed = h("textarea", { rows: 3, autocapitalize: "none" });
+  const typed = h("textarea", {
+    rows: 4,
+    autocapitalize: "none",
+    oninput: () => change(() => (unit.typed = typed.value)),
+  });
+  typed.value = unit.typed ?? "";
+  const languages = h("div");
+  const remarks = h("p.quiz-remarks", { role: "status" });
+  const answersOf = (word) => word.targets[unit.language] ?? [];
+  const translationsOf = (word) => word.targets[otherThan(unit.language)] ?? [];
 
   function change(action) {
     action();
@@ -50,49 +63,107 @@ export async function showUnit(id, signal) {
   }
 
   function row(word) {
-    const name = word.targets[unit.language]?.join(" / ") ?? "";
-    const oninput = () => change(() => (word.targets[unit.language] = listed(input.value, /[/,;]/)));
-    const input = h("input", {
-      value: name,
-      lang: unit.language,
-      autocapitalize: "none",
-      "aria-label": t("quiz_right_answers"),
-      oninput,
-    });
-    const swap = {
-      type: "button",
-      "aria-label": t("quiz_swap_picture", { word: name }),
-      onclick: () => choosePicture(word),
-    };
+    const name = answersOf(word).join(" / ");
+    const label = t("quiz_swap_picture", { word: name });
+    const face = h("button.quiz-swap", { type: "button", "aria-label": label, onclick: () => choosePicture(word) });
+    function drawFace() {
+      const [clue] = translationsOf(word);
+      face.dataset.asked = hasPicture(word) || Boolean(clue);
+      if (hasPicture(word)) fill(face, picture(pathOf(word), ""));
+      else fill(face, clue ? [h("small", {}, t("units_by_translation")), clue] : t("units_unasked"));
+    }
+    function input(code, labels) {
+      const oninput = ({ target }) => {
+        change(() => (word.targets[code] = listed(target.value, /[/,;](?![^(]*\))/)));
+        if (!hasPicture(word)) drawFace();
+        remark();
+      };
+      const value = word.targets[code]?.join(" / ") ?? "";
+      return h("input", { value, lang: code, autocapitalize: "none", oninput, ...labels });
+    }
     const remove = () => {
       unit.words.splice(unit.words.indexOf(word), 1);
       draw();
     };
-    const image = hasPicture(word) ? picture(pathOf(word), "") : t("quiz_no_picture");
-    return h("li", {}, h("button.quiz-swap", swap, image), input, iconButton("cross", t("remove", { name }), remove));
+    drawFace();
+    return h(
+      "li",
+      {},
+      face,
+      input(unit.language, { "aria-label": t("quiz_right_answers") }),
+      input(otherThan(unit.language), {
+        "aria-label": t("units_translation_of", { word: name }),
+        placeholder: t("units_translation"),
+      }),
+      iconButton("cross", t("remove", { name }), remove),
+    );
+  }
+
+  function remark() {
+    const bare = unit.words.filter((word) => !hasPicture(word) && !translationsOf(word).length);
+    const words = bare.flatMap((word) => answersOf(word).slice(0, 1)).join(", ");
+    const texts = [
+      ...(unit.notes ?? []),
+      words && t("units_not_asked", { words }),
+      unit.words.length > MOST_ASKED && t("units_some_asked", { most: MOST_ASKED }),
+    ];
+    remarks.textContent = texts.filter(Boolean).join(" ");
   }
 
   function draw() {
     keep();
     fill(list, unit.words.map(row));
+    remark();
+  }
+
+  const drawLanguages = () =>
+    fill(languages, choice(t("word_language"), Object.entries(LANGUAGES), unit.language, setLanguage));
+
+  /** Words that have nothing in the new language were only filed under the wrong one. */
+  function setLanguage(code) {
+    if (!unit.words.some((word) => word.targets[code]?.length))
+      for (const word of unit.words) word.targets = { [code]: answersOf(word) };
+    Object.assign(unit, { language: code, isChosen: true });
+    draw();
   }
 
   const findArt = async (words) =>
     (await askAsTeacher("art/search", { body: { words, language: unit.language } })).pictures;
 
+  async function draft(text) {
+    fill(progress, t("units_looking"));
+    progress.hidden = false;
+    const body = { text, language: unit.isChosen || unit.words.length ? unit.language : null };
+    return askPatiently("units/draft", body).finally(() => (progress.hidden = true));
+  }
+
+  const unused = (art) => (unit.words.some((word) => word.art === art) ? "" : art);
+
   async function addWords() {
-    const known = unit.words.map((word) => word.targets[unit.language]?.[0]?.toLowerCase());
-    const lines = listed(typed.value, /[\n,;\t]/).map((line) => line.replace(/^(\d+[.)]|[-•*])\s*/, ""));
-    const entries = [...new Set(lines)]
-      .map((line) => listed(line, "/"))
-      .filter(([first]) => first && !known.includes(first.toLowerCase()));
-    if (unit.words.length + entries.length > MOST_WORDS) throw new Error(t("quiz_unit_full", { most: MOST_WORDS }));
-    const found = entries.length ? await findArt(entries.map(([first]) => first)) : [];
-    for (const [at, targets] of entries.entries()) {
-      const art = found[at].find((code) => !unit.words.some((word) => word.art === code)) ?? "";
-      unit.words.push({ targets: { [unit.language]: targets }, art });
-    }
-    typed.value = "";
+    const text = typed.value;
+    if (!text.trim()) return findMorePictures();
+    const found = await draft(text);
+    const held = new Set(unit.words.map(mainOf));
+    const fresh = found.words.filter((word) => !held.has(mainOf(word)));
+    if (unit.words.length + fresh.length > MOST_WORDS) throw new Error(t("quiz_unit_full", { most: MOST_WORDS }));
+    if (!unit.words.length) unit.language = found.language;
+    unit.words.push(...fresh.map((word) => ({ ...word, art: unused(word.art) })));
+    unit.title ||= `${unit.words.flatMap((word) => answersOf(word).slice(0, 1)).slice(0, 3).join(", ").slice(0, 90)}…`;
+    title.value = unit.title;
+    // The teacher may have typed on meanwhile.
+    typed.value = typed.value.startsWith(text) ? typed.value.slice(text.length) : typed.value;
+    Object.assign(unit, { typed: typed.value, notes: found.notes });
+    drawLanguages();
+    draw();
+  }
+
+  /** For the words that have none, since symbols may have been added or translations corrected. */
+  async function findMorePictures() {
+    const bare = unit.words.filter((word) => !hasPicture(word) && answersOf(word).length);
+    if (!bare.length) return;
+    const lines = bare.map((word) => [answersOf(word), translationsOf(word)].map((each) => each.join(" / ")).join(" = "));
+    const found = new Map((await draft(lines.join("\n"))).words.map((word) => [mainOf(word), word.art]));
+    for (const word of bare.filter((each) => !hasPicture(each))) word.art = unused(found.get(mainOf(word)) ?? "");
     draw();
   }
 
@@ -131,7 +202,7 @@ export async function showUnit(id, signal) {
 
   function choosePicture(word) {
     const take = async (source) => {
-      Object.assign(word, { art: "", picture: "", deck: "", card: "" }, source);
+      Object.assign(word, NO_PICTURE, source);
       draw();
     };
     const option = (art, at) => {
@@ -156,19 +227,25 @@ export async function showUnit(id, signal) {
       upload(files.slice(0, 1), take);
     });
     const form = actionForm(t("quiz_search"), search, field(t("quiz_search_word"), query));
-    const dialog = openDialog(t("quiz_choose_picture"), found, form, own);
+    const drop = () => {
+      dialog.close();
+      take(NO_PICTURE);
+    };
+    const none = hasPicture(word) && h("button.button", { type: "button", onclick: drop }, t("units_no_picture"));
+    const dialog = openDialog(t("quiz_choose_picture"), found, form, own, none);
     if (query.value) form.requestSubmit();
   }
 
   async function save() {
     if (typed.value.trim()) {
       await addWords();
-      throw new Error(t("quiz_check_pictures"));
+      throw new Error(t("units_check"));
     }
     if (!unit.words.length) throw new Error(t("quiz_unit_empty"));
-    if (unit.words.some((word) => !word.targets[unit.language]?.length)) throw new Error(t("quiz_word_needed"));
-    const bare = unit.words.filter((word) => !hasPicture(word)).map((word) => word.targets[unit.language][0]);
-    if (bare.length) throw new Error(t("quiz_picture_needed", { words: bare.join(", ") }));
+    if (unit.words.some((word) => !Object.values(word.targets).flat().length)) throw new Error(t("quiz_word_needed"));
+    // The name is asked for only now, since a list of words brings one along.
+    title.required = true;
+    if (!title.reportValidity()) return;
     const filled = (targets) => Object.fromEntries(Object.entries(targets).filter(([, words]) => words.length));
     const words = unit.words.map((word) => ({ ...word, targets: filled(word.targets) }));
     await askAsTeacher(`units/${unit.id}`, { method: "PUT", body: { title: unit.title, words } });
@@ -181,17 +258,13 @@ export async function showUnit(id, signal) {
     go("teach=");
   }
 
-  const setLanguage = (code) => {
-    unit.language = code;
-    draw();
-  };
   const erase = () =>
     askAsTeacher(`units/${id}`, { method: "DELETE" }).then(leave, (error) => (problem.textContent = error.message));
   const remove = () => confirmFirst(unit.title, t("quiz_delete_unit_about"), t("quiz_delete"), erase);
   const byWords = h(
     "div.stack",
     {},
-    field(t("quiz_unit_words"), typed, t("quiz_unit_words_help")),
+    field(t("quiz_unit_words"), typed, t("units_words_help")),
     actionButton("primary", t("quiz_find_pictures"), problem, addWords),
   );
   const byPictures = h(
@@ -207,19 +280,23 @@ export async function showUnit(id, signal) {
       "div.columns",
       {},
       field(t("quiz_unit_name"), title),
-      choice(t("word_language"), Object.entries(LANGUAGES), unit.language, setLanguage),
+      languages,
     ),
     h("div.columns", {}, byWords, byPictures),
     progress,
     problem,
+    remarks,
     list,
-    h("small", {}, t("quiz_unit_about"), " ", t("quiz_art_credit")),
+    h("small", {}, t("units_about"), " ", t("quiz_art_credit")),
+    symbolsControl(findMorePictures),
   );
   const tools = [
     isOwn && actionButton("no", t("quiz_delete"), problem, remove),
     actionButton("plain", t("quiz_discard"), problem, leave),
   ];
+  drawLanguages();
   fill(list, unit.words.map(row));
+  remark();
   showScreen(h("section.sheet.stack", {}, titleBar(stored ? unit.title : t("quiz_new_unit"), "", tools), form));
 }
 

@@ -1,0 +1,20 @@
+export default {
+  units_words_help: "Napíšte alebo vložte slová, každé na vlastný riadok alebo s čiarkami. Môžete pridať preklad: table - stôl. Viac správnych odpovedí: sofa / couch.",
+  units_about: "Slovo bez obrázka sa skúša prekladom. Skontrolujte obrázky aj preklady. Stlačením obrázok vymeníte alebo pridáte.",
+  units_translation: "Preklad",
+  units_translation_of: "Preklad: {word}",
+  units_by_translation: "Prelož:",
+  units_unasked: "Doplňte preklad alebo obrázok",
+  units_not_asked: "Bez obrázka a prekladu sa neskúšajú: {words}. Lekciu môžete uložiť aj tak.",
+  units_some_asked: "Do jedného kvízu sa z týchto slov vyžrebuje {most}.",
+  units_no_picture: "Bez obrázka, skúšať prekladom",
+  units_looking: "Sova hľadá obrázky a preklady…",
+  units_check: "Slová sú pridané. Skontrolujte ich a potom lekciu uložte.",
+  units_prompt: "Prelož: {clue}",
+  units_prompt_hint: "Prelož: {clue}. Začína sa na {letter}.",
+  units_rule: {
+    one: "Dostaneš {count} kartu. Obrázok pomenuj, slovo prelož.",
+    few: "Dostaneš {count} karty. Obrázky pomenuj, slová prelož.",
+    other: "Dostaneš {count} kariet. Obrázky pomenuj, slová prelož.",
+  },
+};

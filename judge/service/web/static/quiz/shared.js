@@ -30,7 +30,8 @@ export const askAsTeacher = (path, { query, ...options } = {}) =>
 
 /** With no time-out, since a judge that has new pictures to look at may take minutes. */
 export async function askPatiently(path, body) {
-  return (await send(path, { method: "POST", token: apiKey(), body }).catch(explained)).json();
+  const query = { ui_language: language() };
+  return (await send(path, { method: "POST", token: apiKey(), body, query }).catch(explained)).json();
 }
 
 export async function download(path, name, query = {}) {

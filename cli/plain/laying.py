@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from cli.output import progress
 from cli.plain.commands import parse
 from cli.plain.screen import Screen
 from game.chance import DIE
-from game.events import Roll
+from game.events import Place, Roll
 from judge.decks import PHOTOGRAPHED, find_card
 from judge.errors import BadInputError, TakenOverError, WordJudgeError
 from judge.language import LANGUAGES, get_language
@@ -25,6 +25,7 @@ from judge.messages import Message, message
 from judge.paths import cache_dir
 from judge.play.real_cards import RealDeck
 from judge.play.session import Session
+from judge.play.view import places_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 _VERBS = {
     fold(word): verb
     for language in LANGUAGES
-    for verb in ("pick", "add", "remove", "turn", "draw", "star")
+    for verb in ("pick", "add", "remove", "turn", "new", "draw", "star")
     for word in message(language, f"referee.command_{verb}").split()
 }
 _LETTER_AND_ROLL = re.compile(r"([^\W\d]{1,2})(?:[\s,]+(\S+)|([\d*]))")
@@ -40,10 +41,11 @@ _LETTER_AND_ROLL = re.compile(r"([^\W\d]{1,2})(?:[\s,]+(\S+)|([\d*]))")
 
 @dataclass(frozen=True)
 class _Place:
-    """A `card` that is known, or else only the `picture` of a new one."""
+    """A `card` that is known, or else only the `picture` of a new one. `corners` say where it lies."""
 
     card: Card | None
     picture: Image | None = None
+    corners: Place | None = None
 
 
 class Laying:
@@ -53,7 +55,9 @@ class Laying:
         self._session = session
         self._screen = screen
         self._deck = cast(RealDeck, session.deck)
-        self._table = [_Place(self._deck.card(card)) for card in session.game.state.table if card]
+        places = places_of(session.game)
+        lying = [card for card in session.game.state.table if card]
+        self._table = [_Place(self._deck.card(card), corners=places.get(card)) for card in lying]
         self._is_changed = False
 
     def run(self) -> None:
@@ -87,7 +91,9 @@ class Laying:
             case "pick" if items:
                 self._change([_Place(find_card(self._deck, item)) for item in items])
             case "add" if file := _file(rest):
-                self._change([*self._table, *self._photographed(file)])
+                self._kept()  # A card that is added twice is noticed only if the first is known.
+                added = [replace(place, corners=None) for place in self._photographed(file)]
+                self._change([*self._table, *added])
             case "add" if items:
                 self._change([*self._table, *(_Place(find_card(self._deck, item)) for item in items)])
             case "remove" if items:
@@ -95,6 +101,8 @@ class Laying:
                 self._change([place for index, place in enumerate(self._table) if index not in gone])
             case "turn" if items:
                 self._turn([self._index(item) for item in items])
+            case "new" if items:
+                self._disown({self._index(item) for item in items})
             case _ if file := _file(line):
                 self._change(self._photographed(file))
             case _ if thrown := _letter_and_roll(line):
@@ -103,12 +111,32 @@ class Laying:
                 self._say("unclear")
 
     def _photographed(self, file: Path) -> list[_Place]:
+        from cards.photo.cutting import PHOTO_SIDE
         from judge.decks.photographs import cut_cards, open_photo
 
-        cuts = cut_cards(open_photo(file, file.name), self._deck.known())
+        photo = open_photo(file, file.name)
+        cuts = cut_cards(photo, self._deck.known())
         if not cuts:
             raise BadInputError(Message("referee.nothing_found", name=file.name))
-        return [_Place(cut.known, cut.picture) for cut in cuts]
+        width, height = photo.preview(PHOTO_SIDE).size
+        found: list[_Place] = []
+        for number, cut in enumerate(cuts, 1):
+            corners = cast(Place, tuple((round(x * width), round(y * height)) for x, y in cut.corners))
+            # They lie at two places, so they are two cards, and neither is left out unasked.
+            is_twin = cut.known is not None and any(place.card == cut.known for place in found)
+            if is_twin:
+                self._say("looks_alike", number=number)
+            found.append(_Place(None if is_twin else cut.known, cut.picture, corners))
+        return found
+
+    def _disown(self, indexes: Collection[int]) -> None:
+        """These are not the cards that they were taken for."""
+        table = list(self._table)
+        for index in indexes:
+            if table[index].picture is None:
+                raise BadInputError(Message("referee.not_photographed", number=index + 1))
+            table[index] = replace(table[index], card=None)
+        self._change(table)
 
     def _index(self, number: str) -> int:
         if number not in map(str, range(1, len(self._table) + 1)):
@@ -120,7 +148,7 @@ class Laying:
         for index in indexes:
             place = table[index]
             if place.card:
-                table[index] = _Place(self._deck.turn(place.card.id))
+                table[index] = _Place(self._deck.turn(place.card.id), corners=place.corners)
             elif place.picture:
                 table[index] = replace(place, picture=place.picture.rotate(-90, expand=True))
         self._change(table)
@@ -144,7 +172,7 @@ class Laying:
         language = self._session.ui_language
         for number, place in enumerate(table, 1):
             if place.card and place.card.deck != PHOTOGRAPHED:
-                self._screen.write(f"{number:>3}. {place.card.title.get(language, place.card.id)}")
+                self._screen.write(f"{number:>3}. {place.card.title.get(language, '')}")
         if new := [str(number) for number, place in enumerate(table, 1) if not place.card]:
             self._say("new_cards", numbers=", ".join(new))
         pictures = [place.picture or cast(Card, place.card).image(220) for place in table]
@@ -159,7 +187,7 @@ class Laying:
     def _begin(self, letter: str | None, roll: Roll | None) -> None:
         if self._is_changed:
             ids = [card.id for card in self._kept()]
-            self._session.lay(self._deck.to_lay(ids, staying=ids))
+            self._session.lay(self._deck.to_lay(ids, staying=ids), [place.corners for place in self._table])
             self._is_changed = False
         self._session.roll(letter, roll)
 
@@ -175,7 +203,7 @@ class Laying:
                 assert picture
                 card = self._deck.keep(jpeg(picture))
                 self._session.judge.suggest(card, self._session.game.settings.language, limit=1)
-                self._table[index] = _Place(card, picture)
+                self._table[index] = replace(self._table[index], card=card)
                 report(done, len(new))
         return [place.card for place in self._table if place.card]
 

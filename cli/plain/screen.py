@@ -74,7 +74,7 @@ class Screen:
 
     def _card(self, card: CardView) -> str:
         line = f"{card.number:>3}. {card.title}"
-        if card.id != card.title:
+        if card.id != card.title and not self._session.game.settings.referee:
             line += f" ({card.id})"
         things = named_in(self._session.deck.card(card.id).things, self._session.ui_language)
         return f"{line}: {', '.join(things)}" if things else line

@@ -41,7 +41,8 @@ class PawnView:
 @dataclass(frozen=True)
 class CardView:
     """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it.
-    At a real table, `place` is where it lies, if that was given with `lay`."""
+    At a real table, `place` is where it lies, if that was given with `lay`. `picture` is its id in the
+    library, unless it is built in, and `look` changes when that is turned."""
 
     number: int
     id: str
@@ -50,6 +51,8 @@ class CardView:
     held_by: int | None
     word: str | None
     place: Place | None = None
+    picture: str | None = None
+    look: str = ""
 
 
 @dataclass(frozen=True)
@@ -264,14 +267,17 @@ def _card(state: State, deck: Deck, card: str, language: str, place: Place | Non
     taken = state.round.tally.taken.get(card) if state.round else None
     held = state.round.tally.held.get(card) if state.round else None
     claim = taken or held
+    shown = deck.card(card)
     return CardView(
         number=card_number(state, card),
         id=card,
-        title=deck.card(card).title.get(language) or card,
+        title=shown.title.get(language) or card,
         taken_by=taken.pawn if taken else None,
         held_by=held.pawn if held else None,
         word=claim.word if claim else None,
         place=place,
+        picture=None if shown.things else shown.fingerprint,
+        look="" if shown.things else shown.look,
     )
 
 

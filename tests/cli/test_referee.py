@@ -52,7 +52,7 @@ def test_a_game_is_photographed_left_and_resumed(tmp_path, monkeypatch):
     for expected in (
         "There are no cards on the table",
         "4 cards, 3 new",
-        "Card 4 is known already",
+        "The built-in cards cannot be changed",
         "The die shows 2, 3, 4, 5",
         "The roll is taken back",
         "card 1, “cat”: accepted",
@@ -60,10 +60,14 @@ def test_a_game_is_photographed_left_and_resumed(tmp_path, monkeypatch):
     ):
         assert expected in told
 
-    moves = [f"{tmp_path}/second.jpg", "Z *", "Ema: 1 tractor", "Ema: 2 cat", "pass"]
+    moves = [f"{tmp_path}/second.jpg", "new 2", f"{tmp_path}/second.jpg", f"add {tmp_path}/second.jpg"]
+    moves += ["Z *", "Ema: 1 tractor", "Ema: 2 cat", "pass"]
     moves += ["pick 1", "add 2 3", "draw", "quit"]
     told = run(tmp_path, monkeypatch, "play --resume", *moves)
     assert "2 cards, 0 new" in told
+    assert "2 cards, 1 new" in told
+    assert "A card that is there twice counts once." in told
+    assert "(farmyard)" not in told
     assert "Ema moves 2 squares" in told
     assert "3 cards lie on the table" in told
 

@@ -1,4 +1,3 @@
-
 import pytest
 
 from judge.service.http.limits import BODY_BYTES

@@ -1,7 +1,7 @@
 // @ts-check
 // Checking a table's cards: where they lie, and how the judge has each of them.
 
-import { cardPicture } from "../decks/pictures.js";
+import { cardPicture, libraryPicture } from "../decks/pictures.js";
 import { openDialog } from "../lib/dialog.js";
 import { fill, h, redraw, set } from "../lib/dom.js";
 import { iconButton } from "../lib/forms.js";
@@ -36,10 +36,16 @@ export function checking(spread, { onGap, onTurned } = {}) {
   const mayTurn = (/** @type {Card} */ { id, picture }) => !id || Boolean(picture);
   const lookOf = (/** @type {Card} */ { key, id, turns, look }) => `${key} ${id} ${turns} ${look}`;
 
+  /** @param {Card} card */
+  function load({ id, picture, image }) {
+    if (picture) return libraryPicture(picture, 448);
+    return id ? cardPicture(spread.deck, id, 448) : blobImage(image, { alt: "" });
+  }
+
   /** As the judge has it. @param {Card} card @param {string} use */
   function pictureOf(card, use) {
     const name = `${use} ${lookOf(card)}`;
-    if (!pictures.has(name)) pictures.set(name, card.id ? cardPicture(spread.deck, card.id, 448) : blobImage(card.image, { alt: "" }));
+    if (!pictures.has(name)) pictures.set(name, load(card));
     return pictures.get(name);
   }
 

@@ -1,10 +1,8 @@
 // A photograph of a table, and the cards that the service finds in it.
 
-import { askJson } from "../decks/pictures.js";
-import { call } from "../lib/api.js";
+import { askJson, picturePath } from "../decks/pictures.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { apiKey } from "../lib/key.js";
 
 const MOST_MEGABYTES = 50;
 
@@ -14,7 +12,11 @@ const MOST_MEGABYTES = 50;
 export async function cutPhoto(file, deck, touched) {
   if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(t("picture_too_large", { name: file.name, most: MOST_MEGABYTES }));
   const query = touched ? { deck, corners: touched.flat().map(fraction) } : { deck };
-  const answer = await askJson("photos", { body: file, query });
+  const answer = await askJson("photos", { body: file, query }).catch((error) => {
+    // A game outlives its deck, and the whole library is recognised under any deck's name.
+    if (error.code !== "unknown_deck") throw error;
+    return askJson("photos", { body: file, query: { ...query, deck: "default" } });
+  });
   const preview = jpeg(answer.preview);
   const { width, height } = await createImageBitmap(preview);
   const inPixels = ([x, y]) => [Math.round(x * width), Math.round(y * height)];
@@ -37,8 +39,8 @@ export async function turnedImage(image, turns) {
 
 /** A quarter turn clockwise for a picture of the library, wherever it is used. */
 export async function turnPicture(picture) {
-  const { turns } = await call(`pictures/${picture}`, { token: apiKey() });
-  await call(`pictures/${picture}`, { method: "PATCH", token: apiKey(), body: { turns: (turns + 1) % 4 } });
+  const { turns } = await askJson(picturePath(picture));
+  await askJson(picturePath(picture), { method: "PATCH", body: { turns: (turns + 1) % 4 } });
 }
 
 export function blobImage(blob, attributes) {

@@ -5,12 +5,12 @@ import { openDialog } from "../lib/dialog.js";
 import { h, set } from "../lib/dom.js";
 import { language, t } from "../lib/i18n.js";
 
-/** `onPicked` gets the ids that are chosen in the end, and all the deck's. */
+/** `onPicked` gets the ids that are chosen in the end, and a map from all the deck's ids to their pictures. */
 export async function pickCards(deck, onTable, signal, onPicked) {
   const { cards } = await askJson(deckPath(deck, "cards"), { signal });
   if (signal.aborted || document.querySelector("dialog")) return;
-  const ids = cards.map(({ id }) => id);
-  const chosen = new Set(onTable.filter((id) => ids.includes(id)));
+  const pictures = new Map(cards.map(({ id, fingerprint }) => [id, deck === "default" ? null : fingerprint]));
+  const chosen = new Set(onTable.filter((id) => pictures.has(id)));
   const done = h("button.button.primary.big", { onclick: () => dialog.close() });
   const count = () => (done.textContent = t("picked", { count: chosen.size }));
   const item = ({ id, number, title }) => {
@@ -26,5 +26,5 @@ export async function pickCards(deck, onTable, signal, onPicked) {
   count();
   const list = h("ul.picked-cards", {}, cards.sort((a, b) => a.number - b.number).map(item));
   const dialog = openDialog(t("pick_cards"), list, h("div.sticky", {}, done));
-  dialog.addEventListener("close", () => onPicked([...chosen], ids), { signal });
+  dialog.addEventListener("close", () => onPicked([...chosen], pictures), { signal });
 }

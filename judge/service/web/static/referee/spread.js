@@ -41,6 +41,7 @@ const spreads = new Map();
 export function spreadOf(name, deck) {
   const spread = spreads.get(name) ?? new Spread(name, deck);
   spreads.set(name, spread);
+  spread.deck = deck;
   return spread;
 }
 
@@ -169,11 +170,11 @@ export class Spread extends EventTarget {
   }
 
   /** Of the deck's cards, just the `chosen` lie on the table.
-   * @param {string[]} chosen @param {string[]} ofDeck @param {Gap} [gap] */
+   * @param {string[]} chosen @param {Map<string, string | null>} ofDeck Their pictures, by id. @param {Gap} [gap] */
   pick(chosen, ofDeck, gap) {
     const { cards } = this.layout;
-    const staying = cards.filter(({ id }) => !id || chosen.includes(id) || !ofDeck.includes(id));
-    const added = chosen.filter((id) => !cards.some((card) => card.id === id)).map((id) => ({ key: id, id }));
+    const staying = cards.filter(({ id }) => !id || chosen.includes(id) || !ofDeck.has(id));
+    const added = chosen.filter((id) => !cards.some((card) => card.id === id)).map((id) => ({ key: id, id, picture: ofDeck.get(id) }));
     if (added.length || staying.length < cards.length) this.#propose(withCards({ ...this.layout, cards: staying }, added, gap));
   }
 

@@ -2,7 +2,7 @@
 
     python -m evaluation.unit_pictures LIST SHEET.png
 
-Each word is drafted alone. A star marks a picture that the judge chose, for a word that the bank lacks.
+Each word is drafted alone.
 """
 
 import argparse
@@ -12,7 +12,6 @@ from PIL import Image, ImageDraw
 
 from cards.word_card import word_card
 from judge.quiz.art import art_card
-from judge.quiz.bank import entries
 from judge.quiz.drafting import draft_unit
 from judge.referee.local import LocalJudge
 
@@ -34,10 +33,7 @@ def main() -> None:
     print(f"{len(words)} words, {len(pictured)} pictures; neither picture nor translation: {', '.join(bare)}")
     sheet = Image.new("RGB", (2 * SIDE * COLUMNS, SIDE * -(-len(pictured) // COLUMNS)), "white")
     for place, word in enumerate(pictured):
-        in_bank = any(
-            each.art == word.art and set(each.names["sk"]) & set(word.targets["sk"]) for each in entries()
-        )
-        label = " / ".join(own[0] for own in word.targets.values()) + ("" if in_bank else " *")
+        label = " / ".join(own[0] for own in word.targets.values())
         x = place % COLUMNS * 2 * SIDE
         y = place // COLUMNS * SIDE
         sheet.paste(art_card(word.art).image(SIDE), (x, y))

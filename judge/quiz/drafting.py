@@ -149,13 +149,14 @@ class _Word:
         return []
 
     def _concepts(self, usual: Sequence[str]) -> Iterator[Concept]:
-        """The things that both the word and its translation name."""
+        """The things that both it and its translation name. A looser name will not do: `cracker`, a cookie."""
         meant = self._translations or usual
         if self._part not in ("", NOUN):
             return
         for spelling in self._spellings:
             for concept in knowledge().named(spelling, self._code):
-                if any(concept in knowledge().named(text, self._other) for text in meant):
+                is_head = concept.words(self._code).get(spelling) == "is"
+                if is_head and any(concept in knowledge().named(text, self._other) for text in meant):
                     yield concept
 
 

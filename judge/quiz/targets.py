@@ -65,6 +65,10 @@ def part_of(targets: Mapping[str, Sequence[str]], code: str) -> str:
     main = [(own[0], language) for language, own in targets.items() if own]
     senses = lookup(without_article(targets[code][0], code), code)
     agreeing = [each for each in senses if all(text in each.names[language] for text, language in main)]
+    # With nothing to tell the sense, a picture of `watch` shows the thing.
+    heads = [each.name(code) for each in knowledge().named(main[0][0], code)]
+    if len(main) == 1 and (main[0][0] in heads or any(each.part == NOUN for each in agreeing)):
+        return NOUN
     if agreeing:
         return part_in_bank(agreeing[0])
     if shown := next(filter(None, (part_by_look(tidy(text), language) for text, language in main)), ""):

@@ -116,8 +116,13 @@ class Name:
         others = (word for word in _neighbours(text, self._language) if word not in forms and word != text)
         if any(self._apart(rival) < bar for rival in self._rivals):
             return False
-        # `kat` is a try at cat, and no knowledge of coat. One slip of the pen is the target's, though.
-        return OSA.distance(letters(text), letters(target)) <= 1 or not any(
+        # `kat` is a try at cat, and no knowledge of coat. One small slip is the target's, though.
+        if (
+            OSA.distance(letters(text), letters(target)) <= 1
+            or self._sounds.distance(text, target) < _HARDLY_HEARD
+        ):
+            return True
+        return not any(
             self._apart(word) <= bar - _MARGIN for word in others if not self._is_spelling_of(word, target)
         )
 

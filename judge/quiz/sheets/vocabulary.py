@@ -116,7 +116,11 @@ def _rows_of(line: str) -> Iterator[list[str]]:
     if len(cells) < 2 or ("\t" in line and _is_one_language(cells)):
         yield from ([item] for cell in cells for item in split_outside_brackets(cell, _ITEMS) if tidy(item))
         return
-    items = [split_outside_brackets(cell, _ITEMS) for cell in cells]
+    items = list(map(_items, cells))
+    # In `colours: red, blue`, nothing translates anything.
+    if len(items[-1]) > 1 and _is_one_language(every := [item for own in items for item in own]):
+        yield from ([item] for item in every)
+        return
     if "\t" in line or "|" in line or not all(items) or any(len(middle) < 2 for middle in items[1:-1]):
         yield cells
         return
@@ -129,6 +133,11 @@ def _rows_of(line: str) -> Iterator[list[str]]:
         yield [", ".join(answers), ", ".join([first, *more])]
         words = rest[len(more) :]
     yield from ([word] for word in words)
+
+
+def _items(cell: str) -> list[str]:
+    """A sentence keeps its comma: `Hello, how are you?`"""
+    return [cell] if re.fullmatch(r"[^,?!]*,[^,?!]*[?!]", cell) else split_outside_brackets(cell, _ITEMS)
 
 
 def _is_like(first: str, text: str) -> bool:
@@ -181,7 +190,7 @@ def _paired(rows: Sequence[list[str]], language: str) -> Iterator[list[str]]:
 
 def _parted(text: str, language: str) -> list[str]:
     other = get_language(language).translated_into
-    if fit(text, language) < 2 and len(text) <= 2 * MAX_WORD_LENGTH:
+    if fit(text, language) < 2 and not fit(text, other) and len(text) <= 2 * MAX_WORD_LENGTH:
         hidden = BRACKET.sub(lambda found: "_" * len(found[0]), text)
         cuts = [[text[: gap.start()], text[gap.end() :]] for gap in re.finditer("[ -](?!_)", hidden)]
         for word, translation in cuts:
@@ -200,14 +209,14 @@ def _word(row: Sequence[str], language: str, skipped: list[str]) -> Targets | No
         foreign_to(_first_item(cell), other) for cell in beside
     ):
         language, other = other, language
-    written = {language: split_outside_brackets(word, _ITEMS)}
+    written = {language: _items(word)}
     if beside:
         best = max(beside, key=lambda cell: fit(_first_item(cell), other) - fit(_first_item(cell), language))
         skipped += [cell for cell in beside if cell is not best]
         # In `sofa - couch`, the second is another answer.
         is_same = fit(_first_item(best), language) == 2 and not fit(_first_item(best), other)
         side = written.setdefault(language if is_same else other, [])
-        side += split_outside_brackets(best, _ITEMS)
+        side += _items(best)
     read = read_targets(written)
     answers = {code: own[:MAX_ANSWERS] for code, own in read.answers.items()}
     return Targets(answers, read.part or next(filter(None, parts), "")) if language in answers else None

@@ -73,6 +73,7 @@ def test_beyond_the_bank_the_judge_checks_the_picture(real_judge):
         "",
         "fľaštička na lieky",
     )
+    assert drafted("cracker", lambda: real_judge)["cracker"][0] == ""
     assert drafted("pancreas", lambda: real_judge)["pancreas"] == ("", "pankreas")
 
 

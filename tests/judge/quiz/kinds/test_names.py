@@ -45,7 +45,7 @@ def test_a_form_of_the_word_is_right(language, pairs):
     [
         (
             "en",
-            "park:parking duck:ducked rock:rocked bed:bedding glasses:glass shorts:short "
+            "watch:watched park:parking duck:ducked rock:rocked bed:bedding glasses:glass shorts:short "
             "building:build car:cares",
         ),
         ("sk", "hodiny:hodina plávať:plávanie ryba:rybí"),
@@ -81,7 +81,8 @@ def test_a_false_form_is_misspelt(language, pairs):
     [
         (
             "en",
-            "knife:nife thumb:thum castle:kasl soap:sope whale:wail pear:pair flower:flour biscuit:biskit "
+            "school:skul knife:nife thumb:thum castle:kasl soap:sope whale:wail pear:pair "
+            "flower:flour biscuit:biskit "
             "sausage:sosij giraffe:jiraf island:iland juice:joos snail:snale cake:kejk chair:čér cheese:číz "
             "fridge:frič kitchen:kičn eight:ate ice_cream:ajs_krím",
         ),

@@ -101,3 +101,10 @@ def test_one_line_may_translate_only_some_of_its_words():
         ("big/large", "veľký"),
         ("lemon", ""),
     ]
+
+
+def test_a_sentence_keeps_its_comma_and_a_category_translates_nothing():
+    assert pairs("Hi, how are you? - Ahoj, ako sa máš?\ncolours: red, blue") == [
+        ("hi how are you", "ahoj ako sa máš"),
+        *((word, "") for word in ("colours", "red", "blue")),
+    ]

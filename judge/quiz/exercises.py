@@ -33,7 +33,7 @@ def read(device: Device) -> view.Exercise:
     tasks = shown_tasks(form, deck, [()] * len(form.tasks))
     for number in withheld:
         tasks[number - 1] = view.PaperTask("", {}, "", [])
-    return view.Exercise(form.recipe.language, tasks, deck.credit, withheld, kind=form.recipe.kind)
+    return view.Exercise(form.recipe.language, tasks, form.credit(deck), withheld, kind=form.recipe.kind)
 
 
 def picture(device: Device, card_id: str) -> Card:

@@ -14,7 +14,6 @@ from judge.decks import ALL_PICTURES
 from judge.decks.lists import AllPictures
 from judge.errors import NotFoundError, RefusedError
 from judge.messages import Message
-from judge.quiz.art import art_credit
 from judge.quiz.forms import Form, Task
 
 
@@ -46,17 +45,14 @@ def pictures_of(forms: Sequence[Form], name: str, find_deck: Callable[[str], Dec
         main = own.decks.holding(name, {task.fingerprint for task in plain}) or main  # It may be renamed.
     decks = [builtin_deck() if task.art else deck_named(task.deck) if task.deck else main for task in tasks]
     found = [task.picture_in(deck) for task, deck in zip(tasks, decks, strict=True)]
-    art = [code for task in tasks for code in (task.art, *task.choices)]
-    own_credits = (deck.credit for task, deck in zip(tasks, decks, strict=True) if not task.art)
-    credit = " ".join(dict.fromkeys([art_credit(art), *own_credits])).strip()
     if all(found) and not any(task.deck for task in tasks):
-        return decks[0] if credit == decks[0].credit else replace(decks[0], credit=credit)
+        return decks[0]
     # The rest of the deck is there for a parallel form.
     cards = {id_key(card.id): card for card in main.cards} if len(plain) == len(tasks) else {}
     for task, card in zip(tasks, found, strict=True):
         kept = card or task.picture_in(deck_named(ALL_PICTURES))
         cards[id_key(task.card)] = replace(kept, id=task.card) if kept else StandIn.of(task, name)
-    return Deck(name, tuple(cards.values()), credit)
+    return Deck(name, tuple(cards.values()), " ".join(dict.fromkeys(deck.credit for deck in decks)).strip())
 
 
 def drawable(cards: Sequence[Card]) -> Sequence[Card]:

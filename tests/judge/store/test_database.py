@@ -20,7 +20,7 @@ from judge.store.database import Database
 from judge.store.location import MIGRATIONS, default_file, revisions
 from judge.store.schema import metadata
 
-CARD = SimpleNamespace(id="farm", deck="default", fingerprint="abc")
+CARD = SimpleNamespace(id="farm", deck="default", fingerprint="abc", aliases=())
 
 
 def test_migrations_form_one_numbered_chain():

@@ -20,7 +20,7 @@ from judge.store import database as database_module
 from judge.store import location, migrations, open_database
 from judge.store.database import Database
 
-CARD = SimpleNamespace(id="farm", deck="default", fingerprint="abc")
+CARD = SimpleNamespace(id="farm", deck="default", fingerprint="abc", aliases=())
 
 # One thread holds the lock, and eight more wait for it, as the requests of a busy replica do.
 HOLDER = """

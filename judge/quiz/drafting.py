@@ -149,7 +149,7 @@ class _Word:
         return []
 
     def _concepts(self, usual: Sequence[str]) -> Iterator[Concept]:
-        """The things that both it and its translation name. A looser name will not do: `cracker`, a cookie."""
+        """The things that both it and its translation name. A looser name, `cracker`, will not do."""
         meant = self._translations or usual
         if self._part not in ("", NOUN):
             return

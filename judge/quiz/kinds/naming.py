@@ -1,6 +1,6 @@
 """Naming pictures: the one word that was taught for each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from cards import Card, Deck
@@ -27,7 +27,7 @@ _CARDS_LISTED = 10
 
 class Naming(Kind):
     name = "naming"
-    options = ("unit", "hints")
+    options: Collection[str] = ("unit", "hints")
     default_tasks = MAX_TASKS
     letter_binds = False
     hides_cards = True
@@ -36,8 +36,8 @@ class Naming(Kind):
     picture_side = 35  # A unit's twelve pictures fit one page.
     outcome_of_code = _OUTCOME_OF_CODE
     named_codes = ("related", "other_language", "wrong")
-    bars = ("valid", "misspellings", "unsure", *named_codes)
-    figures = (*bars, "known")
+    bars: Sequence[str] = ("valid", "misspellings", "unsure", *named_codes)
+    figures: Sequence[str] = (*bars, "known")
     sections = ("every_word",)
 
     def languages_in(self, deck: Deck) -> set[str]:

@@ -11,6 +11,7 @@ from judge.quiz.art import art_card
 from judge.quiz.bank import LEVELS, entries, entry, lookup
 from judge.quiz.bank.ready import ready_lists
 from judge.quiz.bank.senses import read_topic
+from judge.quiz.units import ready_units
 
 # Right, though the dictionaries lack them.
 UNLISTED = {"en": set(), "sk": {"nikam", "petriho"}}
@@ -114,7 +115,7 @@ def test_the_first_twelve_units_keep_their_ids_pictures_and_answers():
     """Results are comparable only between quizzes with the very same answers."""
     first = json.loads(Path(__file__).with_name("first-units.json").read_text("utf-8"))
     now = {
-        ready.id: [ready.title, [[e.art, list(e.names["en"]), list(e.names["sk"])] for e in ready.entries]]
-        for ready in ready_lists()
+        unit.id: [unit.title, [[w.art, list(w.targets["en"]), list(w.targets["sk"])] for w in unit.words]]
+        for unit in ready_units()
     }
     assert {id: now[id] for id in first} == first

@@ -16,12 +16,15 @@ from judge.quiz import symbols
 from judge.quiz.art import art_card
 from judge.quiz.bank import Entry, entries
 from judge.quiz.level.choices import LETTERS, WRONG_PICTURES, wrong_pictures
+from judge.scoring.colours import colour_named
 
 WANTED = len(LETTERS) - 1
 # Far below the point at which the judge is even unsure.
 FITS_FROM = 0.15
-_ROUNDS = 8
+_ROUNDS = 14
 _YEARS_OF_SCATTER = 2.0
+# Above this age the pictures are so few that the same ones would come again and again.
+_OLDEST_MATCHED = 7.0
 _HEADER = (
     "# Written by tools/build_wrong_pictures.py: a word of the bank, its picture, and three wrong ones.\n"
 )
@@ -32,27 +35,29 @@ def picture_of(entry: Entry) -> str:
 
 
 def candidates(entry: Entry, pictured: Sequence[Entry]) -> Iterator[str]:
-    """Pictures that do not stand out beside the right one: in its style, and of words of its part and age.
+    """Pictures beside which the right one does not stand out: of its style and sort, and as familiar.
 
     A thing that can be named also gets one of its own topic, so that a vague idea of the word is not enough.
+    Any other word may stand for a whole group, as `fruit` does, and gets none, unless it is a colour.
     """
     chance = random.Random(entry.id)
-    barred = {picture_of(other) for other in pictured if _share_a_word(entry, other)}
-    # A word for a whole group, such as `fruit`, is shown by one of its members.
-    barred |= {picture_of(other) for other in pictured if other.topic == entry.topic and not _is_thing(entry)}
+    named = [other for other in pictured if other.nameable and bool(other.emoji) == bool(entry.emoji)]
+    shown = next((other for other in named if picture_of(other) == picture_of(entry)), entry)
+    sort = _sort_of(shown)
+    age = min(shown.ages["en"], _OLDEST_MATCHED)
     others = [
         other
-        for other in pictured
-        if bool(other.emoji) == bool(entry.emoji) and other.nameable and picture_of(other) not in barred
+        for other in named
+        if (_is_thing(other) or _sort_of(other) == sort != "noun") and not _share_a_word(entry, other)
     ]
     others.sort(
         key=lambda other: (
-            other.part != entry.part,
-            abs(other.ages["en"] - entry.ages["en"]) + chance.expovariate(1 / _YEARS_OF_SCATTER),
+            _sort_of(other) != sort,
+            abs(other.ages["en"] - age) + chance.expovariate(1 / _YEARS_OF_SCATTER),
         )
     )
-    near = [other for other in others if other.topic == entry.topic and _is_thing(other)][:1]
-    far = [other for other in others if other.topic != entry.topic]
+    near = [other for other in others if other.topic == entry.topic and _is_thing(entry)][:1]
+    far = [other for other in others if other.topic not in (entry.topic, shown.topic) or sort == "colour"]
     return iter(dict.fromkeys(map(picture_of, near + far)))
 
 
@@ -105,6 +110,13 @@ def main() -> None:
     lines = ("\t".join([entry.id, picture_of(entry), *chosen[entry]]) + "\n" for entry in complete)
     WRONG_PICTURES.write_text(_HEADER + "".join(lines), "utf-8")
     print(f"{len(complete)} words. Left out:", *(entry.id for entry in pictured if entry not in complete))
+
+
+def _sort_of(entry: Entry) -> str:
+    """Pictures of qualities are too few and too alike to be set beside each other, so they get things."""
+    if entry.part == "adjective" and colour_named(entry.answers["en"][0]):
+        return "colour"
+    return "verb" if entry.part == "verb" else "noun"
 
 
 def _is_thing(entry: Entry) -> bool:

@@ -30,6 +30,7 @@ _AGE_AT_ZERO = 6.0
 _LOG_PRIOR = -0.5 * (ABILITIES / 4.0) ** 2
 # However many answer a word, it is not quite as hard in the next class.
 _LEAST_DOUBT = 0.4
+_NEGLIGIBLE = 1e-4
 _FEWEST_ANSWERS = 10
 _FEWEST_REFINED = 10
 
@@ -73,10 +74,11 @@ class Belief:
 
     def information(self, items: Sequence[Item]) -> Array:
         """How much an answer to each is expected to tell."""
-        knows = chance_to_know(items, ABILITIES)
+        likely = self.weights > _NEGLIGIBLE
+        knows = chance_to_know(items, ABILITIES[likely])
         right = _chance_right(knows, self.guess)
         gradient = (1 - SLIP - self.guess) * _slopes(items) * knows * (1 - knows)
-        information: Array = (gradient**2 / (right * (1 - right))) @ self.weights
+        information: Array = (gradient**2 / (right * (1 - right))) @ self.weights[likely]
         return information
 
     def shared_error(self, items: Sequence[Item]) -> float:

@@ -38,7 +38,7 @@ def candidates(entry: Entry, pictured: Sequence[Entry]) -> Iterator[str]:
     """Pictures beside which the right one does not stand out: of its style and sort, and as familiar.
 
     A thing that can be named also gets one of its own topic, so that a vague idea of the word is not enough.
-    Any other word may stand for a whole group, as `fruit` does, and gets none, unless it is a colour.
+    Any other word may stand for a whole group, as `fruit` does, and gets none.
     """
     chance = random.Random(entry.id)
     named = [other for other in pictured if other.nameable and bool(other.emoji) == bool(entry.emoji)]
@@ -57,7 +57,7 @@ def candidates(entry: Entry, pictured: Sequence[Entry]) -> Iterator[str]:
         )
     )
     near = [other for other in others if other.topic == entry.topic and _is_thing(entry)][:1]
-    far = [other for other in others if other.topic not in (entry.topic, shown.topic) or sort == "colour"]
+    far = [other for other in others if other.topic not in (entry.topic, shown.topic)]
     return iter(dict.fromkeys(map(picture_of, near + far)))
 
 
@@ -90,7 +90,9 @@ def main() -> None:
     before = {} if parser.parse_args().afresh else wrong_pictures()
     if not symbols.installed():
         parser.error("install the Mulberry symbols first")
-    pictured = [entry for entry in entries() if picture_of(entry)]
+    # A colour can be told neither on a grey printout nor by every child.
+    colours = {picture_of(e) for e in entries() if e.part == "adjective" and colour_named(e.answers["en"][0])}
+    pictured = [entry for entry in entries() if picture_of(entry) not in {"", *colours}]
     chosen = {}
     untried = {}
     for entry in pictured:
@@ -114,8 +116,6 @@ def main() -> None:
 
 def _sort_of(entry: Entry) -> str:
     """Pictures of qualities are too few and too alike to be set beside each other, so they get things."""
-    if entry.part == "adjective" and colour_named(entry.answers["en"][0]):
-        return "colour"
     return "verb" if entry.part == "verb" else "noun"
 
 

@@ -38,8 +38,4 @@ def _unit(words: Sequence[Entry], result: Result) -> Unit:
         code: message(code, "level.unit", words=first, date=day(sitting.date, code)) for code in LANGUAGES
     }
     unit_id = digest(" ".join([sitting.id, *(each.id for each in words)]).encode())[:8]
-    return Unit(unit_id, title, tuple(map(bank_word, words)))
-
-
-def bank_word(entry: Entry) -> UnitWord:
-    return UnitWord(entry.names, entry.art) if entry.nameable and entry.art else UnitWord(entry.answers)
+    return Unit(unit_id, title, tuple(map(UnitWord.of_sense, words)))

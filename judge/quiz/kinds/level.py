@@ -228,9 +228,10 @@ class LevelChoosing(Level):
     def find(
         self, judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None
     ) -> dict[Asked, Finding | WordJudgeError]:
-        tasks = {(task.card, task.fingerprint): task for form in marker.forms for task in form.tasks}
+        on_forms = (zip(form.cards(marker.deck), form.tasks, strict=True) for form in marker.forms)
+        tasks = {card: task for pairs in on_forms for card, task in pairs}
         return {
-            each: _choice(tasks[each.card.id, each.card.fingerprint], each.text, marker.ui_language)
+            each: _choice(tasks[each.card], each.text, marker.ui_language)
             or BadInputError(Message("level.row_no_choice", text=each.text))
             for each in asked
         }
@@ -317,8 +318,8 @@ def _choice(task: Task, text: str, ui_language: str) -> Finding | None:
         card=task.card,
         letter="",
         text=text,
-        word=task.card if code == "right" else chosen,
-        lemma=task.card if code == "right" else chosen,
+        word=text,
+        lemma=task.card,
         verdict="accept" if code == "right" else "reject",
         code=code,
         picture=task.fingerprint,

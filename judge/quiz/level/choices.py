@@ -43,7 +43,7 @@ def _draw(cards: Sequence[Card], side: int) -> Image:
     sheet = Image.new("RGB", (side, side), "white")
     pen = ImageDraw.Draw(sheet)
     half = side // 2
-    margin = half // 12
+    margin = half // 30
     font = ImageFont.truetype(
         str(files("font_source_sans_pro") / "files" / "SourceSansPro-Bold.ttf"), max(1, half // 7)
     )

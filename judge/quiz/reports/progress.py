@@ -40,7 +40,7 @@ class Attempt:
         kind = kind_named(self.result.kind)
         for word, state in kind.words_shown(self.task, self.verdicts, sitting.language, ui_language).items():
             own = [each for each in self.verdicts if not kind.letter_binds or word in (each.word, each.meant)]
-            written = [politely(each.text, sitting.language) for each in own]
+            written = [politely(each.text, sitting.language) for each in own if not self.task.choices]
             # A target is the teacher's own word, and any other is the pupil's.
             if not kind.letter_binds or politely(word, sitting.language) == word:
                 yield PupilWord(word, sitting.language, state, written, sitting.date)

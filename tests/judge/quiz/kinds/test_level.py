@@ -8,9 +8,11 @@ import pytest
 from openpyxl import load_workbook
 from pypdf import PdfReader
 
-from judge import Question, documents, load_deck
+from cards import builtin_deck
+from judge import Question, documents
 from judge.errors import BadInputError, RefusedError
 from judge.language import LANGUAGES
+from judge.quiz import symbols
 from judge.quiz.art import art_card
 from judge.quiz.bank import entries, entry
 from judge.quiz.forms import Form
@@ -32,7 +34,7 @@ class School:
 
     def __init__(self, gradebook):
         self.gradebook = gradebook
-        self.teacher = Teacher(gradebook.database, gradebook.owner, lambda *_: load_deck(), ClassFake)
+        self.teacher = Teacher(gradebook.database, gradebook.owner, lambda *_: builtin_deck(), ClassFake)
         self.seeds = iter(range(100))
 
     def open(self, kind="level", language="en", class_name="4.B", **options):
@@ -43,7 +45,8 @@ class School:
         return Lesson(self.teacher, self.id)
 
     def join(self, name="", code=""):
-        door = Device(self.teacher.database, self.teacher.find_deck, self.id, self.token)
+        # The start of a paper seeds its choice of words.
+        door = Device(self.teacher.database, self.teacher.find_deck, self.id, self.token, lambda: len(name))
         return replace(door, token=door.join(name, code, None, wait=False).token)
 
     def sit(self, name, age, count=None, reply=answer):
@@ -58,6 +61,11 @@ class School:
 @pytest.fixture
 def school(gradebook):
     return School(gradebook)
+
+
+def about(words):
+    """Within the usual interval. How often that holds is tested on the model alone."""
+    return pytest.approx(words, abs=0.15 * len(entries()))
 
 
 def asked(phone):
@@ -75,7 +83,7 @@ def test_each_pupil_gets_their_own_words_and_a_level_but_no_grade(school, kind, 
         assert fmean(entry_of(task, language).ages[language] for task in asked(phone)) == pytest.approx(
             age, rel=0.25
         )
-        assert score.level.low < words_known(language, age) < score.level.high
+        assert score.level.value == about(words_known(language, age))
         assert (score.level.out_of, score.grade.grade, score.grade.percent) == (len(entries()), None, None)
     assert [len(each.written) for each in lesson.progress().pupils] == [len(asked(phone))] * 2
     assert "Ema" in lesson.file("report.html", language).decode()
@@ -105,7 +113,7 @@ def test_a_phone_can_finish_on_what_it_was_first_given(school):
         assert phone.edit(edits).paper.late == 0
     (score,) = lesson.marks("en").pupils
     assert score.answers == 40
-    assert score.level.low < words_known("en", 5) < score.level.high
+    assert score.level.value == about(words_known("en", 5))
 
 
 def test_no_more_answers_count_than_the_test_is_long(school):
@@ -197,7 +205,7 @@ def test_on_paper_it_is_printed_typed_in_and_corrected(school):
     assert lesson.type_in(typed(*letters), "en").papers == 1
     (score,) = lesson.marks("en").pupils
     assert (score.name, score.answers) == ("Ema Malá", 40)
-    assert score.level.low < words_known("sk", 5) < score.level.high
+    assert score.level.value == about(words_known("sk", 5))
 
 
 def test_a_typed_sheet_never_replaces_what_a_phone_wrote(school):
@@ -205,7 +213,8 @@ def test_a_typed_sheet_never_replaces_what_a_phone_wrote(school):
     school.sit("Ema", 5, count=3)
     for _again in range(2):
         lesson.type_in(b"pupil,card,word\nEma,1,A", "en")
-    assert [(each.matched, sum(each.written)) for each in lesson.progress().pupils] == [(False, 1), (True, 3)]
+    assert {each.matched: sum(each.written) for each in lesson.progress().pupils} == {True: 3, False: 1}
+    assert len(lesson.progress().pupils) == 2
 
 
 def test_spelling_is_not_tested_and_a_teachers_decision_counts(school):
@@ -220,7 +229,7 @@ def test_spelling_is_not_tested_and_a_teachers_decision_counts(school):
     assert lesson.decide(task.card, "qqq", "en", accept=True).pupils[2].level.value > ola.level.value
 
 
-def test_next_words_are_just_beyond_the_pupil_and_a_parent_reads_the_cefr_shares(school):
+def test_next_words_lie_just_ahead_and_make_a_unit_and_a_parent_reads_the_cefr_shares(school):
     lesson = school.open()
     school.sit("Ema", 5)
     lesson.close()
@@ -230,6 +239,10 @@ def test_next_words_are_just_beyond_the_pupil_and_a_parent_reads_the_cefr_shares
     assert len(words) == 12
     assert all(4.5 <= each.ages["en"] <= 6 for each in words)
     assert not any(result.measures["right"].get(each.written["en"]) for each in words)
+    unit = lesson.next_unit()
+    assert [each.targets["en"][0] for each in unit.words] == [each.answers["en"][0] for each in words]
+    assert school.teacher.next_unit(result.pupil_id) == lesson.next_unit() == unit
+    assert school.teacher.compose(Order("naming", "en", unit=unit.id))[0][0].recipe.tasks == 12
     shares = kind.remarks(result)[0].values
     assert shares["A1"] > shares["A2"] > shares["B1"]
 
@@ -272,3 +285,15 @@ def test_the_scale_stays_where_it_is():
     """Stored results are abilities, so a new word or age in the bank changes the figures that they show."""
     figures = {code: [round(on_the_scale(code, ability)) for ability in (-4, 0, 4)] for code in ("en", "sk")}
     assert figures == {"en": [519, 1606, 2419], "sk": [503, 1593, 2426]}
+
+
+def test_results_stand_when_the_symbols_are_gone(school, monkeypatch):
+    every = frozenset(each.symbol for each in entries() if each.symbol)
+    with monkeypatch.context() as installed:
+        installed.setattr(symbols, "codes", lambda: every)
+        lesson = school.open()
+        assert any(task.art in every for task in asked(school.sit("Ema", 5)))
+        (before,) = lesson.marks("en").pupils
+    lesson.close()
+    assert lesson.marks("en").pupils == [before]
+    assert before.level.out_of == len(entries())

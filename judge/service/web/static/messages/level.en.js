@@ -18,6 +18,7 @@ export default {
   level_rule: { one: "You get {count} word. Tap its picture.", other: "You get {count} words. Tap the picture that fits each." },
   level_rule_guess: "Nobody knows them all: if you are not sure, guess. You cannot go back.",
   level_rule_pass: "Nobody knows them all. You cannot go back.",
+  level_rule_untimed: "Take your time: there is no clock.",
   level_words_en: "The words are English.",
   level_words_sk: "The words are Slovak.",
   level_spoken_rule: "Listen to the word, and tap its picture.",

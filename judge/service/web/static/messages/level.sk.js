@@ -18,6 +18,7 @@ export default {
   level_rule: { one: "Dostaneš {count} slovo. Ťukni na jeho obrázok.", few: "Dostaneš {count} slová. Pri každom ťukni na správny obrázok.", other: "Dostaneš {count} slov. Pri každom ťukni na správny obrázok." },
   level_rule_guess: "Všetky nepozná nikto: keď nevieš, hádaj. Vrátiť sa nedá.",
   level_rule_pass: "Všetky nepozná nikto. Vrátiť sa nedá.",
+  level_rule_untimed: "Neponáhľaj sa, čas sa nemeria.",
   level_words_en: "Slová sú anglické.",
   level_words_sk: "Slová sú slovenské.",
   level_spoken_rule: "Vypočuj si slovo a ťukni na jeho obrázok.",

@@ -52,7 +52,7 @@ function rules(quiz) {
     {},
     rule("star", kind.rule(quiz), quiz.for_practice && ` ${t("marks_practice_rule")}`),
     rule("bulb", manner.filter(Boolean).join(" ")),
-    rule("flag", time_limit ? t("quiz_rule_time", { time: duration(time_limit) }) : t("quiz_rule_untimed")),
+    rule("flag", time_limit ? t("quiz_rule_time", { time: duration(time_limit) }) : t(kind.level ? "level_rule_untimed" : "quiz_rule_untimed")),
   );
 }
 

@@ -80,7 +80,7 @@ export function results(lesson) {
     const isTest = isLevelTest(state.quiz);
     const isGraded = marks.pupils.some(({ grade }) => grade.grade);
     return [
-      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(isGraded), isTest ? afterLevelTest(lesson, open("repeat")) : whatNext(state)],
+      isOpen ? h("p", {}, t("quiz_results_so_far")) : [files(isGraded), !isTest && whatNext(state)],
       unsure > 0 && h("p.advice", {}, `${t("quiz_unsure", { count: unsure })}. ${t("quiz_unsure_left")}`),
       inWords
         ? levels(marks.pupils, state, inWords.out_of)
@@ -99,6 +99,7 @@ export function results(lesson) {
       marks.pupils.some(({ change }) => change) && h("small", {}, t("marks_change_about")),
       reliabilityLine(marks.reliability),
       absent,
+      isTest && !isOpen && afterLevelTest(lesson, open("repeat")),
     ];
   };
   const update = () => {

@@ -161,7 +161,7 @@ export function facts({ language, cards, time_limit, kind, for_practice }) {
     for_practice && t("marks_practice"),
     KINDS[kind].tag && t(KINDS[kind].tag),
     t(`quiz_language_${language}`),
-    t("cards", { count: cards }),
+    t(KINDS[kind].level ? "quiz_words" : "cards", { count: cards }),
     time_limit && duration(time_limit),
   ];
   return parts.filter(Boolean).join(" · ");

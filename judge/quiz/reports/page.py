@@ -79,7 +79,10 @@ def _say(language: str, wordings: Sequence[str], key: str, /, **values: object) 
 
 
 def _plain(value: object) -> object:
-    return plain_text(value) if type(value) is str and not value.isprintable() else value
+    """A no-break space stays, or `1 720` would be parted at the end of a line."""
+    if type(value) is not str or value.replace("\u00a0", " ").isprintable():
+        return value
+    return plain_text(value)
 
 
 def _picture(card: Card) -> str:

@@ -5,7 +5,7 @@ export default {
   turn_of: "Turn {number}: {name}",
   host_lays: "The host is showing the judge the table.",
   photo_advice: "Lay the cards face up, and photograph the whole table from above. Only this device keeps the photograph.",
-  check_advice: "Are they all here, and upright? Touch one that is wrong.",
+  check_advice: "All here, and upright? Touch any that is wrong.",
   roll_advice: "Touch the letter and the roll; “?” is for chance.",
   again_advice: "Have the cards changed? Photograph them again.",
   gaps_advice: "Fill the table and photograph it again, or touch a gap to add one card.",

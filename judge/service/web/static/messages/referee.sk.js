@@ -5,7 +5,7 @@ export default {
   turn_of: "{number}. ťah: {name}",
   host_lays: "Hostiteľ ukazuje rozhodcovi stôl.",
   photo_advice: "Vyložte karty obrázkom nahor a odfoťte zhora celý stôl. Fotka sa uloží len v tomto zariadení.",
-  check_advice: "Sú všetky a správne otočené? Ak niektorá nesedí, ťuknite na ňu.",
+  check_advice: "Sú všetky a správne otočené? Opravíte ich ťuknutím.",
   roll_advice: "Ťuknite na písmeno a na hod; „?“ žrebuje.",
   again_advice: "Zmenili sa karty? Odfoťte ich znova.",
   gaps_advice: "Doplňte karty a odfoťte stôl znova, alebo ťuknite na prázdne miesto a pridajte jednu.",

@@ -5,8 +5,8 @@ import os
 import secrets
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -29,7 +29,6 @@ QUIZZES_A_CLASS = 40
 # What `quiz/desk.js` asks for.
 FIRST_PAGE = ("quizzes?limit=12", "decks", "quiz-forms?limit=12", "classes", "units")
 ROUNDS = 15
-Cost = tuple[float, float]
 
 
 def fill(url: str, count: int) -> None:
@@ -61,8 +60,9 @@ def fill(url: str, count: int) -> None:
                     gradebook.put_result(records, replace(result, sitting=sitting).of(pupil))
 
 
-def measure(count: int) -> dict[str, Cost]:
-    """Each task's median seconds, and the service's peak memory after it."""
+@contextmanager
+def school(count: int) -> Iterator[tuple[int, dict[str, Callable[[], object]]]]:
+    """A service that holds so many quizzes: its process, and what a teacher asks of it."""
     with tempfile.TemporaryDirectory() as folder:
         url = os.environ["WORDJUDGE_DATABASE_URL"] = f"sqlite:///{Path(folder) / 'year.sqlite3'}"
         fill(url, count)
@@ -75,37 +75,35 @@ def measure(count: int) -> dict[str, Cost]:
                 timeout=120,
             ) as http,
         ):
-
-            def cost(action: Callable[[], object]) -> Cost:
-                seconds = []
-                for _ in range(ROUNDS):
-                    started = time.perf_counter()
-                    action()
-                    seconds.append(time.perf_counter() - started)
-                return median(seconds), megabytes(server.pid, "VmHWM")
-
             ids = (pupil["id"] for pupil in http.get("classes").json()["classes"][0]["pupils"])
-            return {
-                "The teacher's first page": cost(lambda: [http.get(path) for path in FIRST_PAGE]),
-                "Deleting a pupil": cost(lambda: http.delete(f"pupils/{next(ids)}")),
-                "Listing every pupil": cost(lambda: http.get("pupils")),
-                "Opening one more quiz": cost(lambda: http.post("quizzes", json={"unit": "fruit"})),
+            tasks: dict[str, Callable[[], object]] = {
+                "The teacher's first page": lambda: [http.get(path) for path in FIRST_PAGE],
+                "Deleting a pupil": lambda: http.delete(f"pupils/{next(ids)}"),
+                "Listing every pupil": lambda: http.get("pupils"),
+                "Opening one more quiz": lambda: http.post("quizzes", json={"unit": "fruit"}),
             }
+            yield server.pid, tasks
+
+
+def seconds_of(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quizzes", type=int, default=800)
     year = parser.parse_args().quizzes
-    few = measure(year // 100)
-    many = measure(year)
-    print(f"| {year // 100 * PUPILS:,} → {year * PUPILS:,} results | Time | Peak memory |\n|---|---|---|")
-    for name, (seconds, size) in few.items():
-        more_seconds, more_size = many[name]
-        print(
-            f"| {name} | {1000 * seconds:.0f} → {1000 * more_seconds:.0f} ms ({more_seconds / seconds:.1f}×) "
-            f"| {size:.0f} → {more_size:.0f} MB ({more_size / size:.1f}×) |"
-        )
+    with school(year // 100) as (small, early), school(year) as (large, late):
+        print(f"| {year // 100 * PUPILS:,} → {year * PUPILS:,} results | Time | Peak memory |\n|---|---|---|")
+        for name in early:
+            # By turns, so that whatever else the machine does slows both alike.
+            rounds = [(seconds_of(early[name]), seconds_of(late[name])) for _ in range(ROUNDS)]
+            seconds, more_seconds = map(median, zip(*rounds, strict=True))
+            size, more_size = (megabytes(pid, "VmHWM") for pid in (small, large))
+            times = f"{1000 * seconds:.0f} → {1000 * more_seconds:.0f} ms ({more_seconds / seconds:.1f}×)"
+            print(f"| {name} | {times} | {size:.0f} → {more_size:.0f} MB ({more_size / size:.1f}×) |")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def _refile(owner: str, class_name: str, title: str) -> None:
     own = "owner = :owner AND class_name = :class_name"
     fresh = {"format": "wordjudge-class", "version": 1, "name": title, "id": secrets.token_hex(6)}
     stored = _run(f"SELECT content FROM quiz_classes WHERE {own}", **key)
-    school_class = json.loads(stored[0].content) if stored else fresh
+    school_class: Any = json.loads(stored[0].content) if stored else fresh
     everybody = {pupil["name"].casefold(): pupil for pupil in school_class.get("pupils", [])}
 
     def owner_of(record: Any) -> Any:

@@ -262,3 +262,18 @@ def test_the_typed_client_plays_a_game(http):
         assert all(state.match == 2 for state in states)
         with pytest.raises(NotFoundError):
             guest.state()
+
+
+def test_a_real_tables_cards_keep_their_places(http):
+    made = create(http, "key-a", players=["Anna", "Ben"], referee=True)
+    place = [[10, 10], [90, 12], [88, 130], [8, 128]]
+
+    def lay(places):
+        return move(http, made, made["token"], "lay", cards=["farmyard", "pond"], places=places)
+
+    assert made["state"]["credit"] == ""
+    assert lay([place]).status_code == 422
+    assert lay([place[:3], None]).status_code == 422
+    state = lay([place, None]).json()
+    assert [card["place"] for card in state["table"]["cards"]] == [place, None]
+    assert "OpenMoji" in state["credit"]

@@ -217,3 +217,13 @@ def test_a_card_is_turned_while_checking_and_in_the_game_and_stays_the_same_card
     is_wide(".checked-cards img", True)
     begin(phone, "A", 2)
     assert phone.free_cards == cards
+
+
+def test_a_photograph_that_did_not_arrive_need_not_be_taken_again(serve, visit, own):
+    phone = sit_down(visit, serve())
+    phone.context.set_offline(True)
+    shoot(phone, [own["cat"], own["coffee"]], 1)
+    expect(phone(".tools .problem")).to_contain_text("cannot be reached")
+    phone.context.set_offline(False)
+    phone.button("Try again").tap()
+    expect(phone(".found")).to_have_text("2 cards. New: 2.")

@@ -115,7 +115,12 @@ def test_a_whole_game_with_new_photographs_an_overrule_and_a_reload(serve, visit
     phone(".next").tap()
 
     expect(phone("h1")).to_have_text("Turn 3: Anna")
-    again = [cards["rocket"].rotate(180), cards["cat"].rotate(-90, expand=True), cards["coffee"], cards["farmyard"]]
+    again = [
+        cards["rocket"].rotate(180),
+        cards["cat"].rotate(-90, expand=True),
+        cards["coffee"],
+        cards["farmyard"],
+    ]
     shoot(phone, [*again, cards["astronaut"]], 4, "pale cloth")
     expect(phone(".found").first).to_have_text("5 cards. New: 0.")
     begin(phone, "C", 2)

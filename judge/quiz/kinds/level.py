@@ -88,9 +88,7 @@ class Level(Naming):
             variants.append([self._task(word, recipe) for word in chosen])
             words = [word for word in words if word not in chosen]
         forms = family_of(replace(recipe, words=1), variants, materials.source)
-        return [
-            replace(form, refined={word: tuple(item) for word, item in better.items()}) for form in forms
-        ], []
+        return [replace(form, refined=better) for form in forms], []
 
     def can_ask(self, task: Task, language: str) -> bool:
         return super().can_ask(task, language) and task.item is not None
@@ -179,7 +177,7 @@ class Level(Naming):
             card=word.text,
             title=dict.fromkeys(task.title, word.text),
             art=word.art,
-            item=tuple(word.item),
+            item=word.item,
         )
 
     def _unused(self, form: Form, tasks: Iterable[Task]) -> list[Word]:

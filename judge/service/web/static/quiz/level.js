@@ -37,28 +37,28 @@ export function levelFields(chosen, keep) {
 
 /**
  * Makes the unit and shows it. The teacher's first screen then offers it as the next quiz.
- * @type {(path: string, problem: HTMLElement) => HTMLElement}
+ * @type {(path: string, language: string, problem: HTMLElement) => HTMLElement}
  */
-export const unitButton = (path, problem) =>
+export const unitButton = (path, language, problem) =>
   actionButton("primary", t("level_make_unit"), problem, async () => {
     const { id } = await askPatiently(`${path}/next-unit`);
-    remember("quiz.setup", { ...recall("quiz.setup"), kind: "naming", unit: id });
+    remember("quiz.setup", { ...recall("quiz.setup"), kind: "naming", unit: id, language });
     go(`unit=${id}`);
   });
 
 /**
  * What follows a closed level test.
- * @param {{ path: string, problem: HTMLElement, marks: { next_words: string[] } }} lesson
+ * @param {{ path: string, problem: HTMLElement, marks: { next_words: string[] }, state: { quiz: { language: string } } }} lesson
  * @param {() => Promise<void>} repeat
  */
-export function afterLevelTest({ path, problem, marks }, repeat) {
+export function afterLevelTest({ path, problem, marks, state }, repeat) {
   const words = marks.next_words.map((word) => h("li", {}, word));
   return [
     words.length > 0 && [h("h2", {}, t("level_next")), h("ul.quiz-chips", {}, words), h("small", {}, t("level_next_about"))],
     h(
       "div.quiz-files",
       {},
-      words.length > 0 && unitButton(path, problem),
+      words.length > 0 && unitButton(path, state.quiz.language, problem),
       actionButton("plain", t("level_repeat"), problem, repeat),
     ),
   ];

@@ -65,7 +65,7 @@ export async function showPupil(id, signal) {
           {},
           page.to_learn.map((word) => h("li", {}, word)),
         ),
-        h("div.quiz-files", {}, unitButton(path, problem)),
+        h("div.quiz-files", {}, unitButton(path, page.results.findLast(isLevelTest).language, problem)),
       ],
       ["missed", "misspelt", "unsure", "known"].map((state) => wordList(state, page.words)),
       h(

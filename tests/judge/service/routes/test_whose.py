@@ -113,6 +113,8 @@ def test_deleting_takes_the_name_off_work_that_stays(school, client):
     join(code=pupils["Xénia Zriedkavá"]["code"]).add(1, "two")
     join("Xénia Zriedkavá").add(1, "three")
     quiz.close()
+    mistyped = school.delete(f"/v1/pupils/{pupils['Oto']['id']}", params={"also": "no\0body"})
+    assert problem(mistyped) == (404, "unknown_pupil")
     erased = client.delete_pupil(pupils["Xénia Zriedkavá"]["id"])
     assert [(each.name, each.papers, each.waiting) for each in erased.doubtful] == [("… (?)", 1, True)]
     shown = [school.get(f"/v1/{path}").text for path in ("pupils", "classes", f"quizzes/{quiz.id}")]

@@ -153,10 +153,9 @@ def write_naming(form: Form, _pupil: int, ability: float, chance: random.Random)
 
 
 def print_forms(language: str) -> None:
-    pairs = [compose(JUDGE, DECK, Recipe(language, seed, variants=2)) for seed in SEEDS]
-    repeats = [(form_of(language, seed, "normal"), repeat_of(language, seed)) for seed in SEEDS]
+    pairs = [compose(JUDGE, DECK, Recipe(language, seed, variants=2)) for seed in SEEDS[:5]]
     strangers = list(pairwise(pair[0] for pair in pairs))
-    for label, group in (("parallel forms", pairs), ("repeats", repeats), ("different seeds", strangers)):
+    for label, group in (("parallel forms", pairs), ("different seeds", strangers)):
         model, beginner = mean(map(ease_gap, group)), mean(beginner_gap(*pair) for pair in group)
         print(f"{language}, {label}: mean gap {model:.1%} for the model pupil, {beginner:.1%} for a beginner")
 
@@ -217,7 +216,7 @@ def called(write: Write, pairs: Sequence[Sequence[Form]], middle: float, growth:
     return (
         f"{len(pupils)} pupils {share(pupils)} (mean {mean(amounts):+.1f} points, SD {pstdev(amounts):.1f}); "
         f"{len(classes)} classes {share(classes)}; reliability {mean(reliabilities):.2f}; "
-        f"the forms' own gap {math.hypot(*form_gaps) / math.sqrt(len(form_gaps)):.1f} points"
+        f"RMS over the forms {math.hypot(*form_gaps) / math.sqrt(len(form_gaps)):.1f} points"
     )
 
 

@@ -70,7 +70,8 @@ def show(pupil: PupilName, class_name: ClassName = None, out: Export = None, ui_
         page = progress.pupil_page(teacher.register, found.id, printer.language)
     print(printable(f"{page.name}  {page.class_name}"), end="\n\n")
     if page.results:
-        _print_rows(progress.result_rows(page, printer.language))
+        # The last column, a level in words, stands beside its plot.
+        _print_rows([row[:-1] for row in progress.result_rows(page, printer.language)])
         _plot(page, printer)
     else:
         printer.say("no_results")

@@ -47,12 +47,12 @@ class Corrections:
         tasks = forms[0].tasks
         if any(task.unit or not (task.art or task.deck) for task in tasks):
             return forms
-        arts = Counter((task.art, task.deck) for task in tasks)
+        arts = Counter(task.art for task in tasks)
         pictures = {task.fingerprint for task in tasks}
         units = [
             unit.id
             for unit in self._units.all()
-            if Counter((word.art, word.deck) for word in unit.words) == arts
+            if Counter(word.art for word in unit.words) == arts
             if {task.fingerprint for task in self._today(unit.id, "", forms[0].recipe.language)} == pictures
         ]
         if len(units) != 1:

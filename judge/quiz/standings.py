@@ -18,7 +18,7 @@ from judge.quiz.growth import Standing
 from judge.quiz.history import Result, Sitting
 
 # Raise it when a kind's score or its error changes.
-_VERSION = 1
+_VERSION = 2
 Digest = Mapping[int, Ruled]
 
 

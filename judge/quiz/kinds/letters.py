@@ -1,5 +1,6 @@
 """Words for a letter: any that go with the card and start with its letter."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,6 +22,8 @@ from judge.quiz.wording import number
 from judge.scoring.forms import plain_word
 
 _WIDE_GAP = 0.05
+# Parallel forms are not quite equally hard. Measured as a share of a pupil's error; a whole class has it.
+_FORMS_OWN_ERROR = 0.4
 _OUTCOME_OF_CODE = {
     "repeated": "repeats",
     "stock_spent": "repeats",
@@ -163,9 +166,11 @@ class Letters(Kind):
     def score(self, result: Result) -> Score | None:
         """Before stock words were limited, the same answers scored more: that is another scale."""
         score = super().score(result)
-        if score and (not result.tasks or any(each.stock is None for each in result.findings)):
-            return replace(score, scale=replace(score.scale, key=f"{score.scale.key}/unlimited"))
-        return score
+        assert score  # Points always give one.
+        if not result.tasks or any(each.stock is None for each in result.findings):
+            score = replace(score, scale=replace(score.scale, key=f"{score.scale.key}/unlimited"))
+        shared = _FORMS_OWN_ERROR * score.error
+        return replace(score, error=math.hypot(score.error, shared), shared=shared)
 
     def formulas(self, ui_language: str) -> dict[str, str]:
         limits = {name: int(lowest) for name, lowest in BANDS.items()}

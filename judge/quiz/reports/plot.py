@@ -33,7 +33,7 @@ def svg_plot(points: Sequence[Point], title: str, language: str) -> str:
     """`points` are oldest first."""
     lines = list(dict.fromkeys(sorted(point.line for point in points)))
     legend_rows = math.ceil(len(lines) / _LEGEND_COLUMNS) if len(lines) > 1 else 0
-    top = 14 + _LEGEND_ROW * legend_rows
+    top = 20 + _LEGEND_ROW * legend_rows
     bottom = top + _PLOT_HEIGHT
     most = top_of([point.level for point in points])
     unit = points[0].level.unit

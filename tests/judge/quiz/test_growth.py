@@ -224,3 +224,11 @@ def test_a_form_that_names_no_unit_is_repeated_with_its_units_corrected_word(tea
     teacher.units.save(unit("elephant"))
     ((repeat, _),) = teacher.repeat(gradebook, [as_released], load_deck())
     assert sorted(task.card for task in repeat.tasks) == ["dog", "elephant"]
+
+
+def test_a_class_has_not_grown_by_getting_a_slightly_easier_parallel_form(form):
+    def letters(points):
+        return Standing.of(replace(result(points, lines=40), kind="letters", tasks=form.tasks))
+
+    gains = [change_of([(letters(16), letters(16 + gain))] * 25).direction for gain in (2, 5)]
+    assert gains == ["unclear", "up"]

@@ -90,7 +90,7 @@ export function settling(lesson, signal) {
         dialog.close();
         deciding(word, accept)(event);
       };
-      return h("button.button", { "aria-pressed": isChosen, onclick }, label);
+      return h("button.button.marks-option", { "aria-pressed": isChosen, onclick }, label);
     };
     const marks = Object.entries(ACCEPT).map(([mark, accept]) =>
       option(t(`marks_${mark}`), accept, word.decided && word.mark === mark),

@@ -76,11 +76,14 @@ def school(count: int) -> Iterator[tuple[int, dict[str, Callable[[], object]]]]:
             ) as http,
         ):
             ids = (pupil["id"] for pupil in http.get("classes").json()["classes"][0]["pupils"])
+            classes = [each["id"] for each in http.get("classes").json()["classes"]]
             tasks: dict[str, Callable[[], object]] = {
                 "The teacher's first page": lambda: [http.get(path) for path in FIRST_PAGE],
                 "Deleting a pupil": lambda: http.delete(f"pupils/{next(ids)}"),
                 "Listing every pupil": lambda: http.get("pupils"),
                 "Opening one more quiz": lambda: http.post("quizzes", json={"unit": "fruit"}),
+                "A class over the year": lambda: http.get("growth", params={"classes": classes[0]}),
+                "All classes side by side": lambda: http.get("growth", params={"classes": ",".join(classes)}),
             }
             yield server.pid, tasks
 

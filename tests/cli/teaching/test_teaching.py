@@ -165,7 +165,7 @@ def test_a_naming_quiz_from_a_deck_to_grades_a_pupils_page_and_a_retest(tmp_path
     assert "taken for Ján" in run(f"mark b.csv --form {again} --class 4.B --out out").stderr
     assert (column(report, "change_valid"), column(report, "comparable")) == (["1"], ["True"])
     page = run("pupils show ján").stdout
-    assert "Missed (1): giraffe" in page and len(re.findall(r"#+\.+ +\d", page)) == 2
+    assert "Missed (1): giraffe" in page and len(re.findall(r"[-\[]o[-\]].* +\d", page)) == 2
     run("quiz practise --class 4.B --out practice")
     (practice,) = (tmp_path / "practice").glob("*.json")
     assert [task["card"] for task in json.loads(practice.read_text())["tasks"]] == ["b"]

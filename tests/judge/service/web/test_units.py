@@ -46,7 +46,9 @@ def test_a_pasted_list_becomes_a_quiz_and_practice(serve, visit, tmp_path):
     assert sorted(asked) == sorted(LIST.split(", "))
     ema = visit(link, locale="sk", device=PHONE)
     ema.field("Tvoje meno").fill("Ema")
+    assert "fridge" not in ema("main").inner_text()
     ema.button("Začať").click()
+    expect(ema.field("Tvoje slovo")).to_be_focused()
     for word in asked:
         if word == "kitchen":
             expect(ema(".quiz-prompt strong")).to_have_text("Prelož: kuchynka")

@@ -2,6 +2,7 @@ export default {
   units_words_help: "Type or paste words, one to a line or with commas. You may add a translation: table - stôl. For several right answers: sofa / couch.",
   units_about: "A word with no picture is asked by its translation. Check the pictures and translations. Press a picture to swap or add one.",
   units_translation: "Translation",
+  units_title: "Words of {date}",
   units_translation_of: "Translation: {word}",
   units_by_translation: "Translate:",
   units_unasked: "Add a translation or a picture",

@@ -2,6 +2,7 @@ export default {
   units_words_help: "Napíšte alebo vložte slová, každé na vlastný riadok alebo s čiarkami. Môžete pridať preklad: table - stôl. Viac správnych odpovedí: sofa / couch.",
   units_about: "Slovo bez obrázka sa skúša prekladom. Skontrolujte obrázky aj preklady. Stlačením obrázok vymeníte alebo pridáte.",
   units_translation: "Preklad",
+  units_title: "Slovíčka {date}",
   units_translation_of: "Preklad: {word}",
   units_by_translation: "Prelož:",
   units_unasked: "Doplňte preklad alebo obrázok",

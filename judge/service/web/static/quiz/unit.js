@@ -148,7 +148,8 @@ export async function showUnit(id, signal) {
     if (unit.words.length + fresh.length > MOST_WORDS) throw new Error(t("quiz_unit_full", { most: MOST_WORDS }));
     if (!unit.words.length) unit.language = found.language;
     unit.words.push(...fresh.map((word) => ({ ...word, art: unused(word.art) })));
-    unit.title ||= `${unit.words.flatMap((word) => answersOf(word).slice(0, 1)).slice(0, 3).join(", ").slice(0, 90)}…`;
+    // Pupils see the name, so it must hold none of the words.
+    unit.title ||= t("units_title", { date: new Date().toLocaleDateString(language()) });
     title.value = unit.title;
     // The teacher may have typed on meanwhile.
     typed.value = typed.value.startsWith(text) ? typed.value.slice(text.length) : typed.value;
@@ -283,12 +284,12 @@ export async function showUnit(id, signal) {
       languages,
     ),
     h("div.columns", {}, byWords, byPictures),
+    symbolsControl(findMorePictures),
     progress,
     problem,
     remarks,
     list,
     h("small", {}, t("units_about"), " ", t("quiz_art_credit")),
-    symbolsControl(findMorePictures),
   );
   const tools = [
     isOwn && actionButton("no", t("quiz_delete"), problem, remove),

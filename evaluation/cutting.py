@@ -40,15 +40,17 @@ def measure(pictures: list[Image.Image], seeds: range, counts: dict[str, Counter
     first_way_up: dict[int, int] = {}
     shape = CARD_SHAPES[seeds.start // 100 % len(CARD_SHAPES)]
     for seed in seeds:
-        size = CARDS_IN_SCENE[seed % len(CARDS_IN_SCENE)]
+        board = seed % 3 == 0
+        size = 16 if board else CARDS_IN_SCENE[seed % len(CARDS_IN_SCENE)]
         chosen = np.random.default_rng(seed).choice(len(pictures), size, replace=False)
-        scene = photograph([pictures[i] for i in chosen], seed, table=TABLES[seed % len(TABLES)], shape=shape)
+        table = TABLES[seed % len(TABLES)]
+        scene = photograph([pictures[i] for i in chosen], seed, table=table, shape=shape, board=board)
         photo = Photo(scene.jpeg, "scene")
         places = photo.find()
         truths = true_cards(scene, places)
         order = [truth[0] for truth in truths if truth]
         tally = Counter(photographs=1, cards=size, found=len(order), false=len(places) - len(order))
-        tally["out of order"] = order != sorted(order)
+        tally["out of order"] = not board and order != sorted(order)
         cut = photo.cut(places)
         for truth, picture, match in zip(truths, cut, known.recognise(cut), strict=True):
             if truth is None:
@@ -61,7 +63,7 @@ def measure(pictures: list[Image.Image], seeds: range, counts: dict[str, Counter
                 known.add(str(card), thumbnail(picture))
             elif match and match.key == str(card):
                 tally["recognised"] += (way_up - match.turns) % 4 == first_way_up[card]
-        for row in ("all", kind, scene.table, "white border" if scene.border else "no border"):
+        for row in ("all", kind, scene.table, "round a board" if board else "in rows"):
             counts[row].update(tally)
 
 

@@ -8,14 +8,15 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from cards.photo.finding import Array, card_shapes, find_outlines, fitted
+from cards.photo.finding import find_outlines, fitted
+from cards.photo.geometry import Array, Plane
 from cards.pictures import read_picture
 
 # The judge sees 224 pixels of a card, and a phone shows about 450.
 PHOTO_SIDE = 2000
 CARD_SIDE = 640
 # Cut just inside the outline, so that no strip of the table is left for the judge to see.
-_INSET = 0.015
+_INSET = 0.02
 _MOST_GAIN = 1.6
 _SHEET_CELL = 220
 _SHEET_COLUMNS = 6
@@ -45,8 +46,10 @@ class Photo:
     def cut(self, cards: Sequence[Corners]) -> list[Image.Image]:
         """Each card as if seen from straight above."""
         outlines = [np.array(corners) * self._size for corners in cards]
-        shapes = card_shapes(outlines, self._pixels.shape) if cards else []
-        return [self._straightened(outline, shape) for outline, shape in zip(outlines, shapes, strict=True)]
+        if not outlines:
+            return []
+        plane = Plane.under(outlines, self._pixels.shape)
+        return [self._straightened(outline, plane.shape_of(outline)) for outline in outlines]
 
     def preview(self, side: int) -> Image.Image:
         image = Image.fromarray(self._pixels)

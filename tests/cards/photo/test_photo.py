@@ -2,7 +2,7 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from cards import builtin_deck
 from cards.photo.cutting import Photo, jpeg
@@ -71,8 +71,8 @@ def test_a_photograph_is_read_the_way_up_that_the_phone_was_held(pictures):
 def test_touched_corners_are_put_in_order_and_moved_onto_the_card(pictures):
     scene = photograph(pictures[:6], 1, table="dark cloth", border=True, turned=False, width=1200)
     photo = Photo(scene.jpeg, "table.jpg")
-    touched = (scene.corners[4] + 0.004)[[2, 0, 3, 1]]
-    assert np.array(photo.fit(touched)) == pytest.approx(scene.corners[4], abs=0.003)
+    touched = (scene.corners[4] + 0.008)[[2, 0, 3, 1]]
+    assert np.array(photo.fit(touched)) == pytest.approx(scene.corners[4], abs=0.004)
     assert photo.fit(((0.5, 0.5),) * 4) is None
 
 
@@ -86,3 +86,48 @@ def test_a_card_is_known_again_whichever_way_up_and_no_other_is_taken_for_it(pic
     cards = [card.rotate(90 * place, expand=True) for place, card in enumerate(later.cut(later.find()))]
     found = [match and (int(match.key), match.turns) for match in known.recognise(cards)]
     assert found == [(6 + place, place % 4) for place in range(6)] + [None] * 6
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sixteen_cards_round_a_board_are_found_and_the_pile_is_not(pictures, seed):
+    scene = photograph(pictures[:16], seed, table=TABLES[seed], board=True, shape=(80, 120), width=1400)
+    truths = true_cards(scene, Photo(scene.jpeg, "board.jpg").find())
+    assert None not in truths
+    assert sorted(card for card, _ in truths) == list(range(16))
+
+
+def test_face_down_cards_are_left_out(pictures):
+    lattice = np.indices((240, 240)).sum(axis=0) // 5 % 2 ^ np.indices((240, 240))[0] // 5 % 2
+    back = Image.fromarray(np.uint8(np.where(lattice[..., None], (170, 30, 40), (235, 220, 220))))
+    scene = photograph(
+        [back, pictures[0], back, back, pictures[1], back], 2, table="wood", border=True, width=1200
+    )
+    assert [truth and truth[0] for truth in true_cards(scene, Photo(scene.jpeg, "table.jpg").find())] == [
+        1,
+        4,
+    ]
+
+
+def of_one_design(word="", ink="red", fill=None):
+    card = Image.new("RGB", (240, 240), (240, 225, 200))
+    pen = ImageDraw.Draw(card)
+    pen.rectangle((20, 20, 220, 220), outline=(150, 130, 100), width=3)
+    if word:
+        pen.rectangle((30, 135, 210, 205), "white")
+        pen.text((120, 170), word, "black", ImageFont.load_default(44), anchor="mm", stroke_width=1)
+    else:
+        pen.ellipse((70, 50, 170, 190), fill, ink, 8)
+    return card
+
+
+def test_cards_of_one_design_are_told_apart_by_a_word_a_colour_or_a_filling():
+    words = [of_one_design(word) for word in ("RIVER", "CLOUD", "LIVER", "CLOWN")]
+    cards = [*words[:2], of_one_design(), *words[2:], of_one_design(ink="purple"), of_one_design(fill="red")]
+    tidy = {"shape": (70, 70), "border": False, "turned": False, "pieces": False, "width": 1200}
+    first = Photo(photograph(cards[:3], 1, table="dark cloth", **tidy).jpeg, "first.jpg")
+    known = KnownCards()
+    for index, card in enumerate(first.cut(first.find())):
+        known.add(str(index), thumbnail(card))
+    later = Photo(photograph(cards, 3, table="wood", **tidy).jpeg, "later.jpg")
+    found = [match and match.key for match in known.recognise(later.cut(later.find()))]
+    assert found == ["0", "1", "2", None, None, None, None]

@@ -26,7 +26,8 @@ def new_game(client, **options):
 
 
 def shot(pictures, seed, table="wood"):
-    return photograph(pictures, seed, table=table, shape=(70, 70), border=True, turned=False, width=1200)
+    tidy = {"shape": (70, 70), "border": True, "turned": False, "pieces": False, "width": 1200}
+    return photograph(pictures, seed, table=table, **tidy)
 
 
 def test_a_card_seen_again_is_the_same_card_with_its_rulings_and_only_for_its_owner(serve, pictures):

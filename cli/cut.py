@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def cut(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="Cards face up, with gaps.")],
+    photos: Annotated[
+        list[Path], typer.Argument(metavar="PHOTO...", help="Photographs of cards that lie face up.")
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The deck's folder. Cards already in it stay.")],
     deck: Annotated[
         str, typer.Option(help="The deck that these cards were printed from, if it is one of yours.")
@@ -25,9 +27,11 @@ def cut(
 ) -> None:
     """Make a deck from photographs of cards on a table: one picture for each card."""
     from judge.decks.photographs import CutFolder, open_photo
+    from judge.referee.local import LocalJudge
 
     out = out.expanduser()
     printed = _known(deck)
+    stand = LocalJudge(notify=print_note).turns_to_stand
     missed = False
     try:
         folder = CutFolder(out, printed, print_note)
@@ -35,7 +39,7 @@ def cut(
             try:
                 if path.resolve().parent == out.resolve():
                     raise BadInputError(Message("referee.photo_in_deck", name=path.name))
-                filed, sheet = folder.add(open_photo(path.expanduser(), path.name), path.stem)
+                filed, sheet = folder.add(open_photo(path.expanduser(), path.name), path.stem, stand)
                 if not filed:
                     raise BadInputError(Message("referee.nothing_found", name=path.name))
             except BadInputError as error:

@@ -106,6 +106,11 @@ class CachedModel:
         self._cache.put({key: vectors}, content_key)
         return vectors
 
+    def glance(self, picture: Image) -> Vectors:
+        """A whole picture's vector. It is not cached, because nobody has agreed to keep the picture yet."""
+        with self._using_encoder() as encoder:
+            return encoder.encode_regions(picture, [(0, 0, 1, 1)])[0]  # type: ignore[no-any-return]
+
     def _encode_texts(self, texts: Sequence[str]) -> Vectors:
         with self._using_encoder() as encoder:
             vectors = encoder.encode_texts(texts)

@@ -24,11 +24,11 @@ def main() -> None:
     known = list(builtin_deck().cards)
     judge = LocalJudge()
     # The built-in cards' thumbnails are drawn once on each computer, and not in each game.
-    cut_cards(open_photo(photos[0], "photo"), known)
+    cut_cards(open_photo(photos[0], "photo"), known, None)
     for photo in photos:
         clock = time.perf_counter()
         processor = time.process_time()
-        cuts = cut_cards(open_photo(photo, "photo"), known)
+        cuts = cut_cards(open_photo(photo, "photo"), known, judge.turns_to_stand)
         new = [load_picture(jpeg(cut.picture)) for cut in cuts if not cut.known]
         judge.prepare(new)
         judge.judge(Question(new[0], "sky", "en"))

@@ -26,6 +26,7 @@ from judge.paths import cache_dir
 from judge.play.real_cards import RealDeck
 from judge.play.session import Session
 from judge.play.view import places_of
+from judge.referee.local import LocalJudge
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -115,7 +116,10 @@ class Laying:
         from judge.decks.photographs import cut_cards, open_photo
 
         photo = open_photo(file, file.name)
-        cuts = cut_cards(photo, self._deck.known())
+        judge = self._session.judge
+        cuts = cut_cards(
+            photo, self._deck.known(), judge.turns_to_stand if isinstance(judge, LocalJudge) else None
+        )
         if not cuts:
             raise BadInputError(Message("referee.nothing_found", name=file.name))
         width, height = photo.preview(PHOTO_SIDE).size

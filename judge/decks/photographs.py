@@ -20,17 +20,20 @@ from cards.deck import WORD_KINDS, digest, number_in
 from cards.files import read_limited, write_whole
 from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
 from cards.photo.cutting import CARD_SIDE, Corners, Photo, contact_sheet, jpeg
-from cards.photo.finding import Array
+from cards.photo.geometry import Array
 from cards.photo.recognising import SIDE, KnownCards, deck_thumbnails, thumbnail
 from cards.pictures import JPEG_START
 from judge.decks import PHOTOGRAPHED, traces
 from judge.errors import BadInputError, own_errors
 from judge.paths import cache_dir
 
+# Gives the quarter turns clockwise that stand pictures upright.
+Stand = Callable[[Sequence[Image]], list[int]]
+
 
 @dataclass(frozen=True)
 class Cut:
-    """One card in a photograph. If it is a `known` card, its corners begin at that card's top left."""
+    """One card in a photograph. Its corners begin at the top left of its upright `picture`."""
 
     corners: Corners
     picture: Image
@@ -42,8 +45,10 @@ def open_photo(source: Path | bytes, name: str) -> Photo:
         return Photo(read_limited(source, name, MAX_PICTURE_BYTES), name)
 
 
-def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | None = None) -> list[Cut]:
-    """The cards at these places, or else all that can be found."""
+def cut_cards(
+    photo: Photo, known: Iterable[Card], stand: Stand | None, places: Sequence[Corners] | None = None
+) -> list[Cut]:
+    """The cards at these places, or else all that can be found. Only `stand` turns the new ones."""
     places = photo.find() if places is None else places
     if not places:
         return []
@@ -55,11 +60,13 @@ def cut_cards(photo: Photo, known: Iterable[Card], places: Sequence[Corners] | N
     cuts = []
     has_built_in = builtin_deck().cards[0].fingerprint in cards
     matches = (_built_in_cards() + others if has_built_in else others).recognise(pictures)
+    new = [picture for picture, match in zip(pictures, matches, strict=True) if not match]
+    new_turns = iter(stand(new) if stand else [0] * len(new))
     for corners, picture, match in zip(places, pictures, matches, strict=True):
         # A card that was kept at a table has no words, so it gives way to its copy in the deck that has.
         is_kept = match and cards[match.key].deck == PHOTOGRAPHED
         best = (worded.recognise([picture])[0] if is_kept else None) or match
-        turns = best.turns if best else 0
+        turns = best.turns if best else next(new_turns)
         standing = picture.rotate(-90 * turns, expand=True)
         cuts.append(Cut(_turned(corners, turns), standing, cards[best.key] if best else None))
     return cuts
@@ -134,9 +141,9 @@ class CutFolder:
                 except BadInputError as error:
                     note(error)
 
-    def add(self, photo: Photo, name: str) -> tuple[list[Filed], Path | None]:
+    def add(self, photo: Photo, name: str, stand: Stand) -> tuple[list[Filed], Path | None]:
         """File the photograph's new cards, and draw its contact sheet if it has any cards."""
-        cuts = cut_cards(photo, [*builtin_deck().cards, *self._printed, *self.files])
+        cuts = cut_cards(photo, [*builtin_deck().cards, *self._printed, *self.files], stand)
         if not cuts:
             return [], None
         filed = [self._file(cut) for cut in cuts]

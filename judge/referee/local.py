@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from cards import Card
 from embeddings.encoder import Vectors
@@ -19,6 +20,10 @@ from judge.scoring.forms import plain_word
 from judge.scoring.kinship import meanings
 from judge.scoring.scorer import Scorer
 from judge.scoring.sight import Sight
+from judge.scoring.upright import turns_to_stand
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class LocalJudge:
@@ -68,6 +73,11 @@ class LocalJudge:
     def forget_pictures(self) -> None:
         """Drop from memory all that was made from pictures, as one has been erased."""
         self._scorer.forget_pictures()
+
+    def turns_to_stand(self, pictures: Sequence[Image]) -> list[int]:
+        """For each card of one table, the quarter turns clockwise that stand it upright."""
+        with own_errors():
+            return turns_to_stand(pictures, self._scorer.vectors)
 
     def judge(self, question: Question) -> Verdict:
         with own_errors():

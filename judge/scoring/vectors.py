@@ -66,6 +66,7 @@ class VectorSource:
         self._picture_model = CachedModel(spec, cache_dir(), tell)
         self._meaning_model = CachedModel(MEANING_MODEL, cache_dir(), tell)
         self.regions = self._picture_model.regions
+        self.glance = self._picture_model.glance
         self._common_looks: dict[str, Vectors] = {}
 
     def check(self) -> None:

@@ -3,11 +3,12 @@ import subprocess
 import sys
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from skimage import data
 from typer.testing import CliRunner
 
 from cards.photo.cutting import jpeg
+from cards.photo.recognising import KnownCards, thumbnail
 from cli.app import build_app
 from evaluation.scenes import photograph
 from judge.decks import household_library, load_deck
@@ -31,6 +32,7 @@ def shoot(path, pictures, seed, **scene):
     return path
 
 
+@pytest.mark.slow
 def test_photographs_become_a_deck_in_which_each_card_is_once(tmp_path, pictures):
     first = shoot(tmp_path / "first.jpg", pictures[:6], 1, table="wood", border=True)
     second = shoot(tmp_path / "second.jpg", pictures[:2:-1], 2, table="dark cloth", border=True)
@@ -45,6 +47,7 @@ def test_photographs_become_a_deck_in_which_each_card_is_once(tmp_path, pictures
     assert sorted(sheet.name for sheet in (out / "check").iterdir()) == ["first.jpg", "second.jpg"]
 
 
+@pytest.mark.slow
 def test_a_bad_photograph_is_explained_and_the_others_are_still_cut(tmp_path, pictures):
     empty = shoot(tmp_path / "empty.jpg", [], 1, table="wood")
     good = shoot(tmp_path / "good.jpg", pictures[:3], 1, table="wood")
@@ -56,6 +59,7 @@ def test_a_bad_photograph_is_explained_and_the_others_are_still_cut(tmp_path, pi
 
 
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler")
+@pytest.mark.slow
 def test_printed_cards_are_recognised_as_the_cards_they_are(tmp_path, pictures):
     own = tmp_path / "own"
     own.mkdir()
@@ -73,16 +77,34 @@ def test_printed_cards_are_recognised_as_the_cards_they_are(tmp_path, pictures):
         assert f"is the printed card {card.number} ({card.id})" in output
 
 
+@pytest.mark.slow
+def test_cards_round_a_board_are_stood_upright(tmp_path, pictures):
+    # The tall cards show the middle of each picture. Four lie on each side of the board, facing it.
+    plain = [ImageOps.fit(picture, (240, 360)) for picture in (*pictures[:4], pictures[5])]
+    cards = [*plain, *map(ImageOps.mirror, plain)]
+    table = shoot(tmp_path / "board.jpg", cards, 3, table="wood", border=False, board=True, pieces=False)
+    assert "10 cards, 10 new" in run("cut", table, "--out", tmp_path / "ours").output
+    originals = KnownCards()
+    for index, card in enumerate(cards):
+        originals.add(str(index), thumbnail(card))
+    matches = originals.recognise([card.image(320) for card in load_deck(tmp_path / "ours").cards])
+    assert sorted((int(match.key), match.turns) for match in matches) == [(index, 0) for index in range(10)]
+
+
 def test_only_a_photograph_loads_the_vision_library():
     code = "import sys, cli.deck, cli.plain.laying, judge.service.app; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
 
 
+@pytest.mark.slow
 def test_cards_that_were_refereed_with_stay_the_same_cards_in_a_folder(tmp_path, pictures, monkeypatch):
     monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
     library = household_library()
     table = shoot(tmp_path / "table.jpg", pictures[:3], 1, table="wood", border=True)
-    kept = [library.keep_photographed(jpeg(cut.picture)) for cut in cut_cards(open_photo(table, "table"), [])]
+    kept = [
+        library.keep_photographed(jpeg(cut.picture))
+        for cut in cut_cards(open_photo(table, "table"), [], None)
+    ]
     for picture in kept:
         household_rulings().record(picture.card, "en", "violin", accept=True)
         library.reword(picture.id, "en", {"labels": ["drum"]})

@@ -40,7 +40,7 @@ def test_a_game_is_photographed_left_and_resumed(tmp_path, monkeypatch):
     moves = [
         "C 2",
         f"'{tmp_path}/first one.jpg'",
-        "turn 1",
+        *["turn 2"] * 4,
         "turn 4",
         "remove 3",
         "C 6",

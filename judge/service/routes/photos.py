@@ -81,7 +81,7 @@ def _cut(service: Service, owner: str, deck: str, content: bytes, corners: str |
             id=cut.known.id if cut.known else None,
             picture=cut.known.fingerprint if cut.known and not cut.known.things else None,
         )
-        for cut in cut_cards(photo, known, places)
+        for cut in cut_cards(photo, known, service.judge.turns_to_stand, places)
     ]
     return CutPhoto(cards, _text(jpeg(photo.preview(_PREVIEW_SIDE))))
 

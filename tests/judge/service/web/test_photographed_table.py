@@ -86,6 +86,60 @@ def look(phone, path):
     assert not re.search("[0-9a-f]{12}", " ".join([phone("body").inner_text(), *named]))
 
 
+def test_from_sixteen_cards_round_a_board_to_a_winner_with_an_appeal(serve, visit, own, tmp_path):
+    printed = [card.image() for card in builtin_deck().cards[1:16]]
+    farm = builtin_deck().card("farmyard").image()
+    board = {"board": True, "shape": (80, 120), "table": "wood", "border": True, "pieces": False}
+    first = photograph([own["cat"], *printed[:5], own["coffee"], *printed[5:13], farm], 3, **board)
+    second = photograph([own["rocket"], *printed[:5], own["astronaut"], *printed[5:14]], 4, **board)
+    phone = sit_down(visit, serve(), players=["Anna", "Ema", "Ben"], length=5)
+    photograph_with(phone, ".sources", first)
+    expect(phone(".found")).to_contain_text("16 cards.")
+    look(phone, tmp_path / "checking.png")
+
+    # One whole turn: from a photographed table to the next photographed table.
+    phone.page.evaluate(COUNT_TAPS)
+    begin(phone, "C", 3)
+    for place, word in ((0, "cat"), (6, "coffee"), (15, "cow")):
+        expect(name(phone, first.corners[place], word)).to_have_attribute("data-status", "accepted")
+    expect(phone('.card[data-state="taken"] .ribbon')).to_have_count(3)
+    look(phone, tmp_path / "playing.png")
+    photograph_with(phone, ".onward", second)
+    expect(phone("h1")).to_have_text("Turn 2: Ema")
+    expect(phone(".found")).to_contain_text("16 cards.")
+    assert phone.page.evaluate("taps") == 9
+    expect(phone(".moved")).to_contain_text("Anna moves 3 squares")
+    photos = phone.page.evaluate(ON_THE_SHELF)
+    assert len(photos) == 2
+    assert not any(CAMERA in photo for photo in photos)
+
+    begin(phone, "R", "star")
+    phone(".buzzer").first.tap()
+    refused = name(phone, second.corners[6], "rhinoceros")
+    expect(refused).to_have_attribute("data-status", "refused")
+    phone(".dock").get_by_role("button", name="Show where: rhinoceros").tap()
+    phone("dialog .pointing").tap()
+    look(phone, tmp_path / "appeal.png")
+    phone.button("Look here").tap()
+    expect(phone(".appeal")).to_contain_text("Appeal lost")
+    phone(".buzzer").first.tap()
+    expect(name(phone, second.corners[0], "rocket")).to_have_attribute("data-status", "accepted")
+    phone.button("We all pass").tap()
+    phone(".next").tap()
+
+    begin(phone, "A", 2)
+    phone.button("Pass").tap()
+    expect(phone("#prompt")).to_contain_text("Ben: you have one try")
+    phone.button("Pass").tap()
+    expect(phone("#prompt")).to_contain_text("Anna: you have one try")
+    expect(name(phone, second.corners[6], "astronaut")).to_have_attribute("data-status", "accepted")
+    expect(phone(".onward")).to_be_hidden()
+    phone.button("See who won").tap()
+    expect(phone(".winner h1")).to_have_text("Anna wins!")
+    look(phone, tmp_path / "winner.png")
+    assert phone.page.evaluate(ON_THE_SHELF) == []
+
+
 def test_checking_survives_a_reload_and_a_language_and_its_mistakes_can_be_mended(
     serve, visit, own, tmp_path
 ):

@@ -102,7 +102,7 @@ def _template(language: str) -> jinja2.Template:
 
 
 def _step(most: float) -> int:
-    steps = (digit * 10**power for power in range(9) for digit in (1, 2, 3, 5))
+    steps = (digit * int(10**power) for power in range(9) for digit in (1, 2, 3, 5))
     return next(step for step in steps if most / step <= _MOST_TICKS)
 
 

@@ -32,10 +32,10 @@ def polite_marking(marking: Marking) -> Marking:
 
     def polite(mark: Mark) -> Mark:
         if mark.problem:  # Its cells may have slipped into each other's columns.
-            cells = {
-                name: politely(getattr(mark.answer, name), language) for name in ("card", "letter", "word")
-            }
-            return Mark(replace(mark.answer, **cells), problem=_in_sentence(mark.problem, language))
+            row = mark.answer
+            card, letter, word = (politely(cell, language) for cell in (row.card, row.letter, row.word))
+            row = replace(row, card=card, letter=letter, word=word)
+            return Mark(row, problem=_in_sentence(mark.problem, language))
         readings = [mark.answer.word, mark.found.word if mark.found else ""]
         if all(politely(text, language) == text for text in readings):
             return mark

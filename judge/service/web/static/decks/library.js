@@ -18,6 +18,7 @@ import { ask, askJson, libraryPicture, picturePath, plain, turnablePicture } fro
  */
 
 const SHOWN_AT_ONCE = 120;
+const SEEN_AT_A_GLANCE = 9;
 const NAME_LENGTH = 60;
 
 /** @param {Picture} picture */
@@ -62,7 +63,8 @@ export async function showLibrary(_value, signal) {
     const key = `${picture.id}-${picture.turns}`;
     if (!images.has(key)) images.set(key, libraryPicture(picture.id));
     const onclick = () => (doubled ? confirmMerge(doubled, picture, screen) : openPicture(picture, screen));
-    const face = [images.get(key), h("span.seen", {}, nameOf(picture)), h("small", {}, usesOf(picture)[0])];
+    const place = picture.uses.find(({ kind }) => kind === "deck" || kind === "unit")?.name ?? usesOf(picture)[0];
+    const face = [images.get(key), h("span.seen", {}, nameOf(picture)), h("small", {}, place)];
     return h("li", { "data-picture": picture.id }, h("button", { onclick, disabled: picture.id === doubled?.id }, face));
   }
 
@@ -77,7 +79,7 @@ export async function showLibrary(_value, signal) {
     fill(status, found.length ? t("library_count", { count: found.length }) : t(pictures.length ? "library_not_found" : "library_none"));
     set(more, { hidden: found.length <= shown });
     set(forget, { hidden: !pictures.some(({ photographed }) => photographed) });
-    set(searching, { hidden: !pictures.length });
+    set(searching, { hidden: pictures.length <= SEEN_AT_A_GLANCE && !wanted });
   }
 
   draw(shown);

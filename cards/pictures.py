@@ -82,7 +82,7 @@ def orientation_of(content: bytes, name: str) -> int:
 
     def read() -> int:
         with _opened(content, name) as image, suppress(Exception):  # As in `_decoded`.
-            found = image.getexif().get(ExifTags.Base.Orientation)
+            found = image.getexif().get(ExifTags.Base.Orientation, 1)
             return int(found) if found in range(1, 9) else 1
         return 1
 

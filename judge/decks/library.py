@@ -124,7 +124,7 @@ class Library:
                 entry = (found, min(size(found) + 1, _CARDS_IN_MEMORY))
                 with _read_lock:
                     _read[whole_key] = entry
-        return entry[0]  # type: ignore[no-any-return]
+        return entry[0]
 
     def find(self, fingerprints: Iterable[str]) -> Mapping[str, Picture]:
         """Those that the owner has, by the fingerprint that was asked for."""

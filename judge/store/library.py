@@ -252,9 +252,9 @@ class Shelf:
 
     def deck(self, name: str) -> str | None:
         """Its JSON."""
-        return self._connection.scalar(
-            sa.select(decks.c.content).where(self._mine(decks), decks.c.name == name)
-        )
+        query = sa.select(decks.c.content).where(self._mine(decks), decks.c.name == name)
+        content: str | None = self._connection.scalar(query)
+        return content
 
     def save_deck(self, name: str, content: str) -> None:
         self._connection.execute(

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import median_high
 
-from judge.quiz.bank.senses import LEVELS, Entry, entries
+from judge.quiz.bank.senses import Entry, entries
 
 
 @dataclass(frozen=True)
@@ -15,11 +14,7 @@ class ReadyList:
     id: str
     title: Mapping[str, str]
     entries: tuple[Entry, ...]
-
-    @property
-    def level(self) -> str:
-        """The CEFR level of its middle English word."""
-        return LEVELS[median_high(LEVELS.index(each.cefr) for each in self.entries)]
+    level: str
 
 
 @cache
@@ -36,5 +31,6 @@ def ready_lists() -> tuple[ReadyList, ...]:
 
     listed = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
     return tuple(
-        ReadyList(id, unit["title"], tuple(map(sense, unit["words"]))) for id, unit in listed.items()
+        ReadyList(id, unit["title"], tuple(map(sense, unit["words"])), unit["level"])
+        for id, unit in listed.items()
     )

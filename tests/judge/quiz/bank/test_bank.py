@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median_high
 
 import pytest
 
@@ -109,6 +109,12 @@ def test_forty_units_are_ready_and_none_asks_a_word_twice():
         assert not repeated(each.title[language] for each in ready_lists())
         for ready in ready_lists():
             assert not repeated(each.answers[language][0] for each in ready.entries), ready.id
+
+
+def test_half_of_a_ready_units_words_are_at_most_one_level_above_it():
+    for ready in ready_lists():
+        middle = median_high(LEVELS.index(each.cefr) for each in ready.entries)
+        assert 0 <= middle - LEVELS.index(ready.level) <= 1, ready.id
 
 
 def test_the_first_twelve_units_keep_their_ids_pictures_and_answers():

@@ -262,7 +262,7 @@ def next_words(
         else:
             unit, language = make_next_unit(teacher.units, teacher.gradebook(class_name))
     reader = Printer(ui_lang or language).language
-    words = ", ".join(word.targets[language][0] for word in unit.words if language in word.targets)
+    words = ", ".join(word.targets[language][0] for word in unit.written().words if language in word.targets)
     print(message(reader, "level.next_words", words=printable(words)))
     print(message(reader, "level.unit_made", language=language, unit=unit.id))
 

@@ -34,7 +34,7 @@ def list_units(
     for unit in units:
         answers = [answer for word in unit.words for listed in word.targets.values() for answer in listed]
         searched = fold(tidy(" ".join([unit.level, *unit.title.values(), *answers])))
-        words = [word.targets[language][0] for word in unit.words if language in word.targets]
+        words = [word.targets[language][0] for word in unit.written().words if language in word.targets]
         if words and f" {fold(tidy(text))}" in f" {searched}":
             rows.append([unit.level, unit.title[printer.language], ", ".join(words)])
     if not rows:

@@ -45,7 +45,7 @@ def add_unit(
         unit = teacher.units.add(title, draft.words, replacing=replace)
     other = get_language(draft.language).translated_into
     rows = [message(language, "units.header").split("|")]
-    for word in unit.words:
+    for word in unit.written().words:
         way = "picture" if word.has_picture else "translation" if len(word.targets) > 1 else "nothing"
         sides = (" / ".join(word.targets.get(code, ())) for code in (draft.language, other))
         rows.append([*sides, message(language, f"units.by_{way}")])

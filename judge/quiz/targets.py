@@ -56,6 +56,20 @@ def without_article(text: str, code: str) -> str:
     return rest if rest and first in naming_habits(code)["articles"] else tidy(text)
 
 
+def as_written(targets: Mapping[str, Sequence[str]], code: str) -> str:
+    """The main answer with its capitals and marks, if the bank has it. Its translation tells the sense.
+
+    >>> as_written({"en": ["monday"]}, "en"), as_written({"en": ["earth"], "sk": ["hlina"]}, "en")
+    ('Monday', 'earth')
+    """
+    text = targets[code][0]
+    others = [(tidy(own[0]), language) for language, own in targets.items() if own and language != code]
+    senses = lookup(text, code)
+    agreeing = (each for each in senses if all(other in each.names[language] for other, language in others))
+    sense = next(agreeing, senses[0] if len(senses) == 1 else None)
+    return sense.written[code] if sense and tidy(sense.written[code]) == text else text
+
+
 def part_in_bank(sense: Entry) -> str:
     return sense.part if sense.part in PARTS else OTHER
 

@@ -17,15 +17,15 @@ from judge.decks import ALL_PICTURES
 from judge.decks.library import ARRIVING_SECONDS, Library
 from judge.errors import BadInputError, NotFoundError, own_errors
 from judge.language import LANGUAGES, clean, get_language
-from judge.language.text import fold, tidy
+from judge.language.text import fold, letters, tidy
 from judge.messages import Message
 from judge.quiz.art import art_card, is_missing
-from judge.quiz.bank import Entry, lookup
+from judge.quiz.bank import Entry
 from judge.quiz.bank.ready import ready_lists
 from judge.quiz.forms import Task, quiz_format
-from judge.quiz.kinds.naming import naming_task
+from judge.quiz.kinds.naming import GAP, naming_task
 from judge.quiz.quizzes import refusal, unknown
-from judge.quiz.targets import part_in_bank, read_targets
+from judge.quiz.targets import as_written, part_in_bank, read_targets
 from judge.store import quizzes
 from judge.store.database import Database
 
@@ -60,12 +60,18 @@ class UnitWord:
         return not is_missing(self.art) if self.art else bool(self.picture or self.card)
 
     def clue(self, language: str) -> str:
-        """The translation that asks for it, if any; one that spells the answer is the last resort."""
+        """The translation that asks for it, if any. Where each would spell the answer, the word with gaps."""
         other = get_language(language).translated_into
         translations = self.targets.get(other, ())
-        clue = min(translations, key=lambda text: text in self.targets[language], default="")
-        written = (sense.written[other] for sense in lookup(clue, other))
-        return next((text for text in written if tidy(text) == clue), clue)
+        answers = set(map(letters, self.targets[language]))
+        if clue := next((text for text in translations if letters(text) not in answers), ""):
+            return as_written({**self.targets, other: [clue]}, other)
+        return _with_gaps(as_written(self.targets, language)) if translations else ""
+
+    def written(self) -> UnitWord:
+        """To be shown, with `Monday` for `monday`. Saving it tidies it again."""
+        targets = {code: (as_written(self.targets, code), *own[1:]) for code, own in self.targets.items()}
+        return replace(self, targets=targets)
 
     def find_card(self, find_deck: Callable[[str], Deck]) -> Card:
         if self.art or not self.picture:
@@ -105,6 +111,9 @@ class Unit:
                 continue
             tasks.append(replace(task, card=word.targets[language][0], unit=self.id, part=word.part))
         return _numbered(tasks)
+
+    def written(self) -> Unit:
+        return replace(self, words=tuple(word.written() for word in self.words))
 
     def notes(self, language: str) -> list[Message]:
         """On the words that cannot be asked."""
@@ -207,6 +216,16 @@ def _find(units: Sequence[Unit], name: str) -> Unit | None:
     wanted = fold(name.casefold())
     names = ((unit, text) for unit in units for text in (unit.id, *unit.title.values()))
     return next((unit for unit, text in names if fold(text.casefold()) == wanted), None)
+
+
+def _with_gaps(word: str) -> str:
+    """Every second letter is hidden, but not the last of several.
+
+    >>> _with_gaps("hotel"), _with_gaps("park"), _with_gaps("WC")
+    ('h_t_l', 'p_rk', 'W_')
+    """
+    hidden = range(1, max(len(word) - 1, 2), 2)
+    return "".join(GAP if place in hidden and sign.isalpha() else sign for place, sign in enumerate(word))
 
 
 def _distinct_clue(word: UnitWord, words: Sequence[UnitWord], language: str) -> str:

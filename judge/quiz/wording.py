@@ -7,6 +7,7 @@ from typing import Any
 from judge.messages import message
 from judge.quiz.forms import Form
 from judge.quiz.history import Sitting
+from judge.quiz.kinds.naming import GAP
 from judge.quiz.scores import Direction, Level, Unit
 
 Rows = list[list[Any]]
@@ -16,6 +17,8 @@ GRADE_COLUMNS = ("points", "out_of", "percent", "grade")
 def instructions(form: Form, language: str) -> str:
     recipe = form.recipe
     sentences = [sentence.text(language) for sentence in form.kind.instructions(recipe)]
+    if any(GAP in task.clue for task in form.tasks):
+        sentences.insert(1, message(language, "units.instructions_gaps"))
     if any(task.clue for task in form.tasks):
         sentences.insert(1, message(language, "units.instructions"))
     if recipe.practice:

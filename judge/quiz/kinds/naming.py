@@ -8,7 +8,7 @@ from cards.deck import digest
 from game.chance import shuffled
 from judge.errors import BadInputError, WordJudgeError
 from judge.language import get_language, is_rude
-from judge.language.text import could_mean
+from judge.language.text import could_mean, tidy
 from judge.messages import Message, message
 from judge.protocol import Judge, Outcome, Verdict
 from judge.quiz.findings import Asked, Finding, Progress, Ruled, Rulings, verdicts_on
@@ -16,8 +16,10 @@ from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
 from judge.quiz.kinds.kind import GetJudge, Kind, Materials
 from judge.quiz.kinds.names import Name
 from judge.quiz.placing import Marker
-from judge.quiz.targets import read_targets
+from judge.quiz.targets import as_written, read_targets
 
+# It stands for a hidden letter of a clue. No translation has one, since tidying takes it out.
+GAP = "_"
 _VERDICTS: dict[str, Outcome] = {"right": "accept", "synonym": "unsure"}
 _CODE_ONCE_REFUSED = {"right": "wrong", "misspelt": "wrong", "synonym": "related"}
 _OUTCOME_OF_CODE = {"misspelt": "misspellings"}
@@ -77,6 +79,8 @@ class Naming(Kind):
         return [task, Message("quiz.instructions_hints")] if recipe.hints else [task]
 
     def prompt(self, task: Task) -> Message:
+        if GAP in task.clue:
+            return Message("units.complete", clue=task.clue)
         if task.clue:
             key = "units.translate_with" if task.letter else "units.translate"
             return Message(key, clue=task.clue, letter=task.letter)
@@ -86,11 +90,11 @@ class Naming(Kind):
         """A picture to be named can be described only in another language."""
         if task.clue:
             return self.prompt(task)
-        clues = (title for title in card.title.values() if title not in card.targets[language])
+        clues = (title for title in card.title.values() if tidy(title) not in card.targets[language])
         return Message("quiz.clue", clue=next(clues, Message("quiz.see_picture")), prompt=self.prompt(task))
 
     def example(self, judge: Judge, card: Card, task: Task, recipe: Recipe) -> str:
-        return task.targets[recipe.language][0]
+        return as_written(task.targets, recipe.language)
 
     def find(
         self, judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None
@@ -135,7 +139,7 @@ class Naming(Kind):
         return task.targets[language][:1]
 
     def label(self, task: Task, language: str, ui_language: str) -> str:
-        return task.targets[language][0]
+        return as_written(task.targets, language)
 
     def formulas(self, ui_language: str) -> dict[str, str]:
         names = (*self.figures, "points", "change")
@@ -176,6 +180,7 @@ def _finding(asked: Asked, code: str, target: str, marker: Marker) -> Finding:
     # What is right is the teacher's own word, however it sounds.
     rude = code != "right" and is_rude(asked.text, marker.language)
     reason = "units.reason_rude" if rude else f"quiz.naming_{code}"
+    shown = as_written({**asked.card.targets, marker.language: [target]}, marker.language)
     return Finding(
         card=asked.card.id,
         letter=asked.letter,
@@ -187,7 +192,7 @@ def _finding(asked: Asked, code: str, target: str, marker: Marker) -> Finding:
         picture=picture,
         lemmas=(key,),
         probability=float(code == "right"),
-        reason=message(marker.ui_language, reason, word=asked.text, target=target),
+        reason=message(marker.ui_language, reason, word=asked.text, target=shown),
         meant=target if code == "misspelt" else "",
         meant_counts=code == "misspelt",
     )

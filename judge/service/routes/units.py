@@ -31,7 +31,7 @@ UnitId = Annotated[
 @router.get("/units")
 async def list_units(service: TheService, teacher: TheTeacher) -> UnitList:
     """The API key's own units, then the ready ones."""
-    return UnitList(units=await service.workers.run(teacher.units.all))
+    return UnitList(units=await service.workers.run(lambda: [unit.written() for unit in teacher.units.all()]))
 
 
 @router.post("/units/draft")
@@ -40,15 +40,14 @@ async def draft_words(
 ) -> UnitDraft:
     """A list's words with their translations, and the pictures that show them. Nothing is stored."""
     draft = await service.workers.run(draft_unit, body.text, body.language, teacher.judge)
-    return UnitDraft(
-        language=draft.language, words=draft.words, notes=[note.text(reader) for note in draft.notes]
-    )
+    words = await service.workers.run(lambda: [word.written() for word in draft.words])
+    return UnitDraft(language=draft.language, words=words, notes=[note.text(reader) for note in draft.notes])
 
 
 @router.put("/units/{unit}")
 async def save_unit(service: TheService, teacher: TheTeacher, unit: UnitId, body: UnitRequest) -> Unit:
     """Make or replace a unit. Quizzes that were made from it stay as they are."""
-    return await service.workers.run(teacher.units.save, body.unit(unit))
+    return await service.workers.run(lambda: teacher.units.save(body.unit(unit)).written())
 
 
 @router.delete("/units/{unit}", status_code=204, response_class=Response)

@@ -113,6 +113,31 @@ def test_the_same_unit_can_be_asked_the_other_way_round(own):
     }
 
 
+@pytest.mark.parametrize(
+    ("language", "clues"),
+    [
+        ("en", {"hotel": "h_t_l", "april": "A_r_l", "festival": "sviatok"}),
+        ("sk", {"hotel": "h_t_l", "apríl": "a_r_l", "festival": "f_s_i_al"}),
+    ],
+)
+def test_no_clue_spells_its_own_answer(own, language, clues):
+    form, _ = quiz_of(own, "hotel, April, festival", language)
+    assert {task.card: task.clue for task in form.tasks} == clues
+    paper = PdfReader(io.BytesIO(quiz_pdf(form, builtin_deck(), "sk"))).pages[0].extract_text()
+    assert "h_t_l" in paper and "chýbajú" in paper
+
+
+def test_words_are_shown_as_they_are_written_and_saved_alike(own):
+    text = "monday, t-shirt, how are you, it - ono, IT - informatika, dog"
+    unit = own.units.add("Test", draft_unit(text, "en", no_judge).words)
+    shown = unit.written()
+    written = ["Monday", "T-shirt", "How are you?", "it", "IT", "dog"]
+    assert [word.targets["en"][0] for word in shown.words] == written
+    assert own.units.save(shown) == unit
+    (form,), _ = own.compose(Order("naming", "en", unit=unit.id, seed=1))
+    assert {form.kind.label(task, "en", "sk") for task in form.tasks} == set(written)
+
+
 def test_a_word_with_no_translation_is_kept_but_not_asked(own):
     form, (note,) = quiz_of(own, "kitchen, blorf")
     assert ([task.card for task in form.tasks], len(own.units.all()[0].words)) == (["kitchen"], 2)

@@ -68,6 +68,23 @@ def test_a_pasted_list_becomes_a_quiz_and_practice(serve, visit, tmp_path):
     expect(ema(".quiz-feedback")).to_have_text("„kitchen“ je správne.")
 
 
+def test_the_teacher_sees_how_each_word_will_be_asked_and_is_led_to_one_that_is_not(serve, visit):
+    http = serve()
+    teacher = visit(f"{http.url}/#unit=new", locale="sk", key=http.key)
+    teacher.field("Zoznam slov").fill("monday, hotel, blorf")
+    teacher.button("Nájsť obrázky").click()
+    expect(teacher.button("Iný obrázok: Monday")).to_have_text("Prelož:pondelok")
+    expect(teacher.button("Iný obrázok: hotel")).to_contain_text("doplnia písmená")
+    teacher.button("Uložiť lekciu").click()
+    expect(teacher.page.get_by_role("link", name="Monday, hotel, blorf")).to_be_visible()
+    warning = teacher.page.get_by_role("link", name="neskúšajú sa: blorf.")
+    warning.click()
+    teacher.field("Preklad: blorf").fill("čudo")
+    teacher.button("Uložiť lekciu").click()
+    expect(teacher.button("Otvoriť kvíz")).to_be_visible()
+    expect(warning).to_have_count(0)
+
+
 def test_a_list_survives_a_change_of_language_and_gains_the_symbols(serve, visit):
     http = serve()
     teacher = visit(f"{http.url}/#unit=new", locale="sk", key=http.key)

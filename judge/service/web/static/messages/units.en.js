@@ -12,6 +12,9 @@ export default {
   units_looking: "The owl is looking for pictures and translations…",
   units_check: "Your words are added. Check them, then save.",
   units_prompt: "Translate: {clue}",
+  units_prompt_gaps: "Write the whole word: {clue}",
+  units_by_gaps: "Alike in both languages: pupils fill in letters",
+  units_left_out: "Not asked until they get a translation or a picture: {words}.",
   units_prompt_hint: "Translate: {clue}. It starts with {letter}.",
   units_rule: {
     one: "You get {count} card. Name its picture, or translate its word.",

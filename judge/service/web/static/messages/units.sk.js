@@ -12,6 +12,9 @@ export default {
   units_looking: "Sova hľadá obrázky a preklady…",
   units_check: "Slová sú pridané. Skontrolujte ich a potom lekciu uložte.",
   units_prompt: "Prelož: {clue}",
+  units_prompt_gaps: "Napíš celé slovo: {clue}",
+  units_by_gaps: "V oboch jazykoch rovnaké: žiaci doplnia písmená",
+  units_left_out: "Kým nedostanú preklad alebo obrázok, neskúšajú sa: {words}.",
   units_prompt_hint: "Prelož: {clue}. Začína sa na {letter}.",
   units_rule: {
     one: "Dostaneš {count} kartu. Obrázok pomenuj, slovo prelož.",

@@ -158,12 +158,14 @@ function setup({ decks, forms, classes, units }) {
   const deckNames = decks.map((deck) => [deck.name, deck.name === "default" ? t("deck_default") : deck.name]);
   const unitNames = units.map((unit) => [unit.id, unit.title[language()]]);
   const preview = h("a");
+  const leftOut = h("a");
   const fields = {
     unit: h(
       "div.stack.quiz-part",
       {},
       unitChoice(units, chosen.unit, keep("unit")),
       h("small", {}, preview),
+      h("small.problem", {}, leftOut),
     ),
     hints: toggle(t("quiz_hints"), chosen.hints, keep("hints")),
     deck: h("div", {}, decks.length > 1 && field(t("deck"), select(deckNames, chosen.deck, keep("deck")))),
@@ -189,10 +191,13 @@ function setup({ decks, forms, classes, units }) {
   const applies = (option) => !(option in fields) || kindChosen(chosen).options.includes(option);
   function showKind() {
     for (const [option, element] of Object.entries(fields)) element.hidden = !applies(option) || !element.firstChild;
-    const words = units
-      .find((unit) => unit.id === chosen.unit)
-      .words.flatMap((word) => word.targets[chosen.language]?.[0] ?? []);
-    fill(set(preview, { href: `#unit=${chosen.unit}` }), words.join(", ") || t("quiz_unit_other_language"));
+    const { words } = units.find((unit) => unit.id === chosen.unit);
+    const listed = (some) => some.flatMap((word) => word.targets[chosen.language]?.[0] ?? []).join(", ");
+    const bare = listed(words.filter((word) => !(word.art || word.picture || word.card) && Object.keys(word.targets).length < 2));
+    const href = `#unit=${chosen.unit}`;
+    fill(set(preview, { href }), listed(words) || t("quiz_unit_other_language"));
+    fill(set(leftOut, { href }), t("units_left_out", { words: bare }));
+    leftOut.parentElement.hidden = !bare;
   }
   showKind();
   const groups = pick(t("quiz_groups"), "forms", [

@@ -42,10 +42,11 @@ export const KINDS = {
     enterKey: "quiz_key_enter_naming",
     rule: ({ cards }) => t("units_rule", { count: cards }),
     limits: () => [],
-    prompt: ({ letter, clue }) =>
-      clue
-        ? t(letter ? "units_prompt_hint" : "units_prompt", { letter, clue })
-        : t(letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter }),
+    prompt({ letter, clue }) {
+      if (!clue) return t(letter ? "quiz_prompt_hint" : "quiz_prompt_naming", { letter });
+      if (clue.includes("_")) return t("units_prompt_gaps", { clue });
+      return t(letter ? "units_prompt_hint" : "units_prompt", { letter, clue });
+    },
     picture: ({ clue }) => clue || t("quiz_picture"),
   },
   letters: {

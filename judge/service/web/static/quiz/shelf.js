@@ -14,7 +14,7 @@ import { language, t } from "../lib/i18n.js";
  */
 
 /** @param {string} text */
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+export const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 /**
  * Whether its level, or a word of its title or of its answers in any language, begins so.

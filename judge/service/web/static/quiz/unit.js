@@ -11,6 +11,7 @@ import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { actionButton, alertLine, askAsTeacher, askPatiently, teachersPictures, titleBar, toDesk } from "./shared.js";
+import { plain } from "./shelf.js";
 import { symbolsControl } from "./symbols.js";
 
 const MOST_WORDS = 200;
@@ -25,6 +26,7 @@ const listed = (text, between) =>
 const pathOf = ({ art, picture, deck, card }) =>
   art ? `art/${art}/image` : picture ? picturePath(picture, "image") : deckPath(deck, "cards", card, "image");
 const hasPicture = (word) => Boolean(word.art || word.picture || word.card);
+const letters = (text) => plain(text).replace(/[ -]/g, "");
 const otherThan = (code) => Object.keys(LANGUAGES).find((each) => each !== code);
 const mainOf = (word) => JSON.stringify(Object.keys(LANGUAGES).map((code) => word.targets[code]?.[0]?.toLowerCase()));
 
@@ -67,10 +69,12 @@ export async function showUnit(id, signal) {
     const label = t("quiz_swap_picture", { word: name });
     const face = h("button.quiz-swap", { type: "button", "aria-label": label, onclick: () => choosePicture(word) });
     function drawFace() {
-      const [clue] = translationsOf(word);
-      face.dataset.asked = hasPicture(word) || Boolean(clue);
+      const translations = translationsOf(word);
+      const clue = translations.find((text) => !answersOf(word).map(letters).includes(letters(text)));
+      face.dataset.asked = hasPicture(word) || translations.length > 0;
       if (hasPicture(word)) fill(face, picture(pathOf(word), ""));
-      else fill(face, clue ? [h("small", {}, t("units_by_translation")), clue] : t("units_unasked"));
+      else if (clue) fill(face, h("small", {}, t("units_by_translation")), clue);
+      else fill(face, translations.length ? h("small", {}, t("units_by_gaps")) : t("units_unasked"));
     }
     function input(code, labels) {
       const oninput = ({ target }) => {

@@ -50,20 +50,16 @@ def find_outlines(photo: Array) -> list[Array]:
     side = np.median([lengths(each.outline).min() for each in alike])
     look = Look(photo, min(_BEST_SIDE / side, _NEAREST / longest), twice=True)
     last = list(look.sightings())
-    alike = (
-        _commonest_size([each for each in last if 0.5 < lengths(each.outline).min() / side < 2], photo)
-        or alike
-    )
+    similar = [each for each in last if 0.5 < lengths(each.outline).min() / side < 2]
+    alike = _commonest_size(similar, photo) or alike
     plane = Plane.under([each.outline for each in alike], photo.shape)
-    usual = [
-        _of_usual_size(each, look, plane) for each in last + alike if plane.size_error(each.outline) < 0.4
-    ]
+    near_usual = [each for each in last + alike if plane.size_error(each.outline) < 0.4]
+    usual = (_of_usual_size(each, look, plane) for each in near_usual)
     found = [each for each in usual if each.sureness > _LIKELY]
     # A home-made deck may have cards of several sizes.
     found += [each for each in last if each.sureness > _SURE and 0.15 < plane.size_error(each.outline) < 0.6]
-    outlines = [
-        each.outline for each in _with_neighbours(_apart(found), look, plane) if _is_a_face(each, photo)
-    ]
+    cards = _with_neighbours(_apart(found), look, plane)
+    outlines = [each.outline for each in cards if _is_a_face(each, photo)]
     if sum(map(area, outlines)) < _LEAST_COVERED * photo.shape[0] * photo.shape[1]:
         return []
     return plane.in_reading_order(outlines)
@@ -111,9 +107,8 @@ def _is_in_view(sighting: Sighting, photo: Array) -> bool:
     if (np.abs(sighting.outline / size - 0.5) < 0.48).all():
         return True
     frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
-    return sighting.sureness > _SURE_AT_THE_EDGE and common_area(sighting.outline, frame) > 0.85 * area(
-        sighting.outline
-    )
+    in_view = common_area(sighting.outline, frame) / area(sighting.outline)
+    return sighting.sureness > _SURE_AT_THE_EDGE and in_view > 0.85
 
 
 def _is_blank(outline: Array, photo: Array) -> bool:

@@ -103,7 +103,7 @@ class Plane:
         return cls(flatten[best], np.exp(usual[best]))
 
     def flat(self, outline: Array) -> Array:
-        return cv2.perspectiveTransform(outline[None].astype(np.float64), self.flatten)[0]
+        return np.asarray(cv2.perspectiveTransform(outline[None].astype(np.float64), self.flatten)[0])
 
     def shape_of(self, outline: Array) -> float:
         """A card's true width over its height."""

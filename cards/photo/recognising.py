@@ -25,6 +25,7 @@ _MIDDLE = SIDE - 2 * _MARGIN
 _SAME_FROM = 0.8
 _OTHER_INK = 0.6
 _OTHER_TINT = 0.03
+_PAPER_HUE = 0.3
 # A plain card has one shade on this share of it, and a rich picture has marks on that share.
 _PLAIN_FROM = 0.7
 _RICH_FROM = 0.35
@@ -156,13 +157,14 @@ def _likeness(known: Array, seen: Array, warp: Array) -> float:
 def _agreement(first: Array, second: Array) -> float:
     """The correlation of two aligned pictures, in the places where it is low."""
     marks = (_marks(first), _marks(second))
-    is_plain = (
-        np.mean([np.abs(each[..., 0] - np.median(each[..., 0])) < 0.13 for each in (first, second)])
-        > _PLAIN_FROM
-    )
-    if np.linalg.norm(_ink(marks[0]) - _ink(marks[1])) > _OTHER_INK or (
-        is_plain and _differ_in_tint(first, second)
-    ):
+    if np.linalg.norm(_ink(marks[0]) - _ink(marks[1])) > _OTHER_INK:
+        return 0.0
+    pixels = np.array([first, second]).reshape(2, -1, 3)
+    grounds = np.median(pixels, axis=1, keepdims=True)
+    is_plain = (np.abs(pixels - grounds)[..., 0] < 0.13).mean() > _PLAIN_FROM
+    is_one_colour = (np.linalg.norm(pixels - grounds, axis=2) < 0.15).mean() > _PLAIN_FROM
+    is_on_paper = is_one_colour and np.abs(grounds[..., 1:]).max() < _PAPER_HUE
+    if is_on_paper and _differ_in_tint(first, second):
         return 0.0
     correlation = _nearby(*marks) / np.sqrt(_nearby(marks[0], marks[0]) * _nearby(marks[1], marks[1]) + 1e-12)
     strengths = np.array([cv2.GaussianBlur(each[..., 0] ** 2, (0, 0), 3) for each in marks]) + 1e-9

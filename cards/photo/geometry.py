@@ -11,6 +11,8 @@ import numpy as np
 
 Array = np.ndarray[Any, Any]
 
+_FEWEST_IN_A_RING = 10
+
 
 def lengths(outline: Array) -> Array:
     return np.asarray(np.linalg.norm(np.roll(outline, -1, axis=0) - outline, axis=1))
@@ -133,12 +135,16 @@ class Plane:
         return list(cv2.perspectiveTransform(np.dstack([flat.real, flat.imag]), np.linalg.inv(self.flatten)))
 
     def in_reading_order(self, outlines: list[Array]) -> list[Array]:
-        """Row by row, even if the rows slant: their direction is that from each card to its neighbour."""
+        """Clockwise round a board. Else row by row, along the way from each card to its neighbour."""
         centres = np.array([self.flat(outline).mean(axis=0) for outline in outlines]) @ (1, 1j)
         steps = (centres[:, None] - centres).ravel()
         near = steps[(np.abs(steps) > 0) & (np.abs(steps) < 2 * self.card[1])]
         # The fourth power is the same for all four directions of a grid; the nearest neighbours weigh most.
         centres = centres * np.exp(-1j * np.angle(((near / np.abs(near)) ** 4 / np.abs(near) ** 4).sum()) / 4)
+        outward = centres - centres.mean()
+        if len(outlines) >= _FEWEST_IN_A_RING and np.abs(outward).min() > 0.6 * np.abs(outward).max():
+            # Turned so that the angles begin at the top left corner.
+            return [from_top_left(outlines[index]) for index in np.argsort(np.angle(outward * (1 - 1j)))]
         down = np.argsort(centres.imag)
         rows = np.zeros(len(outlines))
         rows[down[1:]] = np.cumsum(np.diff(centres.imag[down]) > 0.4 * self.card[0])

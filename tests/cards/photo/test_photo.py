@@ -89,11 +89,12 @@ def test_a_card_is_known_again_whichever_way_up_and_no_other_is_taken_for_it(pic
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_sixteen_cards_round_a_board_are_found_and_the_pile_is_not(pictures, seed):
+def test_sixteen_cards_round_a_board_are_found_clockwise_and_the_pile_is_not(pictures, seed):
     scene = photograph(pictures[:16], seed, table=TABLES[seed], board=True, shape=(80, 120), width=1400)
     truths = true_cards(scene, Photo(scene.jpeg, "board.jpg").find())
     assert None not in truths
-    assert sorted(card for card, _ in truths) == list(range(16))
+    # The scene lays them side by side from the near edge, and each side from its left.
+    assert [card for card, _ in truths] == [11, 10, 9, 8, 15, 14, 13, 12, 3, 2, 1, 0, 7, 6, 5, 4]
 
 
 def test_face_down_cards_are_left_out(pictures):

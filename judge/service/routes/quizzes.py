@@ -8,12 +8,11 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from judge.decks import deck_label
 from judge.quiz.lesson import Lesson
 from judge.quiz.pictures import drawable
-from judge.quiz.quizzes import TOKEN_PREFIX, FindDeck
+from judge.quiz.quizzes import FindDeck
 from judge.quiz.teacher import Opened, Teacher
 from judge.quiz.units import Unit
 from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode, TypedIn
-from judge.service.context import Service, TheService, bearer_token, owner_of
-from judge.service.http.problems import Problem
+from judge.service.context import Owner, Service, TheService
 from judge.service.http.site import site_of
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import (
@@ -75,17 +74,7 @@ def decks_of(service: Service) -> FindDeck:
     return lambda owner, source: service.decks.for_quiz(owner, deck_label(source))
 
 
-async def _owner(request: Request, service: TheService) -> str:
-    is_api_key = service.settings.keys and request.scope["wordjudge.owner"] is not None
-    if bearer_token(request).startswith(TOKEN_PREFIX) and not is_api_key:
-        raise Problem(403, "teacher_only")
-    return await owner_of(request)
-
-
-TeachingOwner = Annotated[str, Depends(_owner)]
-
-
-async def _teacher(service: TheService, owner: TeachingOwner) -> Teacher:
+async def _teacher(service: TheService, owner: Owner) -> Teacher:
     return Teacher(service.database, owner, decks_of(service), lambda: service.judge)
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from judge.quiz import symbols
-from judge.service.routes.quizzes import TeachingOwner
+from judge.service.context import Owner
 
 router = APIRouter(prefix="/v1/symbols", tags=["quizzes"])
 
@@ -23,19 +23,19 @@ class Symbols(BaseModel):
 
 
 @router.get("")
-def read_symbols(_owner: TeachingOwner) -> Symbols:
+def read_symbols(_owner: Owner) -> Symbols:
     """Whether the Mulberry symbols are installed."""
     return _described(len(symbols.codes()))
 
 
 @router.post("/download")
-def download_symbols(_owner: TeachingOwner) -> Symbols:
+def download_symbols(_owner: Owner) -> Symbols:
     """Have the service download the symbols, unless it has them. This may take minutes."""
     return _described(symbols.download())
 
 
 @router.put("", openapi_extra={"requestBody": _ARCHIVE})
-async def upload_symbols(request: Request, _owner: TeachingOwner) -> Symbols:
+async def upload_symbols(request: Request, _owner: Owner) -> Symbols:
     """Install the symbols from their archive, for a service that has no internet."""
     return _described(await asyncio.to_thread(symbols.install, await request.body(), "ZIP"))
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from judge.quiz.art import art_card
 from judge.quiz.drafting import draft_unit, pictures_for
 from judge.quiz.units import Unit
-from judge.service.context import TheService
+from judge.service.context import Owner, TheService
 from judge.service.routes.classes import Language
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import (
@@ -18,7 +18,7 @@ from judge.service.routes.quiz_schemas import (
     UnitList,
     UnitRequest,
 )
-from judge.service.routes.quizzes import TeachingOwner, TheTeacher, files_of, keep_private
+from judge.service.routes.quizzes import TheTeacher, files_of, keep_private
 
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
 
@@ -56,7 +56,7 @@ async def delete_unit(service: TheService, teacher: TheTeacher, unit: UnitId) ->
 
 
 @router.post("/art/search")
-async def find_art(service: TheService, _owner: TeachingOwner, body: ArtRequest) -> ArtFound:
+async def find_art(service: TheService, _owner: Owner, body: ArtRequest) -> ArtFound:
     """Built-in pictures that may show each word."""
     return ArtFound(
         pictures=await service.workers.run(lambda: [pictures_for(w, body.language) for w in body.words])
@@ -67,7 +67,7 @@ async def find_art(service: TheService, _owner: TeachingOwner, body: ArtRequest)
 async def read_art(
     request: Request,
     service: TheService,
-    _owner: TeachingOwner,
+    _owner: Owner,
     code: Annotated[str, Path(examples=["1F415"])],
     size: Side = 448,
 ) -> Response:

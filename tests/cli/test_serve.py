@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import socket
@@ -64,6 +65,17 @@ def test_a_folder_that_cannot_keep_the_key_gets_one_for_this_run(tmp_path):
     ended = keyring.link_key
     keyring.end_link()
     assert (keyring.owner_of(ended), keyring.owner_of(keyring.link_key)) == (None, HOUSEHOLD)
+
+
+def test_ended_links_are_stored_with_a_version_and_stay_ended_if_that_is_damaged():
+    keyring = Keyring({})
+    ended = keyring.link_key
+    keyring.end_link()
+    file = key_file().with_name("ended-links.json")
+    assert json.loads(file.read_text()) == {"format": "wordjudge-ended-links", "version": 1, "count": 1}
+    file.write_bytes(b"\xff")
+    assert Keyring({}).owner_of(ended) is None
+    assert Keyring({}).link_key == Keyring({}).link_key
 
 
 def test_link_prints_the_present_link(monkeypatch):

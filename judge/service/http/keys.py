@@ -3,14 +3,18 @@
 import base64
 import hashlib
 import hmac
+import json
 import os
 import re
 import secrets
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
+from judge import documents
 from judge.errors import BadInputError, WordJudgeError
 from judge.messages import Message
 from judge.paths import data_dir
@@ -18,6 +22,13 @@ from judge.store.owners import HOUSEHOLD, key_owner
 
 _KEY = re.compile(r"[!-~]+")
 _LINK_KEY_BYTES = 15
+
+
+@dataclass(frozen=True)
+class _EndedLinks:
+    FORMAT: ClassVar = documents.Format("ended-links")
+
+    count: int
 
 
 class Keyring:
@@ -64,7 +75,7 @@ class Keyring:
         # On a full or read-only disk the link still ends, for as long as the service runs.
         with suppress(OSError):
             draft = _ended_file().with_suffix(".new")
-            draft.write_text(f"{self._links_ended}\n")
+            draft.write_text(json.dumps(documents.write(_EndedLinks(self._links_ended))))
             draft.replace(_ended_file())
         self.on_new_link()
 
@@ -82,14 +93,19 @@ def _hash(key: str) -> bytes:
 
 
 def _ended_file() -> Path:
-    return data_dir() / "links-ended"
+    return data_dir() / "ended-links.json"
 
 
 def _links_ended() -> int:
     try:
-        return int(_ended_file().read_text())
-    except (OSError, ValueError):
+        content = _ended_file().read_bytes()
+    except OSError:
         return 0
+    try:
+        return documents.read(json.loads(content), _EndedLinks).count
+    except (ValueError, BadInputError):
+        # Counting from 0 again would bring the ended links back to life.
+        return int.from_bytes(hashlib.sha256(content).digest()[:6], "big")
 
 
 def configured_keys() -> dict[str, str]:

@@ -13,6 +13,9 @@ _STRAY = re.compile(
     r"""(?i: [^\0-\x7fáäčďéěíĺľňóôöőŕřšťúůüűýžëçßłśćęż´„“”‘’–—…€°§•\xa0] )  # foreign to us: ®iak
     | [^\W\d] [„“”‘€°§•] \w | § [^\W\d]                                    # a sign in a word: J„n, §aba
     | [^\W\d] \xa0 [klmnprt] \b | ç (?![aeiouü]) | [a-z] [ŁŽ]              # DOS's á, š and ú, a Mac's é
+    | \b [B-HJL-NPRTW] [\xa0—Ł] [a-z] | (ov|sk) \xa0 (?!\w)                # JŁlia, R—bert, Polákov
+    | \b [ćěëůę] | \b á [aeiouv] | [a-z] [ËŘÔĽ]                            # ćimon, áimon, SoËa
+    | [aeiou] [äĺŕě] | [klrs] ě | [aiu] ç (?!ade) | \w \xa0? § (?!\s*\d)   # Duäan, Soĺa, Saça, Bal §
     """,
     re.VERBOSE,
 )

@@ -240,10 +240,16 @@ def test_a_short_list_is_read_rightly_and_without_a_note(name, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["cp852", "mac_latin2"])
-@pytest.mark.parametrize("text", [CLEAN, "pupil,word\nJán,pes\n"])
-def test_a_file_from_dos_or_an_old_mac_is_refused_not_garbled(text, encoding):
-    with refused("stray symbols"):
-        read(text.encode(encoding))
+@pytest.mark.parametrize("name", ["Ján", "Šimon", "Mária", "Soňa", "Dušan", "Baláž", "Poláková", "Eliška"])
+def test_a_file_from_dos_or_an_old_mac_is_refused_not_garbled(name, encoding):
+    for text in (CLEAN, f"pupil,word\n{name},pes\n"):
+        with refused("stray symbols"):
+            read(text.encode(encoding))
+
+
+@pytest.mark.parametrize("cell", ["Ema\xa0Malá", "V\xa0lese", "Zoë Schäfer", "Vojtěch", "François", "don’t"])
+def test_what_only_looks_stray_is_read(cell):
+    assert read(f"pupil,word\nŽofia,{cell}\n".encode("cp1250")).rows[0]["word"] == cell.replace("\xa0", " ")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from typing import ClassVar
 
 from judge.language.text import fold
 from judge.quiz.forms import CODE_SIGNS, quiz_format
-from judge.quiz.pupil_names import bare_name, pupil_key, pupil_name, tagged
+from judge.quiz.pupil_names import bare_name, in_spoken_order, pupil_key, pupil_name, tagged
 from judge.store import class_owner
 
 _CODE_LENGTH = 6
@@ -61,7 +61,7 @@ class Pupil:
     @property
     def key(self) -> str:
         """The same for namesakes."""
-        return bare_name(self.name).casefold()
+        return _key(self.name)
 
     @property
     def tag(self) -> str:
@@ -72,6 +72,11 @@ class Pupil:
         typed = _parts(bare_name(name))
         own = _parts(bare_name(self.name))
         return _within(typed, own) or _within(own, typed)
+
+    def is_named_in(self, text: str) -> bool:
+        """By any part of their name, or by their code."""
+        own = {part for part in _parts(bare_name(self.name)) if len(part) > 1}
+        return not own.isdisjoint(_parts(text)) or plain_code(text) == self.code
 
     def with_alias(self, typed: str) -> tuple[Pupil, str]:
         """The pupil who has typed this name, and its key."""
@@ -102,14 +107,14 @@ class SchoolClass:
         return next((pupil for pupil in self.everybody.values() if pupil.name.casefold() == key), None)
 
     def namesakes(self, name: str) -> list[Pupil]:
-        key = pupil_key(bare_name(name))
+        key = _key(pupil_name(name))
         return [pupil for pupil in self.pupils if pupil.key == key]
 
     def called(self, name: str) -> list[Pupil]:
         """Whom a teacher means: the one with this label, or else all who have this name before their tag."""
         if pupil := self.named(name):
             return [pupil]
-        return [pupil for pupil in self.pupils if pupil.key == pupil_key(name)]
+        return [pupil for pupil in self.pupils if pupil.key == in_spoken_order(pupil_key(name))]
 
     def with_code(self, code: str) -> Pupil | None:
         typed = plain_code(code).encode(errors="replace")
@@ -135,13 +140,13 @@ class SchoolClass:
         """Those of a list that is given again stay as they are, also if they have got a tag since."""
         given: dict[str, list[str]] = {}
         for name in map(pupil_name, names):
-            given.setdefault(bare_name(name).casefold(), []).append(name)
+            given.setdefault(_key(name), []).append(name)
         changed = []
         for key, same in given.items():
             held = {pupil.name.casefold(): pupil for pupil in self.pupils if pupil.key == key}
             fresh = [name for name in same if held.pop(name.casefold(), None) is None]
             # One name with a new tag adds a namesake.
-            spare = list(held.values()) if len(same) > 1 or same[0].casefold() == key else []
+            spare = list(held.values()) if len(same) > 1 or same[0] == bare_name(same[0]) else []
             changed += [replace(old, name=new) for old, new in zip(spare, fresh, strict=False) if not old.tag]
             changed += map(Pupil, fresh[len(spare) :])
         return self.with_pupils(*changed)
@@ -188,6 +193,10 @@ class SchoolClass:
             return replace(pupil, aliases=own)
 
         return rest.holding(map(cleared, rest.everybody.values()))
+
+
+def _key(name: str) -> str:
+    return in_spoken_order(bare_name(name)).casefold()
 
 
 def _names(pupil: Pupil, name: str) -> bool:

@@ -182,7 +182,10 @@ class Paper:
         return paper
 
     def joined(self, form: Form, other: Paper, places: Sequence[int]) -> Paper:
-        """With all that is on the `other`, whose tasks stand at `places`. A word with no room is late."""
+        """With all that is on the `other`, whose tasks stand at `places`. A word with no room is late.
+
+        The clock is that of the one begun first, so that a second paper gains nobody time.
+        """
         paper = self
         for place, words in zip(places, other.words, strict=False):
             for word in words:
@@ -192,6 +195,8 @@ class Paper:
         tokens = (*self.outside_tokens, *other.outside_tokens, *other.former_tokens, other.token_hash)
         return replace(
             paper,
+            started=min(self.started, other.started),
+            extra_seconds=max(self.extra_seconds, other.extra_seconds),
             late=tuple(dict.fromkeys((*paper.late, *late))),
             left=tuple(dict.fromkeys((*paper.left, *left))),
             outside_tokens=tuple(filter(None, tokens))[-_DEVICES_REMEMBERED:],

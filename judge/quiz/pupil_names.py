@@ -22,6 +22,15 @@ def pupil_key(name: str) -> str:
     return pupil_name(name).casefold()
 
 
+def in_spoken_order(name: str) -> str:
+    """School systems put the surname first, before a comma.
+
+    >>> in_spoken_order("Malá, Ema")
+    'Ema Malá'
+    """
+    return re.sub(r"^([^,()]+), ?([^,()]+)$", r"\2 \1", name)
+
+
 def bare_name(name: str) -> str:
     """Without the tag in brackets that tells namesakes apart.
 

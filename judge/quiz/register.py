@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from judge.quiz.classes import Pupil, SchoolClass, class_key, new_code
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.history import Result
+from judge.quiz.papers import Paper
 from judge.quiz.pupil_names import bare_name, pupil_name
 from judge.quiz.quizzes import Quiz, refusal, unknown
 from judge.quiz.view import PupilSummary
@@ -143,6 +144,7 @@ class Register:
         files: set[str] = set()
         doubtful: set[str] = set()
         results = papers = 0
+        is_named_in_answers = False
         with quizzes.writing(self._database, self._owner) as records:
             known = [_find_pupil(records, each)[1].id for each in dict.fromkeys(ids)]
             taken = {quiz for each in known for quiz in records.values(quizzes.papers, "quiz", pupil=each)}
@@ -151,7 +153,9 @@ class Register:
                 school_class, pupil = _find_pupil(records, pupil_id)
                 gradebook = self.gradebook(school_class.name)
                 doubtful.update(entry.id for entry in _doubtful(records, school_class, pupil))
-                files.update(*(each.files for each in gradebook.results_in(records, pupil=pupil.id)))
+                own = gradebook.results_in(records, pupil=pupil.id)
+                files.update(*(each.files for each in own))
+                is_named_in_answers |= any(map(pupil.is_named_in, _written(records, pupil, own)))
                 results += records.remove(quizzes.results, pupil=pupil.id)
                 papers += records.remove(quizzes.papers, pupil=pupil.id)
                 records.remove(quizzes.quizzes, id=pupil.id)
@@ -160,7 +164,9 @@ class Register:
             left = [
                 entry for school_class, pupil in found for entry in _entries(records, school_class, [pupil])
             ]
-        return Erased(results, papers, tuple(sorted(files)), self._database.scrub(quizzes.classes), left)
+        # Writing a school year's answers afresh takes seconds, so it is done only where they name the pupil.
+        wiped = self._database.scrub() if is_named_in_answers else self._database.scrub(quizzes.classes)
+        return Erased(results, papers, tuple(sorted(files)), wiped, left)
 
 
 def _find_pupil(records: Records, pupil_id: str) -> tuple[SchoolClass, Pupil]:
@@ -168,6 +174,14 @@ def _find_pupil(records: Records, pupil_id: str) -> tuple[SchoolClass, Pupil]:
         if pupil := school_class.everybody.get(pupil_id):
             return school_class, pupil
     raise unknown("pupil")
+
+
+def _written(records: Records, pupil: Pupil, results: Sequence[Result]) -> set[str]:
+    """Every answer of the pupil's that is stored, late ones too."""
+    words = {answer.rpartition("/")[2] for result in results for answer in result.answers}
+    for paper in records.find(quizzes.papers, Paper, pupil=pupil.id):
+        words.update(*paper.words, (edit.word for edit in (*paper.late, *paper.left)))
+    return words
 
 
 def _entries(records: Records, school_class: SchoolClass, pupils: Collection[Pupil]) -> list[PupilSummary]:

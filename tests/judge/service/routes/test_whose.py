@@ -1,10 +1,13 @@
 """A pupil is known by an id: codes, namesakes, joined papers, deleting, and practice beside an open quiz."""
 
 import random
+import time
 from functools import partial
 
 import pytest
 
+from judge.quiz.pupil import Device
+from judge.service.routes.quizzes import decks_of
 from judge.store import database
 from tests.judge.service.conftest import problem
 from tests.judge.service.routes.test_classes import (  # noqa: F401
@@ -139,6 +142,49 @@ def test_no_byte_of_a_deleted_name_or_code_stays_in_a_file_of_any_size(school, c
         assert client.delete_pupil(pupils[name]["id"]).wiped
         traces = (name.split()[1][:8], pupils[name]["code"])
         assert [trace for trace in traces if trace.lower().encode() in on_disk(school)] == []
+
+
+@pytest.mark.parametrize(("answer", "is_rewritten"), [("som xenia", True), ("cow", False)])
+def test_a_large_file_is_rewritten_whole_for_a_name_that_was_typed_as_an_answer(
+    school, client, monkeypatch, answer, is_rewritten
+):
+    monkeypatch.setattr(database, "_REWRITTEN_WHOLE_BYTES", 0)
+    _, pupils = listed(school, "Xénia Zriedkavá")
+    _, join = naming(client)
+    join(code=pupils["Xénia Zriedkavá"]["code"]).add(1, answer)
+    with school.app.state.service.database.write() as connection:
+        # A stale copy, such as a row leaves when it moves between pages.
+        connection.exec_driver_sql("PRAGMA secure_delete = OFF")
+        connection.exec_driver_sql("CREATE TABLE scrap AS SELECT hex(zeroblob(99999)) || 'stale copy'")
+        connection.exec_driver_sql("DROP TABLE scrap")
+        connection.exec_driver_sql("PRAGMA secure_delete = ON")
+    assert client.delete_pupil(pupils["Xénia Zriedkavá"]["id"]).wiped
+    assert (b"stale copy" not in on_disk(school)) == is_rewritten
+
+
+def test_a_second_paper_gains_no_time_once_the_two_are_joined(school, client):
+    _, pupils = listed(school, "Ema Malá")
+    quiz, _ = opened(client, time_limit=600)
+    service = school.app.state.service
+    token = ok(school.post(f"/v1/quizzes/{quiz.id}/link"))["join_token"]
+    phone = partial(Device, service.database, decks_of(service), quiz.id, token)
+    phone(lambda: time.time() - 500).join("Ema", "", None, wait=False)
+    # The first may be a classmate's, so it costs Ema no time until the teacher says that it is hers.
+    assert phone().join("", pupils["Ema Malá"]["code"], None, wait=False).paper.time_left > 500
+    act(school, quiz, "/pupil", "Ema (?)", name="Ema Malá", join=True)
+    assert [each.time_left <= 100 for each in quiz.progress().pupils] == [True]
+
+
+def test_a_name_from_canvas_is_the_same_in_spoken_order(school, client):
+    export = 'Student,ID\n"Points Possible",\n"Malá, Ema",1\n"Veľká, Ema",2'
+    pupils = ok(school.post("/v1/classes", json={"name": "4.B", "pupils": export}))["pupils"]
+    quiz, join = opened(client)
+    join("Ema Malá")
+    join("Slniečko")
+    act(school, quiz, "/pupil", "Slniečko", name="ema veľká")
+    assert written(quiz) == {"Malá, Ema": 0, "Veľká, Ema": 0}
+    _, again = listed(school, "Ema Malá", "Ema Veľká")
+    assert [each["id"] for each in again.values()] == [each["id"] for each in pupils]
 
 
 def test_no_practice_answers_what_an_open_quiz_of_any_class_or_language_asks(school, client):

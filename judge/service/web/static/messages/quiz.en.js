@@ -219,7 +219,7 @@ export default {
   quiz_match: "It is this pupil’s",
   quiz_has_by_code: "{name} has a paper that was opened with their code",
   quiz_has_by_name: "{name} has a paper that was begun by name",
-  quiz_join_about: "Join the two only if the same child wrote both. Words that find their card full then wait for you.",
+  quiz_join_about: "Join the two only if the same child wrote both. Words that find their card full then wait for you. Each had its own clock; the earlier one will count.",
   quiz_join: "Join the two papers",
   quiz_instead: "This one is theirs, and the other is not",
   quiz_papers: { one: "{count} paper", other: "{count} papers" },

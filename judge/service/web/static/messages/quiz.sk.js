@@ -233,7 +233,7 @@ export default {
   quiz_match: "Priradiť",
   quiz_has_by_code: "{name} už má hárok otvorený vlastným kódom",
   quiz_has_by_name: "{name} už má hárok začatý pod menom",
-  quiz_join_about: "Spojte ich, len ak oba písalo to isté dieťa. Slová, ktoré sa ku karte nezmestia, počkajú na vás.",
+  quiz_join_about: "Spojte ich, len ak oba písalo to isté dieťa. Slová, ktoré sa ku karte nezmestia, počkajú na vás. Každý hárok mal vlastný čas; platiť bude ten, čo začal bežať skôr.",
   quiz_join: "Spojiť oba hárky",
   quiz_instead: "Priradiť tento namiesto toho druhého",
   quiz_papers: { one: "{count} hárok", few: "{count} hárky", other: "{count} hárkov" },

@@ -83,7 +83,7 @@ class FoundCard:
 
 @dataclass(frozen=True)
 class CutPhoto:
-    """`cards` are in reading order. `preview` is a small upright copy of the photograph, a JPEG in base64."""
+    """`cards` go row by row, or clockwise round a board. `preview` is the small photograph, a base64 JPEG."""
 
     cards: list[FoundCard]
     preview: str

@@ -132,7 +132,8 @@ def test_a_few_answers_give_no_level_and_none_an_absence(school):
     assert lesson.file("report.html", "sk")
 
 
-def test_a_retest_asks_other_words_and_finds_only_real_growth(school):
+def test_a_retest_asks_other_words_and_finds_only_real_growth(school, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 1)
     lesson = school.open()
     before = [asked(school.sit(name, 4)) for name in ("Ema", "Ján")]
     lesson.close()

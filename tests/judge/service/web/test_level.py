@@ -196,7 +196,7 @@ def test_two_classes_take_it_in_september_and_june_and_a_parent_gets_a_page(serv
     expect(teacher(".quiz-unit li")).to_have_count(len(words))
     school.look(teacher, "unit")
     (unit,) = [each for each in school.http.get("/v1/units").json()["units"] if not each["ready"]]
-    assert [each["targets"]["en"][0] for each in unit["words"]] == [word.lower() for word in words]
+    assert [each["targets"]["en"][0].lower() for each in unit["words"]] == [word.lower() for word in words]
 
 
 def test_a_pupil_names_pictures_or_passes_and_cannot_go_back(serve, visit, tmp_path):

@@ -70,8 +70,8 @@ def _of_word(word: str, language: Language, part: str) -> tuple[set[str], set[st
         if word in right:
             return right, (false | (_with(_endings(language, part), word) if bases else set())) - right
     right, false = _of_base(word, language, part)
-    # A word with no other form has no singular either: `trouser`.
-    return right, false | ({language.lemma(word)} - right if irregular.get(word) == [] else set())
+    listed = naming_habits(language.code)["forms"][part].get("false", "").split()
+    return right, false | {base for base in listed if word in _with(_endings(language, part), base)}
 
 
 def _of_base(base: str, language: Language, part: str) -> tuple[set[str], set[str]]:

@@ -27,7 +27,7 @@ def other_than(expected, found):
             "en",
             "cherries:cherry boots:boot tooth:teeth teeth:tooth child:children tomato:tomatoes wolf:wolves "
             "fireman:firemen polar_bear:polar_bears neighbour:neighbors swim:swam swim:swimming "
-            "to_cook:cooked "
+            "to_cook:cooked bus:busses "
             "go_swimming:went_swimming have_lunch:has_lunch hungry:hungrier big:biggest",
         ),
         (
@@ -67,7 +67,7 @@ def test_the_teachers_note_or_translation_gives_the_part_of_speech():
         (
             "en",
             "tooth:tooths tooth:teeths man:mans leaf:leafs sheep:sheeps baby:babys child:childs swim:swimmed "
-            "go_swimming:goed_swimming trousers:trouser",
+            "go_swimming:goed_swimming trousers:trouser scissors:scissor jeans:jean sunglasses:sunglass",
         ),
         ("sk", "človek:človeky srdce:srdcy"),
     ],

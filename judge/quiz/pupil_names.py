@@ -25,10 +25,10 @@ def pupil_key(name: str) -> str:
 def in_spoken_order(name: str) -> str:
     """School systems put the surname first, before a comma.
 
-    >>> in_spoken_order("Malá, Ema")
-    'Ema Malá'
+    >>> in_spoken_order("Malá, Ema"), in_spoken_order("Ján Novák, ml.")
+    ('Ema Malá', 'Ján Novák, ml.')
     """
-    return re.sub(r"^([^,()]+), ?([^,()]+)$", r"\2 \1", name)
+    return re.sub(r"^([^,()]+), ?(?! |\w+\.$)([^,()]+)$", r"\2 \1", name)
 
 
 def bare_name(name: str) -> str:

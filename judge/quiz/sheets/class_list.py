@@ -12,7 +12,7 @@ from cards import CardsError
 from cards.spreadsheet import Spreadsheet, Table, fold, named
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
-from judge.quiz.pupil_names import pupil_name, tagged
+from judge.quiz.pupil_names import in_spoken_order, pupil_name, tagged
 
 NAME_COLUMNS = {
     "pupil": ["student", "name", "child", "pupil name", "student name", "full name", "name and surname",
@@ -127,7 +127,8 @@ def read_class_list(source: Path | bytes, name: str | None = None) -> ClassList:
                 )
     if not any(person.name for person in people):
         raise _bad("no_pupils", name=name_of(file))
-    return _listed([person for person in people if person.name], notes)
+    people = [replace(person, name=in_spoken_order(person.name)) for person in people if person.name]
+    return _listed(people, notes)
 
 
 def name_of(file: Spreadsheet | Table) -> str | Message:

@@ -89,7 +89,7 @@ def test_a_path_is_never_taken_for_a_name(tmp_path, monkeypatch):
 
 def test_canvass_own_rows_are_no_pupils():
     export = b'Student,ID,Test (5)\n"  Points Possible",,8\n"Lee, Ann",3,7\n"Student, Test",4,\n'
-    assert read_class_list(export).names == ["Lee, Ann"]
+    assert read_class_list(export).names == ["Ann Lee"]
 
 
 def test_a_pasted_list_is_named_in_its_readers_language():

@@ -2,11 +2,14 @@
 
 import random
 import time
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from judge.quiz.papers import Edit
 from judge.quiz.pupil import Device
+from judge.quiz.register import Register
 from judge.service.routes.quizzes import decks_of
 from judge.store import database
 from tests.judge.service.conftest import problem
@@ -176,15 +179,16 @@ def test_a_second_paper_gains_no_time_once_the_two_are_joined(school, client):
 
 
 def test_a_name_from_canvas_is_the_same_in_spoken_order(school, client):
-    export = 'Student,ID\n"Points Possible",\n"Malá, Ema",1\n"Veľká, Ema",2'
-    pupils = ok(school.post("/v1/classes", json={"name": "4.B", "pupils": export}))["pupils"]
+    # As earlier releases stored them.
+    before = Register(school.app.state.service.database).add_pupils("4.B", ["Malá, Ema", "Veľká, Ema"])
     quiz, join = opened(client)
     join("Ema Malá")
     join("Slniečko")
     act(school, quiz, "/pupil", "Slniečko", name="ema veľká")
     assert written(quiz) == {"Malá, Ema": 0, "Veľká, Ema": 0}
-    _, again = listed(school, "Ema Malá", "Ema Veľká")
-    assert [each["id"] for each in again.values()] == [each["id"] for each in pupils]
+    _, again = listed(school, "Student,ID", "Points Possible,", '"Malá, Ema",1', '"Veľká, Ema",2')
+    assert list(again) == ["Ema Malá", "Ema Veľká"]
+    assert [each["id"] for each in again.values()] == [each.id for each in before.pupils]
 
 
 def test_no_practice_answers_what_an_open_quiz_of_any_class_or_language_asks(school, client):
@@ -218,6 +222,48 @@ def test_no_practice_answers_what_an_open_quiz_of_any_class_or_language_asks(sch
     assert len(answers()) == len(words) - 3
     exercise = ok(read())
     assert [exercise["tasks"][number - 1]["letter"] for number in exercise["withheld"]] == [""] * 3
+
+
+def test_no_practice_answers_what_a_level_test_has_dealt(school, client):
+    _, pupils = listed(school, "Ema")
+    order = {"level": "name", "language": "en", "class_name": "4.B", "seed": 1, "cards": 10}
+    test = ok(school.post("/v1/quizzes", json=order))
+    service = school.app.state.service
+    door = Device(service.database, decks_of(service), test["id"], test["join_token"], lambda: 0)
+    phone = replace(door, token=door.join("Ema", "", None, wait=False).token)
+    for _ in range(5):
+        phone.edit([Edit(phone.paper().next[0] - 1, "xxx")])
+    level_test, paper = phone.read()
+    on_the_sheet = {task.card for task in level_test.forms[0].tasks}
+    dealt = next(task for task in paper.tasks if task.card not in on_the_sheet and task.art)
+    words = [{"art": dealt.art, "targets": {"en": list(dealt.targets["en"])}}]
+    unit = ok(school.put("/v1/units/0123abcd", json={"title": "Unit 1", "words": words}))
+    quiz, join = opened(client, unit=unit["id"], cards=1)
+    join("Ema").add(1, "xxx")
+    quiz.close()
+    own = ok(school.post(f"/v1/pupils/{pupils['Ema']['id']}/exercise"))
+    read = partial(school.get, f"/v1/quizzes/{own['id']}/exercise", headers=bearer(own["join_token"]))
+    assert problem(read()) == (409, "words_in_open_quiz")
+    client.quiz(test["id"]).close()
+    assert read().is_success
+
+
+def test_a_deleted_pupil_leaves_the_growth_and_the_parents_pages(school, client):
+    class_id, pupils = listed(school, "Xénia", "Oto")
+    quiz, join = naming(client)
+    for name in pupils:
+        join(name).add(1, targets(school, quiz)[0])
+    quiz.close()
+
+    def shown():
+        (series,) = ok(school.get("/v1/growth", params={"classes": class_id}))["series"]
+        pages = school.get(f"/v1/classes/{class_id}/parents.html").text
+        return series["results"][0]["pupils"], [name for name in pupils if name in pages]
+
+    assert shown() == (2, ["Oto", "Xénia"])
+    client.delete_pupil(pupils["Xénia"]["id"])
+    assert shown() == (1, ["Oto"])
+    assert problem(school.get(f"/v1/pupils/{pupils['Xénia']['id']}/parents.html")) == (404, "unknown_pupil")
 
 
 def test_quizzes_and_forms_are_listed_a_few_at_a_time(school, client):

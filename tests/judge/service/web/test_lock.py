@@ -77,6 +77,8 @@ def test_locking_leaves_nothing_in_any_tab_or_behind_back(visit, school):
     assert key not in teacher.page.evaluate("navigation.entries().map(entry => entry.url).join()")
     other = tab(teacher, f"{school.url}/#pupils={school.school_class['id']}")
     expect(other.locator("main")).to_contain_text("Ema Malá")
+    growth = tab(teacher, f"{school.url}/#growth={school.school_class['id']}")
+    expect(growth.locator("main")).to_contain_text("4.B")
     away = tab(teacher, f"{school.url}/#pupil={school.ema['id']}")
     expect(away.locator("h1")).to_contain_text("Ema Malá")
     assert "Ema" not in away.title()
@@ -88,6 +90,7 @@ def test_locking_leaves_nothing_in_any_tab_or_behind_back(visit, school):
     lock(teacher)
     expect_locked(teacher.page)
     expect_locked(other)
+    expect_locked(growth)
     for page in (teacher.page, away):
         page.go_back()
         expect_locked(page)

@@ -12,7 +12,7 @@ from judge.quiz.classes import Pupil, SchoolClass
 from judge.quiz.forms import Form
 from judge.quiz.gradebook import Gradebook
 from judge.quiz.history import SAME_FROM, SAME_IN_ONE_SOURCE_FROM, Result
-from judge.quiz.pupil_names import bare_name, pupil_name
+from judge.quiz.pupil_names import bare_name, in_spoken_order, pupil_name
 from judge.quiz.quizzes import Quiz, quizzes_on
 from judge.quiz.sheets.answers import Answer, AnswerSet
 
@@ -88,7 +88,7 @@ def _sheets(school_class: SchoolClass, answers: Sequence[Answer]) -> list[list[i
     by_key: dict[str, list[int]] = {}
     for name, indexes in by_name.items():
         try:
-            by_key.setdefault(pupil_name(name).casefold(), []).extend(indexes)
+            by_key.setdefault(in_spoken_order(pupil_name(name)).casefold(), []).extend(indexes)
         except BadInputError:
             continue  # Marking reports the row.
     sheets: list[list[int]] = []
@@ -160,7 +160,7 @@ def _notes(before: SchoolClass, written: str, pupil: Pupil) -> list[Message]:
         key = "quiz.note_which" if alike else "quiz.note_waiting"
         return [Message(key, written=bare_name(written), pupils=alike or pupil.name, label=pupil.name)]
     if pupil.id in before.everybody:
-        is_same = written.casefold() == pupil.name.casefold() or before.with_code(written)
+        is_same = before.named(written) == pupil or before.with_code(written)
         return [] if is_same else [Message("quiz.note_matched", written=written, pupil=pupil.name)]
     if alike:
         return [Message("quiz.note_who", written=written, pupils=alike)]

@@ -102,9 +102,10 @@ class SchoolClass:
         return {pupil.id: pupil for pupil in (*self.pupils, *self.waiting)}
 
     def named(self, name: str) -> Pupil | None:
-        """By the whole label."""
+        """By the whole label. A list from an earlier release may hold it in both orders."""
         key = pupil_key(name)
-        return next((pupil for pupil in self.everybody.values() if pupil.name.casefold() == key), None)
+        same = [pupil for pupil in self.everybody.values() if _label(pupil.name) == _label(key)]
+        return min(same, key=lambda pupil: pupil.name.casefold() != key, default=None)
 
     def namesakes(self, name: str) -> list[Pupil]:
         key = _key(pupil_name(name))
@@ -114,7 +115,7 @@ class SchoolClass:
         """Whom a teacher means: the one with this label, or else all who have this name before their tag."""
         if pupil := self.named(name):
             return [pupil]
-        return [pupil for pupil in self.pupils if pupil.key == in_spoken_order(pupil_key(name))]
+        return [pupil for pupil in self.pupils if pupil.key == _label(pupil_name(name))]
 
     def with_code(self, code: str) -> Pupil | None:
         typed = plain_code(code).encode(errors="replace")
@@ -195,8 +196,12 @@ class SchoolClass:
         return rest.holding(map(cleared, rest.everybody.values()))
 
 
+def _label(name: str) -> str:
+    return in_spoken_order(name).casefold()
+
+
 def _key(name: str) -> str:
-    return in_spoken_order(bare_name(name)).casefold()
+    return _label(bare_name(name))
 
 
 def _names(pupil: Pupil, name: str) -> bool:
@@ -210,16 +215,16 @@ def _is_own(pupil: Pupil, alias: str) -> bool:
 def _told_apart(everybody: list[Pupil]) -> Iterable[Pupil]:
     """A number for each who would share a label, or has a namesake and no tag. The earlier keep theirs."""
     sharing = Counter(pupil.key for pupil in everybody if not pupil.waiting)
-    reserved = {pupil.name.casefold() for pupil in everybody}
+    reserved = {_label(pupil.name) for pupil in everybody}
     taken = set()
     for pupil in everybody:
         name = pupil.name
-        if name.casefold() in taken or (sharing[pupil.key] > 1 and not pupil.tag):
+        if _label(name) in taken or (sharing[pupil.key] > 1 and not pupil.tag):
             tags = (f"?{number + 1}" if pupil.waiting else str(number) for number in count(1))
             labels = (tagged(pupil.name, tag) for tag in tags)
-            name = next(label for label in labels if label.casefold() not in reserved)
-        taken.add(name.casefold())
-        reserved.add(name.casefold())
+            name = next(label for label in labels if _label(label) not in reserved)
+        taken.add(_label(name))
+        reserved.add(_label(name))
         yield pupil if name == pupil.name else replace(pupil, name=name)
 
 

@@ -28,7 +28,8 @@ def in_spoken_order(name: str) -> str:
     >>> in_spoken_order("Malá, Ema"), in_spoken_order("Ján Novák, ml.")
     ('Ema Malá', 'Ján Novák, ml.')
     """
-    return re.sub(r"^([^,()]+), ?(?! |\w+\.$)([^,()]+)$", r"\2 \1", name)
+    bare = bare_name(name)
+    return re.sub(r"^([^,()]+), ?(?! |\w+\.$)([^,()]+)$", r"\2 \1", bare) + name.removeprefix(bare)
 
 
 def bare_name(name: str) -> str:

@@ -170,7 +170,8 @@ def tell_apart(people: Iterable[Person]) -> tuple[dict[Person, str], list[Messag
         if len(told := dict.fromkeys(name.casefold() for name in own.values())) > 1:
             notes.append(Message("sheets.namesakes", count=len(told), names=named(own.values())))
         words = key.replace(",", " ").split()
-        if (other := orders.setdefault(tuple(sorted(words)), same[0].name)) != same[0].name:
+        other = orders.setdefault(tuple(sorted(words)), same[0].name)
+        if in_spoken_order(other) != in_spoken_order(same[0].name):
             notes.append(Message("sheets.name_turned", first=other, second=same[0].name))
     return names, notes
 

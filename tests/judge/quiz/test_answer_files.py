@@ -52,6 +52,14 @@ def test_a_tag_a_class_or_a_code_says_which_namesake_it_is(gradebook, mark, name
     assert [result.pupil_id for result in gradebook.results()] == [namesakes[0].id]
 
 
+def test_a_name_before_a_comma_is_the_listed_pupils_own(teacher, gradebook, mark):
+    (ema,) = teacher.register.add_pupils("4.B", ["Ema Malá"]).pupils
+    marking = mark('pupil,card,word\n"Malá, Ema",1,one\nEma Malá,2,two\nMalá,1,three')
+    assert [note.startswith("“Malá”") for note in marking.notes] == [True]
+    assert kept(gradebook) == [(1, "Ema Malá", 2), (1, "Malá", 1)]
+    assert gradebook.school_class().called("Malá, Ema") == [ema]
+
+
 def test_a_terminal_asks_which_namesake_and_a_name_does_not_open_a_codes_paper(
     teacher, gradebook, forms, namesakes
 ):

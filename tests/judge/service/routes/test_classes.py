@@ -281,7 +281,9 @@ def test_words_for_a_letter_are_practised_with_the_real_judge(serve):
         ema.add(1, client.suggest(known.card, "en", letter="C", limit=1)[0].word)
         quiz.close()
         link = ok(school.post(f"/v1/pupils/{quiz.progress().pupils[0].pupil_id}/exercise"))
-        assert following(school, client, quiz, "/practise")[1]("Ema").read().tasks == [missed]
+        practice, join = following(school, client, quiz, "/practise")
+        assert join("Ema").read().tasks == [missed]
+        practice.close()  # While it is open, no exercise answers its tasks.
     ask = partial(
         school.post, f"/v1/quizzes/{link['id']}/exercise/answers", headers=bearer(link["join_token"])
     )

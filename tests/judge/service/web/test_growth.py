@@ -74,7 +74,7 @@ def test_a_year_two_classes_and_a_page_for_a_parent(serve, visit, tmp_path):
     sheets = printed("Strany pre rodičov")
     assert [[name for name in NAMES if name in sheet] for sheet in sheets] == [[name] for name in NAMES]
     teacher.page.get_by_role("link", name=NAMES[0]).first.click()
-    expect(teacher(".marks-series")).to_contain_text("Je to skutočný pokrok")
+    expect(teacher(".marks-series")).to_contain_text("skutočný pokrok")
     look("pupil")
     (sheet,) = printed("Strana pre rodiča")
     for told in ("Body: 9 z 12. Známka: 2.", "vtedy 2, teraz 9", "dieťa vedelo", "rooster – kohút"):

@@ -1,15 +1,14 @@
 """A unit of the words that a level test says should be learnt next."""
 
-from collections.abc import Sequence
+from itertools import count
 
 from cards.deck import digest
 from judge.errors import RefusedError
 from judge.language import LANGUAGES
 from judge.messages import Message, message
-from judge.quiz.bank import Entry
 from judge.quiz.forms import kind_named
 from judge.quiz.gradebook import Gradebook
-from judge.quiz.history import Result
+from judge.quiz.history import Sitting
 from judge.quiz.units import Unit, Units, UnitWord
 from judge.quiz.wording import day
 
@@ -26,16 +25,19 @@ def make_next_unit(units: Units, gradebook: Gradebook, **key: str) -> tuple[Unit
     words = kind_named(latest[0].kind).next_words(latest) if latest else ()
     if not words:
         raise RefusedError(Message("level.error_no_next_words"), code="no_next_words")
-    unit = _unit(words, latest[0])
-    made_before = next((each for each in units.all() if each.id == unit.id), None)
-    return made_before or units.save(unit), latest[0].sitting.language
-
-
-def _unit(words: Sequence[Entry], result: Result) -> Unit:
-    sitting = result.sitting
-    first = ", ".join(each.written[sitting.language] for each in words[:2])
-    title = {
-        code: message(code, "level.unit", words=first, date=day(sitting.date, code)) for code in LANGUAGES
-    }
+    sitting = latest[0].sitting
     unit_id = digest(" ".join([sitting.id, *(each.id for each in words)]).encode())[:8]
-    return Unit(unit_id, title, tuple(map(UnitWord.of_sense, words)))
+    known = {each.id: each for each in units.all()}
+    if unit_id in known:
+        return known[unit_id], sitting.language
+    taken = [each.title for each in known.values()]
+    titles = (_title(number, sitting) for number in count(1))
+    title = next(each for each in titles if each not in taken)
+    return units.save(Unit(unit_id, title, tuple(map(UnitWord.of_sense, words)))), sitting.language
+
+
+def _title(number: int, sitting: Sitting) -> dict[str, str]:
+    """Pupils see it during the quiz, so it holds none of the words."""
+    return {
+        code: message(code, "level.unit", number=number, date=day(sitting.date, code)) for code in LANGUAGES
+    }

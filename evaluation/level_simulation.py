@@ -1,7 +1,8 @@
 """Give the level test to simulated pupils, for whom the bank's difficulties are as wrong as was measured.
 
-`python -m evaluation.level_simulation [--pupils N]`. It runs the product's own forms and adaptation, on the
-pictures that are installed. Each class has other errors. A pupil's true value is the words that they know.
+`python -m evaluation.level_simulation [--pupils N] [--wrong-by LOGITS]`. It runs the product's own forms and
+adaptation, on the pictures that are installed. Each class has other errors. A pupil's true value is the words
+that they know.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from judge.quiz.forms import Form, Recipe, Task
 from judge.quiz.history import Result, Sitting
 from judge.quiz.kinds.kind import Materials
 from judge.quiz.kinds.level import Level, LevelChoosing, LevelNaming
-from judge.quiz.level.ability import LABEL_DOUBT, SLIP
+from judge.quiz.level.ability import SLIP
 from judge.quiz.level.choices import LETTERS
 from judge.quiz.level.scale import item_of
 from judge.quiz.marking import mark
@@ -30,6 +31,8 @@ from judge.quiz.reports.report import results_of
 
 CLASS_SIZE = 10
 ABILITIES = (-5, 4)
+# The larger error that `evaluation.level` finds, that of the English labels. The product assumes less.
+WRONG_BY = 1.7
 # Answers after which the phone has no connection; None is the printed sheet.
 WAYS = {"phone": 1000, "offline from the fifth word": 5, "paper": None}
 _judge = cache(LocalJudge)
@@ -54,9 +57,9 @@ class Pupil:
         return LETTERS[self.random.integers(len(LETTERS))]
 
 
-def school_class(language: str, random: np.random.Generator) -> Iterator[Pupil]:
+def school_class(language: str, wrong_by: float, random: np.random.Generator) -> Iterator[Pupil]:
     labels = np.array([item_of(entry, language).difficulty for entry in entries()])
-    real = labels + random.normal(0, LABEL_DOUBT, len(labels))
+    real = labels + random.normal(0, wrong_by, len(labels))
     for number, ability in enumerate(random.uniform(*ABILITIES, CLASS_SIZE)):
         knows = random.random(len(real)) < 1 / (1 + np.exp(real - ability))
         by_id = dict(zip((entry.id for entry in entries()), knows, strict=True))
@@ -91,7 +94,7 @@ def new_form(kind: Level, language: str, seed: int, histories: list[list[Result]
     return kind.compose(recipe, materials)[0][0]
 
 
-def measured(kind: Level, online_for: int | None, pupils: int) -> dict[str, float]:
+def measured(kind: Level, online_for: int | None, pupils: int, wrong_by: float) -> dict[str, float]:
     """Each pupil sits twice, and has learnt nothing in between."""
     random = np.random.default_rng(0)
     held = []
@@ -100,7 +103,7 @@ def measured(kind: Level, online_for: int | None, pupils: int) -> dict[str, floa
     repeats = []
     for number in range(pupils // CLASS_SIZE):
         language = list(LANGUAGES)[number % len(LANGUAGES)]
-        children = list(school_class(language, random))
+        children = list(school_class(language, wrong_by, random))
         histories: list[list[Result]] = [[] for _ in children]
         for occasion in range(2):
             form = new_form(kind, language, 2 * number + occasion, histories)
@@ -125,10 +128,11 @@ def measured(kind: Level, online_for: int | None, pupils: int) -> dict[str, floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=200)
-    pupils = parser.parse_args().pupils
-    print(f"{pupils} pupils, {len(entries())} words")
+    parser.add_argument("--wrong-by", type=float, default=WRONG_BY)
+    options = parser.parse_args()
+    print(f"{options.pupils} pupils, {len(entries())} words, wrong by {options.wrong_by} logits")
     for kind, (way, online_for) in product((LevelChoosing(), LevelNaming()), WAYS.items()):
-        figures = measured(kind, online_for, pupils)
+        figures = measured(kind, online_for, options.pupils, options.wrong_by)
         print(f"{kind.name}, {way}:", ", ".join(f"{name} {share:.1%}" for name, share in figures.items()))
 
 

@@ -16,6 +16,7 @@ from judge.quiz import symbols
 from judge.quiz.art import art_card
 from judge.quiz.bank import Entry, entries
 from judge.quiz.level.choices import LETTERS, WRONG_PICTURES, wrong_pictures
+from judge.quiz.level.scale import NOT_FOR_CHILDREN
 from judge.scoring.colours import colour_named
 
 WANTED = len(LETTERS) - 1
@@ -93,10 +94,11 @@ def main() -> None:
     # A colour can be told neither on a grey printout nor by every child.
     colours = {picture_of(e) for e in entries() if e.part == "adjective" and colour_named(e.answers["en"][0])}
     pictured = [entry for entry in entries() if picture_of(entry) not in {"", *colours}]
+    unfit = {picture_of(entry) for entry in pictured if entry.id in NOT_FOR_CHILDREN and entry.nameable}
     chosen = {}
     untried = {}
     for entry in pictured:
-        allowed = list(candidates(entry, pictured))
+        allowed = [code for code in candidates(entry, pictured) if code not in unfit]
         chosen[entry] = [code for code in before.get((entry.id, picture_of(entry)), ()) if code in allowed]
         untried[entry] = iter([code for code in allowed if code not in chosen[entry]])
 

@@ -13,7 +13,7 @@ from judge.quiz import symbols
 from judge.quiz.bank import Entry, entries
 from judge.quiz.forms import Difficulty
 from judge.quiz.level.ability import Belief, Item
-from judge.quiz.level.scale import item_of, word_of
+from judge.quiz.level.scale import is_worth_asking, item_of, word_of
 
 # In logits. These are the words of about 2 to 6 years, 2½ to 13, and 5 to 18.
 _SPANS: dict[Difficulty, tuple[float, float]] = {"easy": (-7, 0), "normal": (-6, 5), "hard": (-1, 7)}
@@ -46,7 +46,7 @@ def _labelled(suits: Callable[[Entry], bool], language: str, with_symbols: bool)
     words: dict[str, Word] = {}
     for entry in sorted(entries(), key=lambda entry: (not entry.emoji, entry.ages[language])):
         art = entry.emoji or (entry.symbol if with_symbols else "")
-        if art and suits(entry):
+        if art and suits(entry) and is_worth_asking(entry, language):
             text = word_of(entry, language)
             words.setdefault(text, Word(text, entry, art, item_of(entry, language)))
     return list(words.values())

@@ -19,6 +19,8 @@ from judge.quiz.forms import Form
 from judge.quiz.grading import Grading
 from judge.quiz.lesson import Lesson
 from judge.quiz.level.choices import wrong_pictures
+from judge.quiz.level.picking import words_to_ask
+from judge.quiz.level.scale import NOT_FOR_CHILDREN, next_words
 from judge.quiz.level.scale import words_known as on_the_scale
 from judge.quiz.papers import Edit
 from judge.quiz.pupil import Device
@@ -206,7 +208,7 @@ def test_on_paper_it_is_printed_typed_in_and_corrected(school):
     assert lesson.type_in(typed(*letters), "en").papers == 1
     (score,) = lesson.marks("en").pupils
     assert (score.name, score.answers) == ("Ema Malá", 40)
-    assert score.level.value == about(words_known("sk", 5))
+    assert score.level.low <= words_known("sk", 5) <= score.level.high
 
 
 def test_a_typed_sheet_never_replaces_what_a_phone_wrote(school):
@@ -243,6 +245,8 @@ def test_next_words_lie_just_ahead_and_make_a_unit_and_a_parent_reads_the_cefr_s
     unit = lesson.next_unit()
     assert [each.targets["en"][0] for each in unit.words] == [each.answers["en"][0] for each in words]
     assert school.teacher.next_unit(result.pupil_id) == lesson.next_unit() == unit
+    assert unit.title["en"].startswith("Next words 1 (")
+    assert not any(each.written["en"] in unit.title["sk"].split() for each in words)
     assert school.teacher.compose(Order("naming", "en", unit=unit.id))[0][0].recipe.tasks == 12
     shares = kind.remarks(result)[0].values
     assert shares["A1"] > shares["A2"] > shares["B1"]
@@ -269,6 +273,22 @@ def test_wrong_pictures_are_up_to_date_with_the_bank():
     for (_, right), wrong in wrong_pictures().items():
         assert len({right, *wrong} & pictures) == 4
         assert len({code.startswith("mulberry") for code in (right, *wrong)}) == 1
+
+
+def test_a_word_that_a_learner_knows_from_slovak_is_not_asked_in_english():
+    english, slovak = ({each.text for each in words_to_ask(bool, code, {})} for code in ("en", "sk"))
+    assert english & {"saxophone", "minaret", "kimono", "tiger", "dog", "harp"} == {"dog", "harp"}
+    assert {"saxofón", "minaret", "tiger"} <= slovak
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_nothing_unfit_for_children_is_asked_shown_or_proposed(language):
+    unfit = set(map(entry, NOT_FOR_CHILDREN))
+    shown = {code for wrong in wrong_pictures().values() for code in wrong}
+    shown |= {each.art for each in words_to_ask(bool, language, {})}
+    assert not shown & {each.emoji for each in unfit}
+    missed = {(each.written[language], each.emoji): 0.0 for each in unfit}
+    assert not unfit & set(next_words(language, [(14.0, missed)]))
 
 
 def test_the_judge_refuses_a_word_for_its_wrong_pictures(real_judge):

@@ -1,5 +1,6 @@
 """A class over the year, and classes side by side. Each scale has a series of its own."""
 
+import datetime
 from collections.abc import Iterator, Sequence
 
 from judge.messages import message
@@ -9,7 +10,9 @@ from judge.quiz.growth import Standing, change_of, lead_of, mean_level
 from judge.quiz.history import when
 from judge.quiz.register import Register
 from judge.quiz.reports.plot import Point, svg_plot
-from judge.quiz.wording import Rows, change_cell, figure, headings, level_figures, series_title
+from judge.quiz.wording import Rows, change_cell, figure, headings, level_figures, series_title, short_day
+
+_ONE_OCCASION = datetime.timedelta(days=30)
 
 
 def overview(register: Register, classes: Sequence[SchoolClass], ui_language: str) -> view.Growth:
@@ -93,13 +96,21 @@ def _leads(results: Sequence[view.ClassResult], language: str) -> list[str]:
         most[each.class_id] = max(most.get(each.class_id, 0), each.pupils)
         if 2 * each.pupils >= most[each.class_id]:
             latest[each.class_id] = each
+    dates = [datetime.date.fromisoformat(each.date) for each in latest.values()]
+    is_one_occasion = max(dates) - min(dates) <= _ONE_OCCASION
+
+    def named(result: view.ClassResult) -> str:
+        """A class that was tested months later may lead only by those months."""
+        date = "" if is_one_occasion else f" ({short_day(result.date, language)})"
+        return result.class_name + date
+
     first, *others = sorted(latest.values(), key=lambda each: -each.level.value)
     return [
         message(
             language,
             "marks.lead_unclear" if lead_of(first.level, other.level) == "unclear" else "marks.lead",
-            first=first.class_name,
-            other=other.class_name,
+            first=named(first),
+            other=named(other),
             amount=figure(first.level.value - other.level.value, first.level.unit, language),
             unit=message(language, f"marks.in_{first.level.unit}"),
         )

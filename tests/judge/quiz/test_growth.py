@@ -147,6 +147,13 @@ def test_classes_stand_side_by_side_only_on_a_scale_that_they_share(teacher, sit
     assert [(len(each.results), bool(each.plot)) for each in alone] == [(2, True), (1, False)]
 
 
+def test_a_lead_over_a_class_that_was_tested_months_earlier_gives_both_dates(teacher, sit):
+    sit("4.A", JUNE, [10, 11, 9, 12, 10, 11])
+    sit("4.B", SEPTEMBER, [2, 3, 4, 3, 3, 2])
+    (series,) = overview(teacher.register, teacher.register.classes(), "sk").series
+    assert series.findings[0].startswith("4.A (15. 6. 2026) má lepší výsledok ako 4.B (15. 9. 2025).")
+
+
 def test_growth_follows_a_later_decision_and_otherwise_reads_no_result(
     teacher, gradebook, tmp_path, monkeypatch
 ):

@@ -37,6 +37,7 @@ def add_unit(
     from judge.language import get_language
     from judge.quiz import symbols
     from judge.quiz.drafting import draft_unit
+    from judge.quiz.kinds.naming import GAP
 
     language = Printer(ui_lang or spoken()).language
     text = "\n".join(map(_text_of, words))
@@ -46,7 +47,9 @@ def add_unit(
     other = get_language(draft.language).translated_into
     rows = [message(language, "units.header").split("|")]
     for word in unit.written().words:
-        way = "picture" if word.has_picture else "translation" if len(word.targets) > 1 else "nothing"
+        clue = word.clue(draft.language) if draft.language in word.targets else ""
+        in_words = "gaps" if GAP in clue else "translation" if clue else "nothing"
+        way = "picture" if word.has_picture else in_words
         sides = (" / ".join(word.targets.get(code, ())) for code in (draft.language, other))
         rows.append([*sides, message(language, f"units.by_{way}")])
     print_table(rows)

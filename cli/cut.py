@@ -26,8 +26,10 @@ def cut(
     ui_lang: UiLang = None,
 ) -> None:
     """Make a deck from photographs of cards on a table: one picture for each card."""
+    from judge.decks import household_library
     from judge.decks.photographs import CutFolder, open_photo
     from judge.referee.local import LocalJudge
+    from judge.store.location import has_database
 
     out = out.expanduser()
     printed = _known(deck)
@@ -46,6 +48,8 @@ def cut(
                 print_note(error)
                 missed = True
                 continue
+            if has_database():
+                household_library().keep_for_folder(card.fingerprint for card in folder.files)
             new = sum(each.is_new for each in filed)
             _say("cut", name=path.name, count=len(filed), new=new, sheet=sheet)
             for each in filed:

@@ -141,7 +141,7 @@ def referee(
         str, typer.Option(help="The deck that your cards were printed or cut from, if any.")
     ] = "default",
     forget_cards: Annotated[
-        bool, typer.Option("--forget-cards", help="Delete the pictures of all photographed cards, and stop.")
+        bool, typer.Option("--forget-cards", help="Erase the photographed cards in no deck, unit or quiz.")
     ] = False,
     judge_url: JudgeUrl = None,
     model: Model = None,

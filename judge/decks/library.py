@@ -231,6 +231,12 @@ class Library:
         with own_errors():
             return self.keep(card.file_content(), card.id, seconds=seconds)
 
+    def keep_for_folder(self, fingerprints: Iterable[str]) -> None:
+        """A folder has copies of these. Their words and rulings reach it only while they are here too."""
+        if ids := {each.id for each in self.find(fingerprints).values()}:
+            with self.writing() as shelf:
+                shelf.change(ids, kept_until=UNTIL_ERASED)
+
     def keep_photographed(self, content: bytes) -> Picture:
         """A card that was cut from a photograph of a table. It stays, so that it is known the next time."""
         picture = self.keep(content, small=True, seconds=ARRIVING_SECONDS)
@@ -250,8 +256,8 @@ class Library:
         """Erase the photographed cards, but for those that have since been put in a deck, unit or quiz."""
         with self.reading() as shelf:
             pictures = self.read(shelf, (each.id for each in shelf.photographed()))
-        uses = self.uses(list(pictures.values()))
-        gone = [each for each in pictures if all(use.kind in ("game", "ruling") for use in uses[each])]
+        uses = self.uses([each for each in pictures.values() if each.stored.kept_until != UNTIL_ERASED])
+        gone = [each for each in uses if all(use.kind in ("game", "ruling") for use in uses[each])]
         with self.writing() as shelf:
             shelf.change(pictures, on_table=None)
         self.erase(gone)

@@ -15,7 +15,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from PIL.Image import Image
 
-from cards import Card, builtin_deck, picture_card
+from cards import Card, CardsError, builtin_deck, picture_card
 from cards.deck import WORD_KINDS, digest, number_in
 from cards.files import read_limited, write_whole
 from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
@@ -74,8 +74,8 @@ def cut_cards(
 
 def _known_cards(cards: Iterable[Card]) -> KnownCards:
     known = KnownCards()
-    with own_errors():
-        for card in cards:
+    for card in cards:
+        with suppress(CardsError):  # One that is damaged, or was just erased, must not stop every photograph.
             for small in _thumbnails(card):
                 known.add(card.fingerprint, small)
     return known

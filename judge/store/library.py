@@ -299,7 +299,7 @@ class Shelf:
         for kind in kinds if sought else ():
             for query in queries[kind]:
                 for key, text in self._connection.execute(query.execution_options(yield_per=200)):
-                    if found := sought.intersection(_FINGERPRINT.findall(text)):
+                    if found := _among(sought, text):
                         yield Mention(kind, str(key), text, found)
 
     def _holders(self) -> Mapping[Holder, Sequence[sa.Executable]]:
@@ -369,6 +369,13 @@ def erased_since(database: Database, moment: float) -> dict[str, float]:
 def forget_erased_before(database: Database, moment: float) -> None:
     with database.write() as connection:
         connection.execute(erased.delete().where(erased.c.at < moment))
+
+
+def _among(sought: frozenset[str], text: str) -> frozenset[str]:
+    """Searching for one fingerprint is some fifty times quicker than listing all that a text has."""
+    if len(sought) < 50:
+        return frozenset(each for each in sought if each in text)
+    return sought.intersection(_FINGERPRINT.findall(text))
 
 
 def _batches(values: Iterable[str]) -> Iterator[list[str]]:

@@ -112,6 +112,7 @@ def test_cards_that_were_refereed_with_stay_the_same_cards_in_a_folder(tmp_path,
     later = shoot(tmp_path / "later.jpg", pictures[:3], 2, table="dark cloth", border=True)
     for new in (3, 0):
         assert f"3 cards, {new} new" in run("cut", later, "--out", tmp_path / "ours").output
+    assert library.forget_photographed() == 0
     for card in load_deck(tmp_path / "ours").cards:
         assert (household_rulings().find(card, "en", "violin"), card.labels) == (True, {"en": ("drum",)})
     assert len(library.all()) == 3

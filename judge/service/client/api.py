@@ -130,7 +130,7 @@ class Client:
         return self._service.ask_for("id", str, "POST", "/v1/photos/cards", content)
 
     def forget_cards(self) -> None:
-        """Delete the pictures of all photographed cards."""
+        """Erase the photographed cards that are in no deck, unit or quiz."""
         self._service.send("DELETE", "/v1/photos/cards")
 
     def decks(self) -> list[DeckSummary]:

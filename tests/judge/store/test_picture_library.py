@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
+from alembic import op
 
 from cards import Deck, picture_card
 from cards.deck import digest
@@ -48,7 +49,7 @@ def old_room():
 
 
 @pytest.fixture
-def database(database_url):
+def old_url(database_url):
     word = {"targets": {"en": ["ball"]}, "art": "", "deck": "units", "card": "image"}
     unit = {"format": "wordjudge-unit", "version": 1, "id": "u", "title": {"en": "Toys"}, "words": [word]}
     game = {"id": "g", "version": 0, "status": "playing", "created": 0, "updated": 0, "number": 1}
@@ -79,8 +80,28 @@ def database(database_url):
         schema.reflect(connection)
         for table, each in rows.items():
             connection.execute(schema.tables[table].insert(), [row | {"owner": HOUSEHOLD} for row in each])
-    with closing(open_database(database_url)) as opened:
+    return database_url
+
+
+@pytest.fixture
+def database(old_url):
+    with closing(open_database(old_url)) as opened:
         yield opened
+
+
+def test_an_upgrade_that_is_interrupted_changes_nothing_and_is_done_the_next_time(old_url, monkeypatch):
+    drop_table = op.drop_table
+
+    def interrupted(name):
+        drop_table(name)
+        if name == "pictures":
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(op, "drop_table", interrupted)
+        open_database(old_url)
+    with closing(open_database(old_url)) as database:
+        assert len(Library(database, HOUSEHOLD).all()) == 10
 
 
 def test_decks_keep_their_cards_words_and_rulings_and_lose_the_metadata(database):

@@ -9,7 +9,8 @@ from cards import builtin_deck
 from evaluation.scenes import photograph
 from judge.errors import NotFoundError, RefusedError
 from judge.service.client import Client
-from tests.judge.service.conftest import problem
+from judge.store.library import files
+from tests.judge.service.conftest import drawing, problem
 
 KEYS = {"ours-0123456789abcdef": "ours", "theirs-0123456789abcdef": "theirs"}
 
@@ -58,6 +59,15 @@ def test_a_card_seen_again_is_the_same_card_with_its_rulings_and_only_for_its_ow
         assert [image.status_code for image in images] == [200, 404]
         ours.forget_cards()
         assert [card.id for card in ours.cut_photo(upside_down).cards] == [None, None]
+
+
+def test_a_damaged_picture_in_the_library_stops_no_photograph(serve, pictures):
+    http = serve()
+    http.post("/v1/pictures", content=drawing("maroon")).raise_for_status()
+    with http.app.state.service.database.write() as connection:
+        connection.execute(files.update().values(content=b"damaged"))
+    found = http.post("/v1/photos", content=shot(pictures[3:] * 2, 1).jpeg).raise_for_status().json()
+    assert {card["id"] for card in found["cards"]} == {"farmyard"}
 
 
 def test_a_photographed_card_has_words_once_a_deck_has_it(serve, pictures):

@@ -5,6 +5,7 @@ import tempfile
 import time
 from contextlib import closing
 
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -78,6 +79,46 @@ def test_one_file_is_one_picture_however_it_comes_and_its_metadata_is_never_stor
     assert ok(http.get("/v1/decks/other/cards"))["cards"][0]["fingerprint"] == digest(photo)
     assert shown(http, f"/v1/pictures/{digest(photo)}").size == (40, 60)
     assert holding(home, PLACE.encode(), b"Exif") == []
+
+
+def noted(kind):
+    if kind == "SVG":
+        svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><desc>{}</desc><circle r="5"/></svg>'
+        return svg.format(PLACE).encode()
+    pillow_heif.register_heif_opener()
+    return photograph(kind, **({"comment": PLACE} if kind == "GIF" else {}))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "GIF", "TIFF", "AVIF", "HEIF", "SVG"])
+def test_no_format_brings_its_notes_in_by_any_way(serve, home, kind):
+    http = serve(ServedFake())
+    sent = noted(kind)
+    assert PLACE.encode() in sent
+    for arrive in (
+        lambda: put(http, {f"dog.{kind.replace('HEIF', 'HEIC')}": sent}),
+        lambda: ok(http.post("/v1/decks/other/cards", content=sent)),
+        lambda: ok(http.post("/v1/photos/cards", content=sent)),
+        lambda: upload(http, sent),
+    ):
+        arrive()
+        assert holding(home, PLACE.encode()) == []
+        http.delete(f"/v1/pictures/{digest(sent)}", params={"force": True}).raise_for_status()
+
+
+def test_merging_on_and_on_and_back_again_leaves_one_picture(serve):
+    http = serve(ServedFake())
+    put(http)
+    first, second, third, *_ = map(digest, DISCS.values())
+    ok(http.patch(f"/v1/pictures/{first}/words", json={"language": "en", "accept": ["drum"]}))
+    for old, into in ((first, second), (second, third), (third, first), (third, third)):
+        ok(http.post(f"/v1/pictures/{old}/merge", json={"into": into}))
+    assert len(uses(http)) == 6
+    assert {ok(http.get(f"/v1/pictures/{each}"))["id"] for each in (first, second)} == {third}
+    assert ok(http.get("/v1/decks/pets/cards/disc2/words"))["accept"] == {"en": ["drum"]}
+    http.delete(f"/v1/pictures/{first}", params={"force": True}).raise_for_status()
+    assert [http.get(f"/v1/pictures/{each}/image").status_code for each in (first, second, third)] == [
+        404
+    ] * 3
 
 
 def test_an_upload_is_read_described_judged_and_deleted_without_a_card(serve):

@@ -13,6 +13,7 @@ from game.events import Laid, Place, Point, Roll
 from game.round import Round
 from game.settings import Handicap, Pawn
 from game.state import Phase
+from judge.decks.dealt import Blank
 from judge.messages import message
 from judge.play.daily import Challenge
 from judge.play.pairs import about_people
@@ -42,7 +43,8 @@ class PawnView:
 class CardView:
     """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it.
     At a real table, `place` is where it lies, if that was given with `lay`. `picture` is its id in the
-    library, unless it is built in, and `look` changes when that is turned."""
+    library, unless it is built in, and `look` changes when that is turned. An `erased` one has no
+    image, and is judged as a blank card."""
 
     number: int
     id: str
@@ -53,6 +55,7 @@ class CardView:
     place: Place | None = None
     picture: str | None = None
     look: str = ""
+    erased: bool = False
 
 
 @dataclass(frozen=True)
@@ -268,6 +271,7 @@ def _card(state: State, deck: Deck, card: str, language: str, place: Place | Non
     held = state.round.tally.held.get(card) if state.round else None
     claim = taken or held
     shown = deck.card(card)
+    erased = isinstance(shown, Blank)
     return CardView(
         number=card_number(state, card),
         id=card,
@@ -276,8 +280,9 @@ def _card(state: State, deck: Deck, card: str, language: str, place: Place | Non
         held_by=held.pawn if held else None,
         word=claim.word if claim else None,
         place=place,
-        picture=None if shown.things else shown.fingerprint,
+        picture=None if shown.things or erased else shown.fingerprint,
         look="" if shown.things else shown.look,
+        erased=erased,
     )
 
 

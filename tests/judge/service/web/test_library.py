@@ -185,6 +185,7 @@ def test_forgotten_cards_and_an_unused_deck_leave_no_copy_and_no_guest_sees_them
     assert guest.page.evaluate("async (address) => (await fetch(address)).status", address) == 404
     guest.page.reload()
     expect(guest(".card")).to_have_count(2)
+    expect(guest(f'[data-card="{card}"] img')).to_have_js_property("naturalWidth", 448)
 
 
 def test_one_screen_turns_corrects_merges_and_erases_on_a_phone(serve, visit, cards, tmp_path):  # noqa: F811

@@ -10,6 +10,7 @@ from skimage import data
 
 from cards import builtin_deck
 from evaluation.scenes import photograph
+from tests.judge.service.web.test_library import confirm
 from tests.judge.service.web.test_referee import begin, check, say, shoot, touch_corners
 from tests.judge.service.web.visitor import PHONE
 
@@ -221,6 +222,31 @@ def test_gaps_are_filled_without_a_photograph_and_only_its_own_device_has_that(s
     phone.button("Discard: Anna and Ema").tap()
     phone("dialog").get_by_role("button", name="Discard").tap()
     expect(phone(".resumable")).to_be_hidden()
+    assert phone.page.evaluate(ON_THE_SHELF) == []
+
+
+def test_the_photograph_goes_when_its_cards_are_erased_elsewhere_or_forgotten_here(serve, visit, own):
+    http = serve()
+    phone = sit_down(visit, http)
+    shoot(phone, [own["cat"], own["coffee"]], 1)
+    begin(phone, "C", 2)
+    expect(phone("[data-in-photo]")).to_have_count(2)
+    picture = http.get("/v1/pictures").json()["pictures"][0]["id"]
+    http.delete(f"/v1/pictures/{picture}", params={"force": True}).raise_for_status()
+    phone.page.reload()
+    expect(phone('.card img[src$="blank.svg"]')).to_have_js_property("naturalWidth", 448)
+    expect(phone(".backdrop img, [data-in-photo]")).to_have_count(0)
+    assert phone.page.evaluate(ON_THE_SHELF) == []
+
+    phone.button("Change the cards or the roll").tap()
+    shoot(phone, [own["cat"], own["coffee"]], 1)
+    expect(phone(".found")).to_have_text("2 cards. New: 1.")
+    begin(phone, "C", 2)
+    expect(phone("[data-in-photo]")).to_have_count(2)
+    phone.page.goto(f"{http.url}/#pictures=")
+    phone.button("Forget the photographed cards").tap()
+    confirm(phone, "Erase for good")
+    expect(phone("[data-picture]")).to_have_count(0)
     assert phone.page.evaluate(ON_THE_SHELF) == []
 
 

@@ -8,6 +8,7 @@ import { announce, showScreen } from "../lib/frame.js";
 import { language, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { callWithKey } from "../lib/key.js";
+import { forgetSpreads } from "../referee/spread.js";
 import { correctCard } from "./correcting.js";
 import { ask, askJson, libraryPicture, picturePath, plain, turnablePicture } from "./pictures.js";
 
@@ -192,6 +193,6 @@ function confirmErase(picture, screen) {
 /** @param {Screen} screen */
 function confirmForget(screen) {
   if (document.querySelector("dialog")) return;
-  const forget = () => ask("photos/cards", { method: "DELETE" });
+  const forget = () => ask("photos/cards", { method: "DELETE" }).then(forgetSpreads);
   changing(t("library_forget"), t("library_erase_confirm"), forget, screen, h("p", {}, t("library_forget_help")), h("p", {}, t("library_erase_help")));
 }

@@ -115,6 +115,7 @@ export function cards(play, onPick) {
     keepInView,
     update({ table, hint }, isNewRound) {
       if (isNewRound || table.cards.length !== buttons.size) deal(table.cards);
+      else if (table.cards.some(({ erased }) => erased)) arrange();
       table.cards.forEach((card, place) => {
         const button = grid.children[place];
         const state = card.taken_by !== null ? "taken" : card.held_by !== null ? "held" : null;

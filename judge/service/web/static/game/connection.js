@@ -111,7 +111,8 @@ export class Connection {
 
   /** The address changes when the card is turned. */
   imageUrl(id, size = 448) {
-    const look = this.card(id)?.look;
+    const { look, erased } = this.card(id) ?? {};
+    if (erased) return new URL("../blank.svg", import.meta.url).href;
     return apiUrl(`${this.path}/cards/${encodeURIComponent(id)}/image`, { token: this.token, size, ...(look && { look }) });
   }
 

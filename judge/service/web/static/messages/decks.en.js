@@ -92,7 +92,7 @@ export default {
   library_erase_help: "The judge keeps no copy of it. Your own files are left as they are.",
   library_erase_confirm: "Erase for good",
   library_forget: "Forget the photographed cards",
-  library_forget_help: "This erases the cards that were photographed at a table, except those that you have put in a deck, unit or quiz.",
+  library_forget_help: "This erases the cards that were photographed at a table, except those that you have put in a deck, unit or quiz. An unfinished game needs a new photograph.",
   library_just_used: "Something has just begun to use it. Close this, and look again.",
 
   rulings_way: "Your rulings on words",

@@ -92,7 +92,7 @@ export default {
   library_erase_help: "Rozhodca si nenechá žiadnu kópiu. Vaše vlastné súbory zostanú, ako sú.",
   library_erase_confirm: "Natrvalo vymazať",
   library_forget: "Zabudnúť odfotené karty",
-  library_forget_help: "Vymažú sa karty odfotené pri stole okrem tých, ktoré ste dali do balíčka, lekcie alebo kvízu.",
+  library_forget_help: "Vymažú sa karty odfotené pri stole okrem tých, ktoré ste dali do balíčka, lekcie alebo kvízu. V rozohranej hre bude treba stôl odfotiť znova.",
   library_just_used: "Práve sa začal niekde používať. Zatvorte toto okno a pozrite sa znova.",
 
   rulings_way: "Vaše rozhodnutia o slovách",

@@ -37,7 +37,8 @@ export function checking(spread, { onGap, onTurned } = {}) {
   const lookOf = (/** @type {Card} */ { key, id, turns, look }) => `${key} ${id} ${turns} ${look}`;
 
   /** @param {Card} card */
-  function load({ id, picture, image }) {
+  function load({ id, picture, image, erased }) {
+    if (erased) return h("img", { src: "web/blank.svg", alt: "" });
     if (picture) return libraryPicture(picture, 448);
     return id ? cardPicture(spread.deck, id, 448) : blobImage(image, { alt: "" });
   }

@@ -40,3 +40,5 @@ export const fromShelf = async (key) => (await withStore((store) => store.get(ke
 
 /** Null clears the place. @param {string} key @param {object | null} value */
 export const shelve = (key, value) => withStore((store) => (value ? store.put({ at: Date.now(), value }, key) : store.delete(key)));
+
+export const clearShelf = () => withStore((store) => store.clear());

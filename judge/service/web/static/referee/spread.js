@@ -7,7 +7,7 @@ import { ApiError, randomId } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { cutPhoto, turnedImage, turnPicture } from "./photo.js";
 import { holds, middleOf, turned } from "./places.js";
-import { fromShelf, shelve } from "./shelf.js";
+import { clearShelf, fromShelf, shelve } from "./shelf.js";
 
 /**
  * @typedef {import("./places.js").Place} Place
@@ -20,6 +20,7 @@ import { fromShelf, shelve } from "./shelf.js";
  * @property {string | null} id What a game calls it. A new card has none.
  * @property {string | null} [picture] What the library calls it.
  * @property {string} [look] Changes when its picture is turned.
+ * @property {boolean} [erased] The judge no longer has its picture.
  * @property {Place | null} place
  * @property {boolean} inPhoto Whether the photograph shows it at its place.
  * @property {Blob} [image] As it was cut out and turned since.
@@ -52,6 +53,12 @@ export function forgetSpread(name) {
   shelve(name, null);
 }
 
+/** Every photograph that this device has. */
+export function forgetSpreads() {
+  for (const name of [...spreads.keys()]) forgetSpread(name);
+  return clearShelf();
+}
+
 /** Sends a `change` event at each step. */
 export class Spread extends EventTarget {
   busy = false;
@@ -78,6 +85,7 @@ export class Spread extends EventTarget {
       this.#laid = kept.laid;
       this.#draft = kept.draft;
       this.#basis = kept.basis;
+      this.#hideErased();
       this.#changed();
     });
   }
@@ -85,6 +93,7 @@ export class Spread extends EventTarget {
   /** @param {GameState} state */
   follow(state) {
     this.#state = state;
+    this.#hideErased();
   }
 
   /** A draft is void once the game has gone on, which it may have done on another device. */
@@ -239,6 +248,13 @@ export class Spread extends EventTarget {
     this.problem = problem;
     this.retry = null;
     this.#changed();
+  }
+
+  /** The photograph is a copy of an erased card, and would show people what the judge cannot see. */
+  #hideErased() {
+    if (!this.#laid.photo || this.isChanged || !this.#state?.table.cards.some(({ erased }) => erased)) return;
+    this.#laid = { ...this.#laid, photo: null, cards: this.#laid.cards.map((card) => ({ ...card, inPhoto: false })) };
+    this.#store();
   }
 
   get #basisNow() {

@@ -49,8 +49,8 @@ def test_the_readers_language(header, language):
         (
             "POST",
             "/v1/judge/batch",
-            {"json": {"items": [{"word": "a", "language": "en"}]}},
-            "card: tento údaj",
+            {"json": {"items": [{"card": "farmyard", "language": "en"}]}},
+            "word: tento údaj",
         ),
     ],
 )

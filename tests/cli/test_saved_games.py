@@ -130,7 +130,7 @@ def test_a_moved_deck_is_asked_for_and_a_replay_needs_none(home, tmp_path, monke
     monkeypatch.setattr("cli.sitting.open_judge", lambda *_, **__: FakeJudge())
     monkeypatch.setattr(sys, "stdin", None)
     sitting = Sitting(plain=True)
-    sitting.begin(GameOptions(deck=str(folder)))
+    sitting.begin(GameOptions(deck=str(folder), players=("Ema", "Ben")))
     folder.rename(moved)
     with pytest.raises(BadInputError, match=r"Game 1 cannot go on.*--deck"):
         Sitting(plain=True).resume(saved_matches()[0], None)

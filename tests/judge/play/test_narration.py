@@ -1,5 +1,7 @@
+from dataclasses import replace
 from typing import get_args
 
+from cards import builtin_deck
 from game.errors import Obstacle
 from judge.messages import messages_of
 from judge.play.narration import Narrator
@@ -39,7 +41,7 @@ def test_slovak_counts_squares_in_its_own_plurals():
 
 def test_any_game_can_be_shown_and_told_in_both_languages():
     class AnyDeck:
-        cards = tuple(type("Card", (), {"id": f"card{n}", "title": {}}) for n in range(41))
+        cards = tuple(replace(builtin_deck().cards[0], id=f"card{n}") for n in range(41))
 
         def card(self, _):
             return self.cards[0]

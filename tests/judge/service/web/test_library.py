@@ -55,7 +55,8 @@ def delete_deck(host, name):
 def test_a_game_and_its_rulings_outlast_a_removed_card_and_a_new_name(serve, visit):
     http = serve()
     put(http)
-    game = ok(http.post("/v1/games", json={"deck": "pets", "table_size": 6, "players": ["Ema", "Ben"]}))
+    options = {"deck": "pets", "table_size": 6, "players": ["Ema", "Ben"], "seed": 2}  # Not a shared round.
+    game = ok(http.post("/v1/games", json=options))
     table = {card["id"] for card in game["state"]["table"]["cards"]}
     off_table = next(name[:-4] for name in DISCS if name[:-4] not in table)
     rule(http, "violin", deck="pets", card=off_table)

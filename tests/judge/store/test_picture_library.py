@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sa
 from alembic import op
 
-from cards import Deck, picture_card
+from cards import CardsError, Deck, picture_card, pictures
 from cards.deck import digest
 from judge.decks.library import Library
 from judge.decks.lists import OwnDecks
@@ -136,3 +136,23 @@ def test_games_and_units_outlive_their_decks_and_nothing_else_is_lost(database):
         (task,) = Teacher(database, HOUSEHOLD, served.for_quiz, None).units.tasks("Toys", "en")
     assert task.fingerprint == digest(DECKS["units"]["image.jpg"])
     assert library.picture(digest(drawing("teal"))).stored.on_table == 5
+
+
+def test_files_that_a_deck_skips_are_kept_and_a_slow_one_is_drawn_later(monkeypatch, request, database_url):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9"/></svg>'
+    skipped = {"slow.svg": svg, "torn.jpg": PHOTO[:300], "torn.png": drawing("navy")[:40], "empty.gif": b""}
+    monkeypatch.setitem(DECKS, "pets", DECKS["pets"] | skipped)
+    read_picture = pictures.read_picture
+
+    def busy(content, name, side):
+        if content == svg:
+            raise CardsError("too_slow", name=name, seconds=1)
+        return read_picture(content, name, side)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("cards.pictures.read_picture", busy)
+        patch.setattr("cards.metadata.read_picture", busy)
+        library = Library(request.getfixturevalue("database"), HOUSEHOLD)
+    library.free_unused()
+    assert library.find(map(digest, skipped.values())).keys() == set(map(digest, skipped.values()))
+    assert library.picture(digest(svg)).card.image(9).getpixel((4, 4)) == (0, 0, 0)

@@ -13,7 +13,7 @@ from alembic import op
 
 from cards import CardsError, Deck, folder_deck
 from cards.deck import digest
-from cards.folder import PICTURE_ENDINGS
+from cards.folder import LITTER, PICTURE_ENDINGS
 from judge.errors import StoreError, note_message
 from judge.messages import Message
 
@@ -146,7 +146,7 @@ def _keep(owner: str, fingerprint: str, content: bytes, name: str) -> str:
 
 
 def _move_deck(owner: str, name: str) -> Deck | None:
-    """Of a deck that no longer opens, the pictures are kept until somebody erases them."""
+    """A picture file that gives no card is kept until somebody erases it: it may only have been slow."""
     key = {"owner": owner, "deck": name}
     where = "FROM deck_files WHERE owner = :owner AND deck = :deck"
     try:
@@ -159,12 +159,12 @@ def _move_deck(owner: str, name: str) -> Deck | None:
             deck = _opened(place, name)
             for card in deck.cards if deck else ():
                 _keep(owner, card.fingerprint, card.file_content(), card.id)
-            for file in files if deck is None else ():
-                if file.suffix.lower() in PICTURE_ENDINGS:
-                    content = file.read_bytes()
-                    _set(
-                        owner, _keep(owner, digest(content), content, file.stem), "kept_until", _UNTIL_ERASED
-                    )
+            listed = set(deck.fingerprints.values()) if deck else set()
+            for file in (each for each in files if each.suffix.lower() in PICTURE_ENDINGS):
+                content = file.read_bytes()
+                fingerprint = digest(content)
+                if fingerprint not in listed and not LITTER.fullmatch(file.name):
+                    _set(owner, _keep(owner, fingerprint, content, file.stem), "kept_until", _UNTIL_ERASED)
     except OSError as error:
         raise StoreError(Message("library.no_room_to_upgrade", cause=error.strerror)) from error
     if deck:

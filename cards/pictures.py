@@ -77,6 +77,12 @@ def check_picture(content: bytes, name: str) -> None:
     read_picture(content, name, 32)
 
 
+def format_of(content: bytes) -> str:
+    """Pillow's name for it, such as WEBP. Not for an SVG."""
+    with _opened(content, "picture") as image:
+        return image.format or ""
+
+
 def orientation_of(content: bytes, name: str) -> int:
     """How `read_picture` turns or mirrors it, as EXIF numbers that."""
 

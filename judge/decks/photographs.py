@@ -22,7 +22,8 @@ from cards.folder import CHECK_FOLDER, MAX_PICTURE_BYTES, PICTURE_ENDINGS
 from cards.photo.cutting import CARD_SIDE, Corners, Photo, contact_sheet, jpeg
 from cards.photo.geometry import Array
 from cards.photo.recognising import SIDE, KnownCards, deck_thumbnails, thumbnail
-from cards.pictures import JPEG_START
+from cards.pictures import JPEG_START, format_of
+from cards.svg import looks_like_svg
 from judge.decks import PHOTOGRAPHED, traces
 from judge.errors import BadInputError, own_errors
 from judge.paths import cache_dir
@@ -161,19 +162,23 @@ class CutFolder:
         taken = {number_in(entry.stem) or 0 for entry in self._folder.glob("*")}
         printed = cut.known if cut.known and cut.known.number else None
         number = printed.number if printed and printed.number not in taken else max(taken | {0}) + 1
-        file = _write(
-            self._folder / f"{number}.{'jpg' if content.startswith(JPEG_START) else 'png'}", content
-        )
+        file = _write(self._folder / f"{number}.{_ending(content)}", content)
         self.files[picture_card(file)] = file
         return Filed(file, is_new=True, printed=printed)
 
 
 def _file_of(cut: Cut) -> bytes:
-    """A picture of the library goes into the folder as it is, and so stays that picture."""
+    """A known card's file goes into the folder as it is, and so stays that picture."""
     if cut.known is None:
         return jpeg(cut.picture)
     with own_errors():
-        return cut.known.file_content() if cut.known.deck == PHOTOGRAPHED else cut.known.png(CARD_SIDE)
+        return cut.known.png(CARD_SIDE) if cut.known.things else cut.known.file_content()
+
+
+def _ending(content: bytes) -> str:
+    if content.startswith(JPEG_START):
+        return "jpg"
+    return "svg" if looks_like_svg(content) else format_of(content).lower()
 
 
 def write_sheet(path: Path, cards: Sequence[tuple[str, Image]]) -> Path:

@@ -12,6 +12,7 @@ from cards.photo.recognising import KnownCards, thumbnail
 from cli.app import build_app
 from evaluation.scenes import photograph
 from judge.decks import household_library, load_deck
+from judge.decks.lists import OwnDecks
 from judge.decks.photographs import cut_cards, open_photo
 from judge.rulings.book import household_rulings
 
@@ -116,3 +117,26 @@ def test_cards_that_were_refereed_with_stay_the_same_cards_in_a_folder(tmp_path,
     for card in load_deck(tmp_path / "ours").cards:
         assert (household_rulings().find(card, "en", "violin"), card.labels) == (True, {"en": ("drum",)})
     assert len(library.all()) == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_folder", [True, False])
+def test_cards_of_ones_own_deck_keep_their_rulings_in_a_folder(tmp_path, pictures, monkeypatch, is_folder):
+    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path))
+    own = tmp_path / "own"
+    own.mkdir()
+    names = ["1.jpg", "2.png", "3.webp"]
+    printed = [ImageOps.fit(picture, (240, 360)) for picture in pictures[:3]]
+    for name, picture in zip(names, printed, strict=True):
+        picture.save(own / name)
+    if not is_folder:
+        OwnDecks(household_library()).replace("mine", [(name, (own / name).read_bytes()) for name in names])
+    deck = own if is_folder else "mine"
+    for card in load_deck(deck).cards:
+        household_rulings().record(card, "en", "violin", accept=True)
+    table = shoot(tmp_path / "table.jpg", printed, 1, table="wood", border=False)
+    out = tmp_path / "ours"
+    for new in (3, 0):
+        assert f"3 cards, {new} new" in run("cut", table, "--deck", deck, "--out", out).output
+    assert [household_rulings().find(card, "en", "violin") for card in load_deck(out).cards] == [True] * 3
+    assert (out / ("3.webp" if is_folder else "3.png")).exists()

@@ -23,7 +23,7 @@ from cards.deck import SHOWN, digest
 from cards.described import LANGUAGE, Description, filled
 from cards.files import MEGABYTE
 from cards.folder import readable, without_ending
-from judge.decks import load_picture, traces
+from judge.decks import PHOTOGRAPHED, load_picture, traces
 from judge.decks.uploaded import remove_abandoned
 from judge.decks.words import NewWords, Words, read_words, within_limit
 from judge.errors import BadInputError, NotFoundError, RefusedError, own_errors
@@ -50,6 +50,7 @@ NAME_LENGTH = 60
 
 # A replica that is down for longer keeps erased pictures' vectors.
 _ERASED_SECONDS = 90 * 24 * 60 * 60
+_TEACHING: tuple[Holder, ...] = ("unit", "quiz", "form", "result")
 _HOLDERS: tuple[Holder, ...] = ("unit", "game", "quiz", "form", "ruling")
 _CARDS_IN_MEMORY = 50_000
 _read: LRUCache[Hashable, tuple[Any, int]] = LRUCache(_CARDS_IN_MEMORY, lambda entry: entry[1])
@@ -60,7 +61,7 @@ _read_lock = threading.Lock()
 class Use:
     """`name` is a deck's, unit's or quiz's, a game's number or a form's code. Rulings are only counted."""
 
-    kind: Literal["deck", "unit", "game", "quiz", "form", "ruling", "result"]
+    kind: Literal["deck", "unit", "game", "quiz", "form", "ruling", "result", "teaching"]
     name: str = ""
     count: int = 1
 
@@ -226,8 +227,11 @@ class Library:
         """The picture of any card but a built-in one. A folder's is copied here."""
         if card.things:
             raise RefusedError(Message("library.built_in"), code="deck_read_only")
-        if found := self.find([card.fingerprint]):
-            return found[card.fingerprint]
+        if found := self.find([card.fingerprint]).get(card.fingerprint):
+            listed_in = ("", PHOTOGRAPHED, *(place.deck for place in found.places))
+            if seconds == UNTIL_ERASED and card.deck not in listed_in:
+                self.keep_for_folder([found.id])
+            return found
         with own_errors():
             return self.keep(card.file_content(), card.id, seconds=seconds)
 
@@ -338,6 +342,13 @@ class Library:
             # A result's pictures are nearly always its form's too, and results are many.
             _add_uses(shelf, [each for each in pictures if not uses[each.id]], ["result"], uses)
         return uses
+
+    def is_taught(self, fingerprints: Iterable[str]) -> bool:
+        """Whether a unit, quiz, form or result has any of these pictures, be they here or in a folder."""
+        names = set(fingerprints)
+        with self.reading() as shelf:
+            names.update(*(each.fingerprints for each in self.read(shelf, names).values()))
+            return bool([mention.key for mention in shelf.mentions(names, _TEACHING)])
 
     def erase(self, fingerprints: Collection[str]) -> None:
         """Leave no copy of these, whatever uses them. They leave their decks; their rulings stay."""
@@ -453,6 +464,11 @@ def arrived(shelf: Shelf, ids: Iterable[str]) -> None:
     """These need no longer be kept just for being on their way."""
     soon = time.time() + ARRIVING_SECONDS
     shelf.change([each.id for each in shelf.find(ids).values() if 0 < each.kept_until <= soon], kept_until=0)
+
+
+def without_teaching(uses: Sequence[Use]) -> list[Use]:
+    """For whoever is not the teacher: all the teacher's material is one use, with no name."""
+    return list(dict.fromkeys(Use("teaching") if use.kind in _TEACHING else use for use in uses))
 
 
 def label(text: str) -> str:

@@ -238,6 +238,11 @@ async def owner_of(request: Request) -> str:
     return owner
 
 
+def has_key(request: Request) -> bool:
+    """A caller on this computer may be the household without one, but is then no teacher."""
+    return bool(request.scope["wordjudge.has_key"])
+
+
 def bearer_token(request: Request) -> str:
     """Whatever the caller sent as its bearer token, unchecked; empty if nothing."""
     return str(request.scope["wordjudge.token"])

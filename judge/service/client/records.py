@@ -101,7 +101,8 @@ class KeptCard:
 class PictureUse:
     """`kind` is `deck`, `unit`, `game`, `quiz`, `form`, `ruling` or `result`; expect new ones.
 
-    The last two have a `count`, and the others a `name`. `text` says it in the caller's language."""
+    The last two have a `count`, and the others a `name`. `text` says it in the caller's language.
+    Without the key, one nameless `teaching` stands for all units, quizzes, forms and results."""
 
     kind: str
     name: str

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cards import Card, Deck, builtin_deck, folder_deck
 from judge.decks import ALL_PICTURES, deck_folder
-from judge.decks.library import Library, unknown_picture
+from judge.decks.library import UNTIL_ERASED, Library, unknown_picture
 from judge.decks.lists import AllPictures, OwnDecks, checked_name, composed, name_in_use, no_such_deck
 from judge.decks.names import name_of
 from judge.errors import BadInputError, RefusedError, own_errors
@@ -61,14 +61,26 @@ class ServedDecks:
         """The picture in the owner's library, or else in a deck that is not theirs to change."""
         if found := self.own(owner).library.find([fingerprint]):
             return found[fingerprint].card
+        if card := self._fixed_card(owner, [fingerprint]):
+            return card
+        raise unknown_picture()
+
+    def adopt(self, owner: str, fingerprint: str) -> None:
+        """Have the picture in the library. If a folder has it, it stays there whatever else lets go of it."""
+        library = self.own(owner).library
+        picture = library.adopt(self.card_of(owner, fingerprint))
+        if picture.stored.kept_until != UNTIL_ERASED and self._fixed_card(owner, picture.fingerprints):
+            library.keep_for_folder([picture.id])
+
+    def _fixed_card(self, owner: str, fingerprints: Sequence[str]) -> Card | None:
         for opened in (
             *self.shared.values(),
             *self._household.all(owner, but=()),
             *self._household.of_games(owner),
         ):
-            if card := opened.deck.picture(fingerprint):
+            if card := next(filter(None, map(opened.deck.picture, fingerprints)), None):
                 return card
-        raise unknown_picture()
+        return None
 
     def summaries(self, owner: str) -> list[DeckSummary]:
         """The decks that come with the service, then the household's folders, then the caller's uploads."""

@@ -75,6 +75,7 @@ class Guard:
         token = _token(headers)
         access = access_to(scope["method"], path)
         owner = self._keyring.owner_of(token)
+        scope["wordjudge.has_key"] = owner is not None
         if owner is None and self._needs_no_key(scope, access, token):
             if self._is_own_page(headers):
                 owner = HOUSEHOLD

@@ -8,14 +8,14 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from cards import Card
-from judge.decks.library import UNTIL_ERASED, Library, Picture, Use
+from judge.decks.library import UNTIL_ERASED, Library, Picture, Use, without_teaching
 from judge.errors import RefusedError
 from judge.language import get_language
 from judge.messages import Message
 from judge.service.client.records import CardWords, DescribedCard, PictureInfo, PictureUse
-from judge.service.context import Owner, Service, TheService
+from judge.service.context import Owner, Service, TheService, has_key
 from judge.service.http import limits
-from judge.service.http.problems import language_of
+from judge.service.http.problems import Problem, language_of
 from judge.service.routes import decks
 from judge.service.routes.schemas import Body, Fingerprint, Name, with_example
 
@@ -90,7 +90,9 @@ async def change_picture(
 
     def work() -> PictureInfo:
         library = service.library(owner)
-        library.adopt(service.decks.card_of(owner, id))
+        if body.turns is not None:
+            _check_may_change(request, library, id)
+        service.decks.adopt(owner, id)
         if body.name is not None:
             library.rename(id, body.name)
         if body.turns is not None:
@@ -107,12 +109,14 @@ async def merge_picture(
 ) -> PictureInfo:
     """Say that two pictures are one. The other gets this one's words, rulings and uses. Safe to repeat."""
     library = service.library(owner)
+    await service.workers.run(_check_may_change, request, library, id, body.into)
     await service.uploaders.run(library.merge, id, body.into)
     return await service.workers.run(_info, request, library, body.into)
 
 
 @router.delete("/{id}", status_code=204, response_class=Response)
 async def erase_picture(
+    request: Request,
     service: TheService,
     owner: Owner,
     id: PictureId,
@@ -123,6 +127,7 @@ async def erase_picture(
     def work() -> None:
         library = service.library(owner)
         picture = library.picture(id)
+        _check_may_change(request, library, id)
         if not force and (uses := library.uses([picture])[picture.id]):
             raise RefusedError(Message("library.in_use", uses=_listed(uses)), code="picture_in_use")
         library.erase([id])
@@ -181,6 +186,11 @@ async def _card(service: Service, owner: str, fingerprint: str) -> Card:
     return (await service.workers.run(service.library(owner).picture, fingerprint)).card
 
 
+def _check_may_change(request: Request, library: Library, *fingerprints: str) -> None:
+    if not has_key(request) and library.is_taught(fingerprints):
+        raise Problem(403, "teacher_only", Message("library.teachers_picture"))
+
+
 def _info(request: Request, library: Library, fingerprint: str) -> PictureInfo:
     return _infos(request, library, [library.picture(fingerprint)])[0]
 
@@ -188,6 +198,8 @@ def _info(request: Request, library: Library, fingerprint: str) -> PictureInfo:
 def _infos(request: Request, library: Library, pictures: list[Picture]) -> list[PictureInfo]:
     language = language_of(request.headers)
     uses = library.uses(pictures)
+    if not has_key(request):
+        uses = {picture: without_teaching(each) for picture, each in uses.items()}
     return [
         PictureInfo(
             id=each.id,

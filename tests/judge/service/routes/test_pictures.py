@@ -12,8 +12,8 @@ from PIL import Image
 from cards import builtin_deck
 from cards.deck import digest
 from embeddings.cache import VectorCache, _digest
+from judge.decks import household_library, load_deck
 from judge.decks import library as libraries
-from judge.decks import load_deck
 from judge.decks.describing import Describer
 from judge.decks.names import give_name
 from judge.scoring.vectors import VIEWS
@@ -346,3 +346,54 @@ def test_a_full_temporary_folder_is_a_503(serve, monkeypatch):
         http.post("/v1/judge/picture", files={"picture": large}, data={"word": "cow", "language": "en"}),
     ]
     assert [problem(answer) for answer in answers] == [(503, "disk_full")] * 3
+
+
+@pytest.mark.parametrize("in_browser", [True, False])
+def test_a_folders_card_stays_turned_when_a_deck_that_had_it_goes(serve, home, tmp_path_factory, in_browser):
+    folder = tmp_path_factory.mktemp("ours")
+    (folder / "dog.jpg").write_bytes(photo := photograph())
+    give_name(folder, "ours")
+    http = serve(ServedFake(), f"sqlite:///{home}/data/wordjudge.sqlite3")
+    put(http, {"dog.jpg": photo, "disc.png": drawing()})
+    ok(http.patch(f"/v1/pictures/{digest(drawing())}", json={"turns": 1}))
+    if in_browser:
+        ok(http.patch(f"/v1/pictures/{digest(photo)}", json={"turns": 1}))
+    else:
+        library = household_library()
+        library.turn(library.adopt(load_deck("ours").card("dog")).id, 1)
+    http.delete("/v1/decks/pets").raise_for_status()
+    assert shown(http, "/v1/decks/ours/cards/dog").size == (40, 60)
+    assert list(uses(http)) == [digest(photo)]
+
+
+def test_without_the_key_a_teachers_picture_shows_no_title_and_cannot_be_changed(serve):
+    http = serve(ServedFake())
+    put(http)
+    taught, free, spare, *_ = map(digest, DISCS.values())
+    for unit, title in (("5e1f07c2", "Toys"), ("5e1f07c3", "Toys again")):
+        words = [{"targets": {"en": ["ball"]}, "picture": taught}]
+        ok(http.put(f"/v1/units/{unit}", json={"title": title, "words": words}))
+    path = f"/v1/pictures/{taught}"
+    assert uses(http)[taught] == ["deck", "unit", "unit"]
+
+    key = http.headers.pop("Authorization")
+    assert uses(http)[taught] == ["deck", "teaching"]
+    refusals = [
+        http.delete(path),
+        http.delete(path, params={"force": True}),
+        http.patch(path, json={"turns": 1, "name": "mine"}),
+        http.post(f"{path}/merge", json={"into": free}),
+        http.post(f"/v1/pictures/{free}/merge", json={"into": taught}),
+    ]
+    for answer in refusals:
+        assert problem(answer) == (403, "teacher_only")
+        assert "wordjudge serve" in answer.text
+    assert not any("Toys" in each.text for each in (*refusals, http.get(path), http.get("/v1/pictures")))
+    assert [ok(http.get(path))[field] for field in ("turns", "name")] == [0, "disc0"]
+    ok(http.patch(f"/v1/pictures/{free}", json={"turns": 1}))
+    ok(http.post(f"/v1/pictures/{spare}/merge", json={"into": free}))
+    http.delete(f"/v1/pictures/{free}", params={"force": True}).raise_for_status()
+
+    http.headers["Authorization"] = key
+    assert ok(http.patch(path, json={"turns": 1}))["turns"] == 1
+    http.delete(path, params={"force": True}).raise_for_status()

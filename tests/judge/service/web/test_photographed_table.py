@@ -307,3 +307,15 @@ def test_a_photograph_that_did_not_arrive_need_not_be_taken_again(serve, visit, 
     phone.context.set_offline(False)
     phone.button("Try again").tap()
     expect(phone(".found")).to_have_text("2 cards. New: 2.")
+
+
+def test_the_latest_verdict_shows_once(serve, visit, own, tmp_path):
+    phone = sit_down(visit, serve())
+    scene = shoot(phone, [own["cat"], own["coffee"]], 1)
+    begin(phone, "C", 2)
+    expect(name(phone, scene.corners[0], "cat")).to_have_attribute("data-status", "accepted")
+    phone.page.screenshot(path=tmp_path / "verdict.png")
+    expect(phone(".verdict:visible")).to_have_count(1)
+    touch(phone, scene.corners[1])
+    expect(phone(".feed .verdict")).to_be_visible()
+    expect(phone(".verdict:visible")).to_have_count(1)

@@ -98,7 +98,7 @@ def test_a_whole_game_with_new_photographs_an_overrule_and_a_reload(serve, visit
     refused = say(phone, "Cabbage.", card=4)
     expect(refused).to_have_attribute("data-status", "refused")
     assert any(text.startswith("Anna, card 2, “coffee”: accepted") for text in phone.page.evaluate("spoken"))
-    refused.get_by_role("button", name="Allow").tap()
+    phone(".latest").get_by_role("button", name="Allow").tap()
     expect(phone("#prompt")).to_contain_text("Ema: you have one try")
     phone.button("Pass").tap()
     phone(".next").tap()

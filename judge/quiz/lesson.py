@@ -30,7 +30,7 @@ from judge.quiz.sheets.answer_sheet import answer_sheet
 from judge.quiz.sheets.answers import read_answers
 from judge.quiz.sheets.printing import quiz_pdf
 from judge.quiz.teacher import Opened, Teacher
-from judge.quiz.typing_in import enter_papers
+from judge.quiz.typing_in import enter_papers, without_rows_of_present
 from judge.quiz.units import Unit
 from judge.store import quizzes
 from judge.store.quizzes import Records
@@ -108,11 +108,13 @@ class Lesson:
 
     def type_in(self, file: bytes, ui_language: str | None) -> view.TypedIn:
         """A corrected file takes the place of what was typed in for its pupils before."""
-        quiz, _ = self._read()
-        whose = identify(quiz.gradebook(self._database), read_answers([file]), ())
+        quiz, papers = self._read()
+        gradebook = quiz.gradebook(self._database)
+        whose = identify(gradebook, read_answers([file]), ())
+        answers = without_rows_of_present(whose, gradebook.school_class(), papers)
         deck = quiz.open_deck(self._teacher.find_deck)
         marker = Terms(ui_language=ui_language).marker(deck, quiz.forms, quiz.grading)
-        marking = mark(self._teacher.judge(), marker, whose.answers)
+        marking = mark(self._teacher.judge(), marker, answers)
         with calling_roll(self._database, self._teacher.owner, self._id) as roll:
             enter_papers(roll, marking, whose)
         self._record()

@@ -7,11 +7,25 @@ from cards import Deck
 from judge.errors import BadInputError
 from judge.messages import Message
 from judge.quiz.answer_files import Identified
+from judge.quiz.classes import SchoolClass
 from judge.quiz.forms import Form
 from judge.quiz.marking import Mark, Marking
+from judge.quiz.papers import Paper
 from judge.quiz.roll import Roll
+from judge.quiz.sheets.answers import AnswerSet
 
 _ROWS_NAMED = 5
+
+
+def without_rows_of_present(
+    whose: Identified, school_class: SchoolClass, papers: Sequence[Paper]
+) -> AnswerSet:
+    """The sheet lists the whole class. Empty rows do not make a pupil absent who has a paper already."""
+    sat = {paper.pupil_id for paper in papers if not paper.is_blank}
+    rows = whose.answers.answers
+    silent = {row.pupil for row in rows} - {row.pupil for row in rows if row.word}
+    present = {name for name in silent if (pupil := school_class.match(name)) and pupil.id in sat}
+    return replace(whose.answers, answers=[row for row in rows if row.pupil not in present])
 
 
 def enter_papers(roll: Roll, marking: Marking, whose: Identified) -> None:

@@ -220,6 +220,17 @@ def test_a_typed_sheet_never_replaces_what_a_phone_wrote(school):
     assert len(lesson.progress().pupils) == 2
 
 
+def test_a_pupil_who_sat_on_a_phone_is_not_absent_from_the_typed_sheet(school):
+    school.teacher.register.add_pupils("4.B", ["Ema Malá", "Ján Novák", "Ola Veľká"])
+    lesson = school.open()
+    school.sit("Ema Malá", 5, count=3)
+    rows = "pupil,card,word\nEma Malá,1,\nJán Novák,1,A"
+    assert lesson.type_in(rows.encode(), "en").notes == []
+    assert lesson.type_in(f"{rows}\nOla Veľká,1,".encode(), "en").notes == [
+        "One pupil with no answers was left out as absent."
+    ]
+
+
 def test_spelling_is_not_tested_and_a_teachers_decision_counts(school):
     lesson = school.open("level_naming")
     school.sit("Ema", 6)

@@ -2,7 +2,8 @@
 
 A naming.toml may have `forms` for each part of speech: `endings`, in whose place an `irregular` word has its
 own forms, and endings that `always` apply. Where it has none, the dictionary's lemmas decide, and
-`false_forms` has the endings of the mistakes. `parts` has the patterns that give a part of speech away.
+`false_forms` has the endings of the mistakes, and those mistakes that the dictionary accepts. `parts` has the
+patterns that give a part of speech away.
 """
 
 import re
@@ -59,7 +60,27 @@ def _by_lemma(text: str, language: Language, endings: Sequence[Sequence[str]]) -
     # `hodiny`, a clock, is a word of its own before it is many hours.
     own = [text] if text in lemmas else lemmas[:1]
     false = {form for form in _with(endings, text) if not language.read(form, exact=True).words}
+    false |= {form for lemma in own for form in _wrongly_accepted(lemma, language)} - {text}
     return Forms(frozenset([text]), frozenset(false), frozenset(own))
+
+
+def _wrongly_accepted(lemma: str, language: Language) -> set[str]:
+    """The dictionary also declines some words as if their stem never changed: `pesy` beside `psy`."""
+    habits = naming_habits(language.code)["false_forms"]
+    listed = set(habits["listed"].get(lemma, "").split())
+    stem = re.sub(habits["fleeting_vowel"], "", lemma)
+    if stem == lemma:
+        return listed
+
+    def declined(base: str) -> set[str]:
+        forms = (base + ending for ending in habits["cases"].split())
+        readings = (word for form in forms for word in language.read(form, exact=True).words)
+        return {word.text for word in readings if lemma in word.lemmas}
+
+    kept = declined(lemma)
+    # If people write any form with the vowel, it is the short stem that may be the dictionary's mistake.
+    is_false = declined(stem) and not any(map(language.zipf, kept))
+    return listed | kept if is_false else listed
 
 
 def _of_word(word: str, language: Language, part: str) -> tuple[set[str], set[str]]:

@@ -61,8 +61,10 @@ class Name:
         translations = self._translations()
         if text in self._rivals and text not in synonyms:
             return "wrong", nearest
+        spellings = {text, *(word.text for word in self._language.read(text, exact=self._is_a_word).words)}
         for target in self._targets:
-            if text in forms_of(target, self._language, self._part).false and text not in translations:
+            false = forms_of(target, self._language, self._part).false
+            if not false.isdisjoint(spellings) and text not in translations:
                 return "misspelt", target
         if text in synonyms or (self._lemma in synonyms and self._is_right(self._lemma, exact_spelling)):
             return "synonym", nearest
@@ -99,7 +101,8 @@ class Name:
         ):
             return True
         readings = self._language.read(text, exact=exact_spelling or self._is_a_word).words
-        return any(not forms.lemmas.isdisjoint(word.lemmas) for word in readings)
+        true = (word for word in readings if word.text not in forms.false)
+        return any(not forms.lemmas.isdisjoint(word.lemmas) for word in true)
 
     def _is_misspelt(self, target: str) -> bool:
         """An everyday word is a misspelling only if it sounds just like the target: `see` for `sea`."""

@@ -55,6 +55,15 @@ def test_another_part_of_speech_or_another_word_earns_nothing(language, pairs):
     assert other_than(["wrong", "related", "synonym"], codes(language, pairs)) == {}
 
 
+def test_a_true_slovak_form_is_right_however_rare():
+    pairs = (
+        "pes:psoch pes:psovi dieťa:deti dieťa:dietata kura:kuratá oko:oká ucho:uchá chlieb:chleby "
+        "jazvec:jazvce hamburger:hamburgery hamburger:hamburgre jeleň:jeleňom potok:potokmi les:lesy "
+        "jeseň:jeseňami dreň:dreňami prvok:prvoka pilates:pilatesa"
+    )
+    assert other_than(["right"], codes("sk", pairs)) == {}
+
+
 def test_the_teachers_note_or_translation_gives_the_part_of_speech():
     assert codes("en", "park:parked", part="verb") == {"park:parked": "right"}
     assert codes("en", "park:parked", sk=("parkovať",)) == {"park:parked": "right"}
@@ -69,7 +78,11 @@ def test_the_teachers_note_or_translation_gives_the_part_of_speech():
             "tooth:tooths tooth:teeths man:mans leaf:leafs sheep:sheeps baby:babys child:childs swim:swimmed "
             "go_swimming:goed_swimming trousers:trouser scissors:scissor jeans:jean sunglasses:sunglass",
         ),
-        ("sk", "človek:človeky srdce:srdcy"),
+        (
+            "sk",
+            "človek:človeky srdce:srdcy pes:pesy psy:pesy dieťa:dieťatá človek:človekovia kôň:kôňa "
+            "balíček:balíčeky balíček:baliceky oheň:oheňa jazvec:jazvece svedok:svedokovia",
+        ),
     ],
 )
 def test_a_false_form_is_misspelt(language, pairs):

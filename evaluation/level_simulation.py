@@ -1,8 +1,8 @@
 """Give the level test to simulated pupils, for whom the bank's difficulties are as wrong as was measured.
 
-`python -m evaluation.level_simulation [--pupils N] [--wrong-by LOGITS]`. It runs the product's own forms and
-adaptation, on the pictures that are installed. Each class has other errors. A pupil's true value is the words
-that they know.
+`python -m evaluation.level_simulation [--pupils N] [--wrong-by LOGITS] [--seed N]`. It runs the product's own
+forms and adaptation, on the pictures that are installed. Each class has other errors. A pupil's true value is
+the words that they know.
 """
 
 import argparse
@@ -94,9 +94,11 @@ def new_form(kind: Level, language: str, seed: int, histories: list[list[Result]
     return kind.compose(recipe, materials)[0][0]
 
 
-def measured(kind: Level, online_for: int | None, pupils: int, wrong_by: float) -> dict[str, float]:
+def measured(
+    kind: Level, online_for: int | None, pupils: int, wrong_by: float, seed: int
+) -> dict[str, float]:
     """Each pupil sits twice, and has learnt nothing in between."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     held = []
     widths = []
     changes = []
@@ -129,10 +131,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=200)
     parser.add_argument("--wrong-by", type=float, default=WRONG_BY)
+    parser.add_argument("--seed", type=int, default=1, help="the product's error was chosen on 0")
     options = parser.parse_args()
     print(f"{options.pupils} pupils, {len(entries())} words, wrong by {options.wrong_by} logits")
     for kind, (way, online_for) in product((LevelChoosing(), LevelNaming()), WAYS.items()):
-        figures = measured(kind, online_for, options.pupils, options.wrong_by)
+        figures = measured(kind, online_for, options.pupils, options.wrong_by, options.seed)
         print(f"{kind.name}, {way}:", ", ".join(f"{name} {share:.1%}" for name, share in figures.items()))
 
 

@@ -22,6 +22,9 @@ Array = NDArray[np.float64]
 # Fitted by `python -m evaluation.level`: the logits in a unit of log age, and the error that then remains.
 LOGITS_PER_LOG_AGE = 6.4
 LABEL_DOUBT = 1.4
+# The English labels are wrong by 1.7, and a test that adapts to them is surer than it should be.
+# Chosen on `python -m evaluation.level_simulation --seed 0`. It widens the error and moves no level.
+_ERROR_PER_SPREAD = 1.2
 # A pupil who knows the word still taps beside it, or mistypes it past recognition, this often.
 SLIP = 0.02
 ABILITIES: Array = np.linspace(-14, 14, 141)
@@ -69,8 +72,13 @@ class Belief:
         return float(self.weights @ ABILITIES)
 
     @property
-    def error(self) -> float:
+    def spread(self) -> float:
         return math.sqrt(self.weights @ (ABILITIES - self.ability) ** 2)
+
+    @property
+    def error(self) -> float:
+        """The standard error that a pupil's result states."""
+        return _ERROR_PER_SPREAD * self.spread
 
     def information(self, items: Sequence[Item]) -> Array:
         """How much an answer to each is expected to tell."""
@@ -85,7 +93,7 @@ class Belief:
         """The part of `error` that is due to wrong difficulties, and so common to all who had the items."""
         information = self.information(items)
         doubts = np.array([item.doubt for item in items])
-        return min(self.error, float(np.linalg.norm(information * doubts)) * self.error**2)
+        return min(self.spread, float(np.linalg.norm(information * doubts)) * self.spread**2)
 
 
 def chance_to_know(items: Sequence[Item], abilities: Array | float) -> Array:
@@ -137,7 +145,7 @@ def _estimates(
         if answers[word] >= _FEWEST_ANSWERS:
             label, doubt = labelled[word]
             belief = Belief(_normalised(log_likelihood - 0.5 * ((ABILITIES - label) / doubt) ** 2), guess)
-            found[word] = Item(belief.ability, belief.error)
+            found[word] = Item(belief.ability, belief.spread)
     return found
 
 

@@ -31,6 +31,24 @@ def test_the_interval_holds_only_if_it_allows_for_wrong_difficulties(guess):
     assert held[0] < held[LABEL_DOUBT]
 
 
+def test_an_adaptive_retest_seldom_calls_an_unchanged_pupil_changed_under_the_worse_labels():
+    random = np.random.default_rng(4)
+    words = [Item(float(each)) for each in np.linspace(-8, 8, 81)]
+
+    def sit(ability):
+        left = list(words)
+        responses = []
+        for _ in range(20):
+            word = left.pop(int(Belief.after(responses, 0).information(left).argmax()))
+            (right,) = answers(random, ability, random.normal(word.difficulty, 1.7, 1), 0)
+            responses.append(Response(word, right))
+        return Belief.after(responses, 0)
+
+    pairs = [(sit(ability), sit(ability)) for ability in random.uniform(-4, 4, 200)]
+    gaps = [(first.ability - second.ability) / np.hypot(first.error, second.error) for first, second in pairs]
+    assert np.std(gaps) < 1
+
+
 def test_a_quarter_right_by_chance_is_no_knowledge():
     responses = [Response(item, n % 4 == 0) for n, item in enumerate(LABELS.values())]
     assert Belief.after(responses, 0.25).ability < -5

@@ -32,6 +32,7 @@ _STRIDE = 32
 # The network is unsure near a picture's edge, where a close-up's card is.
 _MARGIN = 32
 _SECTORS = 32
+_INWARD = 0.2
 _ALONG = np.linspace(0.08, 0.92, 24)
 _ACROSS = np.linspace(-1, 1, 17)
 # Every straight line through a strip of samples, by where it begins and ends.
@@ -111,8 +112,10 @@ class Look:
         grid = points.reshape(-1, len(_ACROSS), 2).astype(np.float32)
         strips = cv2.remap(self._edges, grid, None, cv2.INTER_LINEAR).reshape(4, len(_ALONG), -1)
         on_lines = strips[:, np.arange(len(_ALONG)), _LINES].mean(axis=2)
-        best = np.argmax(on_lines - 0.1 * (_ACROSS[_ENDS] ** 2).sum(axis=1), axis=1)
-        shifts = _ACROSS[_ENDS[best]]
+        shifts = _ACROSS[_ENDS]
+        # An edge further out is often the next card's.
+        best = np.argmax(on_lines - (0.1 * shifts**2 + _INWARD * shifts).sum(axis=1), axis=1)
+        shifts = shifts[best]
         moved = crossings(outline + outward * shifts[:, :1], outline + sides + outward * shifts[:, 1:])
         return moved, float(on_lines[np.arange(4), best].mean())
 

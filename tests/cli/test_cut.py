@@ -29,7 +29,7 @@ def run(*arguments):
 
 
 def shoot(path, pictures, seed, **scene):
-    path.write_bytes(photograph(pictures, seed, width=1400, **{"shape": (80, 120)} | scene).jpeg)
+    path.write_bytes(photograph(pictures, seed, **{"width": 1400, "shape": (80, 120)} | scene).jpeg)
     return path
 
 
@@ -83,7 +83,9 @@ def test_cards_round_a_board_are_stood_upright(tmp_path, pictures):
     # The tall cards show the middle of each picture. Four lie on each side of the board, facing it.
     plain = [ImageOps.fit(picture, (240, 360)) for picture in (*pictures[:4], pictures[5])]
     cards = [*plain, *map(ImageOps.mirror, plain)]
-    table = shoot(tmp_path / "board.jpg", cards, 3, table="wood", border=False, board=True, pieces=False)
+    table = shoot(
+        tmp_path / "board.jpg", cards, 3, table="wood", border=False, board=True, pieces=False, width=2000
+    )
     assert "10 cards, 10 new" in run("cut", table, "--out", tmp_path / "ours").output
     originals = KnownCards()
     for index, card in enumerate(cards):

@@ -25,7 +25,7 @@ def test_a_unit_is_found_by_a_word_and_gains_pictures(serve, visit, github, tmp_
     teacher.page.screenshot(path=tmp_path / "desk.png")
     teacher.check_screen()
 
-    teacher("a[href='#unit=kitchen']").click()
+    teacher("a[href='#unit=kitchen']:visible").click()
     teacher.page.get_by_text("Viac obrázkov").click()
     github.status = 503
     teacher.button("Stiahnuť obrázky").click()

@@ -11,3 +11,7 @@ def reference():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDJUDGE_PRECISION", "float32")
         return load_encoder(DEFAULT_MODEL, fetch(DEFAULT_MODEL, print), print)
+
+
+def cosines(first, second):
+    return (first * second).sum(axis=1)

@@ -12,6 +12,7 @@ from embeddings.download import fetch
 from embeddings.errors import ModelError
 from embeddings.model import load_encoder
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, parse_model
+from tests.embeddings.conftest import cosines
 
 pytestmark = pytest.mark.slow
 
@@ -91,10 +92,6 @@ def open_clip_folder(folder, tmp_path):
         shutil.copyfile(file, tmp_path / file.name)
     yield tmp_path
     (tmp_path / "open_clip_model.safetensors").unlink()
-
-
-def cosines(first, second):
-    return (first * second).sum(axis=1)
 
 
 def test_vectors_are_those_of_the_model_used_as_its_makers_say(encoder, folder, farm):

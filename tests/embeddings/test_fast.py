@@ -20,6 +20,7 @@ from embeddings.fast.files import NetworkFiles
 from embeddings.fast.pieces import UnigramPieces
 from embeddings.model import CachedModel, load_encoder, takes_fast_path
 from embeddings.spec import DEFAULT_MODEL, MEANING_MODEL, ModelSpec
+from tests.embeddings.conftest import cosines
 
 pytestmark = pytest.mark.slow
 
@@ -40,10 +41,6 @@ BOXES = [(0, 0, 1, 1), (0, 0, 0.5, 0.5), (0.43, 0.21, 0.79, 0.57), (1, 1, 1, 1)]
 @pytest.fixture(scope="module")
 def siglip(tmp_path_factory):
     return CachedModel(DEFAULT_MODEL, tmp_path_factory.mktemp("cache"), print)
-
-
-def cosines(first, second):
-    return (first * second).sum(axis=1)
 
 
 def test_captions_are_the_references(siglip, reference):

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from judge.store import open_database
 from tests.judge.postgres import postgres_server
+from tests.judge.quiz.mulberry import offered
 
 
 @pytest.fixture(scope="session")
@@ -42,3 +43,10 @@ def database(database_url):
     opened = open_database(database_url)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def github(monkeypatch, tmp_path):
+    """A local server in place of the one that has the Mulberry symbols."""
+    with offered(monkeypatch, tmp_path / "data") as server:
+        yield server

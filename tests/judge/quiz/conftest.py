@@ -6,7 +6,9 @@ from judge.quiz.gradebook import Gradebook
 from judge.quiz.marking import mark
 from judge.quiz.placing import Marker
 from judge.quiz.sheets.answers import read_answers
+from judge.quiz.teacher import Teacher
 from judge.store import open_database
+from tests.judge.service.classes import ClassFake
 
 
 @pytest.fixture
@@ -19,6 +21,11 @@ def gradebook(tmp_path):
     database = open_database(f"sqlite:///{tmp_path / 'school.sqlite3'}")
     yield Gradebook(database, class_name="4.B")
     database.close()
+
+
+@pytest.fixture
+def teacher(gradebook):
+    return Teacher(gradebook.database, gradebook.owner, lambda _owner, name: load_deck(name), ClassFake)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from judge import BadInputError
 from judge.quiz.papers import as_answers
 from judge.quiz.reports.exports import typed_rows
 from judge.quiz.results import Terms
-from tests.judge.quiz.test_teacher import by_command, forms, kept, newest, sit, teacher  # noqa: F401
+from tests.judge.quiz.test_teacher import by_command, forms, kept, newest, sit  # noqa: F401
 
 # ruff: noqa: F811
 

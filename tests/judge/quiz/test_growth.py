@@ -23,10 +23,9 @@ from judge.quiz.scores import Scale, Score, reliability
 from judge.quiz.settling import Decision, ruled_in
 from judge.quiz.sheets.answers import read_answers
 from judge.quiz.sheets.by_class import by_class
-from judge.quiz.teacher import Order, Teacher
+from judge.quiz.teacher import Order
 from judge.quiz.units import Unit, UnitWord
-from judge.store import HOUSEHOLD, quizzes
-from tests.judge.service.classes import ClassFake
+from judge.store import quizzes
 
 SEPTEMBER, JUNE = datetime.date(2025, 9, 15), datetime.date(2026, 6, 15)
 
@@ -38,11 +37,6 @@ def result(points, lines=12, conditions="same"):
 
 def standing(points, **options):
     return Standing.of(result(points, **options))
-
-
-@pytest.fixture
-def teacher(gradebook):
-    return Teacher(gradebook.database, HOUSEHOLD, lambda _owner, name: load_deck(name), ClassFake)
 
 
 @pytest.fixture

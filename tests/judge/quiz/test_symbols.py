@@ -6,22 +6,18 @@ from judge.errors import BadInputError, DownloadError, NotFoundError, RefusedErr
 from judge.quiz import symbols
 from judge.quiz.art import art_card, art_credit, is_missing
 from judge.quiz.bank import entry
-from tests.judge.quiz.mulberry import DRAWING, FILES, archive, offered
+from tests.judge.quiz.mulberry import DRAWING, FILES, archive
+
+pytestmark = pytest.mark.usefixtures("github")
 
 
-@pytest.fixture(autouse=True)
-def server(monkeypatch, tmp_path):
-    with offered(monkeypatch, tmp_path / "data") as server:
-        yield server
-
-
-def test_one_download_gives_the_bank_its_pictures(server):
+def test_one_download_gives_the_bank_its_pictures(github):
     fridge = entry("fridge/chladnička")
     assert (fridge.art, is_missing(fridge.symbol)) == ("", True)
     with pytest.raises(NotFoundError, match="wordjudge symbols"):
         art_card(fridge.symbol)
     assert symbols.download() == symbols.download() == 5
-    assert server.asked == 1
+    assert github.asked == 1
     picture = art_card(fridge.art).image(100)
     assert (picture.size, picture.getpixel((50, 50))) == ((100, 100), (255, 0, 0))
     assert picture.getpixel((12, 12)) == (255, 255, 255)
@@ -78,10 +74,10 @@ def test_limits_of_size(monkeypatch, limit):
 
 
 @pytest.mark.parametrize("fault", [{"status": 404}, {"length": 10**6}])
-def test_a_failed_download_names_the_address_and_can_be_repeated(server, monkeypatch, fault):
+def test_a_failed_download_names_the_address_and_can_be_repeated(github, monkeypatch, fault):
     with monkeypatch.context() as patch, pytest.raises(DownloadError, match=symbols.ADDRESS):
         for name, value in fault.items():
-            patch.setattr(server, name, value)
+            patch.setattr(github, name, value)
         symbols.download()
     assert symbols.download() == 5
 

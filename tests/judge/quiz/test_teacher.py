@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from judge import BadInputError, NotFoundError, load_deck
+from judge import BadInputError, NotFoundError
 from judge.quiz.grading import Grading
 from judge.quiz.kinds import KINDS
 from judge.quiz.kinds.naming import Naming
@@ -15,14 +15,7 @@ from judge.quiz.open_tasks import OpenTasks
 from judge.quiz.papers import Edit
 from judge.quiz.pupil import Device, Seat
 from judge.quiz.results import Terms
-from judge.quiz.teacher import Order, Teacher
-from judge.store import HOUSEHOLD
-from tests.judge.service.classes import ClassFake
-
-
-@pytest.fixture
-def teacher(gradebook):
-    return Teacher(gradebook.database, HOUSEHOLD, lambda _owner, name: load_deck(name), ClassFake)
+from judge.quiz.teacher import Order
 
 
 @pytest.fixture

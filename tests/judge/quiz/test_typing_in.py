@@ -3,17 +3,10 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from cards import builtin_deck
 from judge.errors import NotFoundError
 from judge.quiz.grading import Grading
 from judge.quiz.lesson import Lesson
-from judge.quiz.teacher import Order, Teacher
-from tests.judge.service.classes import ClassFake
-
-
-@pytest.fixture
-def teacher(gradebook):
-    return Teacher(gradebook.database, gradebook.owner, lambda *_: builtin_deck(), ClassFake)
+from judge.quiz.teacher import Order
 
 
 def lesson_on(teacher, tasks):

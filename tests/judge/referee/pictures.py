@@ -1,10 +1,10 @@
-"""Pictures that the judge has no list for."""
+"""Pictures to judge: ones that the judge has no list for, and built-in ones by what they show."""
 
 import io
 
 from PIL import Image
 
-from judge import load_picture
+from judge import load_deck, load_picture
 
 
 def lone(code):
@@ -25,3 +25,7 @@ def saved(image, kind="PNG", **options):
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
     return load_picture(buffer.getvalue())
+
+
+def holding(thing):
+    return next(card for card in load_deck().cards if thing in card.things)

@@ -6,24 +6,13 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from judge import Question
 from judge.referee.deck_check import things_seen
-from tests.judge.referee.pictures import lone, on_white, saved
-
-
-@pytest.fixture
-def ask(real_judge):
-    return lambda card, word, language="en": real_judge.judge(Question(card, word, language))
+from tests.judge.referee.pictures import saved
 
 
 @pytest.fixture(scope="module")
 def cup():
     return saved(Image.fromarray(data.coffee()))
-
-
-@pytest.fixture(scope="module")
-def dog():
-    return saved(on_white(lone("1F415")))
 
 
 @pytest.mark.parametrize(

@@ -2,19 +2,16 @@
 
 import pytest
 
-from judge import Question, load_deck
+from judge import Question
 from judge.language import LANGUAGES, get_language
 from judge.scoring.concepts import knowledge
-
-
-def card_with(thing):
-    return next(card for card in load_deck().cards if thing in card.things)
+from tests.judge.referee.pictures import holding
 
 
 @pytest.fixture
 def ask(real_judge):
     return lambda thing, word, language, **more: real_judge.judge(
-        Question(card_with(thing), word, language, **more)
+        Question(holding(thing), word, language, **more)
     )
 
 

@@ -9,23 +9,9 @@ from PIL import Image, ImageOps
 
 from judge import BadInputError, Question, load_deck
 from judge.play.things import named_in
-from tests.judge.referee.pictures import lone, on_white, saved
+from tests.judge.referee.pictures import holding, lone, on_white, saved
 
 FARM = load_deck().card("farmyard")
-
-
-def holding(thing):
-    return next(card for card in load_deck().cards if thing in card.things)
-
-
-@pytest.fixture
-def ask(real_judge):
-    return lambda card, word, language="en", **more: real_judge.judge(Question(card, word, language, **more))
-
-
-@pytest.fixture(scope="module")
-def dog():
-    return saved(on_white(lone("1F415")))
 
 
 class Book(dict):

@@ -7,14 +7,10 @@ import pytest
 from judge.quiz import symbols
 from judge.quiz.art import is_missing
 from judge.service.http.limits import BODY_BYTES
-from tests.judge.quiz.mulberry import FILES, archive, offered
+from tests.judge.quiz.mulberry import FILES, archive
 from tests.judge.service.conftest import problem
 
-
-@pytest.fixture(autouse=True)
-def github(monkeypatch, tmp_path):
-    with offered(monkeypatch, tmp_path / "data") as server:
-        yield server
+pytestmark = pytest.mark.usefixtures("github")
 
 
 def test_only_a_teacher_downloads_and_a_failure_is_explained(http, github):

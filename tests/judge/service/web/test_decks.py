@@ -10,6 +10,7 @@ from judge.decks.describing import Describer
 from judge.decks.names import give_name
 from judge.store import HOUSEHOLD
 from tests.judge.service.conftest import drawing, wait_until
+from tests.judge.service.web.conftest import look
 from tests.judge.service.web.visitor import DESKTOP, PHONE
 from tests.judge.vision import WORDS, endpoint
 
@@ -23,11 +24,6 @@ def file(name, content):
 def photo(scene):
     builtin_deck().card(scene).image().save(content := io.BytesIO(), "JPEG")
     return file(f"{scene}.jpg", content.getvalue())
-
-
-def look(visitor, path):
-    visitor.page.screenshot(path=path)
-    visitor.check_screen()
 
 
 def test_a_host_uploads_pictures_corrects_the_judge_names_the_deck_and_plays(serve, visit, tmp_path):

@@ -9,7 +9,8 @@ from cards.deck import digest
 from tests.judge.service.conftest import drawing
 from tests.judge.service.routes.test_pictures import DISCS, holding, home, judged, put, rule, uses  # noqa: F401
 from tests.judge.service.tables import ServedFake, bearer, ok
-from tests.judge.service.web.test_decks import file, look
+from tests.judge.service.web.conftest import look
+from tests.judge.service.web.test_decks import file
 from tests.judge.service.web.test_referee import cards, shoot  # noqa: F401
 from tests.judge.service.web.visitor import PHONE
 

@@ -9,21 +9,9 @@ from playwright.sync_api import expect
 
 from judge.quiz.reports.exports import NAMES
 from judge.service.client import Client
-from tests.judge.service.classes import ClassFake
 from tests.judge.service.routes.test_classes import act, following, listed, naming, targets
 from tests.judge.service.routes.test_quizzes import opened
 from tests.judge.service.tables import ok
-
-
-@pytest.fixture
-def school(serve):
-    return serve(ClassFake())
-
-
-@pytest.fixture
-def client(school):
-    with Client(school.url, school.key) as client:
-        yield client
 
 
 @pytest.fixture

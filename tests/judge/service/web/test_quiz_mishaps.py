@@ -19,17 +19,6 @@ from tests.judge.service.web.visitor import PHONE
 
 
 @pytest.fixture
-def school(serve):
-    return serve(ClassFake())
-
-
-@pytest.fixture
-def client(school):
-    with Client(school.url, school.key) as client:
-        yield client
-
-
-@pytest.fixture
 def phone(visit):
     def join(quiz, name="", code=""):
         pupil = visit(quiz.link.join_url, device=PHONE)

@@ -1,16 +1,9 @@
 """Finding a ready unit and adding the symbols, in Slovak."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.judge.quiz.mulberry import archive, offered
+from tests.judge.quiz.mulberry import archive
 from tests.judge.service.web.visitor import PHONE
-
-
-@pytest.fixture
-def github(monkeypatch, tmp_path):
-    with offered(monkeypatch, tmp_path / "data") as server:
-        yield server
 
 
 def test_a_unit_is_found_by_a_word_and_gains_pictures(serve, visit, github, tmp_path):

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from judge.quiz.quizzes import any_quiz
-from tests.judge.quiz.mulberry import offered
 from tests.judge.service.web.test_quiz import write
 from tests.judge.service.web.visitor import PHONE
 
@@ -13,11 +12,7 @@ LIST = (
     "have breakfast"
 )
 
-
-@pytest.fixture(autouse=True)
-def symbols_offered(monkeypatch, tmp_path):
-    with offered(monkeypatch, tmp_path / "data") as server:
-        yield server
+pytestmark = pytest.mark.usefixtures("github")
 
 
 def values(fields):

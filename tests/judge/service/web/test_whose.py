@@ -12,21 +12,15 @@ from judge.store import HOUSEHOLD
 from tests.judge.service.routes.test_classes import act, listed
 from tests.judge.service.routes.test_quizzes import kept_scores, opened
 from tests.judge.service.routes.test_whose import on_disk
+from tests.judge.service.web.conftest import look
 from tests.judge.service.web.test_quiz import write
 from tests.judge.service.web.test_quiz_mishaps import (  # noqa: F401
-    client,
     phone,
-    school,
     watch,
     words_of,
 )
 
 # ruff: noqa: F811
-
-
-def look(visitor, picture):
-    visitor.page.screenshot(path=picture)
-    visitor.check_screen()
 
 
 def test_a_classmate_who_took_emas_name_cannot_touch_her_paper(school, client, phone, watch):

@@ -238,6 +238,15 @@ def test_a_picture_that_fails_once_is_fetched_again_and_shows_no_words(home):
     assert len(failed) == 12
 
 
+@pytest.mark.parametrize("file", ["game/people.js", "css/cards.css"])
+def test_a_page_that_lost_a_file_to_a_change_of_network_loads_again(home, file):
+    family = home.one_screen()
+    family.page.route(f"**/web/{file}", lambda route: route.abort(), times=1)
+    with family.page.expect_response(lambda answer: file in answer.url and answer.request.method == "GET"):
+        family.page.reload(wait_until="commit")
+    expect(family(".card img")).to_have_count(12)
+
+
 def test_a_double_tap_passes_for_one_player(home):
     family = home.one_screen(names="ABC")
     tap_twice(family, family.button("Pass"))

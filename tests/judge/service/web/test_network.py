@@ -18,7 +18,7 @@ COMPUTER = "192.168.77.1"
 
 
 def ip(command):
-    subprocess.run([program("ip"), *command.split()], check=True, capture_output=True, timeout=60)
+    return subprocess.check_output([program("ip"), *command.split()], text=True, timeout=60)
 
 
 @pytest.fixture
@@ -35,8 +35,11 @@ def network():
         ip(f"-n {computer} link add wifi type veth peer name wifi netns {phone}")
         for name, address in ((computer, COMPUTER), (phone, "192.168.77.2")):
             ip(f"-n {name} address add {address}/24 dev wifi")
+            # An IPv6 address would arrive seconds later, and Chromium drops its requests at such a change.
+            ip(f"-n {name} link set wifi addrgenmode none")
             ip(f"-n {name} link set wifi up")
             ip(f"-n {name} link set lo up")
+        wait_until(lambda: all("state UP" in ip(f"-n {name} link show wifi") for name in names))
         yield [[program("ip"), "netns", "exec", name] for name in names]
 
 

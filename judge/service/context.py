@@ -19,6 +19,7 @@ from judge.errors import BadInputError, NotFoundError, WordJudgeError
 from judge.messages import Message
 from judge.play.online.games import OnlineGames
 from judge.play.online.repository import Repository
+from judge.play.online.shown import ShownGames
 from judge.play.online.timekeeper import Timekeeper
 from judge.protocol import Question
 from judge.referee.local import LocalJudge
@@ -43,14 +44,14 @@ log = logging.getLogger("wordjudge")
 
 
 class GameService:
-    """What the routes of a game need. With this alone, a terminal shows its own game in a browser.
+    """What the routes that show a game need. With this alone, a terminal shows its own game in a browser.
 
     Its methods may block: call them through `workers`, or `painters` if they decode or draw pictures.
     """
 
-    def __init__(self, settings: Settings, repository: Repository) -> None:
+    def __init__(self, settings: Settings, games: ShownGames) -> None:
         self.settings = settings
-        self.games = OnlineGames(repository)
+        self.games = games
         self.streams = Streams()
         self.png, self._forget_drawings = drawing_cache()
         self.workers = Workers(settings.queue)
@@ -65,6 +66,8 @@ class GameService:
 
 
 class Service(GameService):
+    games: OnlineGames
+
     def __init__(self, settings: Settings, database: Database, judge: LocalJudge) -> None:
         self.database = database
         self.judge = judge
@@ -73,7 +76,7 @@ class Service(GameService):
         repository = Repository(
             GameStore(database), self.decks.deck, self._game_judge, on_change=self._game_changed
         )
-        super().__init__(settings, repository)
+        super().__init__(settings, OnlineGames(repository))
         self.uploaders = Workers(16, threads=2)
         # For pictures that come with their word: each is in memory while the judge looks at it.
         self.lookers = Workers(settings.queue, threads=8)

@@ -9,15 +9,17 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from fastapi import FastAPI
 
 from cards import Deck
 from judge.play.online.loaded import LoadedGame, status_of
-from judge.play.online.repository import Repository
+from judge.play.online.repository import HOST_AWAY_SECONDS
 from judge.play.online.room import Room
+from judge.play.online.shown import ShownGames
+from judge.play.online.source import GameSource
 from judge.play.refusals import unknown_game
+from judge.play.session import Session
 from judge.play.terminal import TerminalGame
 from judge.service.context import GameService
 from judge.service.http.guard import Guard
@@ -31,14 +33,13 @@ from judge.service.web import pages
 
 GAME_ID = "terminal"
 _LOOK_SECONDS = 0.1
-_NO_DATABASE: Any = None
 
 
-class _Sitting(Repository):
+class _Sitting(GameSource):
     """The games of one sitting, as the matches of one room that only the secret's join token may see."""
 
     def __init__(self, played: Sequence[TerminalGame], secret: str, stop: threading.Event) -> None:
-        super().__init__(_NO_DATABASE, _NO_DATABASE, lambda _owner: played[-1].session.judge)
+        super().__init__()
         self._played = played
         self._secret = secret
         self._stop = stop
@@ -63,12 +64,26 @@ class _Sitting(Repository):
     def deck(self, loaded: LoadedGame) -> Deck:
         return self._played[loaded.room.match - 1].session.deck
 
+    def session(self, loaded: LoadedGame) -> Session:
+        """A copy at the move that was found, as the terminal may play on while a page is answered."""
+        assert loaded.log
+        played = self._played[loaded.room.match - 1].session
+        session = Session(loaded.log.game, played.deck, played.judge)
+        session.log = loaded.log
+        return session
+
+    def note_host(self, loaded: LoadedGame) -> None:
+        """The terminal is the host, and never away."""
+
+    def host_away_in(self, loaded: LoadedGame) -> float:
+        return HOST_AWAY_SECONDS
+
 
 def serve(
     listener: socket.socket, played: Sequence[TerminalGame], secret: str, stop: threading.Event
 ) -> None:
     """Show the last game of `played`, which may grow, until `stop` is set."""
-    service = GameService(Settings(public_url=""), _Sitting(played, secret, stop))
+    service = GameService(Settings(public_url=""), ShownGames(_Sitting(played, secret, stop)))
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.service = service
     app.include_router(games.showing)

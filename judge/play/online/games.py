@@ -1,41 +1,32 @@
 """Everything that a caller can do with online games."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
-from cards import Card, Deck
-from game.events import Laid
-from judge.decks.dealt import Blank
-from judge.errors import BadInputError, NotFoundError, StoreError
-from judge.messages import Message
-from judge.play.advice import review_text
+from judge.errors import StoreError
 from judge.play.archive import Archive
 from judge.play.online.attempts import Attempt
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import Move, check_size, make_move
 from judge.play.online.repository import Repository
 from judge.play.online.room import Caller, Rights, Room
-from judge.play.online.view import GameState, GameStatus, GameSummary, NewGame, NewSeat, Review
+from judge.play.online.shown import ShownGames, worded
+from judge.play.online.view import GameState, GameStatus, GameSummary, NewGame, NewSeat
 from judge.play.online.viewer import Viewer, join_url, state_for, summary
 from judge.play.options import GameOptions
 from judge.play.refusals import forbidden, in_terminal, refused
 from judge.play.setup import make_settings, tidy_name
-from judge.play.view import CardView, credit_of
 from judge.store import tokens
 from judge.store.games import OvertakenError
-
-T = TypeVar("T")
 
 KEPT_SECONDS = 7 * 24 * 60 * 60
 SEEN_CARDS_SECONDS = 365 * 24 * 60 * 60
 
 
-class OnlineGames:
-    """Any method may block. Refusals are worded in the viewer's language."""
-
+class OnlineGames(ShownGames):
     def __init__(self, repository: Repository) -> None:
+        super().__init__(repository)
         self.repository = repository
 
     def create(self, owner: str, options: GameOptions, viewer: Viewer, *, lobby: bool) -> NewGame:
@@ -45,7 +36,7 @@ class OnlineGames:
         token = tokens.new_token()
         room = Room.of(options, token, lobby=lobby).with_pictures(deck)
         game_id = tokens.new_game_id()
-        with _worded(viewer.language_in(room)):
+        with worded(viewer.language_in(room)):
             self.repository.add(game_id, owner, room, start=not lobby)
         return self._hosted(game_id, token, viewer)
 
@@ -79,11 +70,6 @@ class OnlineGames:
                 if status in (None, stored.status):
                     listed.append(summary(stored))
         return listed
-
-    def read(self, game_id: str, caller: Caller, viewer: Viewer) -> GameState:
-        return self._as(
-            caller, game_id, viewer, lambda loaded, rights: state_for(self.repository, loaded, rights, viewer)
-        )
 
     def join(
         self, game_id: str, caller: Caller, names: Sequence[str], request_id: str | None, viewer: Viewer
@@ -122,16 +108,6 @@ class OnlineGames:
             return state_for(self.repository, moved, Rights(), viewer)
         return self.read(game_id, caller, viewer)
 
-    def review(self, game_id: str, caller: Caller, viewer: Viewer) -> Review:
-        def review(loaded: LoadedGame, _rights: Rights) -> Review:
-            session = self.repository.session(loaded)
-            missed = tuple(session.review())
-            return Review(
-                session.game.state.rounds, missed, review_text(missed, viewer.language_in(loaded.room))
-            )
-
-        return self._as(caller, game_id, viewer, review)
-
     def delete(self, game_id: str, caller: Caller) -> None:
         """An unfinished challenge only loses its token, as its one attempt must go on."""
 
@@ -145,47 +121,6 @@ class OnlineGames:
             self.repository.on_change(game_id)
 
         self._as(caller, game_id, Viewer(), delete)
-
-    def owner(self, game_id: str, caller: Caller) -> str:
-        return self._as(caller, game_id, Viewer(peek=True), lambda loaded, _rights: loaded.stored.owner)
-
-    def link(self, game_id: str, caller: Caller, site: str) -> str:
-        def link(_loaded: LoadedGame, rights: Rights) -> str:
-            if rights.invitation is None:
-                raise forbidden("not_invited")
-            return join_url(site, game_id, rights.invitation)
-
-        return self._as(caller, game_id, Viewer(), link)
-
-    def card(self, game_id: str, caller: Caller, card_id: str) -> Card:
-        """Only a card that this game was dealt from, whatever else its owner has."""
-
-        def card(loaded: LoadedGame, _rights: Rights) -> Card:
-            settings = loaded.room.settings
-            dealt = settings.cards if settings else ()
-            if settings and settings.referee:
-                events = self.repository.session(loaded).game.events
-                dealt = tuple(card for event in events if isinstance(event, Laid) for card in event.cards)
-            found = self.repository.deck(loaded).card(card_id) if card_id in dealt else None
-            if found is None or isinstance(found, Blank):
-                raise NotFoundError(
-                    Message("play.error_unknown_card", card=card_id[:80]), code="unknown_card"
-                )
-            return found
-
-        return self._as(caller, game_id, Viewer(), card)
-
-    def table(self, game_id: str, caller: Caller) -> tuple[Deck, Sequence[CardView], str]:
-        """The cards that lie on the table, after their deck and before their credit."""
-
-        def table(loaded: LoadedGame, _rights: Rights) -> tuple[Deck, Sequence[CardView], str]:
-            session = self.repository.session(loaded)
-            cards = session.view(loaded.room.ui_language).cards
-            if not cards:  # Real cards that are still to be laid out.
-                raise refused("not_started")
-            return session.deck, cards, credit_of(session.game, session.deck)
-
-        return self._as(caller, game_id, Viewer(), table)
 
     def expire(self) -> None:
         now = self.repository.clock()
@@ -206,24 +141,3 @@ class OnlineGames:
             raise refused("already_started")
         name = loaded.room.seats[place].name
         self.repository.change_people(loaded, loaded.room.with_holder(place, token), "replaced", name)
-
-    def _as(self, caller: Caller, game_id: str, viewer: Viewer, work: Callable[[LoadedGame, Rights], T]) -> T:
-        def admitted(loaded: LoadedGame) -> T:
-            rights = loaded.room.rights(caller, loaded.stored.owner)
-            if rights.host and not viewer.peek:
-                self.repository.note_host(loaded)
-            with _worded(viewer.language_in(loaded.room)):
-                return work(loaded, rights)
-
-        return self.repository.attempt(game_id, admitted)
-
-
-@contextmanager
-def _worded(language: str) -> Iterator[None]:
-    """Put an error into the viewer's language, which by default is the game's."""
-    try:
-        yield
-    except BadInputError as error:
-        error.message = error.text(language)
-        error.args = (error.message,)
-        raise

@@ -11,6 +11,7 @@ from judge.play.log import Log, start_of_round
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.repository import Repository
 from judge.play.online.room import Caller, Rights, Room, pawn_of
+from judge.play.online.source import GameSource
 from judge.play.real_cards import RealDeck
 from judge.play.refusals import forbidden, in_terminal, refused
 from judge.play.session import Session
@@ -93,11 +94,11 @@ def make_move(repository: Repository, loaded: LoadedGame, caller: Caller, move: 
     return _play(session, loaded.room, rights, move)
 
 
-def moment(repository: Repository, loaded: LoadedGame) -> str:
+def moment(source: GameSource, loaded: LoadedGame) -> str:
     """Names what the game waits for: which match, which round, which part of it, and whose turn."""
     if loaded.stored.status != "playing":
         return f"{loaded.room.match}.{loaded.stored.status}"
-    log = loaded.log or repository.session(loaded).log
+    log = loaded.log or source.session(loaded).log
     return f"{loaded.room.match}.{moment_of(log.game.state)}"
 
 

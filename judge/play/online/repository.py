@@ -1,34 +1,26 @@
 """Reading a game from the database, and storing its next step."""
 
 import math
-import random
 import re
-import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from cards import Deck
 from game.events import Passed, Withdrawn
 from judge.decks.library import Library
-from judge.errors import JudgeUnavailableError, NotFoundError, RefusedError, StoreError
-from judge.messages import Message
+from judge.errors import NotFoundError, RefusedError, StoreError
 from judge.play.log import Entry, Log, Notice, NoticeKind, read_entries
-from judge.play.narration import Line, Narrator
 from judge.play.online.loaded import LoadedGame, status_of
 from judge.play.online.room import Room, read_room, write_room
+from judge.play.online.source import GameSource
 from judge.play.real_cards import RealDeck, game_deck
 from judge.play.referee import GameJudge
 from judge.play.refusals import refused, unknown_game
 from judge.play.session import Session
 from judge.store.games import GameStore, Outage, OvertakenError, Receipt, Step
-
-T = TypeVar("T")
 
 # A claim with no verdict after this much quiet may have lost its replica, so any other judges it too.
 ORPHAN_SECONDS = 5.0
@@ -40,30 +32,10 @@ RETURN_SECONDS = 5.0
 _HOST_NOTED_SECONDS = 1.0
 # In place of the time at which the host was last heard from.
 _HOST_GONE = -1.0
-_REPLAYS_IN_MEMORY = 1024
-_LOG_LINES = 500
-_ATTEMPTS = 100
 _GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
 
 
-class _Replay:
-    """As much of a match as this process has read and told, so that a request costs only what is new."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.log: Log | None = None
-        self._told: dict[str, tuple[Narrator, deque[Line]]] = {}
-
-    def lines(self, log: Log, language: str) -> list[Line]:
-        with self.lock:
-            if language not in self._told:
-                self._told[language] = Narrator(log, language), deque(maxlen=_LOG_LINES)
-            narrator, lines = self._told[language]
-            lines += narrator.news(log)
-            return [line for line in lines if line.number <= log.size]
-
-
-class Repository:
+class Repository(GameSource):
     """Any method may block. `on_change(game_id)` hears of what this process stores.
 
     `find_deck` takes an owner, and a deck's name or the folder that a terminal named.
@@ -77,30 +49,20 @@ class Repository:
         clock: Callable[[], float] = time.time,
         on_change: Callable[[str], None] = lambda game_id: None,
     ) -> None:
-        self.store, self.clock = store, clock
+        super().__init__(clock)
+        self.store = store
         self.find_deck, self._judge_for = find_deck, judge_for
         self.on_change = on_change
-        self._replays = lru_cache(_REPLAYS_IN_MEMORY)(lambda game_id, created, match: _Replay())
         self._started = clock()
         self._beaten: float | None = None
         self._rested = 0.0
         self._outage = Outage()
 
     def find(self, game_id: str) -> LoadedGame:
-        """Without its events: enough to check a token."""
         stored = self.store.find(game_id) if _GAME_ID.fullmatch(game_id) else None
         if stored is None:
             raise unknown_game()
         return LoadedGame(stored, read_room(stored.room))
-
-    def attempt(self, game_id: str, work: Callable[[LoadedGame], T]) -> T:
-        """Run `work` on the latest game, and again whenever somebody else changed that first."""
-        for attempt in range(_ATTEMPTS):
-            try:
-                return work(self.find(game_id))
-            except OvertakenError:
-                time.sleep(random.uniform(0, attempt / 500))
-        raise JudgeUnavailableError(Message("play.error_busy"), code="busy")
 
     def deck(self, loaded: LoadedGame) -> Deck:
         room = loaded.room
@@ -135,11 +97,6 @@ class Repository:
             self._excuse_lost_time(loaded, session)
         session.on_entries = store
         return session
-
-    def lines(self, loaded: LoadedGame, language: str) -> list[Line]:
-        """The latest narration of a game that has a session."""
-        assert loaded.log
-        return self._replay(loaded).lines(loaded.log, language)
 
     def change_room(self, loaded: LoadedGame, room: Room, receipt: Receipt | None = None) -> None:
         """In the lobby, or to go back to it."""
@@ -264,10 +221,6 @@ class Repository:
         session.log = log
         session.absent = room.absent_pawns
         return session
-
-    def _replay(self, loaded: LoadedGame) -> _Replay:
-        # A challenge that is erased and begun again has the same id.
-        return self._replays(loaded.stored.id, loaded.stored.created, loaded.room.match)
 
     def _read_log(self, loaded: LoadedGame) -> Log:
         replay, base = self._replay(loaded), loaded.room.base

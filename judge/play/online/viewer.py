@@ -10,8 +10,8 @@ from judge.play.advice import Hint, free_cards, hint_text
 from judge.play.narration import Line
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.moves import moment, pawns_of, seconds_until_close
-from judge.play.online.repository import Repository
 from judge.play.online.room import Rights, Room, pawn_of, read_room
+from judge.play.online.source import GameSource
 from judge.play.online.view import GameState, GameSummary, HintView, LogLine, SeatView, You
 from judge.play.options import OptionsView
 from judge.play.pairs import about_people
@@ -40,13 +40,13 @@ def join_url(site: str, game_id: str, invitation: str) -> str:
     return f"{site}/#join={game_id}.{invitation}"
 
 
-def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer: Viewer) -> GameState:
-    session = repository.session(loaded) if loaded.room.settings else None
+def state_for(source: GameSource, loaded: LoadedGame, rights: Rights, viewer: Viewer) -> GameState:
+    session = source.session(loaded) if loaded.room.settings else None
     room = loaded.room
-    deck = session.deck if session else repository.deck(loaded)
+    deck = session.deck if session else source.deck(loaded)
     options = replace(room.options, deck=deck.name) if room.pictures else room.options  # It may be renamed.
     language = viewer.language_in(room)
-    host_away_in = None if rights.host else repository.host_away_in(loaded)
+    host_away_in = None if rights.host else source.host_away_in(loaded)
     state = GameState(
         id=loaded.stored.id,
         version=loaded.stored.version,
@@ -63,7 +63,7 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
         hint=None,
         things={},
         log=(),
-        moment=moment(repository, loaded),
+        moment=moment(source, loaded),
         host_away=host_away_in == 0,
         host_away_in=host_away_in,
         day=room.day.isoformat() if room.day else None,
@@ -73,13 +73,13 @@ def state_for(repository: Repository, loaded: LoadedGame, rights: Rights, viewer
     if session is None:
         return state
     game = session.game
-    now = repository.clock()
+    now = source.clock()
     pawns = pawns_of(room, rights, game)
     view = session.view(language)
     if view.phase == "review" and not (rights.host or view.appeal):
         key = "prompt_review_alone" if state.host_away else "prompt_review_guest"
         view = replace(view, prompt=message(language, f"play.{key}"))
-    news = [line for line in repository.lines(loaded, language) if room.base + line.number > viewer.since]
+    news = [line for line in source.lines(loaded, language) if room.base + line.number > viewer.since]
     return replace(
         state,
         seats=tuple(_seats_in_play(room, game.settings, rights)),

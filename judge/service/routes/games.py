@@ -18,7 +18,7 @@ from judge.errors import NotFoundError, WordJudgeError
 from judge.play.online.room import Caller
 from judge.play.online.view import GameState, GameStatus, NewGame, NewSeat, Review
 from judge.play.online.viewer import Viewer
-from judge.service.context import Owner, TheGameService, bearer_token, owner_of
+from judge.service.context import Owner, TheGameService, TheService, bearer_token, owner_of
 from judge.service.http import limits
 from judge.service.http.problems import Problem, to_json
 from judge.service.http.site import site_of
@@ -69,16 +69,14 @@ TheViewer = Annotated[Viewer, Depends(_viewer)]
 
 
 @router.post("", status_code=201, response_model=NewGame)
-async def create_game(
-    service: TheGameService, owner: Owner, viewer: TheViewer, body: GameRequest
-) -> Response:
+async def create_game(service: TheService, owner: Owner, viewer: TheViewer, body: GameRequest) -> Response:
     """Deal a game, or open a lobby. The caller becomes its host."""
     create = service.games.create
     return _answer(await service.workers.run(create, owner, body.options(), viewer, lobby=body.lobby), 201)
 
 
 @router.get("")
-async def list_games(service: TheGameService, owner: Owner, status: GameStatus | None = None) -> Games:
+async def list_games(service: TheService, owner: Owner, status: GameStatus | None = None) -> Games:
     """The API key's games, newest first."""
     return Games(games=await service.workers.run(service.games.owned_by, owner, status))
 
@@ -89,13 +87,13 @@ async def read_game(service: TheGameService, caller: Reader, viewer: TheViewer, 
 
 
 @router.delete("/{game}", status_code=204, response_class=Response)
-async def delete_game(service: TheGameService, caller: Sender, game: GameId) -> None:
+async def delete_game(service: TheService, caller: Sender, game: GameId) -> None:
     await service.workers.run(service.games.delete, game, caller)
 
 
 @router.post("/{game}/host", status_code=201, response_model=NewGame)
 async def host_game(
-    service: TheGameService, owner: Owner, viewer: TheViewer, game: GameId, body: TokenRequest
+    service: TheService, owner: Owner, viewer: TheViewer, game: GameId, body: TokenRequest
 ) -> Response:
     """With the API key: go on with a game, a terminal's too, under a new host token that ends the old one."""
     hand_over = service.games.hand_over
@@ -104,7 +102,7 @@ async def host_game(
 
 @router.post("/{game}/seats", status_code=201, response_model=NewSeat)
 async def join_game(
-    service: TheGameService, caller: Sender, viewer: TheViewer, game: GameId, body: JoinRequest
+    service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: JoinRequest
 ) -> Response:
     """With the join token: take seats in the lobby, or later a vacant one. The answer has their token."""
     join = service.games.join
@@ -113,7 +111,7 @@ async def join_game(
 
 @router.post("/{game}/moves", response_model=GameState)
 async def make_move(
-    service: TheGameService, caller: Sender, viewer: TheViewer, game: GameId, body: MoveRequest
+    service: TheService, caller: Sender, viewer: TheViewer, game: GameId, body: MoveRequest
 ) -> Response:
     """Answers once the move is stored; for a claim, once its verdict is. A refused word is no error."""
     return _answer(await service.workers.run(service.games.move, game, caller, body.move(), viewer))

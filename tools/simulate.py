@@ -96,7 +96,7 @@ def play_game(settings: Settings, deck: Deck, judge: Judge, people: Mapping[str,
 def play_games(names: Sequence[str], language: str, count: int, deck: Deck, judge: Judge) -> list[Game]:
     """Default games with the seeds 0, 1, 2 and so on. A name is a level or one of `PEOPLE`."""
     players = tuple(Player(name, name if name in LEVELS else None) for name in names)
-    settings = replace(make_settings(GameOptions(language), deck), players=players)
+    settings = replace(make_settings(GameOptions(language=language), deck), players=players)
     return [play_game(replace(settings, seed=seed), deck, judge) for seed in range(count)]
 
 

@@ -1,6 +1,7 @@
 """All the games of one owner, wherever they were played: listing, reading and erasing them."""
 
 import json
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,11 +12,11 @@ from judge.errors import BadInputError, NotFoundError, StoreError, own_errors
 from judge.messages import Message
 from judge.play.log import Log, read_entries
 from judge.play.online.loaded import LoadedGame
-from judge.play.online.room import Room, read_room
-from judge.play.summary import UNREADABLE, Listed, Summary, name_key, summarise
+from judge.play.online.room import Room, read_room, write_room
+from judge.play.summary import UNREADABLE, Listed, Summary, summarise
 from judge.store import results
 from judge.store.database import Database
-from judge.store.games import GameStore, OvertakenError, StoredGame
+from judge.store.games import GameStore, OvertakenError, Step, StoredGame
 
 
 class Archive:
@@ -61,16 +62,34 @@ class Archive:
         self._database.scrub()
 
     def erase_player(self, player: str) -> None:
-        """Their games' moves go. A result that they share with others stays, without their name and words."""
+        """Their games' moves go. A result or a lobby that they share with others stays, without them."""
         kept = [(each, _read(each.summary)) for each in results.results_of(self._database, self._owner)]
         theirs = {result.game for result, summary in kept if summary.scores_of(player)}
-        games = {stored.id for stored in self._store.owned_by(self._owner) if _names(stored, player)}
-        if not theirs and not games:
+        naming = [stored for stored in self._store.owned_by(self._owner) if _names(stored, player)]
+        if not theirs and not naming:
             raise NotFoundError(Message("solo.no_games_of", player=player), code="unknown_player")
+        games = [stored.id for stored in naming if not self._take_out(stored.id, player)]
         left = [(result, summary.without(player)) for result, summary in kept if result.game in theirs]
         shared = [replace(result, summary=summary.to_json()) for result, summary in left if summary.people]
         self._store.erase(self._owner, games, theirs, shared)
         self._database.scrub()
+
+    def _take_out(self, game_id: str, player: str) -> bool:
+        """Leave the game to the others, without the player's name. False if it has to go with them."""
+        while stored := self._store.find(game_id):
+            room = read_room(stored.room)
+            rest = room.without_name(player)
+            is_lobby = stored.status == "lobby"
+            has_others = bool(rest.seats) or room.has_guests
+            if rest.seats != room.seats and not (is_lobby and has_others):
+                return False
+            changed = replace(stored, room=write_room(rest))
+            if is_lobby:  # One that was opened again still has the summary of its last match.
+                changed = replace(changed, version=stored.version + 1, updated=time.time(), summary=None)
+            with suppress(OvertakenError):
+                self._store.change(stored, changed, Step(room.match))
+                break
+        return True
 
     def _summary(self, stored: StoredGame) -> Summary:
         """An earlier release stored none for some games."""
@@ -99,6 +118,5 @@ def _read(text: str) -> Summary:
 def _names(stored: StoredGame, player: str) -> bool:
     with suppress(StoreError):
         room = read_room(stored.room)
-        names = [*(seat.name for seat in room.seats), *room.options.handicaps]
-        return name_key(player) in map(name_key, names)
+        return room.without_name(player) != room
     return False

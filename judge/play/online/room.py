@@ -24,6 +24,7 @@ from judge.play.log import Log
 from judge.play.options import GameOptions
 from judge.play.refusals import refused, unknown_game
 from judge.play.setup import make_settings, tidy_name
+from judge.play.summary import name_key
 from judge.store import tokens
 
 _EMOJI_JOINER = "\u200d"
@@ -171,6 +172,13 @@ class Room:
 
     def without(self, place: int) -> Room:
         return replace(self, seats=self.seats[:place] + self.seats[place + 1 :])
+
+    def without_name(self, player: str) -> Room:
+        """Without their seat and their handicaps, however the name is spelt there."""
+        key = name_key(player)
+        seats = tuple(seat for seat in self.seats if name_key(seat.name) != key)
+        handicaps = {name: each for name, each in self.options.handicaps.items() if name_key(name) != key}
+        return replace(self, seats=seats, options=replace(self.options, handicaps=handicaps))
 
     def with_seat_at(self, place: int, new_place: int) -> Room:
         others = self.without(place).seats

@@ -36,7 +36,9 @@ def finish(client, new, rounds_met=99):
         elif table.round > rounds_met:
             state = game.give_up()
         else:
-            state = game.claim(free[0].number, f"{table.letter}good{'a' * len(table.claims)}")
+            state = game.claim(
+                free[0].number, f"{table.letter}good{'a' * len(table.claims)}", pawn=table.to_move[0]
+            )
     return state
 
 
@@ -200,6 +202,24 @@ def test_an_erased_player_is_nowhere_and_the_others_keep_their_results(client):
     assert code_of(client.erase_player, "Zuzana") == "unknown_player"
     for query in ("", "?player=", f"?player=Ben&game={again.id}"):
         assert problem(client.http.delete(f"/v1/stats{query}")) == (422, "invalid_request")
+
+
+def test_erasing_a_player_leaves_others_their_lobby_and_a_game_that_she_never_joined(client):
+    new = client.create_game(players=["Zuzana", "Ben"], length=1, seed=1, handicaps={"Zuzana": ["lenient"]})
+    finish(client, new)
+    lobby = client.game(new.id, new.token)
+    version = lobby.reopen().version
+    new = client.create_game(players=["Ben"], lobby=True, handicaps={"Zuzana": ["lenient"]})
+    without_her = client.game(new.id, new.token)
+    without_her.start()
+
+    client.erase_player("zuzana")
+    state = lobby.state()
+    assert ([seat.name for seat in state.seats], state.version) == (["Ben"], version + 1)
+    assert without_her.state().status == "playing"
+    file = client.http.app.state.service.database.file
+    assert not any(b"zuz" in each.read_bytes().lower() for each in file.parent.glob(f"{file.name}*"))
+    assert lobby.start().status == "playing"
 
 
 def test_an_erased_game_leaves_no_name_in_the_databases_files(serve):

@@ -42,6 +42,17 @@ def square_at(point: Point) -> str:
     return COLUMNS[column] + ROWS[row]
 
 
+def turned(point: Point, turns: int) -> Point:
+    """Where the spot is once its picture has had that many quarter turns clockwise.
+
+    >>> turned((0.25, 0.1), 1), turned((0.9, 0.25), -1)
+    ((0.9, 0.25), (0.25, 0.1))
+    """
+    for _ in range(turns % 4):
+        point = (round(1 - point[1], 9), point[0])
+    return point
+
+
 def box_around(point: Point, side: float, size: tuple[int, int]) -> tuple[int, int, int, int]:
     """A square of `side` times the picture's width, moved inside it where the point is near an edge.
 

@@ -85,7 +85,10 @@ class Claimed(Event):
 
 @dataclass(frozen=True)
 class Appealed(Event):
-    """A pawn appeals (D21). Without a `point` it is still choosing one, and a second event brings that."""
+    """A pawn appeals (D21). Without a `point` it is still choosing one, and a second event brings that.
+
+    The point is on the picture as it first came, so it stays on the same thing if people turn the card.
+    """
 
     claim: int
     point: Point | None = None

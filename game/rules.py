@@ -42,7 +42,9 @@ def _play(state: State, round_: Round, event: events.Event) -> State:
             appealed = _appealed(state, round_.claim(claim_id), point)
             return replace(state, round=round_.with_changed(appealed), paused=False)
         case events.Judged() | events.Withdrawn():
-            return replace(state, round=round_.with_changed(_judged(state, round_.claim(event.claim), event)))
+            claim = round_.claim(event.claim)
+            state = replace(state, round=round_.with_changed(_judged(state, claim, event)))
+            return _count_pointing_time(state, claim.pawn) if claim.appeal_status == "pointing" else state
         case events.Decided() | events.Overruled():
             return replace(state, round=round_.with_changed(_ruled_by_people(round_, event)))
         case events.Paused() | events.Resumed():
@@ -119,6 +121,23 @@ def _advance_clocks(state: State, now: float) -> State:
         at=max(state.at, now),
         task_seconds=state.task_time(now),
         idle_seconds=tuple(state.idle(pawn, now) for pawn in range(len(state.squares))),
+        pointing_seconds=state.pointing_time(now),
+    )
+
+
+def _count_pointing_time(state: State, pawn: int) -> State:
+    """D21: a dropped appeal wins its pawn no time, on its own clocks or against a computer in a race."""
+    if pawn not in state.thinking:
+        return state
+    spent = state.pointing_seconds
+    computers = (each for each in state.thinking if state.settings.pawns[each].computer)
+    running = {pawn, *computers}
+    return replace(
+        state,
+        task_seconds=state.task_seconds + (spent if state.phase == "task" else 0.0),
+        idle_seconds=tuple(
+            seconds + (spent if each in running else 0.0) for each, seconds in enumerate(state.idle_seconds)
+        ),
     )
 
 

@@ -16,7 +16,7 @@ class State:
     """An open round changes nothing but `round`; cards and pawns move for good when it closes.
 
     A card keeps its place in `table`, so that its number stays the same; an empty place is None.
-    `task_seconds` and `idle_seconds` are as of `at`, the time of the latest event.
+    `task_seconds`, `idle_seconds` and `pointing_seconds` are as of `at`, the time of the latest event.
     """
 
     settings: Settings
@@ -38,6 +38,7 @@ class State:
     at: float = 0.0
     task_seconds: float = 0.0
     idle_seconds: tuple[float, ...] = ()
+    pointing_seconds: float = 0.0
 
     @property
     def phase(self) -> Phase:
@@ -116,6 +117,12 @@ class State:
     def task_time(self, now: float) -> float:
         running = self.phase == "task" and self.thinking
         return self.task_seconds + (max(0.0, now - self.at) if running else 0.0)
+
+    def pointing_time(self, now: float) -> float:
+        """D21: how long the open appeal has waited for its spot, outside pauses."""
+        if self.appeal is None or self.appeal.appeal_status != "pointing":
+            return 0.0
+        return self.pointing_seconds + (0.0 if self.paused else max(0.0, now - self.at))
 
     def time_left(self, now: float) -> float | None:
         """R21: seconds left for the task; None without a limit or outside a task."""

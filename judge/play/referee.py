@@ -6,6 +6,7 @@ from functools import partial
 from typing import Protocol, cast
 
 from cards import Card, Deck
+from cards.spots import turned
 from game import Settings, State, events
 from game.claims import Claim
 from game.round import Round
@@ -37,8 +38,10 @@ class Referee:
         """On the claim, or with a close look if it is under appeal."""
         handicaps = self._settings.pawns[claim.pawn].handicaps
         stock_word = round_.tally.stock.get(claim.pawn)
+        card = self._deck.card(claim.card)
+        point = claim.appeal.point if claim.appeal else None
         question = Question(
-            card=self._deck.card(claim.card),
+            card=card,
             word=claim.word,
             language=self._settings.language,
             letter=None if "no_letter" in handicaps else round_.letter,
@@ -49,7 +52,7 @@ class Referee:
             exact_spelling=self._settings.exact_spelling and "spelling" not in handicaps,
             use_rulings=self._settings.use_rulings,
             stock_words=stock_word is None or stock_word.id > claim.id,
-            point=claim.appeal.point if claim.appeal else None,
+            point=turned(point, card.turns) if point else None,
         )
         verdict = self._judge.judge(question)
         if "spelling" in handicaps and verdict.code == "unknown_word":

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from cards import Deck
+from cards.spots import turned
 from game import Game, IllegalMoveError, chance, events
 from game.claims import Claim
 from game.round import Round
@@ -140,20 +141,26 @@ class Session:
         """Slow: `claim`, then `judge_claim`."""
         self.judge_claim(self.claim(pawn, card, word))
 
-    def appeal(self, claim_id: int | None = None, point: events.Point | None = None) -> int:
+    def appeal(
+        self, claim_id: int | None = None, point: events.Point | None = None, turns: int | None = None
+    ) -> int:
         """Appeal a claim (D21), by default a person's latest doubted or refused one, and return its id.
 
         With a `point`, the appeal waits for `judge_claim(result)`. Without one, it stops the clock until
-        a second call brings the point, or until `drop_appeal`.
+        a second call brings the point, or until `drop_appeal`. `turns` are those that the card had where
+        the point was chosen, if somebody may have turned it since.
         """
         with self._moving():
             self.expire()
             claim_id = self._latest_to_appeal() if claim_id is None else claim_id
+            if point:
+                card = self.deck.card(self._round().claim(claim_id).card)
+                point = turned(point, -(card.turns if turns is None else turns))
             self._append(events.Appealed(claim_id, point, at=self.clock()))
             return claim_id
 
     def drop_appeal(self, claim_id: int) -> None:
-        """Give up an appeal that has no point yet, at no cost. Without one, nothing happens."""
+        """Give up an appeal that has no point yet, which costs its time. Without one, nothing happens."""
         with self._moving():
             if self._round().claim(claim_id).appeal_status == "pointing":
                 self._append(events.Withdrawn(claim_id, at=self.clock()))

@@ -31,6 +31,6 @@ def next_timeout(state: State, now: float, absent: Collection[int] = ()) -> tupl
     if (claim := state.appeal) and claim.appeal_status == "pointing":  # D21
         if claim.pawn in absent:
             coming.append((0.0, Withdrawn(claim.id, at=now)))
-        elif silence is not None:
-            coming.append((state.at + POINTING_SECONDS - now, Withdrawn(claim.id, at=now)))
+        elif silence is not None and not state.paused:
+            coming.append((POINTING_SECONDS - state.pointing_time(now), Withdrawn(claim.id, at=now)))
     return min(coming, key=lambda timeout: timeout[0], default=None)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cards import Deck
+from cards.spots import turned
 from game import Game, State
 from game.claims import Appeal, AppealStatus, Claim, Status
 from game.events import Laid, Place, Point, Roll
@@ -43,8 +44,8 @@ class PawnView:
 class CardView:
     """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it.
     At a real table, `place` is where it lies, if that was given with `lay`. `picture` is its id in the
-    library, unless it is built in, and `look` changes when that is turned. An `erased` one has no
-    image, and is judged as a blank card."""
+    library, unless it is built in, and `look` changes when that is turned, by `turns` quarters in all.
+    An `erased` one has no image, and is judged as a blank card."""
 
     number: int
     id: str
@@ -56,6 +57,7 @@ class CardView:
     picture: str | None = None
     look: str = ""
     erased: bool = False
+    turns: int = 0
 
 
 @dataclass(frozen=True)
@@ -169,7 +171,7 @@ def table_view(game: Game, deck: Deck, language: str, now: float, hints: int = 0
         roll=round_.roll if round_ else None,
         pawns=tuple(_pawn(state, index) for index in range(len(state.squares))),
         cards=tuple(_card(state, deck, card, language, places.get(card)) for card in state.table if card),
-        claims=tuple(_claim(state, round_, claim) for claim in round_.claims) if round_ else (),
+        claims=tuple(_claim(state, deck, round_, claim) for claim in round_.claims) if round_ else (),
         to_move=state.to_move,
         unsure=unsure.id if unsure else None,
         time_left=time_left,
@@ -283,10 +285,11 @@ def _card(state: State, deck: Deck, card: str, language: str, place: Place | Non
         picture=None if shown.things or erased else shown.fingerprint,
         look="" if shown.things else shown.look,
         erased=erased,
+        turns=shown.turns,
     )
 
 
-def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
+def _claim(state: State, deck: Deck, round_: Round, claim: Claim) -> ClaimView:
     verdict = claim.verdict
     return ClaimView(
         id=claim.id,
@@ -304,13 +307,14 @@ def _claim(state: State, round_: Round, claim: Claim) -> ClaimView:
         likely_word=verdict.likely_word if verdict else None,
         stock=round_.tally.is_stock_word(claim),
         may_appeal=state.appeal_obstacle(claim) is None,
-        appeal=_appeal(claim.appeal) if claim.appeal else None,
+        appeal=_appeal(claim.appeal, deck.card(claim.card).turns) if claim.appeal else None,
     )
 
 
-def _appeal(appeal: Appeal) -> AppealView:
+def _appeal(appeal: Appeal, turns: int) -> AppealView:
     reason = appeal.verdict.reason if appeal.verdict else ""
-    return AppealView(appeal.status, appeal.point, max(CLOSE_UPS), reason)
+    point = turned(appeal.point, turns) if appeal.point else None
+    return AppealView(appeal.status, point, max(CLOSE_UPS), reason)
 
 
 def _prompt(state: State, language: str) -> str:

@@ -57,6 +57,7 @@ class Move:
     roll: Roll | None = None
     handicaps: list[Handicap] | None = None
     point: Point | None = None
+    turns: int | None = None
     places: list[Place | None] | None = None
 
 
@@ -165,7 +166,7 @@ def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | Non
             session.hint(_chosen_pawn(session.game, room, rights, move.pawn), private=move.private)
         case "appeal":
             _check_claimant(session.game, room, rights, move.claim)
-            session.appeal(move.claim, move.point)
+            session.appeal(move.claim, move.point, move.turns)
             return move.claim if move.point else None
         case "drop_appeal":
             if not rights.host:

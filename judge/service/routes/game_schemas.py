@@ -126,6 +126,9 @@ class AppealMove(_MoveRequest):
         None,
         description="Shares of the picture, from its top left. Without it, the clock stops until it is sent.",
     )
+    turns: int | None = Field(
+        None, ge=0, le=3, description="The card's `turns` when `point` was chosen; by default as it is now."
+    )
 
 
 class DropAppealMove(_MoveRequest):

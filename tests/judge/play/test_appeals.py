@@ -143,7 +143,7 @@ def test_the_daily_lets_a_close_call_be_appealed_and_its_result_has_no_mark():
     assert (summary.rows, summary.unaided) == (["🟩🟩"], True)
 
 
-def test_an_appeal_costs_nothing_if_it_is_dropped_or_the_judge_fails():
+def test_an_appeal_is_not_lost_if_it_is_dropped_or_the_judge_fails():
     session = start(3)
     session.play(0, 1, "bad")
     before = session.view().claims
@@ -167,6 +167,59 @@ def test_online_a_pawn_cannot_hold_the_game_by_never_pointing():
     session.clock.now += POINTING_SECONDS
     session.tick()
     assert (session.view().appeal, session.view().to_move) == (None, (0,))
+
+
+def point_and_drop(session, seconds):
+    claim = session.appeal()
+    session.clock.now += seconds
+    session.drop_appeal(claim)
+
+
+def test_the_time_spent_on_a_dropped_appeal_counts():
+    session = start(3, time_limit=60)
+    session.play(0, 1, "bad")
+    point_and_drop(session, 20)
+    point_and_drop(session, 15)
+    assert session.view().time_left == 25
+    point_and_drop(session, 30)
+    assert refusal(session.claim, 0, 2, "fox") == "time_up"
+
+
+def test_a_dropped_appeal_does_not_hold_the_computer_up_in_a_race():
+    session = start("special", players="A")
+    session.play(0, 1, "bad")
+    due = session.due_in()
+    point_and_drop(session, 5)
+    assert session.due_in() == pytest.approx(due - 5)
+
+
+def test_a_dropped_appeal_takes_no_time_from_another_pawn_a_doubt_or_a_pause():
+    session = start(3, silence_limit=90)
+    session.play(0, 1, "bad")
+    session.give_up(0)
+    point_and_drop(session, 30)
+    assert session.due_in() == 90
+
+    session = start(3, time_limit=60)
+    session.play(0, 1, "maybe")
+    point_and_drop(session, 30)
+    session.decide(1, accept=True)
+    session.play(0, 2, "bad")
+    session.appeal()
+    session.pause()
+    session.clock.now += 30
+    session.resume()
+    session.drop_appeal(2)
+    assert session.view().time_left == 60
+
+
+def test_opening_an_appeal_again_does_not_put_its_end_off():
+    session = start(3, silence_limit=90)
+    session.play(0, 1, "bad")
+    session.appeal()
+    session.clock.now += 30
+    session.appeal()
+    assert session.due_in() == POINTING_SECONDS - 30
 
 
 def test_a_second_stock_word_that_is_shown_becomes_a_slip_and_gives_the_try_back():

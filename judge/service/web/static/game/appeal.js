@@ -37,13 +37,13 @@ export function appealButton(play, claim, selector, place) {
  * @param {Play} play @param {Claim} claim */
 export function claimPicture(play, claim) {
   const number = claim.card_number;
-  if (claim.appeal?.point) return closeUp(play, claim, claim.appeal.point, claim.appeal.side);
+  if (claim.appeal?.point) return closeUp(play.game.imageUrl(claim.card, LARGE), claim, claim.appeal.point, claim.appeal.side);
   return h("img", { src: play.game.imageUrl(claim.card), alt: t("card_number", { number }) });
 }
 
-/** @param {Play} play @param {Claim} claim @param {Point} point @param {number} side */
-function closeUp(play, claim, [x, y], side) {
-  const image = h("img", { src: play.game.imageUrl(claim.card, LARGE), alt: t("close_up", { number: claim.card_number }) });
+/** @param {string} src @param {Claim} claim @param {Point} point @param {number} side */
+function closeUp(src, claim, [x, y], side) {
+  const image = h("img", { src, alt: t("close_up", { number: claim.card_number }) });
   return h("span.close-up", { "--x": x, "--y": y, "--side": side }, image);
 }
 
@@ -136,7 +136,10 @@ function pointAt(play, claim) {
   let isSending = false;
   const onload = () => set(card, { "--shape": image.naturalWidth / image.naturalHeight });
   const alt = describe(play.card(claim.card_number), game.state);
-  const image = h("img", { src: game.imageUrl(claim.card, LARGE), alt, draggable: "false", onload });
+  // The point is on the card as it is shown here, though another device may turn it meanwhile.
+  const { turns } = play.card(claim.card_number);
+  const src = game.imageUrl(claim.card, LARGE);
+  const image = h("img", { src, alt, draggable: "false", onload });
   const frame = h("i.frame", { hidden: true });
   const named = { role: "application", "aria-label": t("point_keys"), tabindex: 0 };
   const card = h("div.pointing", { ...named, "--side": side, onclick, onkeydown }, image, frame);
@@ -151,7 +154,7 @@ function pointAt(play, claim) {
     point = [within(across), within(down)];
     set(frame, { hidden: false, "--x": point[0], "--y": point[1] });
     set(confirm, { "aria-disabled": false });
-    fill(preview, closeUp(play, claim, point, side));
+    fill(preview, closeUp(src, claim, point, side));
     place.textContent = t("point_place", { across: Math.round(point[0] * 100), down: Math.round(point[1] * 100) });
   }
 
@@ -176,7 +179,7 @@ function pointAt(play, claim) {
     isSending = true;
     const { type, ...fields } = moveFor("appeal", claim);
     // With no id it is sent once: a failure is told at once, and no retry comes after play has gone on.
-    await play.move(type, { ...fields, point, id: null });
+    await play.move(type, { ...fields, point, turns, id: null });
     problem.textContent = play.notice;
     isSending = false;
   }

@@ -170,7 +170,7 @@ export default {
   point_title: "Where is “{word}”?",
   point_touch: "Touch the spot, and the owl will look closely.",
   point_click: "Click the spot, or use the arrow keys, and the owl will look closely.",
-  point_stake: "The clock stands still. If you lose, you cannot appeal again in this round.",
+  point_stake: "The clock stands still, but the time counts if you drop the appeal. If you lose, you cannot appeal again in this round.",
   point_keys: "The card. The arrow keys move the frame, and Enter sends it.",
   point_place: "{across}% from the left, {down}% from the top",
   look_here: "Look here",

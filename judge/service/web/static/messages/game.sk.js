@@ -171,7 +171,7 @@ export default {
   point_title: "Kde je „{word}“?",
   point_touch: "Dotkni sa toho miesta a sova sa naň pozrie zblízka.",
   point_click: "Klikni na to miesto alebo použi šípky a sova sa naň pozrie zblízka.",
-  point_stake: "Čas stojí. Ak neuspeješ, v tomto kole sa už odvolať nemôžeš.",
+  point_stake: "Čas stojí; ak však odvolanie zrušíš, započíta sa. Ak neuspeješ, v tomto kole sa už odvolať nemôžeš.",
   point_keys: "Karta. Šípky posúvajú rámček a Enter ho odošle.",
   point_place: "{across} % zľava, {down} % zhora",
   look_here: "Pozri sem",

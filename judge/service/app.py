@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
@@ -73,7 +74,7 @@ def create_app(settings: Settings, database: Database, judge: LocalJudge) -> Fas
 
     app = _App(
         title="wordjudge",
-        version="1",
+        version=version("wordjudge"),
         summary="An impartial referee for a picture-and-word board game, in Slovak and English.",
         lifespan=lifespan,
         # FastAPI's own documentation pages load scripts from outside.

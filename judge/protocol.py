@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 Outcome = Literal["accept", "unsure", "reject"]
 Source = Literal["model", "rule", "human"]
+# A `Verdict` takes any text as its code, so that a client can read those of a later service.
+VerdictCode = Literal[
+    "related", "borderline", "unrelated", "too_general", "vulgar",
+    "wrong_letter", "unknown_word", "other_language", "repeated", "stock_spent",
+]  # fmt: skip
 Strictness = Literal["lenient", "normal", "strict"]
 
 MISSPELT_CODES = frozenset({"unknown_word", "other_language"})
@@ -41,24 +46,38 @@ class Question:
 
 @dataclass(frozen=True)
 class Verdict:
-    """A judge's answer. Expect `code` to gain new values."""
+    """A judge's answer. A rejection is an answer too, and no error."""
 
     word: str
+    """The word as it was read, with diacritics restored."""
     typed: str
+    """The word as it was sent."""
     lemma: str
+    """The word's dictionary form."""
     card: str
+    """The card's id, also where it was named by its number."""
     language: str
+    """The word's language."""
     verdict: Outcome
+    """Whether the word counts. `unsure` leaves it to people."""
     probability: float
+    """That the word relates to the picture, from 0 to 1. It is 0 or 1 when a rule or a human decided."""
     code: str
+    """Why, for programs. `related`, `borderline` and `unrelated` are about the picture; the others name
+    the rule that the word broke."""
     reason: str
+    """A sentence for the player. It may quote the player's text, so show it as text and not as HTML."""
     source: Source
+    """What decided: the `model`, a `rule`, or a `human` by a ruling or the deck maker's words."""
     strictness: Strictness
+    """The strictness that was applied."""
     judge: str
+    """The judge's version."""
     likely_word: str | None = None
-    """What an unknown word was probably meant as."""
+    """For a misspelt word or one of the other language, what was probably meant; otherwise null."""
     stock: bool = False
-    """The word is true of this card, but also of many others, and does not mark this one out."""
+    """It is a stock word: true of this card, but also of many others, so that it does not mark this one
+    out."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -66,12 +85,16 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Suggestion:
-    """An accepted word. `zipf` runs from 1 (rare) to 7 (everyday); `translation` may be empty."""
+    """A word that the judge accepts for a card."""
 
     word: str
+    """The word, in the language asked for."""
     probability: float
+    """That it relates to the picture, from 0 to 1."""
     zipf: float
+    """How common it is, from 1 (rare) to 7 (everyday)."""
     translation: str
+    """Into the other language; it may be empty."""
     loose: bool = False
     """The word only goes with the picture, and is not the usual name of a thing or a scene in it."""
 

@@ -39,12 +39,16 @@ class Hint:
 
 @dataclass(frozen=True)
 class MissedWord:
-    """`translation` is into the other language, and may be empty."""
+    """A good word that nobody said."""
 
     card: str
+    """The card's id."""
     card_number: int
+    """The card's `number` on the table."""
     word: str
+    """The word."""
     translation: str
+    """Into the other language; it may be empty."""
 
 
 def next_hint(game: Game, pawn: int, given: Sequence[Hint], suggest: Suggest) -> Hint | None:

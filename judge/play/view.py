@@ -24,75 +24,115 @@ from judge.protocol import CLOSE_UPS
 
 @dataclass(frozen=True)
 class PawnView:
-    """`square` includes the open round. In it, the pawn has `named` of `goal` cards and may still be
-    refused `tries_left` times."""
+    """A piece on the track, played by a person, a pair or the computer."""
 
     index: int
+    """Its place in `pawns`, from 0. Moves and other fields name a pawn by it."""
     name: str
+    """Its player's name, or a pair's."""
     people: tuple[str, ...]
+    """The names of those who play it."""
     computer: str | None
+    """The computer's level, or null for people."""
     square: int
+    """Where it stands, of `length`. The open round is included."""
     named: int
+    """How many cards it has named in this round."""
     goal: int
+    """How many cards it is to name in this round."""
     tries_left: int
+    """How many more times it may be refused in this round."""
     may_move: bool
+    """It is in `to_move`."""
     passed: bool
+    """It has passed in this round."""
     handicaps: tuple[Handicap, ...] = ()
+    """What makes the game easier for it."""
 
 
 @dataclass(frozen=True)
 class CardView:
-    """`taken_by` and `held_by` are pawns; `word` is what took the card or is being judged for it.
-    At a real table, `place` is where it lies, if that was given with `lay`. `picture` is its id in the
-    library, unless it is built in, and `look` changes when that is turned, by `turns` quarters in all.
-    An `erased` one has no image, and is judged as a blank card."""
+    """A card that lies face up."""
 
     number: int
+    """Its number on the table, from 1, which a `claim` takes."""
     id: str
+    """The card's id, by which its image is fetched."""
     title: str
+    """Its title, or its id if it has none. Print it during play only with the option `show_titles`."""
     taken_by: int | None
+    """The pawn that took it in this round, or null."""
     held_by: int | None
+    """The pawn that holds it while a verdict is open, or null."""
     word: str | None
+    """The word that took it or is being judged for it, or null."""
     place: Place | None = None
+    """At a real table, its four corners as they were given with `lay`; otherwise null."""
     picture: str | None = None
+    """Its id in the library; null for a built-in or erased one."""
     look: str = ""
+    """Changes when its picture is turned, so that a screen can fetch it again; empty for a built-in one."""
     erased: bool = False
+    """Its picture is gone. It has no image, and is judged as a blank card."""
     turns: int = 0
+    """The quarter turns clockwise by which its picture has been turned in all."""
 
 
 @dataclass(frozen=True)
 class AppealView:
-    """The close-up is a square around `point`, whose `side` is a share of the picture's width.
-    `reason` is the judge's answer to the appeal."""
+    """A player's showing the judge where a word is."""
 
     status: AppealStatus
+    """It is `pointing` until the point is sent."""
     point: Point | None
+    """`[x, y]`, as shares of the picture from its top left; null until it is sent."""
     side: float
+    """The close-up is a square around `point`, moved inside the picture. This is its side, as a share of
+    the picture's width."""
     reason: str
+    """The judge's answer to the appeal; empty until then."""
 
 
 @dataclass(frozen=True)
 class ClaimView:
-    """`id` is for the session; `number` counts from 1 in each round, for people. `settled` means that the
-    judge was unsure, and the claim has been decided since. `probability`, `code`, `reason` and `likely_word`
-    are always the judge's. `stock` marks the one stock word that the pawn may score in the round."""
+    """A word that was said for a card.
+
+    `probability`, `code`, `reason` and `likely_word` stay the judge's, also once people have decided.
+    """
 
     id: int
+    """What moves give as `claim`."""
     number: int
+    """Counts from 1 in each round, for people."""
     pawn: int
+    """The pawn that said it."""
     card: str
+    """The card's id."""
     card_number: int
+    """The card's `number` on the table."""
     word: str
+    """The word. It comes from a user, so show it as text."""
     status: Status
+    """What counts. `unsure` waits for people to `decide`, a `slip` costs no try, and a `void` claim no
+    longer has any effect."""
     settled: bool
+    """The judge was unsure, and the claim has been decided since."""
     overruled: bool
+    """People changed its verdict."""
     probability: float | None
+    """That the word relates to the picture; null until it is judged."""
     code: str
+    """The verdict's code; empty until it is judged."""
     reason: str
+    """The judge's sentence, in the game's `ui_language`; empty until it is judged."""
     likely_word: str | None = None
+    """For a misspelt word or one of the other language, what was probably meant; otherwise null."""
     stock: bool = False
+    """It is the one stock word that the pawn may score in the round."""
     may_appeal: bool = False
+    """Its own seat may `appeal` it now."""
     appeal: AppealView | None = None
+    """Its appeal, or null."""
 
     @property
     def breaks_a_rule(self) -> bool:
@@ -102,37 +142,70 @@ class ClaimView:
 
 @dataclass(frozen=True)
 class TableView:
-    """`version` counts events. `prompt` says who should do what. `unsure` is the id of a claim that people
-    must decide. In the phase "review" they may overrule, and must close the round. In "setup",
-    a real table's people lay the cards and roll; a `letter` is then one that is still in hand.
-    `appeal` is the id of the claim whose appeal is open. `on_turn` is the one pawn whose task or answer
-    it is, even while it waits for the judge. Until the round is `played_out`, a screen should give no word
-    away, for a won appeal could let somebody play it."""
+    """The cards, the pawns and the open round."""
 
     version: int
+    """Rises with every change."""
     language: str
+    """The language of the words."""
     phase: Phase
+    """What the game is doing.
+
+    `setup`: only at a real table, the game waits for the cards and the roll.
+
+    `task`: the `active` pawn names `roll` cards, with words that start with `letter`.
+
+    `answers`: the task is over, and each of the others gets one try at a card that is left.
+
+    `shared`: the star was rolled, and everybody races for three cards.
+
+    `review`: nobody is to move. Verdicts can be overruled until somebody sends `close`.
+
+    `over`: `winners` lists the pawns that won.
+    """
     turn: int
+    """The turn's number, from 1."""
     round: int
+    """The round's number, from 1. A turn may have several."""
     length: int
+    """The squares to the finish."""
     active: int
+    """The pawn whose turn it is."""
     letter: str | None
+    """The tile that words must start with, or null. In `setup`, one that is still in hand."""
     roll: Roll | None
+    """How many cards the task is, or `special` for the star; null outside a round."""
     pawns: tuple[PawnView, ...]
+    """The pieces on the track."""
     cards: tuple[CardView, ...]
+    """The cards that lie face up."""
     claims: tuple[ClaimView, ...]
+    """This round's words, in the order in which they came."""
     to_move: tuple[int, ...]
+    """The pawns that may claim or pass."""
     unsure: int | None
+    """The id of a claim that people must `decide`, or null. Its pawn and the round's end wait for that."""
     time_left: float | None
+    """The seconds left for the task; null if no time limit applies."""
     clock_running: bool
+    """`time_left` is running down."""
     paused: bool
+    """The host has stopped every clock."""
     winners: tuple[int, ...]
+    """The pawns that won; empty until it is over."""
     overrules: int
+    """How many verdicts people have changed in this match."""
     prompt: str
+    """A sentence that says who should do what."""
     hints: int = 0
+    """How many hints were taken in this match."""
     appeal: int | None = None
+    """The id of the claim whose appeal is open, or null."""
     on_turn: int | None = None
+    """The one pawn whose task or answer it is, even while it waits for the judge; otherwise null."""
     played_out: bool = False
+    """The round cannot reopen. In `review`, give no word away until then, for a won appeal could let
+    somebody play it."""
 
     def claim(self, claim_id: int) -> ClaimView:
         return next(claim for claim in self.claims if claim.id == claim_id)

@@ -28,13 +28,18 @@ class Scale:
 
 @dataclass(frozen=True)
 class Level:
-    """A score as people read it, in points or in words known, with its 95% interval from `low` to `high`."""
+    """A score as people read it, with its 95% interval."""
 
     value: float
+    """The best estimate."""
     low: float
+    """The interval's lower end."""
     high: float
+    """The interval's upper end."""
     unit: Unit
+    """Whether the figures are points or words known."""
     out_of: float | None
+    """Full marks in that unit; null if there are none."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,16 @@ from judge.errors import BadInputError
 from judge.language import LANGUAGES, Language, Word, get_language
 from judge.language.text import fold
 from judge.messages import Message, message
-from judge.protocol import MISSPELT_CODES, Outcome, Question, RulingBook, Source, Strictness, Verdict
+from judge.protocol import (
+    MISSPELT_CODES,
+    Outcome,
+    Question,
+    RulingBook,
+    Source,
+    Strictness,
+    Verdict,
+    VerdictCode,
+)
 from judge.referee import spelling
 from judge.referee.reasons import explain
 from judge.scoring.calibration import outcome_of
@@ -16,7 +25,7 @@ from judge.scoring.forms import likely_words, plain_word
 from judge.scoring.scorer import RULED_OUT, Scorer
 
 MAX_USED_WORDS = 200
-_CODES = {"accept": "related", "unsure": "borderline", "reject": "unrelated"}
+_CODES: dict[Outcome, VerdictCode] = {"accept": "related", "unsure": "borderline", "reject": "unrelated"}
 _PREFERENCE = {"reject": 0, "unsure": 1, "accept": 2}
 
 
@@ -204,13 +213,13 @@ class Hearing:
         reason = message(self._ui, f"verdict.{how}_{outcome}", word=self._quoted(word))
         return self._verdict(word, outcome, float(accepted), _CODES[outcome], reason, "human")
 
-    def _refused(self, word: Word, code: str, **values: object) -> Verdict:
+    def _refused(self, word: Word, code: VerdictCode, **values: object) -> Verdict:
         key = f"unknown_word_{self.language.code}" if code == "unknown_word" else code
         reason = message(self._ui, f"verdict.{key}", word=self._quoted(word), **values)
         return self._verdict(word, "reject", 0.0, code, reason, "rule")
 
     def _verdict(
-        self, word: Word, outcome: Outcome, probability: float, code: str, reason: str, source: Source
+        self, word: Word, outcome: Outcome, probability: float, code: VerdictCode, reason: str, source: Source
     ) -> Verdict:
         return Verdict(
             word=word.text,

@@ -31,14 +31,20 @@ _FIND = "SELECT accept FROM rulings WHERE owner = ? AND fingerprint = ? AND lang
 
 @dataclass(frozen=True)
 class Ruling:
-    """The fingerprint decides which picture it is about; `deck` and `card` only name it for people."""
+    """What a person decided about a word for a picture."""
 
     fingerprint: str
+    """The picture's hash, which alone decides what picture it is about."""
     language: str
+    """The word's language."""
     lemma: str
+    """The word's dictionary form. The ruling holds for all its forms."""
     accept: bool
+    """Whether the word counts."""
     deck: str
+    """The deck's name, only for people to read."""
     card: str
+    """The card's id, only for people to read."""
 
 
 class StoredRulings:

@@ -24,8 +24,9 @@ from tests.judge.service.conftest import running
 from tests.released.household import PLACE, wordjudge
 
 HOMES = [Path(__file__).with_name("homes") / commit for commit in ("6394ff9", "93b3611")]
-# Wording, clocks and addresses, none of which is stored.
+# Wording, clocks and addresses, none of which is stored; and `naming`, which no manual showed.
 NOT_STORED = {
+    "naming",
     "text",
     "prompt",
     "things",

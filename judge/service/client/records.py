@@ -6,121 +6,156 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class DeckSummary:
-    """`cards` counts them. A deck that is not `uploaded` comes with the service and cannot be changed."""
+    """A deck that the caller may use."""
 
     name: str
+    """What requests give as `deck`. The built-in one is `default`."""
     version: str
+    """Changes when the deck's cards do."""
     cards: int
+    """How many cards it has."""
     uploaded: bool
+    """It is the caller's own. Any other comes with the service or is a folder on its computer, and cannot
+    be changed."""
 
 
 @dataclass(frozen=True)
 class DeckStatus(DeckSummary):
-    """`indexed` counts the cards that the judge has looked at; `notes` tell of skipped files."""
+    """A deck, and how far the judge has got in looking at it. It can be used at once: a card that is not
+    yet indexed only takes longer."""
 
     state: Literal["indexing", "ready", "failed"]
+    """It goes from `indexing` to `ready`, or to `failed` with an `error`."""
     indexed: int
+    """How many cards the judge has looked at; it rises to `cards`."""
     error: str | None
+    """Why indexing failed, in the language of `Accept-Language`; otherwise null."""
     notes: list[str]
+    """Sentences on files that were skipped and the like, in the language of `Accept-Language`."""
     credit: str
+    """Whose art it is, to be shown with the cards; it may be empty."""
 
 
 @dataclass(frozen=True)
 class CardSummary:
-    """`title` is by language, and may be empty. `fingerprint` is a hash of the picture.
-
-    `number` is what is printed on the card.
-    """
+    """A card of a deck."""
 
     id: str
+    """What requests give as `card`. It is unique within the deck."""
     title: dict[str, str]
+    """By language; it may be empty."""
     fingerprint: str
+    """A hash of the picture. Rulings hang on it."""
     number: int
+    """What is printed on the card. Judging, suggestions and rulings take it as `card`."""
 
 
 @dataclass(frozen=True)
 class Describing:
-    """Where pictures would go to be described, if anywhere, and the ids of the cards that are left."""
+    """Where pictures would go to be described by a vision model."""
 
     address: str | None
+    """The model's address, or null while describing is off. Show it to people before they agree."""
     model: str | None
+    """The model's name, or null while describing is off."""
     undescribed: list[str]
+    """The ids of the cards that are left."""
 
 
 @dataclass(frozen=True)
 class CardWords:
-    """What the deck's maker says of a card, by language."""
+    """What the deck's maker says of a card."""
 
     id: str
+    """The card's id."""
     title: dict[str, str]
+    """Its title, by language."""
     labels: dict[str, tuple[str, ...]]
+    """The main things that it shows, by language."""
     details: dict[str, tuple[str, ...]]
+    """The small things that it shows, by language."""
     themes: dict[str, tuple[str, ...]]
+    """What it is about, by language."""
     accept: dict[str, tuple[str, ...]]
+    """Words that always count for it, by language."""
     refuse: dict[str, tuple[str, ...]]
+    """Words that never count for it, by language."""
     targets: dict[str, tuple[str, ...]]
+    """The right answers in a naming quiz, by language, the main one first."""
 
 
 @dataclass(frozen=True)
 class DescribedCard(CardWords):
-    """`dropped` counts the model's words that were vulgar, junk or too many."""
+    """A card's words, with those that the vision model added."""
 
     dropped: int
+    """How many of the model's words were left out as vulgar, junk or too many."""
 
 
 @dataclass(frozen=True)
 class FoundCard:
-    """`corners` run clockwise from its top left, in fractions of the photograph. `image` is a JPEG in base64.
-
-    `id` is that of a known card, and null for a new one. `picture` is a known card's fingerprint, unless it
-    is built in."""
+    """A face-up card in a photograph."""
 
     corners: list[tuple[float, float]]
+    """Four `[x, y]`, clockwise from the card's top left, in fractions of the preview."""
     image: str
+    """The card, straightened and stood upright, as a JPEG in Base64."""
     id: str | None
+    """For the move `lay`, if the card is in the deck or was kept before; null for a new one."""
     picture: str | None = None
+    """A known card's fingerprint; null for a new or a built-in one."""
 
 
 @dataclass(frozen=True)
 class CutPhoto:
-    """`cards` go row by row, or clockwise round a board. `preview` is the small photograph, a base64 JPEG."""
+    """What was found in a photograph of a table."""
 
     cards: list[FoundCard]
+    """In reading order, or clockwise round a board. If there are none, advise more light."""
     preview: str
+    """The photograph made small, as a JPEG in Base64."""
 
 
 @dataclass(frozen=True)
 class KeptCard:
-    """`id` is for laying it on a table, and `picture` is its id in the library."""
+    """A photographed card that can now be laid on a table."""
 
     id: str
+    """For the move `lay`."""
     picture: str = ""
+    """Its id in the library."""
 
 
 @dataclass(frozen=True)
 class PictureUse:
-    """`kind` is `deck`, `unit`, `game`, `quiz`, `form`, `ruling` or `result`; expect new ones.
-
-    The last two have a `count`, and the others a `name`. `text` says it in the caller's language.
-    Without the key, one nameless `teaching` stands for all units, quizzes, forms and results."""
+    """Something that uses a picture."""
 
     kind: str
+    """What uses it. Without the key, one nameless `teaching` stands for all units, quizzes, forms and
+    results."""
     name: str
+    """A deck's, unit's or quiz's name, a game's number or a form's code; otherwise empty."""
     count: int
+    """How many rulings or results there are; 1 for the other kinds."""
     text: str
+    """The same for people, in the language of `Accept-Language`."""
 
 
 @dataclass(frozen=True)
 class PictureInfo:
-    """`turns` are quarter turns clockwise, and times are Unix times.
-
-    With no `uses`, it stays until `kept_until`, which is null for good, or for as long as it counts as
-    `photographed` at a table."""
+    """A picture of the library."""
 
     id: str
+    """The fingerprint of the file that it first came as."""
     name: str
+    """A label for people; it may be empty."""
     turns: int
+    """Quarter turns clockwise from how it first came."""
     added: float
+    """When it came, in seconds since 1970."""
     photographed: bool
+    """It counts as a card of a real table, and stays for as long as it does."""
     kept_until: float | None
+    """Until when it stays if nothing uses it, in seconds since 1970; null for good."""
     uses: list[PictureUse]
+    """What uses it, and so keeps it."""

@@ -1,5 +1,4 @@
 """The default models on ONNX Runtime, with neither torch nor transformers.
 
 `graph` and `networks` write the networks, `files` does so once and keeps them, and `encoders` runs them.
-docs/performance.md has the method.
 """

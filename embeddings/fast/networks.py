@@ -1,5 +1,12 @@
 """The three networks of the default models, written out from their weights.
 
+Nearly all of a rare word's time goes to the text tower, which reads 64 positions however short the text is.
+Plain dynamic int8 spoils its vectors (cosines down to 0.85), because a few huge numbers, the same for every
+text, set the scale. So each linear layer's mean input at each position, over the sample texts, is multiplied
+out beforehand in float32, and only a text's difference from it is rounded. Each row has its own step, so a
+vector does not depend on its batch. The other two networks stay in float32: rounding pictures even to
+bfloat16 moves a score by 0.6.
+
 Raise `files.FORMAT` with any change here or in `graph`.
 """
 

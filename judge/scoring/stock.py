@@ -1,6 +1,8 @@
 """Stock words, which fit many cards of any deck, and how well each must fit a card to mark it out.
 
-`python -m evaluation.stock` finds them, with the built-in cards standing for decks in general.
+`python -m evaluation.stock` finds them, with the built-in cards standing for decks in general. A word marks
+out the cards where its evidence is strongest, and any other picture whose evidence is as strong: 13 cards at
+most, and down to 4 for a word that is true nearly everywhere, because a slip is free and could be repeated.
 """
 
 import math

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from cards.builtin.art import art_named
 from judge.errors import BadInputError, JudgeUnavailableError
-from judge.language import clean, get_language
+from judge.language import LANGUAGES, clean, get_language
 from judge.language.inflection import NOUN, forms_of, part_by_look
 from judge.language.text import could_mean
 from judge.messages import Message
@@ -44,7 +44,8 @@ def draft_unit(text: str, language: str | None, judge: GetJudge) -> Draft:
     # Among colours, `orange` is a colour.
     topics = Counter(topic for word in words for topic in {sense.topic for sense in word.senses})
     checker = _Checker(judge)
-    drafted = [word.drafted(topics, checker) for word in words]
+    sources = dict.fromkeys(LANGUAGES, text)
+    drafted = [word.drafted(topics, checker).with_capitals({} if word.senses else sources) for word in words]
     # A picture that fits two of the words asks for neither.
     uses = Counter(word.art for word in drafted)
     drafted = [word if uses[word.art] == 1 else replace(word, art="") for word in drafted]

@@ -96,6 +96,10 @@ class Recipe:
                 raise BadInputError(problem, code="bad_quiz")
 
     @property
+    def out_of(self) -> int:
+        return self.full_marks or self.tasks * self.words
+
+    @property
     def coded(self) -> dict[str, object]:
         """What a form's code is made from."""
         return {name: getattr(self, name) for name in _CODED} | kind_named(self.kind).coded(self)
@@ -146,7 +150,7 @@ class Task:
     @property
     def _translation(self) -> str:
         """It stands in for a unit's symbol on a computer that lacks it."""
-        return next((text for text in self.title.values() if not self.card.startswith(text)), "")
+        return next((text for text in self.title.values() if not self.card.startswith(text.lower())), "")
 
     def _by_id(self, deck: Deck) -> Card | None:
         try:

@@ -1,5 +1,6 @@
 """The right answers of a naming quiz, as teachers and textbooks write them: `sofa (n.)`, `(aero)plane`."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -56,8 +57,20 @@ def without_article(text: str, code: str) -> str:
     return rest if rest and first in naming_habits(code)["articles"] else tidy(text)
 
 
-def as_written(targets: Mapping[str, Sequence[str]], code: str) -> str:
-    """The main answer with its capitals and marks, if the bank has it. Its translation tells the sense.
+def with_capitals(answer: str, source: str) -> str:
+    """A tidy answer with the capitals that it has in the text that it was read from.
+
+    >>> with_capitals("new york", "1. New York (n.)"), with_capitals("toys", "Toys: ball, toys")
+    ('New York', 'toys')
+    """
+    found = re.findall(rf"(?<!\w){re.escape(answer)}(?!\w)", source, re.IGNORECASE)
+    return answer if answer in found else next((each for each in found if tidy(each) == answer), answer)
+
+
+def as_written(targets: Mapping[str, Sequence[str]], code: str, source: str = "") -> str:
+    """The main answer with its capitals and marks, from the bank or else the `source`.
+
+    Its translation tells the bank's sense.
 
     >>> as_written({"en": ["monday"]}, "en"), as_written({"en": ["earth"], "sk": ["hlina"]}, "en")
     ('Monday', 'earth')
@@ -67,7 +80,8 @@ def as_written(targets: Mapping[str, Sequence[str]], code: str) -> str:
     senses = lookup(text, code)
     agreeing = (each for each in senses if all(other in each.names[language] for other, language in others))
     sense = next(agreeing, senses[0] if len(senses) == 1 else None)
-    return sense.written[code] if sense and tidy(sense.written[code]) == text else text
+    in_bank = sense.written[code] if sense and tidy(sense.written[code]) == text else text
+    return with_capitals(text, source) if in_bank == text else in_bank
 
 
 def part_in_bank(sense: Entry) -> str:
@@ -173,11 +187,11 @@ def _is_optional(inside: str, before: str, after: str, code: str) -> bool:
     if after.strip():
         return not foreign_to(inside, code) or not before.strip()
     phrase = tidy(f"{before} {inside}")
-    if tidy(inside) in _small_words(code) or knowledge().knows(phrase, code):
+    if tidy(inside) in small_words(code) or knowledge().knows(phrase, code):
         return True
     # After a verb comes its object, and after a noun a gloss: `ride (a bike)`, `bat (an animal)`.
     is_verb = part_by_look(phrase, code) == "verb" or (
-        tidy(inside).partition(" ")[0] in _small_words(code) and part_of({code: [before]}, code) == "verb"
+        tidy(inside).partition(" ")[0] in small_words(code) and part_of({code: [before]}, code) == "verb"
     )
     return is_verb and not foreign_to(inside, code)
 
@@ -191,5 +205,5 @@ def _labels() -> dict[str, str]:
 
 
 @cache
-def _small_words(code: str) -> frozenset[str]:
+def small_words(code: str) -> frozenset[str]:
     return LanguageData(code).function_words

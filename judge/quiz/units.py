@@ -25,7 +25,7 @@ from judge.quiz.bank.ready import ready_lists
 from judge.quiz.forms import Task, quiz_format
 from judge.quiz.kinds.naming import GAP, naming_task
 from judge.quiz.quizzes import refusal, unknown
-from judge.quiz.targets import as_written, part_in_bank, read_targets
+from judge.quiz.targets import as_written, part_in_bank, read_targets, with_capitals
 from judge.store import quizzes
 from judge.store.database import Database
 
@@ -69,8 +69,16 @@ class UnitWord:
         return _with_gaps(as_written(self.targets, language)) if translations else ""
 
     def written(self) -> UnitWord:
-        """To be shown, with `Monday` for `monday`. Saving it tidies it again."""
+        """To be shown, with `Monday` for `monday`. It is saved alike either way."""
         targets = {code: (as_written(self.targets, code), *own[1:]) for code, own in self.targets.items()}
+        return replace(self, targets=targets)
+
+    def with_capitals(self, sources: Mapping[str, str]) -> UnitWord:
+        """With each main answer's capitals in the text that it was read from, unless the bank has its own."""
+        targets = dict(self.targets)
+        for code, (main, *others) in self.targets.items():
+            if as_written(self.targets, code) == main:
+                targets[code] = (with_capitals(main, sources.get(code, "")), *others)
         return replace(self, targets=targets)
 
     def find_card(self, find_deck: Callable[[str], Deck]) -> Card:
@@ -109,16 +117,19 @@ class Unit:
                 task = replace(naming_task(word_card(clue), word.targets), clue=clue)
             else:
                 continue
-            tasks.append(replace(task, card=word.targets[language][0], unit=self.id, part=word.part))
+            tasks.append(replace(task, card=tidy(word.targets[language][0]), unit=self.id, part=word.part))
         return _numbered(tasks)
 
     def written(self) -> Unit:
         return replace(self, words=tuple(word.written() for word in self.words))
 
-    def notes(self, language: str) -> list[Message]:
-        """On the words that cannot be asked."""
+    def not_asked(self, language: str) -> list[str]:
+        """The words that have neither a picture on this computer nor a translation."""
         words = (word for word in self.words if language in word.targets and not word.has_picture)
-        bare = [word.targets[language][0] for word in words if not word.clue(language)]
+        return [as_written(word.targets, language) for word in words if not word.clue(language)]
+
+    def notes(self, language: str) -> list[Message]:
+        bare = self.not_asked(language)
         return [Message("units.not_asked", words=named(bare, quoted=False))] if bare else []
 
 
@@ -231,10 +242,11 @@ def _with_gaps(word: str) -> str:
 def _distinct_clue(word: UnitWord, words: Sequence[UnitWord], language: str) -> str:
     """Where two words have one translation, each shows as much of its start as tells them apart."""
     clue = word.clue(language)
-    target = word.targets[language][0]
+    target = tidy(word.targets[language][0])
     other = get_language(language).translated_into
-    sharing = (each for each in words if not each.has_picture and tidy(clue) in each.targets.get(other, ()))
-    rivals = {each.targets[language][0] for each in sharing} - {target}
+    by_clue = (each for each in words if not each.has_picture)
+    sharing = (each for each in by_clue if tidy(clue) in map(tidy, each.targets.get(other, ())))
+    rivals = {tidy(each.targets[language][0]) for each in sharing} - {target}
     if not rivals:
         return clue
     shared = max(Prefix.similarity(target, rival) for rival in rivals)
@@ -257,7 +269,8 @@ def _cleaned(word: UnitWord) -> UnitWord:
     if not read.answers:
         raise BadInputError(Message("errors.empty_word"), code="empty_word")
     targets = {language: tuple(map(clean, listed)) for language, listed in read.answers.items()}
-    return replace(word, targets=targets, part=read.part or word.part)
+    sources = {get_language(code).code: " ".join(own[:1]) for code, own in word.targets.items()}
+    return replace(word, targets=targets, part=read.part or word.part).with_capitals(sources)
 
 
 def _check_distinct(tasks: Sequence[Task]) -> None:

@@ -16,7 +16,7 @@ from judge.quiz.forms import MAX_TASKS, Form, Recipe, Task, family_of
 from judge.quiz.kinds.kind import GetJudge, Kind, Materials
 from judge.quiz.kinds.names import Name
 from judge.quiz.placing import Marker
-from judge.quiz.targets import as_written, read_targets
+from judge.quiz.targets import as_written, read_targets, with_capitals
 
 # It stands for a hidden letter of a clue. No translation has one, since tidying takes it out.
 GAP = "_"
@@ -94,7 +94,7 @@ class Naming(Kind):
         return Message("quiz.clue", clue=next(clues, Message("quiz.see_picture")), prompt=self.prompt(task))
 
     def example(self, judge: Judge, card: Card, task: Task, recipe: Recipe) -> str:
-        return as_written(task.targets, recipe.language)
+        return self.label(task, recipe.language, recipe.language)
 
     def find(
         self, judge: Judge, marker: Marker, asked: Sequence[Asked], progress: Progress | None
@@ -139,7 +139,7 @@ class Naming(Kind):
         return task.targets[language][:1]
 
     def label(self, task: Task, language: str, ui_language: str) -> str:
-        return as_written(task.targets, language)
+        return as_written(task.targets, language, task.title.get(language, ""))
 
     def formulas(self, ui_language: str) -> dict[str, str]:
         names = (*self.figures, "points", "change")
@@ -148,7 +148,10 @@ class Naming(Kind):
 
 def naming_task(card: Card, targets: Mapping[str, Sequence[str]]) -> Task:
     read = read_targets({language: listed for language, listed in targets.items() if listed})
-    title = {language: listed[0] for language, listed in read.answers.items()}
+    title = {
+        language: with_capitals(listed[0], " ".join(targets.get(language, ())))
+        for language, listed in read.answers.items()
+    }
     return Task(card.id, card.fingerprint, "", 0.0, title, read.answers, part=read.part)
 
 
@@ -180,7 +183,8 @@ def _finding(asked: Asked, code: str, target: str, marker: Marker) -> Finding:
     # What is right is the teacher's own word, however it sounds.
     rude = code != "right" and is_rude(asked.text, marker.language)
     reason = "units.reason_rude" if rude else f"quiz.naming_{code}"
-    shown = as_written({**asked.card.targets, marker.language: [target]}, marker.language)
+    title = asked.card.title.get(marker.language, "")
+    shown = as_written({**asked.card.targets, marker.language: [target]}, marker.language, title)
     return Finding(
         card=asked.card.id,
         letter=asked.letter,

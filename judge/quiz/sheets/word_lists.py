@@ -8,8 +8,8 @@ from importlib.resources import files
 from cards.spreadsheet import split_items
 from judge.errors import BadInputError
 from judge.language import MAX_WORD_LENGTH, Language
-from judge.language.data import LanguageData
 from judge.messages import message
+from judge.quiz.targets import small_words
 from judge.scoring.concepts import knowledge
 
 # What is left after so many stays one answer, which is then too long.
@@ -52,7 +52,7 @@ def _at_spaces(text: str, language: Language, letter: str) -> list[str]:
         pieces.append(" ".join(tokens[:size]))
         del tokens[:size]
     # In `pes pri plote`, the preposition shows that the words belong together.
-    small = _function_words(language.code)
+    small = small_words(language.code)
     fits = all(_starts_with(letter, piece, language) and piece.lower() not in small for piece in pieces)
     return pieces if fits else [text]
 
@@ -93,8 +93,3 @@ def _describes(lemma: str, language: Language) -> bool:
 def _phrases(code: str) -> frozenset[str]:
     lines = (files("judge.language") / code / "phrases.txt").read_text("utf-8").splitlines()
     return frozenset(phrase for line in lines if not line.startswith("#") for phrase in line.split(", "))
-
-
-@cache
-def _function_words(code: str) -> frozenset[str]:
-    return LanguageData(code).function_words

@@ -138,6 +138,20 @@ def test_words_are_shown_as_they_are_written_and_saved_alike(own):
     assert {form.kind.label(task, "en", "sk") for task in form.tasks} == set(written)
 
 
+def test_a_name_keeps_the_teachers_capitals(own):
+    draft = draft_unit("London - Londýn, Big Ben - Big Ben, Turkey - Turecko, Dog", "en", no_judge)
+    unit = own.units.add("Places", draft.words)
+    assert own.units.save(unit.written()) == unit
+    (form,), _ = own.compose(Order("naming", "en", unit=unit.id, seed=1))
+    shown = {form.kind.label(task, "en", "sk"): task.clue for task in form.tasks}
+    assert shown == {"London": "Londýn", "Big Ben": "B_g B_n", "Turkey": "Turecko", "dog": ""}
+    written = {"london": "london", "big ben": "BIG BEN", "turkey": "turky"}
+    answers = AnswerSet([Answer(2, "Ema", card, "", word) for card, word in written.items()])
+    marks = mark(None, Terms().marker(own.pictures([form]), [form], Grading()), answers).marks
+    assert [each.verdict.code for each in marks] == ["right", "right", "misspelt"]
+    assert "Turkey" in marks[2].verdict.reason
+
+
 def test_a_word_with_no_translation_is_kept_but_not_asked(own):
     form, (note,) = quiz_of(own, "kitchen, blorf")
     assert ([task.card for task in form.tasks], len(own.units.all()[0].words)) == (["kitchen"], 2)
@@ -152,3 +166,4 @@ def test_a_symbol_that_this_computer_lacks_gives_way_to_the_translation(own):
     assert moved.picture_in(builtin_deck()).image(32).getcolors(1) is None
     word = replace(own.units.all()[0].words[0], art="mulberry-sofa")
     assert own.units.add("Moved", [word]).tasks("en", None)[0].clue == "pohovka"
+    assert own.units.add("Bare", [replace(word, targets={"en": ("sofa",)})]).not_asked("en") == ["sofa"]

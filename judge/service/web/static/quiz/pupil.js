@@ -120,7 +120,7 @@ function resultTable(results) {
 function wordList(state, words) {
   const own = words.filter((word) => word.state === state);
   const chip = ({ word, written }) => {
-    const differing = written.filter((text) => text.toLowerCase() !== word);
+    const differing = written.filter((text) => text.toLowerCase() !== word.toLowerCase());
     return h("li", { "data-state": state }, word, differing.length > 0 && h("small", {}, differing.join(", ")));
   };
   return (

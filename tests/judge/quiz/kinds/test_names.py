@@ -59,7 +59,7 @@ def test_a_true_slovak_form_is_right_however_rare():
     pairs = (
         "pes:psoch pes:psovi dieťa:deti dieťa:dietata kura:kuratá oko:oká ucho:uchá chlieb:chleby "
         "jazvec:jazvce hamburger:hamburgery hamburger:hamburgre jeleň:jeleňom potok:potokmi les:lesy "
-        "jeseň:jeseňami dreň:dreňami prvok:prvoka pilates:pilatesa"
+        "jeseň:jeseňami dreň:dreňami prvok:prvoka pilates:pilatesa ďateľ:ďatľa zubor:zubry ocot:octom"
     )
     assert other_than(["right"], codes("sk", pairs)) == {}
 
@@ -81,7 +81,8 @@ def test_the_teachers_note_or_translation_gives_the_part_of_speech():
         (
             "sk",
             "človek:človeky srdce:srdcy pes:pesy psy:pesy dieťa:dieťatá človek:človekovia kôň:kôňa "
-            "balíček:balíčeky balíček:baliceky oheň:oheňa jazvec:jazvece svedok:svedokovia",
+            "balíček:balíčeky balíček:baliceky oheň:oheňa jazvec:jazvece svedok:svedokovia "
+            "ďateľ:ďateľa ocot:ocotami zubor:zubory nájom:nájomy diabol:diabolovi bobor:boborov",
         ),
     ],
 )

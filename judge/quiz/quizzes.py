@@ -125,7 +125,7 @@ class Quiz:
             practice=self.practice and self.closed,
             for_practice=self.recipe.practice,
             voice=self.recipe.voice,
-            full_marks=self.recipe.full_marks or self.recipe.tasks * self.recipe.words,
+            full_marks=self.recipe.out_of,
         )
 
     def standing(self, paper: Paper, now: float) -> tuple[PaperStatus, float | None]:

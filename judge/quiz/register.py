@@ -47,10 +47,13 @@ class Register:
             ]
 
     def find_class(self, class_id: str) -> SchoolClass:
-        for school_class in self.classes():
-            if school_class.id == class_id:
-                return school_class
-        raise unknown("class")
+        return self.find_classes([class_id])[0]
+
+    def find_classes(self, ids: Sequence[str]) -> list[SchoolClass]:
+        by_id = {school_class.id: school_class for school_class in self.classes()}
+        if not by_id.keys() >= set(ids):
+            raise unknown("class")
+        return [by_id[class_id] for class_id in ids]
 
     def find_pupil(self, pupil_id: str) -> tuple[SchoolClass, Pupil]:
         with quizzes.reading(self._database, self._owner) as records:

@@ -62,15 +62,13 @@ class Order:
     voice: bool = False
 
     def __post_init__(self) -> None:
-        for option in ("unit", "words", "letters", "hints", "voice"):
-            if getattr(self, option) and option not in kind_named(self.kind).options:
+        given = {name: getattr(self, name) for name in ("unit", "words", "letters", "hints", "voice")}
+        given["difficulty"] = self.difficulty != "normal"
+        for option, value in given.items():
+            if value and option not in kind_named(self.kind).options:
                 kind = Message(f"report.kind_{self.kind}")
                 problem = Message("quiz.error_kind_option", kind=kind, option=option)
                 raise BadInputError(problem, code="invalid_request")
-        if self.difficulty != "normal" and "difficulty" not in kind_named(self.kind).options:
-            kind = Message(f"report.kind_{self.kind}")
-            problem = Message("quiz.error_kind_option", kind=kind, option="difficulty")
-            raise BadInputError(problem, code="invalid_request")
         if self.unit and self.deck:
             raise BadInputError(Message("quiz.error_unit_and_deck"), code="invalid_request")
 

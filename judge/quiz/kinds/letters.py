@@ -79,9 +79,7 @@ class Letters(Kind):
             message(ui_language, "quiz.made", form=form.code, ease=number(form.ease, ui_language), **size)
             for form in forms
         ]
-        recipe = forms[0].recipe
-        full_marks = recipe.full_marks or recipe.tasks * recipe.words
-        lines.append(message(ui_language, "marks.full_marks", points=full_marks))
+        lines.append(message(ui_language, "marks.full_marks", points=forms[0].recipe.out_of))
         if len(forms) > 1:
             lines.append(message(ui_language, "quiz.matched", gap=number(100 * ease_gap(forms), ui_language)))
         return lines

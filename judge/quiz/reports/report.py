@@ -13,7 +13,7 @@ from typing import Any
 from judge.language.text import fold, tidy
 from judge.messages import message
 from judge.quiz.findings import HALF
-from judge.quiz.forms import Recipe, Task, quiz_format
+from judge.quiz.forms import Task, quiz_format
 from judge.quiz.gradebook import Comparison
 from judge.quiz.growth import Standing, change_between, change_of, mean_level
 from judge.quiz.history import Result, Sitting
@@ -65,7 +65,7 @@ def results_of(marking: Marking, linked: Linked, sitting: Sitting) -> list[Resul
             lines=sum(forms[code].recipe.tasks * forms[code].recipe.words for code in codes) or None,
             kind=marker.kind.name,
             grading=marker.grading,
-            full_marks=sum(_full_marks(forms[code].recipe) for code in codes) or None,
+            full_marks=sum(forms[code].recipe.out_of for code in codes) or None,
             practice=any(forms[code].recipe.practice for code in codes),
         )
         results.append(result)
@@ -150,10 +150,6 @@ def answer_record(mark: Mark, marker: Marker) -> dict[str, Any]:
         "kind": finer_outcome(mark) or "",
         "known": is_known(mark),
     }
-
-
-def _full_marks(recipe: Recipe) -> int:
-    return recipe.full_marks or recipe.tasks * recipe.words
 
 
 def _tasks_had(marking: Marking) -> dict[str, tuple[Task, ...]]:

@@ -22,7 +22,7 @@ async def read_growth(
     service: TheService, register: TheRegister, language: Language, classes: ClassIds
 ) -> view.Growth:
     """One class over time, or several side by side: each quiz's mean with its interval, scale by scale."""
-    chosen = [await service.workers.run(register.find_class, each) for each in classes.split(",")]
+    chosen = await service.workers.run(register.find_classes, classes.split(","))
     return await service.workers.run(overview, register, chosen, language)
 
 

@@ -8,10 +8,12 @@ import pytest
 from PIL import Image, ImageDraw
 
 from judge.service.app import create_app
+from judge.service.client import Client
 from judge.service.http.keys import kept_key
 from judge.service.http.server import listen, make_server, url_of
 from judge.service.settings import Settings
 from judge.store import open_database
+from tests.judge.service.classes import ClassFake
 
 
 def wait_until(condition, seconds=300):
@@ -71,6 +73,17 @@ def serve(real_judge, tmp_path):
             return stack.enter_context(running(judge, database_url, **settings))
 
         yield start
+
+
+@pytest.fixture
+def school(serve):
+    return serve(ClassFake())
+
+
+@pytest.fixture
+def client(school):
+    with Client(school.url, school.key) as client:
+        yield client
 
 
 @pytest.fixture(scope="module")

@@ -25,12 +25,6 @@ def school(request, serve):
     return serve(ClassFake(), **shared)
 
 
-@pytest.fixture
-def client(school):
-    with Client(school.url, school.key) as client:
-        yield client
-
-
 def listed(school, *names, name="4.B"):
     made = ok(school.post("/v1/classes", json={"name": name, "pupils": "\n".join(names)}))
     return made["id"], {each["name"]: each for each in made["pupils"]}

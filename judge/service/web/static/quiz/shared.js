@@ -19,7 +19,7 @@ export const WORD_LENGTH = 80;
 /** Like `call`, with advice that suits a browser. */
 export const ask = (path, options) => call(path, options).catch(explained);
 
-export function explained(error) {
+function explained(error) {
   if (EXPLAINED.includes(error.code)) error.message = t(`quiz_error_${error.code}`);
   throw error;
 }

@@ -67,7 +67,9 @@ def new(
         str | None, typer.Option("--class", help="Suit a level test to this class's earlier results.")
     ] = None,
     hints: Annotated[bool, typer.Option("--hints", help="In a naming quiz, give first letters.")] = False,
-    cards: Annotated[int | None, typer.Option(help="Cards on a form, if not the usual number.")] = None,
+    cards: Annotated[
+        int | None, typer.Option(help="Cards on a form; 10 with letters, and in a naming quiz all, up to 40.")
+    ] = None,
     words: Annotated[int | None, typer.Option(help="The most words for one card; 4 by default.")] = None,
     difficulty: Annotated[
         Literal["easy", "normal", "hard"],
@@ -78,7 +80,7 @@ def new(
         int | None, typer.Option(metavar="SECONDS", help="Time for the whole form; none by default.")
     ] = None,
     letters: Annotated[
-        list[str] | None, typer.Option(metavar="K,M,P", help="Use only these letters.")
+        list[str] | None, typer.Option(metavar="K,M,P", help="Use only these letters, not the game's bag.")
     ] = None,
     exact_spelling: Annotated[bool, typer.Option("--exact-spelling", help="Demand diacritics.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also print it into this folder.")] = None,

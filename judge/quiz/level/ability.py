@@ -2,6 +2,7 @@
 
 Abilities and difficulties are in logits. A pupil knows a word with probability σ(ability − difficulty).
 Averaged over a normal error in the difficulty that curve is flatter, so a doubtful word tells less.
+catsim, mirt and adaptivetesting take difficulties as exact when they score, so this is written on numpy.
 
 >>> words = [Item(difficulty) for difficulty in range(-5, 6)]
 >>> belief = Belief.after([Response(word, word.difficulty < 2) for word in words], guess=0.0)

@@ -10,7 +10,8 @@ from pathlib import Path
 from cards.deck import MAX_SHOWN, WORD_KINDS, Card, id_key
 from cards.errors import CardsError
 from cards.exports import write_csv
-from cards.spreadsheet import BETWEEN_ITEMS, Row, fold, named, phrase_notes, read_table, split_items
+from cards.languages import CODES, language_code
+from cards.spreadsheet import BETWEEN_ITEMS, Row, named, phrase_notes, read_table, split_items
 from cards.word_text import plain, split_outside_brackets
 
 VERSION = 1
@@ -29,10 +30,6 @@ COLUMNS = {
 }
 # Each column of words, and the card's field for it.
 WORD_COLUMNS = {**{kind: kind for kind in WORD_KINDS}, "target": "targets"}
-LANGUAGES = {
-    **dict.fromkeys(("sk", "sksk", "sj", "slovak", "slovencina", "slovensky"), "sk"),
-    **dict.fromkeys(("en", "engb", "enus", "aj", "english", "anglictina", "anglicky"), "en"),
-}
 
 
 def add_words(cards: list[Card], file: Path) -> tuple[list[Card], list[CardsError]]:
@@ -93,7 +90,7 @@ def words_table(cards: Iterable[Card]) -> bytes:
     """The table from which `add_words` gives these cards their words."""
     rows: list[list[object]] = [list(COLUMNS)]
     for card in cards:
-        for language in dict.fromkeys(LANGUAGES.values()):
+        for language in CODES:
             lists = [getattr(card, kind).get(language, ()) for kind in WORD_COLUMNS.values()]
             title = card.title.get(language, "")
             # A row for each word, because an export cuts a long cell short.
@@ -121,20 +118,22 @@ def _problem(row: Row, card_exists: bool) -> CardsError | None:
             if row["card"]
             else CardsError("row_no_card")
         )
-    if fold(row["language"]) not in LANGUAGES:
+    if not language_code(row["language"]):
         return CardsError("row_language", language=row["language"][:20])
     return None
 
 
 def _with_words(card: Card, rows: list[Row]) -> Card:
+    coded = [(code, row) for row in rows if (code := language_code(row["language"]))]
+
     def words(column: str) -> dict[str, tuple[str, ...]]:
         found: dict[str, list[str]] = defaultdict(list)
-        for row in rows:
-            found[LANGUAGES[fold(row["language"])]].append(row[column])
+        for code, row in coded:
+            found[code].append(row[column])
         read = _targets_in if column == "target" else words_in
         return {language: listed for language, cells in found.items() if (listed := read(cells))}
 
-    title = {LANGUAGES[fold(row["language"])]: " ".join(row["title"].split()) for row in rows if row["title"]}
+    title = {code: " ".join(row["title"].split()) for code, row in coded if row["title"]}
     return replace(card, title=title, **{kind: words(column) for column, kind in WORD_COLUMNS.items()})  # type: ignore[arg-type]
 
 

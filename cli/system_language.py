@@ -5,8 +5,10 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise, takewhile
 
+from judge.errors import BadInputError
 from judge.language import LANGUAGES, get_language
 
 
@@ -19,8 +21,10 @@ def readers_language(arguments: Sequence[str]) -> str:
     """The language of a command's errors, which may come before the command has read its options."""
     words = [word for argument in takewhile("--".__ne__, arguments) for word in argument.split("=", 1)]
     after = dict(pairwise(words))
-    named = (after.get(flag, "").strip().lower() for flag in ("--ui-lang", "--lang"))
-    return chosen_language(*(code for code in named if code in LANGUAGES))
+    for named in filter(None, map(after.get, ("--ui-lang", "--lang"))):
+        with suppress(BadInputError):
+            return get_language(named).code
+    return _system_language()
 
 
 def _system_language() -> str:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from cards import Card, Deck, builtin_deck, folder_deck, picture_card
+from cards import Card, Deck, UnknownCardError, builtin_deck, folder_deck, picture_card
 from cards.deck import number_in
 from judge.decks.names import folder_named, named_folders, short_name
 from judge.errors import BadInputError, NotFoundError, StoreError, own_errors
@@ -106,8 +106,7 @@ def find_card(deck: Deck, text: str) -> Card:
         if numbered:
             return numbered
         if number in deck.gone:
-            gone = Message("deck.card_gone", number=number, card=deck.gone[number], deck=deck.name)
-            raise NotFoundError(gone, code="unknown_card") from None
+            raise _no_number(deck, number) from None
         raise
     printed_on = numbered.id if numbered else deck.gone.get(number, named.id)
     if named.id == str(number) and printed_on != named.id:
@@ -116,6 +115,33 @@ def find_card(deck: Deck, text: str) -> Card:
             code="ambiguous_card",
         )
     return named
+
+
+def id_or_number(deck: Deck, named: int | str) -> int | str:
+    """How a program names a card: text is an id in any letter case, or if no card has that id, a number."""
+    if isinstance(named, int):
+        return named
+    try:
+        return deck.card(named).id
+    except UnknownCardError:
+        return number_in(named) or named
+
+
+def card_in(deck: Deck, named: int | str) -> Card:
+    """The card that a program names by its id or its printed number."""
+    meant = id_or_number(deck, named)
+    with own_errors():
+        card = deck.card(meant) if isinstance(meant, str) else deck.numbered(meant)
+    if card is None:
+        raise _no_number(deck, int(meant))
+    return card
+
+
+def _no_number(deck: Deck, number: int) -> NotFoundError:
+    fault = Message("service.unknown_number", deck=deck.name, number=number)
+    if number in deck.gone:
+        fault = Message("deck.card_gone", number=number, card=deck.gone[number], deck=deck.name)
+    return NotFoundError(fault, code="unknown_card")
 
 
 def load_picture(source: str | Path | bytes, name: str | None = None) -> Card:

@@ -264,11 +264,15 @@ _LANGUAGES = {code: Language(code) for code in LANGUAGES}
 
 
 def get_language(code: str) -> Language:
-    try:
-        return _LANGUAGES[code.strip().lower()]
-    except KeyError:
-        fault = Message("errors.unknown_language", code=code[:20], known=", ".join(LANGUAGES))
-        raise BadInputError(fault, code="unknown_language") from None
+    """The language of a code, or of whatever else names one, such as `en-GB`. Its own `code` is plain."""
+    if code in _LANGUAGES:
+        return _LANGUAGES[code]
+    from cards.languages import language_code  # A command starts sooner without `cards`.
+
+    if plain := language_code(code):
+        return _LANGUAGES[plain]
+    fault = Message("errors.unknown_language", code=code[:20], known=", ".join(LANGUAGES))
+    raise BadInputError(fault, code="unknown_language")
 
 
 def is_rude(text: str, code: str) -> bool:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING
 
-from cards import Card, Deck
-from judge.decks import PHOTOGRAPHED
+from cards import Card, Deck, UnknownCardError
+from judge.decks import PHOTOGRAPHED, card_in
 from judge.decks.dealt import Blank, as_dealt, holds
 from judge.decks.library import MOST_PHOTOGRAPHED, Library, Picture
 from judge.decks.lists import OwnDecks
@@ -106,22 +107,24 @@ class RealDeck(Deck):
         self._found[card.id] = card.drawn_as(turned)
         return self._found[card.id]
 
-    def to_lay(self, ids: Sequence[str], staying: Collection[str | None] = ()) -> tuple[str, ...]:
+    def to_lay(self, ids: Sequence[int | str], staying: Collection[str | None] = ()) -> tuple[str, ...]:
         """The ids under which this game knows the cards. Raises `NotFoundError`.
 
-        Those `staying` on the table are the game's own ids; others are those of the deck as it is now.
+        Those `staying` on the table are the game's own ids; others are ids or printed numbers of the deck
+        as it is now.
         """
         with own_errors():
-            cards = [self.card(each) if each in staying else self._from_now(each) for each in ids]
+            cards = [self.card(str(each)) if each in staying else self._from_now(each) for each in ids]
         if any(isinstance(card, Blank) and card.id not in staying for card in cards):
             raise _forgotten()
         self.library.note_on_table([card.fingerprint for card in cards if not card.things])
         return tuple(card.id for card in cards)
 
-    def _from_now(self, card_id: str) -> Card:
-        if card_id not in self.current.fingerprints:
-            return self.card(card_id)
-        card = self.current.card(card_id)
+    def _from_now(self, named: int | str) -> Card:
+        if isinstance(named, str) and named not in self.current.fingerprints:
+            with suppress(UnknownCardError):
+                return self.card(named)
+        card = card_in(self.current, named)
         if card.things or self.dealt.get(card.id) == card.fingerprint:
             return card
         # It joined the deck after the game began, perhaps under an id that here means another picture.

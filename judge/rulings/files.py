@@ -10,7 +10,6 @@ from cards import Card
 from cards.exports import write_csv
 from cards.files import MEGABYTE, decode_text, read_limited
 from cards.spreadsheet import Row, fold, phrase_notes, read_table, split_items
-from cards.wordlist import LANGUAGES
 from judge.decks import find_card, load_deck
 from judge.errors import BadInputError, note_message, own_errors
 from judge.messages import Message
@@ -111,7 +110,7 @@ class _RowReader:
         accept = None if row["ruling"].startswith("-") else _DECISIONS.get(fold(row["ruling"]))
         if accept is None:
             raise faulty("no_decision", text=row["ruling"][:40])
-        language = LANGUAGES.get(fold(row["language"]), row["language"]) or self._language
+        language = row["language"] or self._language
         words = split_items(row["word"]) or [row["word"]]
         if row["fingerprint"]:
             fingerprint = row["fingerprint"].removeprefix(_FINGERPRINT_MARK)

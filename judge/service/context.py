@@ -10,12 +10,12 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from cards import Card, Deck, UnknownCardError
+from cards import Card, Deck
 from cards.deck import WORD_KINDS
-from judge.decks import find_card, traces
+from judge.decks import card_in, traces
 from judge.decks.library import Library, tidy, wipe_erased
 from judge.decks.words import within_limit
-from judge.errors import BadInputError, NotFoundError, WordJudgeError
+from judge.errors import BadInputError, WordJudgeError
 from judge.messages import Message
 from judge.play.online.games import OnlineGames
 from judge.play.online.repository import Repository
@@ -214,18 +214,6 @@ class CardFinder:
 
 def _no_card() -> BadInputError:
     return BadInputError(Message("library.name_a_card"), code="invalid_request")
-
-
-def card_in(deck: Deck, named: int | str) -> Card:
-    """A number is the one printed on the card. A text is its id, or if no card has that id, its number."""
-    if isinstance(named, str):
-        try:
-            return deck.card(named)
-        except UnknownCardError:
-            return find_card(deck, named)
-    if card := deck.numbered(named):
-        return card
-    raise NotFoundError(Message("service.unknown_number", deck=deck.name, number=named), code="unknown_card")
 
 
 async def service_of(request: Request) -> Service:

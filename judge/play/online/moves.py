@@ -7,6 +7,7 @@ from typing import Literal
 from game import Game, State
 from game.events import Claimed, Passed, Place, Point, Roll
 from game.settings import Handicap
+from judge.decks import id_or_number
 from judge.play.log import Log, start_of_round
 from judge.play.online.loaded import LoadedGame
 from judge.play.online.repository import Repository
@@ -52,7 +53,7 @@ class Move:
     moment: str | None = None
     place: int | None = None
     private: bool = False
-    cards: list[str] | None = None
+    cards: list[int | str] | None = None
     letter: str | None = None
     roll: Roll | None = None
     handicaps: list[Handicap] | None = None
@@ -159,7 +160,8 @@ def _check_claimant(game: Game, room: Room, rights: Rights, claim_id: int) -> No
 def _play(session: Session, room: Room, rights: Rights, move: Move) -> int | None:
     match move.type:
         case "claim":
-            return session.claim(_chosen_pawn(session.game, room, rights, move.pawn), move.card, move.word)
+            card = move.card and id_or_number(session.deck, move.card)
+            return session.claim(_chosen_pawn(session.game, room, rights, move.pawn), card, move.word)
         case "pass":
             session.give_up(_chosen_pawn(session.game, room, rights, move.pawn))
         case "hint":

@@ -5,7 +5,6 @@ import json
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from http import HTTPStatus
 from typing import Any
 
@@ -21,7 +20,8 @@ from starlette.types import Scope
 from cards import CardsError
 from judge.errors import JudgeUnavailableError, StoreError, WordJudgeError, translated
 from judge.language import LANGUAGES
-from judge.messages import DEFAULT_LANGUAGE, Message, messages_of
+from judge.messages import DEFAULT_LANGUAGE, Message
+from judge.service.http.faults import describe_faults
 
 MEDIA_TYPE = "application/problem+json"
 log = logging.getLogger("wordjudge")
@@ -89,8 +89,8 @@ def unauthorized() -> Problem:
     return Problem(401, "unauthorized", headers={"WWW-Authenticate": "Bearer"})
 
 
-def invalid_request(errors: Sequence[Any]) -> Problem:
-    """From pydantic's list of errors. It names the fields, and never repeats their values."""
+def invalid_request(errors: Sequence[Any], body: object) -> Problem:
+    """From pydantic's list of errors, and the body in which it found them."""
     first = errors[0]
     if first["type"] == "json_invalid":
         return Problem(400, "malformed_request", Message("service.not_json"))
@@ -99,19 +99,7 @@ def invalid_request(errors: Sequence[Any]) -> Problem:
     code = "too_many_items" if first["type"] == "too_long" else "invalid_request"
     if first["loc"][-1:] == ("strictness",):
         code = "bad_strictness"  # As in process.
-    faults = reduce(lambda a, b: Message("service.faults", first=a, second=b), map(_fault, errors[:5]))
-    return Problem(422, code, Message("service.invalid_request", faults=faults))
-
-
-def _fault(error: Any) -> Message:
-    """Pydantic's words are English, so the catalogue has its own for each fault that a form can cause."""
-    field = ".".join(str(part)[:60] for part in error["loc"] if part not in ("body", "query", "path"))
-    key = f"field_{error['type']}"
-    if key not in messages_of(DEFAULT_LANGUAGE, "service"):
-        key = "field_other"
-    return Message(
-        f"service.{key}", **error.get("ctx", {}) | {"field": field or "body", "cause": error["msg"]}
-    )
+    return Problem(422, code, Message("service.invalid_request", faults=describe_faults(errors, body)))
 
 
 def as_problem(error: Exception) -> Problem:
@@ -123,7 +111,7 @@ def as_problem(error: Exception) -> Problem:
         case Problem():
             return error
         case RequestValidationError():
-            return invalid_request(error.errors())
+            return invalid_request(error.errors(), error.body)
         case HTTPException() if error.status_code in _FRAMEWORK_CODES:
             return Problem(error.status_code, _FRAMEWORK_CODES[error.status_code])
         case HTTPException():

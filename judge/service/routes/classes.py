@@ -4,7 +4,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from judge.language import get_language
 from judge.messages import DEFAULT_LANGUAGE
 from judge.quiz import view
 from judge.quiz.classes import SchoolClass
@@ -24,6 +23,7 @@ from judge.service.routes.quiz_schemas import (
     RenameRequest,
 )
 from judge.service.routes.quizzes import TheTeacher, download, files_of, keep_private
+from judge.service.routes.schemas import UiLanguageCode
 
 MAX_DOUBTFUL = 200
 router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
@@ -33,8 +33,8 @@ async def _register(teacher: TheTeacher) -> Register:
     return teacher.register
 
 
-async def _language(ui_language: Annotated[str, Query(examples=["en"])] = DEFAULT_LANGUAGE) -> str:
-    return get_language(ui_language).code
+async def _language(ui_language: Annotated[UiLanguageCode, Query(examples=["en"])] = None) -> str:
+    return ui_language or DEFAULT_LANGUAGE
 
 
 TheRegister = Annotated[Register, Depends(_register)]

@@ -12,7 +12,6 @@ from cards import Card
 from cards.deck import SHOWN
 from judge.decks.library import ARRIVING_SECONDS, Library
 from judge.errors import RefusedError, note_message
-from judge.language import get_language
 from judge.messages import Message
 from judge.referee.deck_check import things_seen
 from judge.scoring.description import concept_named
@@ -38,7 +37,7 @@ DeckName = Annotated[str, Path(examples=["default"]), AfterValidator(with_slashe
 OwnDeckName = Annotated[str, Path(examples=["pets"]), AfterValidator(with_slashes)]
 CardId = Annotated[str, Path(examples=["farmyard"])]
 Side = Annotated[int, Query(ge=16, le=limits.IMAGE_SIDE, description="The longest side, in pixels.")]
-SightLanguage = Annotated[Name, Query(description="`sk` or `en`.", examples=["en"])]
+SightLanguage = Annotated[LanguageCode, Query()]
 _Words = Annotated[list[Name] | None, Field(max_length=200)]
 _PICTURE = {"image/*": {"schema": {"type": "string", "format": "binary"}}}
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}, "maxItems": limits.DECK_FILES}
@@ -193,12 +192,11 @@ async def change_words(
     service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: NewWords
 ) -> CardWords:
     """Correct what the judge sees, or say which words always or never count."""
-    language = get_language(body.language).code
 
     def work() -> Card:
         own = service.decks.to_change(owner, deck)
         card = own.open(deck).card(id)
-        own.library.reword(card.fingerprint, language, body.words, card)
+        own.library.reword(card.fingerprint, body.language, body.words, card)
         return own.open(deck).card(id)
 
     return words_of(await service.uploaders.run(work))
@@ -213,9 +211,8 @@ async def read_sight(
     language: SightLanguage,
 ) -> CardSight:
     """What the judge sees on the card. It waits until the judge has looked at it."""
-    code = get_language(language).code
     found = await service.workers.run(service.decks.deck, owner, deck)
-    return await service.workers.run(sight_of, service, found.card(id), code)
+    return await service.workers.run(sight_of, service, found.card(id), language)
 
 
 @router.get("/{deck}/describing")

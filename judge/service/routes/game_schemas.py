@@ -4,14 +4,16 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, get_origin
 
-from pydantic import BaseModel, Field, StrictInt, create_model, model_validator
+from pydantic import BaseModel, Field, create_model, model_validator
 
 from game.events import Roll
 from game.settings import HANDICAPS, MAX_PLAYERS, MAX_TABLE_SIZE, Handicap
+from judge.errors import BadInputError
+from judge.messages import Message
 from judge.play.online.moves import Move
 from judge.play.online.view import GameSummary
 from judge.play.options import LOBBY_SILENCE_SECONDS, GameOptions, about
-from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
+from judge.service.routes.schemas import Body, CardName, LanguageCode, Name, Word, with_example
 
 Players = Annotated[list[Name], Field(max_length=MAX_PLAYERS)]
 Handicaps = Annotated[list[Handicap], Field(max_length=len(HANDICAPS))]
@@ -82,9 +84,9 @@ class ClaimMove(_PawnMove):
     model_config = with_example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e"})
 
     type: Literal["claim"]
-    card: StrictInt | Name | None = Field(
+    card: CardName | None = Field(
         None,
-        description="Its number on the table, or its id as a string. Without it, `word` is like `three fox`.",
+        description="Its id, or its number on the table. Without it, `word` is like `three fox`.",
     )
     word: Word
 
@@ -173,8 +175,8 @@ class LayMove(_MoveRequest):
     model_config = with_example({"type": "lay", "cards": ["farmyard", "castle"]})
 
     type: Literal["lay"]
-    cards: list[Name] = Field(
-        max_length=MAX_TABLE_SIZE, description="Ids from the deck or from `/v1/photos`."
+    cards: list[CardName] = Field(
+        max_length=MAX_TABLE_SIZE, description="Ids or printed numbers in the deck, or ids from `/v1/photos`."
     )
     places: list[tuple[Corner, Corner, Corner, Corner] | None] | None = Field(
         None,
@@ -185,7 +187,7 @@ class LayMove(_MoveRequest):
     @model_validator(mode="after")
     def _one_place_for_each_card(self) -> Self:
         if self.places and len(self.places) != len(self.cards):
-            raise ValueError("`places` needs one entry for each of `cards`")
+            raise BadInputError(Message("service.one_place_each"), code="invalid_request")
         return self
 
 

@@ -25,6 +25,7 @@ from judge.service.http.site import site_of
 from judge.service.http.streams import Follower
 from judge.service.routes.decks import Side, image_response
 from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest, TokenRequest
+from judge.service.routes.schemas import UiLanguageCode
 from judge.store.tokens import PREFIX
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
@@ -56,7 +57,9 @@ async def _reader(
 async def _viewer(
     request: Request,
     service: TheGameService,
-    ui_language: Annotated[str | None, Query(description="By default the game's.", examples=["en"])] = None,
+    ui_language: Annotated[
+        UiLanguageCode, Query(description="By default the game's.", examples=["en"])
+    ] = None,
     since: Annotated[int, Query(ge=0, description="Leave out log lines up to this version.")] = 0,
     peek: Annotated[bool, Query(description="Do not count this as a sign that the host is there.")] = False,
 ) -> Viewer:

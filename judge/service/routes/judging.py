@@ -110,7 +110,7 @@ def _read_item(finder: CardFinder, item: object) -> Question | Problem:
         asked = schemas.JudgeRequest.model_validate(item)
         return asked.question(finder.card(asked))
     except ValidationError as error:
-        return invalid_request(error.errors())
+        return invalid_request([each | {"loc": ("body", *each["loc"])} for each in error.errors()], item)
     except (WordJudgeError, CardsError) as error:
         return as_problem(error)
 

@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field
 from cards import Card
 from judge.decks.library import UNTIL_ERASED, Library, Picture, Use, without_teaching
 from judge.errors import RefusedError
-from judge.language import get_language
 from judge.messages import Message
 from judge.service.client.records import CardWords, DescribedCard, PictureInfo, PictureUse
 from judge.service.context import Owner, Service, TheService, has_key
@@ -154,8 +153,7 @@ async def change_picture_words(
     service: TheService, owner: Owner, id: PictureId, body: decks.NewWords
 ) -> CardWords:
     """Correct the picture, wherever it is used."""
-    language = get_language(body.language).code
-    await service.uploaders.run(service.library(owner).reword, id, language, body.words)
+    await service.uploaders.run(service.library(owner).reword, id, body.language, body.words)
     return decks.words_of(await _card(service, owner, id))
 
 
@@ -164,8 +162,7 @@ async def read_picture_sight(
     service: TheService, owner: Owner, id: PictureId, language: decks.SightLanguage
 ) -> decks.CardSight:
     """What the judge sees on it."""
-    code = get_language(language).code
-    return await service.workers.run(decks.sight_of, service, await _card(service, owner, id), code)
+    return await service.workers.run(decks.sight_of, service, await _card(service, owner, id), language)
 
 
 @router.post("/{id}/describe")

@@ -5,7 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Base64Bytes, BaseModel, Field, model_validator
 
 from cards.exports import plain_text
+from judge.errors import BadInputError
 from judge.language import LANGUAGES
+from judge.messages import Message
 from judge.protocol import Strictness
 from judge.quiz.forms import MAX_SECONDS, MAX_TASKS, MAX_WORDS, VARIANTS, Difficulty
 from judge.quiz.grading import MAX_GRADES, Grading
@@ -74,7 +76,8 @@ class QuizRequest(Body):
     @model_validator(mode="after")
     def _a_form_never_changes(self) -> Self:
         if self.form is not None and (others := self.model_fields_set - _BESIDE_A_FORM):
-            raise ValueError(f"a stored form has its own {', '.join(sorted(others))}")
+            fault = Message("service.beside_a_form", fields=", ".join(sorted(others)))
+            raise BadInputError(fault, code="invalid_request")
         return self
 
     def open(self, teacher: Teacher) -> Opened:
@@ -164,7 +167,7 @@ class MatchRequest(Body):
     @model_validator(mode="after")
     def _one_pupil(self) -> Self:
         if (self.pupil is None) == (self.name is None):
-            raise ValueError("give either pupil or name")
+            raise BadInputError(Message("service.pupil_or_name"), code="invalid_request")
         return self
 
 
@@ -201,7 +204,7 @@ class AnswerRequest(Body):
 class UnitWordRequest(Body):
     """Give `art`, a `picture`, or a `deck` and its `card`; with none, it is asked by its translation."""
 
-    targets: dict[LanguageCode, Annotated[list[Word], Field(min_length=1, max_length=10)]] = Field(
+    targets: dict[str, Annotated[list[Word], Field(min_length=1, max_length=10)]] = Field(
         min_length=1, max_length=10, description="The right answers by language, the main one first."
     )
     art: Title = ""

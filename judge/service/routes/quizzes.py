@@ -26,11 +26,12 @@ from judge.service.routes.quiz_schemas import (
     SettingsRequest,
     TimeRequest,
 )
+from judge.service.routes.schemas import UiLanguageCode
 
 QuizId = Annotated[str, Path(examples=["3f9a1c07be52d4e8"])]
 PaperId = Annotated[str, Path(examples=["be52d4e83f9a"])]
 CardId = Annotated[str, Path(examples=["farmyard"])]
-UiLanguage = Annotated[str | None, Query(description="By default the words'.", examples=["en"])]
+UiLanguage = Annotated[UiLanguageCode, Query(description="By default the words'.", examples=["en"])]
 Limit = Annotated[int | None, Query(ge=1, le=10_000, description="Only so many of the newest.")]
 ReportFile = Literal[
     "report.html",

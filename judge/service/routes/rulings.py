@@ -11,7 +11,7 @@ from judge.rulings.book import Ruling, ruling_on
 from judge.rulings.export import FORMAT, from_export, to_export
 from judge.service.context import Owner, TheService
 from judge.service.http.problems import json_response
-from judge.service.routes.schemas import Fingerprint, Name, RulingRequest
+from judge.service.routes.schemas import Fingerprint, LanguageCode, Name, RulingRequest
 
 router = APIRouter(prefix="/v1/rulings", tags=["rulings"])
 
@@ -52,7 +52,7 @@ async def remove_ruling(
     service: TheService,
     owner: Owner,
     fingerprint: Annotated[Fingerprint, Query(examples=[_RULING.fingerprint])],
-    language: Annotated[Name, Query(examples=[_RULING.language])],
+    language: Annotated[LanguageCode, Query(examples=[_RULING.language])],
     lemma: Annotated[Name, Query(examples=[_RULING.lemma])],
 ) -> None:
     """Forget one ruling, named as it is listed."""

@@ -1,21 +1,53 @@
 """The bodies of requests and answers, with the examples that OpenAPI shows."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StrictInt
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SkipValidation, StrictInt
 
 from cards import Card
 from cards.deck import MAX_NUMBER
+from judge.language import get_language
 from judge.protocol import Question, Strictness, Suggestion, Verdict
 from judge.service.http import limits
 
+
+def _whole(number: object) -> object:
+    """In JSON, 3.0 is the number 3, and some libraries write it so."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+def _plain_code(language: str) -> str:
+    return get_language(language).code
+
+
+def _under_plain_codes(words: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """`en` and `en-GB` are one language, so their words are joined."""
+    joined: dict[str, tuple[str, ...]] = {}
+    for language, own in words.items():
+        code = _plain_code(language)
+        joined[code] = joined.get(code, ()) + own
+    return joined
+
+
 Name = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
-CardName = Name | Annotated[StrictInt, Field(ge=1, le=MAX_NUMBER)]
+CardName = Name | Annotated[StrictInt, Field(ge=1, le=MAX_NUMBER), BeforeValidator(_whole)]
 Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{8,64}$")]
-# The judge checks these itself, so that its errors are the same here as in process.
+# The judge checks a word itself, so that its errors are the same here as in process.
 Word = Annotated[str, Field(description="As typed; up to 80 characters.", examples=["cow"])]
-LanguageCode = Annotated[str, Field(description="`sk` or `en`.", examples=["en"])]
-WordsByLanguage = dict[Literal["sk", "en"], Annotated[tuple[Name, ...], Field(max_length=1000)]]
+LanguageCode = Annotated[
+    str,
+    Field(
+        description="`sk` or `en`. A tag such as `en-GB` or `sk_SK` is read as its language.", examples=["en"]
+    ),
+    AfterValidator(_plain_code),
+]
+# An empty one, as a form or a query may send, leaves the choice to the route.
+UiLanguageCode = Annotated[str | None, AfterValidator(lambda code: _plain_code(code) if code else None)]
+WordsByLanguage = Annotated[
+    dict[str, Annotated[tuple[Name, ...], Field(max_length=1000)]],
+    Field(max_length=10),
+    AfterValidator(_under_plain_codes),
+]
 Point = Annotated[
     list[Annotated[float, Field(ge=0, le=1)]],
     Field(min_length=2, max_length=2, description="`[x, y]`, as shares of the picture from its top left."),
@@ -62,7 +94,7 @@ class WordRequest(Body):
         default_factory=list, max_length=limits.USED_WORDS, description="The turn's earlier words, as played."
     )
     strictness: Strictness = "normal"
-    ui_language: str | None = Field(None, description="The language of `reason`; by default `language`.")
+    ui_language: UiLanguageCode = Field(None, description="The language of `reason`; by default `language`.")
     exact_spelling: bool = Field(False, description="Do not restore missing diacritics.")
     use_rulings: bool = Field(True, description="False gives an impartial verdict.")
     stock_words: bool = Field(

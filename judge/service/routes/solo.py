@@ -17,7 +17,7 @@ from judge.service.context import Owner, TheService
 from judge.service.http.site import site_of
 from judge.service.routes.game_schemas import TokenRequest
 from judge.service.routes.quizzes import keep_private
-from judge.service.routes.schemas import Body, LanguageCode, Name, with_example
+from judge.service.routes.schemas import Body, LanguageCode, Name, UiLanguageCode, with_example
 
 router = APIRouter(prefix="/v1", tags=["games"], dependencies=[Depends(keep_private)])
 
@@ -26,7 +26,7 @@ class DailyQuery(Body):
     player: Name = Field(description="Each name has one attempt.", examples=["Anna"])
     language: LanguageCode = "en"
     day: date | None = Field(None, description="By default today, where the service runs.")
-    ui_language: str | None = Field(None, description="The language of messages; by default `language`.")
+    ui_language: UiLanguageCode = Field(None, description="The language of messages; by default `language`.")
 
 
 class DailyRequest(DailyQuery, TokenRequest):

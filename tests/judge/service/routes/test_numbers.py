@@ -14,6 +14,7 @@ from tests.judge.service.conftest import drawing, problem
 from tests.judge.service.tables import ServedFake
 
 FARM = builtin_deck().card("farmyard")
+COW = {"word": "cow", "language": "en"}
 COLOURS = {"red": (255, 0, 0), "lime": (0, 255, 0), "blue": (0, 0, 255), "black": (0, 0, 0)}
 COLOURS |= {"magenta": (255, 0, 255), "cyan": (0, 255, 255)}
 
@@ -77,3 +78,49 @@ def test_the_table_in_one_picture(serve, tmp_path):
         ]
         with pytest.raises(NotFoundError):
             client.game(new.id, "wjg_of_another_game").table_image()
+
+
+def claim(http, card, **options):
+    """The answer to a claim in a new game, and that game's cards."""
+    new = http.post("/v1/games", json={"players": ["A"], "solo": True, "seed": seed_for(2), **options}).json()
+    table = new["state"]["table"]
+    named = card(table["cards"]) if callable(card) else card
+    move = {"type": "claim", "card": named, "word": f"{table['letter']}good"}
+    seat = {"Authorization": f"Bearer {new['token']}"}
+    return http.post(f"/v1/games/{new['id']}/moves", json=move, headers=seat), table["cards"]
+
+
+def test_a_move_reads_a_card_as_judging_does(serve):
+    http = serve(ServedFake())
+    seventh = builtin_deck().numbered(7).id
+    for named in (7, 7.0, "7", "07", " 7 "):
+        assert http.post("/v1/judge", json=COW | {"card": named}).json()["card"] == seventh
+        answer, cards = claim(http, named)
+        assert answer.json()["table"]["claims"][0]["card"] == cards[6]["id"]
+    answer, cards = claim(http, lambda cards: cards[6]["id"].upper())
+    assert answer.json()["table"]["claims"][0]["card"] == cards[6]["id"]
+    for named in (True, 0, -1, 1.5, [7]):
+        judged = http.post("/v1/judge", json=COW | {"card": named})
+        assert problem(judged) == (422, "invalid_request")
+        assert claim(http, named)[0].json() == judged.json()
+
+
+def test_in_a_move_too_a_text_stays_an_id(serve):
+    http = serve(ServedFake())
+    files = [("files", (f"{number}.png", drawing(colour))) for number, colour in enumerate(COLOURS, 1)]
+    http.put("/v1/decks/own", files=files)
+
+    def misplaced(cards):
+        return next(card["id"] for card in cards if card["id"] != str(card["number"]))
+
+    answer, cards = claim(http, misplaced, deck="own")
+    assert answer.json()["table"]["claims"][0]["card"] == misplaced(cards)
+
+
+def test_real_cards_are_laid_by_their_printed_numbers(serve):
+    http = serve(ServedFake())
+    moves = f"/v1/games/{http.post('/v1/games', json={'referee': True}).json()['id']}/moves"
+    table = http.post(moves, json={"type": "lay", "cards": [9, "07", "FARMYARD"]}).json()["table"]
+    numbers = [builtin_deck().card(card["id"]).number for card in table["cards"]]
+    assert numbers == [9, 7, FARM.number]
+    assert problem(http.post(moves, json={"type": "lay", "cards": [9999]})) == (404, "unknown_card")

@@ -155,7 +155,7 @@ def _is_standard(settings: Settings) -> bool:
     return (
         (settings.deck, settings.table_size, settings.narrow_r16) == ("default", DEFAULT_TABLE_SIZE, False)
         and settings.strictness != "lenient"
-        and not settings.referee
+        and not (settings.referee or settings.stock_words or settings.show_titles)
         and not any(pawn.handicaps for pawn in settings.pawns)
         and set(settings.tiles) >= set(language.alphabet) - language.default_out
     )

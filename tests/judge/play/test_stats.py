@@ -1,6 +1,8 @@
 from dataclasses import astuple
 from datetime import date, datetime
 
+import pytest
+
 from judge.play.stats import statistics
 from judge.play.summary import UNREADABLE, Listed, Score, Summary, summarise
 from tests.judge.play.fakes import start
@@ -69,3 +71,9 @@ def test_a_summary_holds_only_words_that_counted_in_the_end():
     assert ([seat.words for seat in summary.seats], summary.overrules) == ([["dog"], []], 1)
     assert not summary.standard
     assert summarise(start().game, []).standard
+
+
+@pytest.mark.parametrize("help_", ["stock_words", "show_titles"])
+def test_a_game_with_words_for_free_is_not_standard(help_):
+    assert summarise(start(2).game, ()).standard
+    assert not summarise(start(2, **{help_: True}).game, ()).standard

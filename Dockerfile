@@ -1,12 +1,16 @@
 FROM python:3.11-slim
 
-# The CPU build is a fraction of the size of the default one.
+ENV PIP_NO_CACHE_DIR=1
+
+# PyTorch's small CPU build where it can be reached, unless `--build-arg TORCH=gpu` is given.
+ARG TORCH
+ARG TORCH_INDEX
 COPY constraints.txt /src/
-RUN pip install --no-cache-dir -c /src/constraints.txt --no-deps torch torchvision \
-    --index-url https://download.pytorch.org/whl/cpu
+COPY tools/install_torch.py /src/tools/
+RUN pip install -c /src/constraints.txt --upgrade pip && python /src/tools/install_torch.py $TORCH
 
 COPY . /src
-RUN pip install --no-cache-dir -c /src/constraints.txt '/src[postgres]' \
+RUN pip install -c /src/constraints.txt '/src[postgres]' \
     && useradd --create-home wordjudge \
     && install -d -o wordjudge /data
 

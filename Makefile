@@ -1,4 +1,5 @@
 # Every target does its own set-up. `make play ARGS="--lang sk"` passes options on.
+# On Linux, TORCH=gpu takes PyTorch's build for NVIDIA cards, and TORCH=cpu insists on the small one.
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
@@ -56,18 +57,23 @@ bench-growth: dev
 	$(BIN)/python -m bench.growth $(PAIRS) $(ARGS)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo "wordjudge needs Python 3.11 or newer; name one, as in: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) tools/check_platform.py
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	@touch $@
 
-.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-ifeq ($(TORCH),cpu)
-	$(INSTALL) --no-deps torch torchvision --index-url https://download.pytorch.org/whl/cpu
-endif
+# Naming another build than last time installs again.
+.venv/.torch-%: | $(BIN)/python
+	@rm -f .venv/.torch-*
+	@touch $@
+
+# pip comes first, because Debian 12's fails on PyTorch's index.
+.venv/.installed: pyproject.toml constraints.txt $(if $(TORCH),.venv/.torch-$(TORCH)) | $(BIN)/python
+	@rm -f $@
+	$(INSTALL) --upgrade pip
+	$(BIN)/python tools/install_torch.py $(TORCH)
 	$(INSTALL) --editable .
 	$(BIN)/python -m compileall -q cards cli embeddings game judge
 	@touch $@

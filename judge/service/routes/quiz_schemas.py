@@ -281,6 +281,9 @@ class Classes(BaseModel):
 
 class UnitList(BaseModel):
     units: list[Unit]
+    not_asked: dict[str, dict[str, list[str]]] = Field(
+        description="By an own unit's id and then by language, the words with no picture and no translation."
+    )
 
 
 class ArtFound(BaseModel):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 
+from judge.language import LANGUAGES
 from judge.quiz.art import art_card
 from judge.quiz.drafting import draft_unit, pictures_for
 from judge.quiz.units import Unit
@@ -31,7 +32,14 @@ UnitId = Annotated[
 @router.get("/units")
 async def list_units(service: TheService, teacher: TheTeacher) -> UnitList:
     """The API key's own units, then the ready ones."""
-    return UnitList(units=await service.workers.run(lambda: [unit.written() for unit in teacher.units.all()]))
+
+    def listed() -> UnitList:
+        units = teacher.units.all()
+        own = (unit for unit in units if not unit.ready)
+        not_asked = {unit.id: {code: unit.not_asked(code) for code in LANGUAGES} for unit in own}
+        return UnitList(units=[unit.written() for unit in units], not_asked=not_asked)
+
+    return await service.workers.run(listed)
 
 
 @router.post("/units/draft")

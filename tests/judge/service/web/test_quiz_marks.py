@@ -186,3 +186,18 @@ def test_no_report_or_pupils_page_repeats_a_rude_word(serve, visit, options):
     shown = {name: re.sub(rb"base64,[^\"]*", b"", content) for name, content in files.items()}
     assert [name for name, content in shown.items() if re.search(b"(?i)cunt|fuck|kokot", content)] == []
     assert files["answers.csv"].count(b"***,") >= 3
+
+
+def test_the_form_names_the_words_that_will_not_be_asked(school, screen):
+    words = [
+        {"targets": {"en": ["dog"]}, "art": "1F415"},
+        {"targets": {"en": ["London"], "sk": ["Londýn"]}},
+        {"targets": {"en": ["Narnia"]}},
+    ]
+    ok(school.put("/v1/units/5e1f07c2", json={"title": "Places", "words": words}))
+    teacher = screen("teach=")
+    teacher.choose("Kind of quiz", "Naming pictures")
+    expect(teacher("main")).to_contain_text("dog, London, Narnia")
+    expect(teacher("small.problem")).to_have_text(
+        "Not asked until they get a translation or a picture: Narnia."
+    )

@@ -136,7 +136,7 @@ function unitList(units) {
   return linkList(t("quiz_units"), adding, units.filter((unit) => !unit.ready).map(link));
 }
 
-function setup({ decks, forms, classes, units }) {
+function setup({ decks, forms, classes, units, not_asked }) {
   const chosen = { ...DEFAULTS, language: language(), ...recall("quiz.setup", {}) };
   if (!decks.some((deck) => deck.name === chosen.deck)) chosen.deck = "default";
   if (!units.some((unit) => unit.id === chosen.unit)) chosen.unit = units[0].id;
@@ -192,10 +192,10 @@ function setup({ decks, forms, classes, units }) {
   function showKind() {
     for (const [option, element] of Object.entries(fields)) element.hidden = !applies(option) || !element.firstChild;
     const { words } = units.find((unit) => unit.id === chosen.unit);
-    const listed = (some) => some.flatMap((word) => word.targets[chosen.language]?.[0] ?? []).join(", ");
-    const bare = listed(words.filter((word) => !(word.art || word.picture || word.card) && Object.keys(word.targets).length < 2));
+    const listed = words.flatMap((word) => word.targets[chosen.language]?.[0] ?? []).join(", ");
+    const bare = not_asked[chosen.unit]?.[chosen.language].join(", ");
     const href = `#unit=${chosen.unit}`;
-    fill(set(preview, { href }), listed(words) || t("quiz_unit_other_language"));
+    fill(set(preview, { href }), listed || t("quiz_unit_other_language"));
     fill(set(leftOut, { href }), t("units_left_out", { words: bare }));
     leftOut.parentElement.hidden = !bare;
   }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,8 @@ from cards.described import DESCRIBED_FILE, Descriptions
 from cards.errors import CardsError
 from cards.files import MEGABYTE, decode_text, read_limited
 from cards.numbers import NUMBERS_FILE, number_cards
-from cards.wordlist import add_words
+from cards.spreadsheet import named, read_table
+from cards.wordlist import COLUMNS, WORD_COLUMNS, add_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,10 +72,10 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
         raise CardsError("too_many_pictures", folder=str(folder), most=MAX_CARDS)
 
     cards, notes = _read_cards(pictures, name)
-    notes += [CardsError(reason, name=entry.name) for entry, reason in reasons.items() if reason]
+    notes += _notes_on_skipped(reasons)
     if not cards:
         raise CardsError("no_pictures", folder=str(folder), why=notes[0] if notes else "")
-    cards = _with_words(cards, word_files, notes)
+    cards = _with_words(cards, _filled_in(word_files), notes)
     try:
         credit = _credit(credit_files[0]) if credit_files else ""
     except CardsError as error:
@@ -89,7 +90,9 @@ def folder_deck(path: Path | str, name: str | None = None) -> Deck:
 
 
 def word_file(folder: Path) -> Path | None:
-    return next((entry for entry in _entries(folder) if entry.name.lower() in WORD_FILES), None)
+    """The table that the deck's words are read from."""
+    files = _filled_in([entry for entry in _entries(folder) if entry.name.lower() in WORD_FILES])
+    return min(files, key=lambda file: WORD_FILES.index(file.name.lower()), default=None)
 
 
 def descriptions_in(folder: Path) -> Descriptions:
@@ -100,7 +103,8 @@ def descriptions_in(folder: Path) -> Descriptions:
 
 def file_names(deck: Deck, folder: Path) -> list[str]:
     """The name of each card's file, in the deck's order."""
-    endings = {readable(entry.stem): entry.suffix for entry in _entries(folder) if not _why_skipped(entry)}
+    pictures = [entry for entry in _entries(folder) if not _why_skipped(entry)]
+    endings = {readable(entry.stem): entry.suffix for entry in reversed(pictures)}  # Of twins, the first.
     return [card.id + endings.get(card.id, "") for card in deck.cards]
 
 
@@ -142,6 +146,16 @@ def _why_skipped(entry: Path) -> str | None:
     return None
 
 
+def _notes_on_skipped(reasons: Mapping[Path, str | None]) -> list[CardsError]:
+    """A phone's folder has a film or a record of edits beside each photograph, so those share one note."""
+    notes = [CardsError(reason, name=entry.name) for entry, reason in reasons.items() if reason]
+    strays = [entry.name for entry, reason in reasons.items() if reason == "skipped_stray"]
+    if len(strays) < 2:
+        return notes
+    others = (note for note in notes if note.code != "skipped_stray")
+    return [*others, CardsError("skipped_strays", count=len(strays), names=named(strays))]
+
+
 def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[CardsError]]:
     cards: list[Card] = []
     notes: list[CardsError] = []
@@ -165,6 +179,22 @@ def _read_cards(pictures: list[Path], deck: str) -> tuple[list[Card], list[Cards
             raise CardsError("same_id", first=owner.name, second=picture.name, card=card.id)
         cards.append(replace(card, deck=deck))
     return cards, notes
+
+
+def _filled_in(files: list[Path]) -> list[Path]:
+    """People fill in the blank `cards.csv` and save it as a workbook, which leaves the blank one behind."""
+    if len(files) < 2:
+        return files
+    return [file for file in files if not _is_blank(file)] or files[:1]
+
+
+def _is_blank(file: Path) -> bool:
+    worded = ("title", *WORD_COLUMNS)
+    try:
+        table = read_table(file, COLUMNS, optional=("version", *worded), lists=WORD_COLUMNS)
+    except CardsError:
+        return False
+    return not table.notes and not any(row[column] for row in table.rows for column in worded)
 
 
 def _with_words(cards: list[Card], files: list[Path], notes: list[CardsError]) -> list[Card]:

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import pillow_heif
 import pytest
+from openpyxl import Workbook
 from PIL import Image
 
 from cards import Card, Deck, builtin_deck, folder, folder_deck
+from cards.folder import file_names, word_file
+from cards.wordlist import blank_table
 from tests.cards.wording import notes_of, refused
 from tests.cards.workbooks import ods
 
@@ -214,3 +217,28 @@ def test_a_deck_opens_beside_an_ods_that_holds_something_else(pets):
     deck = folder_deck(pets)
     assert len(deck.cards) == 2
     assert "'cards.ods' has no column 'card'" in notes_of(deck)[0]
+
+
+def test_a_blank_table_gives_way_to_the_workbook_that_was_saved_from_it(pets):
+    (pets / "cards.csv").write_bytes(blank_table(["pes.JPG"], "sk", "sk"))
+    book = Workbook()
+    book.active.append(["karta", "jazyk", "cieľ"])
+    book.active.append(["pes.JPG", "en", "dog"])
+    book.save(pets / "cards.xlsx")
+    deck = folder_deck(pets)
+    assert (deck.card("pes").targets, deck.notes) == ({"en": ("dog",)}, ())
+    assert word_file(pets).name == "cards.xlsx"
+    for filled in ("card,language,title\npes,en,Rex\n", "card,language,my notes\npes,en,Rex\n"):
+        with refused("both cards.csv and cards.xlsx"):
+            with_words(pets, filled)
+
+
+def test_a_phones_films_share_one_note_and_its_twin_is_not_listed(pets):
+    for number in range(40):
+        (pets / f"IMG_{number}.MOV").write_bytes(b"film")
+    (pets / "pes.HEIC").write_bytes(b"twin")
+    deck = folder_deck(pets)
+    twins, films = notes_of(deck)
+    assert "'pes.HEIC'" in twins
+    assert films.startswith("Skipped 40 files") and films.endswith("'IMG_11.MOV', ….")
+    assert "pes.JPG" in file_names(deck, pets)

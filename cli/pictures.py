@@ -103,17 +103,18 @@ def _find(library: Library, text: str, deck: str | None, *, adopt: bool) -> Pict
 
     if deck:
         card = find_card(open_deck(deck), text)
-        if adopt:
+        if adopt or card.things:  # Which refuses a built-in card.
             return library.adopt(card)
-        found = list(library.find([card.fingerprint]).values())
-    else:
-        key = id_key(text).removeprefix("photo-")
-        found = [
-            each
-            for each in library.all()
-            if id_key(text) == id_key(each.stored.name) != ""
-            or (len(key) >= _SHORT_ID and any(name.startswith(key) for name in each.fingerprints))
-        ]
+        if not library.find([card.fingerprint]):
+            raise NotFoundError(Message("library.only_in_folder", name=card.id), code="unknown_picture")
+        return library.picture(card.fingerprint)
+    key = id_key(text).removeprefix("photo-")
+    found = [
+        each
+        for each in library.all()
+        if id_key(text) == id_key(each.stored.name) != ""
+        or (len(key) >= _SHORT_ID and any(name.startswith(key) for name in each.fingerprints))
+    ]
     if not found:
         raise NotFoundError(Message("library.no_such", name=text[:80]), code="unknown_picture")
     if len(found) > 1:

@@ -35,11 +35,9 @@ def list_rulings(
         for ruling in rulings:
             print(json.dumps(asdict(ruling)))
     elif rulings:
-        rows = [("DECK", "CARD", "LANG", "WORD", "RULING")]
-        rows += [
-            (r.deck or "-", r.card, r.language, r.lemma, "accept" if r.accept else "reject") for r in rulings
-        ]
-        print_table(rows)
+        decisions = {True: _said("listed_accept"), False: _said("listed_reject")}
+        rows = [(r.deck or "-", r.card, r.language, r.lemma, decisions[r.accept]) for r in rulings]
+        print_table([_said("columns").split("|"), *rows])
     else:
         print_note(Message("rulings.none_yet"))
 
@@ -139,5 +137,9 @@ def _book(class_name: str | None) -> StoredRulings:
     return StoredRulings(None, HOUSEHOLD if class_name is None else class_owner(class_name))
 
 
+def _said(key: str, **values: object) -> str:
+    return worded(Message(f"rulings.{key}", **values))
+
+
 def _say(key: str, **values: object) -> None:
-    print(printable(worded(Message(f"rulings.{key}", **values))))
+    print(printable(_said(key, **values)))

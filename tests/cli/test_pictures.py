@@ -1,7 +1,10 @@
 import pytest
+from typer.testing import CliRunner
 
+from cli.app import build_app
 from judge.decks import find_card, household_library, load_deck
 from judge.decks.lists import OwnDecks
+from judge.errors import NotFoundError
 from judge.rulings.book import household_rulings
 from tests.cards.test_metadata import photograph
 from tests.judge.service.conftest import drawing
@@ -30,3 +33,12 @@ def test_the_terminal_opens_a_browsers_deck_and_turns_merges_and_erases_its_pict
     assert [household_rulings().find(card, "en", "violin") for card in deck.cards] == [True, True]
     assert "the deck “Ema's pictures”, 1 ruling" in wordjudge("picture", "erase", "dog", "--yes")
     assert [each.stored.name for each in household_library().all()] == ["red"]
+
+
+def test_erasing_a_folders_card_says_where_its_only_copy_is(tmp_path):
+    (tmp_path / "discs").mkdir()
+    (tmp_path / "discs" / "blue.png").write_bytes(drawing("blue"))
+    erase = ["picture", "erase", "blue", "--deck", str(tmp_path / "discs"), "--yes"]
+    with pytest.raises(NotFoundError, match="delete its file from the deck's folder"):
+        CliRunner().invoke(build_app("picture"), erase, catch_exceptions=False)
+    assert (tmp_path / "discs" / "blue.png").exists()

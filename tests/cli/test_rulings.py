@@ -110,3 +110,8 @@ def test_each_word_of_a_row_is_a_ruling_and_what_is_left_is_named(rulings, tmp_p
 def test_an_export_that_another_program_passed_on_is_read(rulings, tmp_path, version):
     (tmp_path / "old.json").write_text(FIRST_EXPORT.replace('"version": 1', f'"version": {version}'), "utf-8")
     assert rulings("import", tmp_path / "old.json") == (0, "Imported 1 ruling.\n")
+
+
+def test_the_list_speaks_slovak(rulings):
+    rulings("add", "farmyard", "krava", "--lang", "sk", "--reject")
+    assert rulings("list", "--ui-lang", "sk")[1].split()[4::5] == ["ROZHODNUTIE", "neuznať"]

@@ -55,12 +55,10 @@ class Descriptions:
         cards = tuple(filled(card, self._words(card.fingerprint)) for card in deck.cards)
         return replace(deck, cards=cards, described=described, notes=(*deck.notes, *self.notes, *changed))
 
-    def with_card(self, card: Card, description: Description | None, headings: str = LANGUAGE) -> bytes:
-        """The file with this card's row replaced, or with None removed."""
+    def with_card(self, card: Card, description: Description, headings: str) -> bytes:
+        """The file with this card's row added or replaced."""
         listed = {key: (rows[0]["card"], self._words(key)) for key, rows in self._rows.items()}
-        listed.pop(card.fingerprint, None)
-        if description is not None:
-            listed[card.fingerprint] = (card.id, dict(description))
+        listed[card.fingerprint] = (card.id, dict(description))
         rows = (
             [name, *(", ".join(words.get(kind, ())) for kind in SHOWN), fingerprint, VERSION]
             for fingerprint, (name, words) in listed.items()

@@ -61,7 +61,8 @@ def main() -> None:
         photo = Photo((given.folder / repository / path).read_bytes(), path)
         places = photo.find()
         pictures = photo.cut(places)
-        cards = [card_at(place, rows, photo.preview(500).size) for place in places]
+        size = photo.preview(500).size
+        cards = [card_at(place, rows, size) for place in places]
         face_up = {index for index, row in enumerate(rows) if row["side"] == "up"}
         tally = Counter(
             photographs=1, cards=len(face_up), found=len(face_up & {*cards}), false=cards.count(None)

@@ -1,4 +1,34 @@
-"""The scene files: what stands where on each built-in card. docs/decks.md gives their format."""
+"""The scene files in `scenes/`: what stands where on each built-in card.
+
+    [pond]
+    en = "At the pond"
+    sk = "Pri rybníku"
+    backdrop = "pond"
+    subjects = ["pond"]
+    themes = ["swim", "calm"]
+    details = ["ripple"]
+    things = '''
+    swan: 🦢 30 68 38 flip afloat=12
+    water lily: 🪷 70 92 26 afloat=5
+    '''
+
+A line of `things` is `names: sprite x y size options`, and later lines are drawn in front. The names are
+everyday English for what the sprite shows (`sofa, lamp`). The sprite is an emoji, or the code of an OpenMoji
+extra (`E344`). `Thing` gives the units. With no option, a thing stands on a shadow.
+
+    air        no shadow: it flies, hangs, or is a portrait at an edge
+    afloat=25  the lowest 25% is under water, with a ripple
+    peek       looks out from behind a bush
+    flip       mirrored
+    tilt=15    turned clockwise by degrees
+
+Backdrops are SVG files in `backdrops/`, which share the shapes in `parts.svg`. docs/knowledge.md says what
+`backdrops.toml`, `details.toml`, `subjects`, `themes` and `details` tell the judge.
+
+Never remove or rename a card: saved games and rulings refer to its id. Its printed number is its place among
+the files in alphabetical order, so add new scenes at the end of the last file. Then rebuild the shipped data,
+as docs/architecture.md says.
+"""
 
 import tomllib
 from collections.abc import Mapping

@@ -8,7 +8,6 @@ _CODES = {
     **dict.fromkeys(("sk", "sksk", "sj", "slovak", "slovencina", "slovensky"), "sk"),
     **dict.fromkeys(("en", "engb", "enus", "aj", "english", "anglictina", "anglicky"), "en"),
 }
-CODES = tuple(dict.fromkeys(_CODES.values()))
 # As browsers and systems give one: en-AU, sk_SK.UTF-8, en-Latn-US.
 _TAG = re.compile(r"([a-z]{2})([-_][a-z0-9]{1,8})+(\.[\w-]+)?")
 

@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 
 from cards.deck import MAX_SHOWN, WORD_KINDS, Card, id_key
 from cards.errors import CardsError
 from cards.exports import write_csv
-from cards.languages import CODES, language_code
+from cards.languages import language_code
 from cards.spreadsheet import BETWEEN_ITEMS, Row, named, phrase_notes, read_table, split_items
 from cards.word_text import plain, split_outside_brackets
 
@@ -84,19 +83,6 @@ def _targets_in(cells: Iterable[str]) -> tuple[str, ...]:
     )
     items = (item for side in sides for item in split_outside_brackets(side, BETWEEN_ITEMS))
     return tuple(dict.fromkeys(" ".join(item.lower().split()) for item in items))
-
-
-def words_table(cards: Iterable[Card]) -> bytes:
-    """The table from which `add_words` gives these cards their words."""
-    rows: list[list[object]] = [list(COLUMNS)]
-    for card in cards:
-        for language in CODES:
-            lists = [getattr(card, kind).get(language, ()) for kind in WORD_COLUMNS.values()]
-            title = card.title.get(language, "")
-            # A row for each word, because an export cuts a long cell short.
-            for words in list(zip_longest(*lists, fillvalue="")) or [("",) * len(lists)] * bool(title):
-                rows.append([card.id, language, title, *words, VERSION])
-    return write_csv(rows)
 
 
 def check_version(row: Row, name: str) -> None:

@@ -82,7 +82,7 @@ def described(match: Listed, language: str) -> str:
         game.deck not in ("", "default") and say("list_deck", deck=deck_label(game.deck)),
         ", ".join(scores),
         say("list_finished" if game.finished else "list_unfinished", turn=game.turns),
-        game.hints and say("list_hints", count=game.hints),
+        game.hints and message(language, "play.daily_hints", count=game.hints),
         not match.has_moves and say("list_only_result"),
     ]
     return f"{game.language}  {'; '.join(part for part in parts if part)}"

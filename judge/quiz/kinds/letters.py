@@ -85,7 +85,8 @@ class Letters(Kind):
         return lines
 
     def instructions(self, recipe: Recipe) -> list[Message]:
-        task = Message("quiz.instructions", count=recipe.words, tongue=Message(f"quiz.in_{recipe.language}"))
+        tongue = Message(f"spelling.in_{recipe.language}")
+        task = Message("quiz.instructions", count=recipe.words, tongue=tongue)
         return [task, Message("quiz.instructions_stock")] if recipe.words > 1 else [task]
 
     def prompt(self, task: Task) -> Message:

@@ -75,7 +75,7 @@ class Naming(Kind):
         return [message(ui_language, "quiz.made_naming", form=f.code, tasks=len(f.tasks)) for f in forms]
 
     def instructions(self, recipe: Recipe) -> list[Message]:
-        task = Message("quiz.instructions_naming", tongue=Message(f"quiz.in_{recipe.language}"))
+        task = Message("quiz.instructions_naming", tongue=Message(f"spelling.in_{recipe.language}"))
         return [task, Message("quiz.instructions_hints")] if recipe.hints else [task]
 
     def prompt(self, task: Task) -> Message:

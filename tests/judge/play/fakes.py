@@ -103,3 +103,7 @@ def statuses(session):
 
 def narrated(session, language=None):
     return Narrator(session.log, language or session.ui_language).news(session.log)
+
+
+def told(session):
+    return " ".join(line.text for line in narrated(session))

@@ -12,7 +12,7 @@ from judge.play.session import Session
 from judge.play.summary import summarise
 from judge.play.timeouts import POINTING_SECONDS
 from judge.play.view import moment_of
-from tests.judge.play.fakes import SPOT, Clock, FakeJudge, narrated, start, statuses
+from tests.judge.play.fakes import SPOT, Clock, FakeJudge, start, statuses, told
 
 ELSEWHERE = (0.9, 0.9)
 
@@ -25,10 +25,6 @@ def refusal(move, *arguments, **options):
     with pytest.raises(RefusedError) as caught:
         move(*arguments, **options)
     return caught.value.code
-
-
-def told(session):
-    return " ".join(line.text for line in narrated(session))
 
 
 @pytest.mark.parametrize("word", ["bad", "maybe"])

@@ -7,17 +7,13 @@ from cards import builtin_deck
 from game import Game
 from judge.play.daily import Challenge
 from judge.protocol import Question
-from tests.judge.play.fakes import narrated, start, statuses
+from tests.judge.play.fakes import start, statuses, told
 
 
 def say(session, *words, pawn=0):
     for word in words:
         free = next(card for card in session.view().cards if card.taken_by is None)
         session.play(pawn, free.number, word)
-
-
-def told(session):
-    return " ".join(line.text for line in narrated(session))
 
 
 def test_a_second_stock_word_is_a_slip_and_the_first_is_marked():

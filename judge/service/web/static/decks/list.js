@@ -33,7 +33,7 @@ export async function showDecks(_value, signal) {
       cutterButton(null, start),
       h("h2", {}, t("decks_yours")),
       h("ul.stack.deck-rows", {}, decks.toReversed().map(row)),
-      h("a", { href: "#pictures=" }, t("library_way")),
+      h("a", { href: "#pictures=" }, t("library_title")),
       h("a", { href: "#rulings=" }, t("rulings_way")),
     ),
   );

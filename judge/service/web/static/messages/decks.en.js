@@ -61,7 +61,6 @@ export default {
   card_remove_question: "Take this picture out of the deck?",
   card_remove_confirm: "Remove",
 
-  library_way: "All your pictures",
   library_title: "All your pictures",
   library_pitch: "From your decks, units and real tables. Tap one to turn, correct, merge or erase it; the change holds wherever it is used.",
   library_search: "Find a picture, deck or unit",

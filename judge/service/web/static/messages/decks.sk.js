@@ -61,7 +61,6 @@ export default {
   card_remove_question: "Vyradiť tento obrázok z balíčka?",
   card_remove_confirm: "Odstrániť",
 
-  library_way: "Všetky vaše obrázky",
   library_title: "Všetky vaše obrázky",
   library_pitch: "Z vašich balíčkov, lekcií aj skutočných stolov. Ťuknite na obrázok a môžete ho otočiť, opraviť, zlúčiť či vymazať; zmena platí všade, kde sa používa.",
   library_search: "Hľadať obrázok, balíček alebo lekciu",

@@ -151,7 +151,7 @@ function listForm(found) {
     go(`pupils=${saved.id}`, { replace: true });
   };
   return actionForm(
-    t("quiz_save"),
+    t("save_change"),
     save,
     !found && field(t("quiz_class"), name),
     field(t("quiz_pupils"), pupils, t("quiz_pupils_help")),
@@ -189,6 +189,6 @@ export function askName(title, path, current, taken, done, others = []) {
   );
   const dialog = openDialog(
     title,
-    actionForm(t("quiz_save"), save, field(t("quiz_new_name"), input, t("quiz_rename_help")), names),
+    actionForm(t("save_change"), save, field(t("quiz_new_name"), input, t("quiz_rename_help")), names),
   );
 }

@@ -73,7 +73,7 @@ export function attention(lesson) {
   const update = () => {
     const those = (test) => lesson.state.pupils.filter(test).map(({ paper, name }) => ({ paper, name }));
     const lines = [
-      [t("quiz_unmatched"), those((pupil) => !pupil.matched)],
+      [t("quiz_whose"), those((pupil) => !pupil.matched)],
       [t("quiz_late_from"), those((pupil) => pupil.late.length)],
       [t("quiz_offline_pupils"), those((pupil) => pupil.offline)],
     ];

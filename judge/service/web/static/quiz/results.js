@@ -177,7 +177,7 @@ function askGrading(lesson) {
   };
   const threshold = (input, at) => field(t("quiz_grade_from", { grade: grading.grades[at] ?? at + 1 }), input);
   const form = actionForm(
-    t("quiz_save"),
+    t("save_change"),
     save,
     h("div.quiz-thresholds", {}, thresholds.map(threshold)),
     choice(t("quiz_credit"), CREDITS, credit, (value) => (credit = value)),

@@ -276,7 +276,7 @@ export async function showUnit(id, signal) {
     "div.stack",
     {},
     h("strong", {}, t("quiz_unit_pictures")),
-    picturePicker(t("quiz_add_pictures"), (files) => upload(files, addPicture)),
+    picturePicker(t("deck_add"), (files) => upload(files, addPicture)),
   );
   const form = actionForm(
     t(stored?.ready ? "quiz_save_copy" : "quiz_save_unit"),

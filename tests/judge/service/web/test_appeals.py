@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from judge.referee.local import LocalJudge
+from judge.service.client import Client
+from tests.judge.service.conftest import drawing
 from tests.judge.service.tables import ServedFake
 from tests.judge.service.web.test_playing import on_one_screen, on_two_devices
 from tests.judge.service.web.visitor import PHONE
@@ -126,3 +128,22 @@ def test_people_decide_with_the_close_up_before_them_after_a_lost_appeal(serve, 
     family.button("It counts").tap()
     expect(verdict).to_have_attribute("data-status", "accepted")
     expect(family(".appeal")).to_be_empty()
+
+
+def test_the_spot_is_on_the_card_as_it_was_shown_though_another_device_turns_it(serve, visit):
+    judge = ServedFake()
+    http = serve(judge)
+    with Client(http.url) as client:
+        new = client.create_game(referee=True, players=["Anna", "Ben"])
+        game = client.game(new.id, new.token)
+        game.lay([client.keep_card(drawing()), "farmyard", "pond"])
+        game.roll("B", 2)
+        picture = game.claim(1, "bad").table.cards[0].picture
+        family = visit(f"{http.url}/#resume={new.id}")
+        family.button("Show where: bad").first.click()
+        expect(family("dialog .pointing")).to_be_focused()
+        client.turn_picture(picture, 1)
+    for key in ("ArrowUp", "ArrowUp", "Enter"):
+        family.page.keyboard.press(key)
+    expect(family(".appeal")).to_contain_text("Appeal lost")
+    assert judge.questions[-1].point == (0.55, 0.5)

@@ -14,7 +14,8 @@ play: install
 install: .venv/.installed
 dev: .venv/.dev-installed
 
-test: dev
+# Without npm, the test of a generated client is skipped.
+test: dev $(if $(shell command -v npm),node_modules)
 	$(PYTEST) $(ARGS)
 
 # What needs no model, browser or PostgreSQL.

@@ -116,7 +116,8 @@ def test_a_browsers_game_on_an_uploaded_deck_goes_on_and_is_replayed_in_the_term
         new = client.create_game(players=["Eva"], solo=True, deck="ours")
         Sitting(plain=True).resume(saved_matches()[0], None)
         assert "“word”: accepted" in capsys.readouterr().out
-        assert client.host_game(new.id).state.table.cards[0].taken_by == 0
+        hosted = client.request("POST", f"/v1/games/{new.id}/host", {})
+        assert hosted["state"]["table"]["cards"][0]["taken_by"] == 0
     assert "our farmyard" in run(home, "replay", "1").stdout
     assert "deck ours; Eva" in run(home, "games").stdout
 

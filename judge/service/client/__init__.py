@@ -1,4 +1,4 @@
-"""Talking to a service: `HttpJudge` stands in for the local judge, and `Client` covers the API."""
+"""Talking to a service: `HttpJudge` stands in for the local judge, and `Client` calls its routes."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence

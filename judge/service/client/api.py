@@ -1,4 +1,4 @@
-"""The API as typed Python calls, with cards and decks named as the service knows them."""
+"""The API's common tasks as typed Python calls. Any other route is left to `Client.request`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
@@ -16,16 +16,7 @@ from judge.rulings.export import to_export
 from judge.service.client.connection import Connection, error_of, path_of
 from judge.service.client.games import GameArguments, RemoteGame
 from judge.service.client.quizzes import QuizOptions, RemoteQuiz
-from judge.service.client.records import (
-    CardSummary,
-    CardWords,
-    CutPhoto,
-    DeckStatus,
-    DeckSummary,
-    DescribedCard,
-    Describing,
-    PictureInfo,
-)
+from judge.service.client.records import CardSummary, CutPhoto, DeckStatus, DeckSummary
 
 
 class CardOptions(TypedDict, total=False):
@@ -56,6 +47,20 @@ class Client:
 
     def __init__(self, url: str, api_key: str | None = None, *, ui_language: str | None = None) -> None:
         self._service = Connection(url, api_key, ui_language)
+
+    def request(
+        self, method: str, path: str, body: object = None, /, *, token: str | None = None, **query: object
+    ) -> Any:
+        """Call a route that has no method here. Gives its JSON, a file's bytes, or None if it has no answer.
+
+        `body` is a file's bytes, or is sent as JSON. `token`, a game's or a quiz's, takes the key's place.
+        """
+        # The slash keeps a whole address in `path` from taking the key to another host.
+        response = self._service.below("/", token).send(method, path.lstrip("/"), body, **query)
+        if not response.headers.get("content-type", "").startswith("application/json"):
+            return response.content or None
+        with self._service.understanding():
+            return response.json()
 
     def judge(self, card: str | int, word: str, language: str, **options: Unpack[JudgeOptions]) -> Verdict:
         body = {"card": card, "word": word, "language": language, **options}
@@ -107,20 +112,6 @@ class Client:
         """The id to pass as `picture={"id": ...}`."""
         return self._service.ask_for("id", str, "POST", "/v1/pictures", content)
 
-    def pictures(self) -> list[PictureInfo]:
-        return self._service.ask_for("pictures", list[PictureInfo], "GET", "/v1/pictures")
-
-    def turn_picture(self, picture: str, turns: int) -> PictureInfo:
-        """`turns` are quarter turns clockwise from how it first came."""
-        return self._service.ask(PictureInfo, "PATCH", _picture_path(picture), {"turns": turns})
-
-    def merge_picture(self, picture: str, into: str) -> PictureInfo:
-        return self._service.ask(PictureInfo, "POST", _picture_path(picture, "merge"), {"into": into})
-
-    def erase_picture(self, picture: str, *, force: bool = False) -> None:
-        """Without `force`, one that is in use is refused."""
-        self._service.send("DELETE", _picture_path(picture), force=str(force).lower())
-
     def cut_photo(self, content: bytes, *, deck: str = "default") -> CutPhoto:
         """The cards in a photograph of a table. Those of `deck`, or kept earlier, have ids."""
         return self._service.ask(CutPhoto, "POST", "/v1/photos", content, deck=deck)
@@ -144,22 +135,6 @@ class Client:
 
     def image(self, card: str, *, deck: str = "default", size: int = 448) -> bytes:
         return self._service.send("GET", _deck_path(deck, "cards", card, "image"), size=size).content
-
-    def words(self, card: str, *, deck: str = "default") -> CardWords:
-        return self._service.ask(CardWords, "GET", _deck_path(deck, "cards", card, "words"))
-
-    def change_words(self, card: str, language: str, *, deck: str, **words: str | Sequence[str]) -> CardWords:
-        """Takes `title`, and lists such as `labels`, `details` and `themes`. Each replaces the old one."""
-        body = {"language": language, **words}
-        return self._service.ask(CardWords, "PATCH", _deck_path(deck, "cards", card, "words"), body)
-
-    def describing(self, deck: str) -> Describing:
-        return self._service.ask(Describing, "GET", _deck_path(deck, "describing"))
-
-    def describe(self, card: str, *, deck: str, agreed: str) -> DescribedCard:
-        """Send the card's picture to the vision model, if `agreed` is the address from `describing`."""
-        path = _deck_path(deck, "cards", card, "describe")
-        return self._service.ask(DescribedCard, "POST", path, {"agreed": agreed})
 
     def upload_deck(self, name: str, folder: Path | str) -> DeckStatus:
         """Returns while the service still indexes it; `deck` tells how far it is."""
@@ -202,10 +177,6 @@ class Client:
         """Play as that token's holder; with none, as a host without a seat."""
         return RemoteGame(self._service, game_id, token)
 
-    def host_game(self, game_id: str) -> NewGame:
-        """Go on with one of `games()`, a terminal's too, under a new host token; an earlier one ends."""
-        return self._service.ask(NewGame, "POST", path_of("v1", "games", game_id, "host"), {})
-
     def daily(
         self, player: str, language: str = "en", *, day: date | None = None, ui_language: str | None = None
     ) -> DailyState:
@@ -223,14 +194,6 @@ class Client:
     def stats(self, player: str | None = None) -> Statistics:
         """For one player, or for everybody who has played with this key."""
         return self._service.ask(Statistics, "GET", "/v1/stats", player=player)
-
-    def erase_game(self, game_id: str) -> None:
-        """From the statistics too, for good."""
-        self._service.send("DELETE", "/v1/stats", game=game_id)
-
-    def erase_player(self, player: str) -> None:
-        """Their name, words and games, for good. Other players keep their results."""
-        self._service.send("DELETE", "/v1/stats", player=player)
 
     def create_quiz(self, **options: Unpack[QuizOptions]) -> NewLink:
         return self._service.ask(NewLink, "POST", "/v1/quizzes", options)
@@ -258,10 +221,6 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _picture_path(*segments: str) -> str:
-    return path_of("v1", "pictures", *segments)
 
 
 def _deck_path(*segments: str) -> str:

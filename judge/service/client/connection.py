@@ -68,7 +68,8 @@ class Connection:
         return self.read(kind, self.send(method, path, body, **query).content, field)
 
     def send(self, method: str, path: str, body: object = None, /, **query: object) -> httpx.Response:
-        params = without_none(query)
+        # httpx would drop a query that the path has already.
+        params = httpx.QueryParams(path.partition("?")[2]).merge(without_none(query))
         if body is None:
             return self.request(method, path, params=params)
         if isinstance(body, bytes | bytearray):

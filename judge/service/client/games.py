@@ -65,8 +65,8 @@ class RemoteGame:
         """In the lobby."""
         return self._move("handicap", player=player, handicaps=list(handicaps))
 
-    def lay(self, cards: Sequence[str], places: Sequence[Place | None] = ()) -> GameState:
-        """At a real table: the ids of the cards that lie face up, and where each one lies."""
+    def lay(self, cards: Sequence[int | str], places: Sequence[Place | None] = ()) -> GameState:
+        """At a real table: the cards that lie face up, by id or printed number, and where each one lies."""
         return self._move("lay", cards=list(cards), places=list(places))
 
     def roll(self, letter: str | None = None, roll: Roll | None = None) -> GameState:

@@ -23,6 +23,8 @@ class QuizOptions(TypedDict, total=False):
     exact_spelling: bool
     seed: int
     difficulty: Literal["easy", "normal", "hard"]
+    level: Literal["choose", "name"]
+    voice: bool
     naming: bool
     unit: str
     hints: bool

@@ -1,4 +1,4 @@
-"""Every example in docs/api.md runs, in order, and prints what the page says."""
+"""Every example in docs/api.md, and in that page as it was released, runs and prints what the page says."""
 
 import json
 import os
@@ -13,11 +13,20 @@ import pytest
 from cards import builtin_deck
 
 PAGE = Path(__file__).parents[3] / "docs" / "api.md"
+RELEASED = PAGE.parents[1] / "tests" / "released" / "examples" / "6394ff9.md"
+# The changelog's upgrade steps: a move's `round` is now its `moment`, and a quiz needs the key.
+UPGRADES = {
+    "const { table } =": "const { table, moment } =",
+    "round: table.round": "moment",
+    'with Client("http://127.0.0.1:8000") as client:\n    link =': (
+        'import os\nwith Client("http://127.0.0.1:8000", os.environ["KEY"]) as client:\n    link ='
+    ),
+}
 EXAMPLE = re.compile(r"```(sh|js|python)\n(.*?)```\n(?:\n```(json|text)\n(.*?)```)?", re.DOTALL)
 STRICT_CURL = 'curl() { command curl --silent --show-error --fail --noproxy "*" "$@"; }\n'
 RUNNERS = {
     "sh": ("curl", lambda code: ["sh", "-ec", STRICT_CURL + code]),
-    "js": ("node", lambda code: ["node", "--input-type=module", "-e", code]),
+    "js": ("node", lambda code: ["node", "--experimental-eventsource", "--input-type=module", "-e", code]),
     "python": (sys.executable, lambda code: [sys.executable, "-c", code]),
 }
 
@@ -31,8 +40,17 @@ def fits(shown, actual):
     return shown == "…" or shown == actual or (isinstance(shown, float) and isinstance(actual, int | float))
 
 
+def released_page():
+    page = RELEASED.read_text("utf-8")
+    for old, new in UPGRADES.items():
+        assert page.count(old) == 1
+        page = page.replace(old, new)
+    return page
+
+
 @pytest.mark.parametrize("language", RUNNERS)
-def test_examples(serve, tmp_path, monkeypatch, language):
+@pytest.mark.parametrize("page", [PAGE.read_text("utf-8"), released_page()], ids=["guide", "released"])
+def test_examples(serve, tmp_path, monkeypatch, page, language):
     program, command = RUNNERS[language]
     if not shutil.which(program):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
@@ -41,13 +59,14 @@ def test_examples(serve, tmp_path, monkeypatch, language):
     for name in ("farm.jpg", "photos/farm.jpg", "photos/yard.png"):
         builtin_deck().card("farmyard").image().save(tmp_path / name)
     http = serve()
-    url = http.url
     monkeypatch.setenv("KEY", http.key)
-    examples = [found[1:] for found in EXAMPLE.findall(PAGE.read_text("utf-8")) if found[0] == language]
+    examples = [found[1:] for found in EXAMPLE.findall(page) if found[0] == language]
     assert examples
     for code, kind, shown in examples:
-        local = command(code.replace("http://127.0.0.1:8000", url))
-        run = subprocess.run(local, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=600)
+        local = code.replace("http://127.0.0.1:8000", http.url)
+        if module := re.match(r"// (\w+\.mjs)\n", code):
+            (tmp_path / module[1]).write_text(local, "utf-8")
+        run = subprocess.run(command(local), cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=600)
         assert run.returncode == 0, code + run.stderr
         if kind == "json":
             assert fits(json.loads(shown), json.loads(run.stdout)), code + run.stdout

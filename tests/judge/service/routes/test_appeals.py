@@ -38,13 +38,13 @@ def test_the_spot_stays_on_its_thing_when_another_device_turns_the_card(serve, c
         game.roll("B", 2)
         game.claim(1, "bad")
         seen = game.appeal(1).table.cards[0]
-        client.turn_picture(seen.picture, 1)
+        client.request("PATCH", f"/v1/pictures/{seen.picture}", {"turns": 1})
         move = {"type": "appeal", "claim": 1, "point": [0.25, 0.1], "turns": seen.turns}
         seat = {"Authorization": f"Bearer {new.token}"}
         http.post(f"/v1/games/{new.id}/moves", json=move, headers=seat).raise_for_status()
         assert judge.questions[-1].point == game.state().table.claims[0].appeal.point == (0.9, 0.25)
 
-        client.turn_picture(seen.picture, 2)
+        client.request("PATCH", f"/v1/pictures/{seen.picture}", {"turns": 2})
         assert game.state().table.claims[0].appeal.point == (0.75, 0.9)
         game.give_up()
         game.claim(1, "bad")

@@ -5,7 +5,6 @@ import httpx
 import pytest
 
 from judge.decks.describing import Describer
-from judge.service.client import Client
 from tests.judge.service.conftest import drawing, problem, running, wait_until
 from tests.judge.service.routes.test_own_cards import Blind, add
 from tests.judge.vision import WORDS, endpoint
@@ -39,25 +38,27 @@ def describe(http, model, card="red", deck="pets", **options):
 
 
 def test_each_card_is_described_once_on_any_replica_and_people_have_the_last_word(start, model, database_url):
-    one, two = (Client(start(database_url=database_url).url, "ours") for _ in range(2))
-    one.change_words("red", "en", deck="pets", labels=["ball"], themes=["ladder"], refuse=["pram"])
-    offer = one.describing("pets")
-    assert (offer.address, offer.model, offer.undescribed) == (model.address, "small", ["blue", "red"])
-    version = one.deck("pets").version
+    one, two = (start(database_url=database_url) for _ in range(2))
+    words = "/v1/decks/pets/cards/red/words"
+    one.patch(words, json={"language": "en", "labels": ["ball"], "themes": ["ladder"], "refuse": ["pram"]})
+    offer = one.get("/v1/decks/pets/describing").json()
+    assert offer == {"address": model.address, "model": "small", "undescribed": ["blue", "red"]}
+    version = one.get("/v1/decks/pets").json()["version"]
 
     model.replies.append(f"{WORDS}, shit")
-    red = one.describe("red", deck="pets", agreed=offer.address)
-    assert (red.labels, red.details) == ({"en": ("ball", "violin")}, {"en": ("envelope",)})
-    assert (red.themes, red.dropped) == ({"en": ("ladder", "winter", "nostalgia")}, 1)
-    assert two.describing("pets").undescribed == ["blue"]
-    assert two.deck("pets").version != version
+    red = describe(one, model).json()
+    assert (red["labels"], red["details"]) == ({"en": ["ball", "violin"]}, {"en": ["envelope"]})
+    assert (red["themes"], red["dropped"]) == ({"en": ["ladder", "winter", "nostalgia"]}, 1)
+    assert two.get("/v1/decks/pets/describing").json()["undescribed"] == ["blue"]
+    assert two.get("/v1/decks/pets").json()["version"] != version
 
-    two.change_words("red", "en", deck="pets", details=[], themes=["winter"])
+    two.patch(words, json={"language": "en", "details": [], "themes": ["winter"]})
     for card in ("blue", "red"):
-        two.describe(card, deck="pets", agreed=offer.address)
-    red = one.words("red", deck="pets")
-    assert (red.labels, red.details, red.themes) == ({"en": ("ball", "violin")}, {}, {"en": ("winter",)})
-    assert (len(model.asked), one.deck("pets").notes) == (2, [])
+        assert describe(two, model, card).is_success
+    red = one.get(words).json()
+    assert (red["labels"], red["details"]) == ({"en": ["ball", "violin"]}, {})
+    assert red["themes"] == {"en": ["winter"]}
+    assert (len(model.asked), one.get("/v1/decks/pets").json()["notes"]) == (2, [])
 
 
 def test_a_picture_that_is_removed_and_added_again_starts_afresh(start, model):

@@ -78,7 +78,7 @@ def test_a_photographed_card_has_words_once_a_deck_has_it(serve, pictures):
         cut_later = client.cut_photo(shot(pictures, 2, "dark cloth").jpeg).cards[0]
         http.post("/v1/decks/ours/cards", params={"name": "cat"}, content=base64.b64decode(cut_later.image))
         assert client.cut_photo(photo, deck="ours").cards[0].id == kept
-        client.change_words("cat", "en", deck="ours", details=["collar"])
+        client.request("PATCH", "/v1/decks/ours/cards/cat/words", {"language": "en", "details": ["collar"]})
         assert [card.id for card in client.cut_photo(photo, deck="ours").cards[:2]] == ["cat", None]
 
 

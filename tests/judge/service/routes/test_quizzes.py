@@ -298,8 +298,8 @@ def test_once_its_pictures_are_erased_a_quiz_admits_nobody_but_loses_no_word(cli
     assert quiz.marks().pupils[0].valid == 1
     client.delete_deck("discs")
     assert quiz.marks().pupils[0].valid == 1
-    for picture in client.pictures():
-        client.erase_picture(picture.id, force=True)
+    for picture in client.request("GET", "/v1/pictures")["pictures"]:
+        client.request("DELETE", f"/v1/pictures/{picture['id']}", force=True)
     assert refusal(join, "Jan") == "deck_changed"
     word = ema.add(1, ema.read().tasks[0].letter.lower() + "qzx").paper.tasks[0].words[0]
     quiz.decide(ema.read().tasks[0].card, word, accept=True)

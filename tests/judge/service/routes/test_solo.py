@@ -24,6 +24,10 @@ def client(serve):
         yield client
 
 
+def erase(client, **which):
+    client.request("DELETE", "/v1/stats", **which)
+
+
 def finish(client, new, rounds_met=99):
     """Meets that many tasks, and gives up the others."""
     game = client.game(new.id, new.token)
@@ -162,13 +166,13 @@ def test_an_erased_game_leaves_the_statistics_and_its_challenge_is_dealt_anew(cl
     client.game(kept.id).delete()
     first = client.begin_daily("Anna")
     client.game(first.id, first.token).give_up()
-    client.erase_game(first.id)
+    erase(client, game=first.id)
     assert [(match.number, match.pawns) for match in client.stats().matches] == [(1, ["Ben"])]
     again = client.begin_daily("Anna")
     assert client.game(again.id, again.token).give_up().table.phase == "review"
-    client.erase_game(kept.id)
+    erase(client, game=kept.id)
     assert (client.stats().players, client.stats().languages[0].words) == (["Anna"], {})
-    assert code_of(client.erase_game, kept.id) == "unknown_game"
+    assert code_of(lambda: erase(client, game=kept.id)) == "unknown_game"
 
 
 def test_an_erased_player_is_nowhere_and_the_others_keep_their_results(client):
@@ -193,13 +197,13 @@ def test_an_erased_player_is_nowhere_and_the_others_keep_their_results(client):
     ben = client.stats("Ben").languages
     assert "zuzword" in str(client.stats())
 
-    client.erase_player("zuzana")
+    erase(client, player="zuzana")
     assert (client.stats().players, client.stats("Ben").languages) == (["Ben"], ben)
     assert [game.id for game in client.games()] == [again.id]
     assert sorted(match.pawns for match in client.stats().matches)[0] == ["?", "Ben"]
     file = client.http.app.state.service.database.file
     assert not any(b"zuz" in each.read_bytes().lower() for each in file.parent.glob(f"{file.name}*"))
-    assert code_of(client.erase_player, "Zuzana") == "unknown_player"
+    assert code_of(lambda: erase(client, player="Zuzana")) == "unknown_player"
     for query in ("", "?player=", f"?player=Ben&game={again.id}"):
         assert problem(client.http.delete(f"/v1/stats{query}")) == (422, "invalid_request")
 
@@ -213,7 +217,7 @@ def test_erasing_a_player_leaves_others_their_lobby_and_a_game_that_she_never_jo
     without_her = client.game(new.id, new.token)
     without_her.start()
 
-    client.erase_player("zuzana")
+    erase(client, player="zuzana")
     state = lobby.state()
     assert ([seat.name for seat in state.seats], state.version) == (["Ben"], version + 1)
     assert without_her.state().status == "playing"
@@ -225,7 +229,7 @@ def test_erasing_a_player_leaves_others_their_lobby_and_a_game_that_she_never_jo
 def test_an_erased_game_leaves_no_name_in_the_databases_files(serve):
     http = serve(ServedFake())
     with Client(http.url) as client:
-        client.erase_game(client.create_game(players=["Zuzana"]).id)
+        erase(client, game=client.create_game(players=["Zuzana"]).id)
     file = http.app.state.service.database.file
     assert not any(b"Zuzana" in each.read_bytes() for each in file.parent.glob(f"{file.name}*"))
 
@@ -234,11 +238,12 @@ def test_one_key_can_neither_erase_nor_host_anothers_games(serve):
     http = serve(ServedFake(), keys={"a": "ann", "b": "bob"})
     with Client(http.url, "a") as client, Client(http.url, "b") as stranger:
         new = client.create_game(players=["Anna"])
-        assert code_of(stranger.erase_game, new.id) == code_of(stranger.host_game, new.id) == "unknown_game"
-        assert code_of(stranger.erase_player, "Anna") == "unknown_player"
+        assert code_of(lambda: erase(stranger, game=new.id)) == "unknown_game"
+        assert code_of(stranger.request, "POST", f"/v1/games/{new.id}/host", {}) == "unknown_game"
+        assert code_of(lambda: erase(stranger, player="Anna")) == "unknown_player"
         as_guest = {"Authorization": f"Bearer {new.join_token}"}
         assert http.post(f"/v1/games/{new.id}/host", json={}, headers=as_guest).status_code == 401
-        assert client.host_game(new.id).state.you.pawns == (0,)
+        assert client.request("POST", f"/v1/games/{new.id}/host", {})["state"]["you"]["pawns"] == [0]
 
 
 def test_each_owners_oldest_results_go(database, monkeypatch):

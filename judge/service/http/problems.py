@@ -114,6 +114,8 @@ def as_problem(error: Exception) -> Problem:
             return invalid_request(error.errors(), error.body)
         case HTTPException() if error.status_code in _FRAMEWORK_CODES:
             return Problem(error.status_code, _FRAMEWORK_CODES[error.status_code])
+        case HTTPException() if isinstance(error.__cause__, UnicodeDecodeError):
+            return Problem(400, "malformed_request", Message("service.not_utf8"))
         case HTTPException():
             detail = Message("service.malformed_request", cause=error.detail.rstrip("."))
             return Problem(error.status_code, "malformed_request", detail)

@@ -38,6 +38,15 @@ def test_the_readers_language(header, language):
             {"headers": {"Origin": "https://other.example", "Authorization": ""}},
             "nesmú službu",
         ),
+        (
+            "POST",
+            "/v1/judge",
+            {
+                "content": '{"word": "líška"}'.encode("cp1250"),
+                "headers": {"Content-Type": "application/json"},
+            },
+            "nie je v kódovaní UTF-8",
+        ),
         ("POST", "/v1/judge", {"content": b" " * 2_000_000}, "najviac 1 MB"),
         (
             "POST",

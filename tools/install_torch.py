@@ -26,8 +26,8 @@ UNREACHABLE = """\
 PyTorch's small CPU build cannot be reached at {index}.
 Malá verzia PyTorchu pre procesor je na adrese {index} nedostupná."""
 TAKING_THE_DEFAULT = """\
-Taking the default build, which is about 4.5 GB larger and works the same.
-Inštaluje sa predvolená verzia, ktorá je asi o 4,5 GB väčšia a funguje rovnako."""
+Taking the default build, which is about 5 GB larger and works the same.
+Inštaluje sa predvolená verzia, ktorá je asi o 5 GB väčšia a funguje rovnako."""
 TRY_AGAIN = """\
 Try again later, or leave out TORCH=cpu to take the default build.
 Skúste to neskôr, alebo vynechajte TORCH=cpu a nainštaluje sa predvolená verzia."""

@@ -4,9 +4,11 @@ import logging
 import sys
 from contextlib import closing
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
+from cli.desktop import is_attended, show_page
 from cli.options import DescribeModel, DescribeUrl, Model, open_describer
 from cli.output import print_note, worded
 from judge.errors import BadInputError, WordJudgeError, note_message
@@ -16,7 +18,11 @@ from judge.service.http.keys import Keyring, configured_keys, key_file
 
 Host = Annotated[
     str,
-    typer.Option(envvar="WORDJUDGE_HOST", help="Address to listen on. Other computers need a key or token."),
+    typer.Option(
+        envvar="WORDJUDGE_HOST",
+        help="Address to listen on; 0.0.0.0 lets other computers in from the start, as the page's "
+        '"Let phones in" does. They need a key or token.',
+    ),
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, envvar="WORDJUDGE_PORT", help="0 picks a free port.")]
 Decks = Annotated[
@@ -44,11 +50,18 @@ RateLimit = Annotated[
 Queue = Annotated[
     int, typer.Option(min=1, envvar="WORDJUDGE_QUEUE", help="Requests in progress at once; more get 503.")
 ]
+NoBrowser = Annotated[
+    bool,
+    typer.Option("--no-browser", envvar="WORDJUDGE_NO_BROWSER", help="Do not open the browser at a desktop."),
+]
+Teach = Annotated[bool, typer.Option("--teach", help="Open the browser on the page for teachers.")]
 
 
 def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
+    no_browser: NoBrowser = False,
+    teach: Teach = False,
     decks: Decks = None,
     origins: Origins = None,
     rate_limit: RateLimit = None,
@@ -60,7 +73,8 @@ def serve(
     """Run the referee as a web service, with the game for browsers."""
     from judge import LocalJudge
     from judge.service.app import create_app
-    from judge.service.http.server import listen, make_server, url_of
+    from judge.service.http.network import listen, url_of
+    from judge.service.http.server import make_server
     from judge.service.settings import Settings
     from judge.store import open_database
 
@@ -81,7 +95,10 @@ def serve(
         if describer:
             print_note(Message("deck.describer_on", address=describer.address, model=describer.model))
         print_note(Message("service.serving", url=url_of(listener)))
-        _show_links(app.state.keyring, settings.public_url or url_of(listener))
+        site = settings.public_url or url_of(listener)
+        _show_links(app.state.keyring, site)
+        if not no_browser and is_attended():
+            _open_browser(app.state.keyring, site, "teach=" if teach else "")
         make_server(app).run([listener])
 
 
@@ -89,7 +106,7 @@ def link(
     port: Annotated[
         int, typer.Option(min=1, max=65535, envvar="WORDJUDGE_PORT", help="The service's.")
     ] = 8000,
-    phone: Annotated[bool, typer.Option("--phone", help="With a QR code, for serve --host 0.0.0.0.")] = False,
+    phone: Annotated[bool, typer.Option("--phone", help="With a QR code, once phones are let in.")] = False,
 ) -> None:
     """Print the link that unlocks a browser for teachers. Keep it to yourself."""
     import segno
@@ -128,3 +145,13 @@ def _show_links(keyring: Keyring, site: str) -> None:
     show("service.play_at")
     if sys.stderr.isatty():
         keyring.on_new_link = lambda: show("service.new_link")
+
+
+def _open_browser(keyring: Keyring, site: str, screen: str) -> None:
+    """A ticket works only on loopback. At any other address the page asks for the link that was printed."""
+    from judge.service.settings import is_loopback
+    from judge.service.web.pages import play_link
+
+    page = play_link(site)
+    unlocks = keyring.link_key and is_loopback(urlsplit(page).hostname or "")
+    show_page(f"{page}#ticket={keyring.new_ticket()}&{screen}" if unlocks else f"{page}#{screen}")

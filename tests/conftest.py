@@ -37,9 +37,10 @@ def _is_slow(item):
 
 @pytest.fixture(scope="session", autouse=True)
 def scratch_home(tmp_path_factory):
-    """No test may touch the data of whoever runs it."""
+    """No test may touch the data of whoever runs it, or open their browser."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDJUDGE_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("WORDJUDGE_NO_BROWSER", "1")
         yield
 
 

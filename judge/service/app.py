@@ -21,6 +21,7 @@ from judge.service.routes import (
     growth,
     judging,
     lock,
+    network,
     operations,
     papers,
     photos,
@@ -52,6 +53,7 @@ ROUTERS = [
     rulings.router,
     solo.router,
     lock.router,
+    network.router,
     operations.router,
     pages.router,
 ]
@@ -85,7 +87,6 @@ def create_app(settings: Settings, database: Database, judge: LocalJudge) -> Fas
     )
     app.state.service = service
     app.state.keyring = keyring
-    app.state.on_network = False
     for router in ROUTERS:
         app.include_router(router)
     answer_errors_with_problems(app)

@@ -1,8 +1,11 @@
 """Who may call which route. A route that is not listed here needs a key, wherever the caller is."""
 
+import os
 import re
+import sys
 from collections import defaultdict
 from enum import Enum, auto
+from pathlib import Path
 
 from starlette.types import Scope
 
@@ -57,6 +60,7 @@ _OPEN = {
         GET POST DELETE /v1/rulings
         POST /v1/rulings/import
 
+        GET /v1/network
         GET /metrics
     """,
     Access.LOCAL_OR_TOKEN: """
@@ -88,6 +92,7 @@ _OPEN = {
         GET /
         GET /web/{name:path}
         GET /v1/own-site
+        POST /v1/key
         GET /openapi.json
         GET /health
         GET /ready
@@ -100,6 +105,7 @@ OPEN_ROUTES = {
     for method in line.split()[:-1]
 }
 
+_SOCKET_TABLES = Path("/proc/net")
 _PROXY_HEADER = re.compile(rb"(x-(original-)?)?forwarded(-.*)?|via|.*-(real|client|connecting)-ip")
 
 
@@ -145,3 +151,17 @@ def is_local(scope: Scope) -> bool:
 
 def names_a_proxy(scope: Scope) -> bool:
     return any(_PROXY_HEADER.fullmatch(name) for name, _ in scope["headers"])
+
+
+def is_this_account(scope: Scope) -> bool:
+    """Whether a local caller runs under the service's own account, or as root.
+
+    It is asked only on Linux, the one system on which any account can read the address that a browser
+    was started with.
+    """
+    if sys.platform != "linux":
+        return True
+    ports = [f"{scope[end][1]:04X}" for end in ("client", "server")]
+    rows = [line.split() for table in _SOCKET_TABLES.glob("tcp*") for line in table.read_text().splitlines()]
+    accounts = {int(row[7]) for row in rows if [end[-4:] for end in row[1:3]] == ports}
+    return accounts <= {0, os.getuid()}

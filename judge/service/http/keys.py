@@ -8,6 +8,7 @@ import os
 import re
 import secrets
 import tempfile
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from judge.store.owners import HOUSEHOLD, key_owner
 
 _KEY = re.compile(r"[!-~]+")
 _LINK_KEY_BYTES = 15
+_TICKET_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Keyring:
         self.not_kept: Message | None = None
         self._api_key = ""
         self._links_ended = 0
+        self._tickets: dict[bytes, float] = {}
         if self.is_households:
             self._api_key = self._households_key()
             self._links_ended = _links_ended()
@@ -65,8 +68,20 @@ class Keyring:
     def owner_of(self, key: str) -> str | None:
         return self._owners.get(_hash(key))
 
+    def new_ticket(self) -> str:
+        """Stands for the link's key on a browser's command line, which stays in the list of processes."""
+        ticket = secrets.token_urlsafe(16)
+        self._tickets[_hash(ticket)] = time.monotonic() + _TICKET_SECONDS
+        return ticket
+
+    def redeem(self, ticket: str) -> str:
+        """The link's key, once; empty for a ticket that is unknown, used or old."""
+        valid_until = self._tickets.pop(_hash(ticket), None)
+        return self.link_key if valid_until and time.monotonic() < valid_until else ""
+
     def end_link(self) -> None:
         """Replace the household's link. The API key, and any that the operator has set, stay valid."""
+        self._tickets.clear()
         if not self.is_households:
             return
         del self._owners[_hash(self.link_key)]
@@ -89,7 +104,7 @@ class Keyring:
 
 
 def _hash(key: str) -> bytes:
-    return hashlib.sha256(key.encode()).digest()
+    return hashlib.sha256(key.encode(errors="replace")).digest()
 
 
 def _ended_file() -> Path:

@@ -28,7 +28,7 @@ def site_of(request: Request, settings: Settings) -> str:
         raise Problem(400, "malformed_request", Message("service.no_host"))
     name = host["name"]
     # The host opens localhost, which means nothing to a phone.
-    if request.app.state.on_network and (is_loopback(name) or name == "0.0.0.0"):
+    if request.app.state.network.is_open and (is_loopback(name) or name == "0.0.0.0"):
         name = network_address() or name
     return f"{request.scope['scheme']}://{name}{host['port'] or ''}"
 

@@ -1,13 +1,31 @@
-"""What a page needs to lock and unlock its browser. No route gives a key out."""
+"""What a page needs to lock and unlock a browser."""
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from judge.service.context import TheService
-from judge.service.http.access import names_a_proxy
+from judge.messages import Message
+from judge.service.context import TheService, bearer_token
+from judge.service.http.access import is_local, is_this_account, names_a_proxy
+from judge.service.http.problems import Problem
+from judge.service.http.site import site_of
+from judge.service.routes.games import qr_code
+from judge.service.routes.schemas import Body, Name, with_example
 from judge.service.settings import is_loopback
+from judge.service.web.pages import play_link
 
 router = APIRouter(prefix="/v1", tags=["operations"])
+
+_SECRET = {"Cache-Control": "no-store"}
+
+
+class Ticket(Body):
+    model_config = with_example({"ticket": "Zm9yIG9uZSB1c2U"})
+
+    ticket: Name = Field(description="What follows `#ticket=` in the address that `serve` opened.")
+
+
+class LinkKey(BaseModel):
+    key: str = Field(description="The key of the link that `serve` printed.")
 
 
 class OwnSite(BaseModel):
@@ -26,17 +44,39 @@ async def end_key(request: Request) -> None:
     request.app.state.keyring.end_link()
 
 
+@router.post("/key")
+async def redeem_ticket(request: Request, response: Response, body: Ticket) -> LinkKey:
+    """Unlock the browser that `serve` opened. Its ticket works once, on this computer, for five minutes."""
+    may_ask = is_local(request.scope) and is_this_account(request.scope)
+    key = request.app.state.keyring.redeem(body.ticket) if may_ask else ""
+    if not key:
+        raise Problem(404, "unknown_ticket", Message("network.unknown_ticket"))
+    response.headers.update(_SECRET)
+    return LinkKey(key=key)
+
+
+@router.get("/key/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+async def read_key_code(request: Request, service: TheService) -> Response:
+    """A QR code of the link that unlocks another browser for the caller. Keep it from pupils."""
+    keyring = request.app.state.keyring
+    # Not the household's API key, which a phone's history would keep, and no locking ends.
+    key = keyring.link_key if keyring.is_households else bearer_token(request)
+    link = play_link(site_of(request, service.settings), key)
+    return Response(await service.painters.run(qr_code, link), headers=_SECRET, media_type="image/svg+xml")
+
+
 @router.get("/own-site")
 async def read_own_site(request: Request, service: TheService) -> OwnSite:
     """For a caller on the service's computer who uses its network address; for any other, both are null.
 
     A browser keeps a key under one address, and a page can lock it only there.
     """
-    if not request.app.state.on_network or service.settings.public_url or names_a_proxy(request.scope):
+    network = request.app.state.network
+    if not network.is_open or service.settings.public_url or names_a_proxy(request.scope):
         return OwnSite()
     address, port = request.scope["server"]
     caller = request.scope["client"][0]
     reached = request.headers.get("host")
     if reached in (f"{address}:{port}", f"localhost:{port}") and (caller == address or is_loopback(caller)):
-        return OwnSite(reached=reached, site=f"http://127.0.0.1:{port}")
+        return OwnSite(reached=reached, site=play_link(network.url).rstrip("/"))
     return OwnSite()

@@ -1,6 +1,3 @@
-import threading
-import webbrowser
-
 import httpx
 import pytest
 
@@ -58,8 +55,7 @@ def test_it_is_open_only_to_its_token_and_only_for_watching(table):
 
 
 def test_opening_starts_a_browser_and_says_where(table, monkeypatch):
-    opened = threading.Event()
-    monkeypatch.setenv("DISPLAY", ":0")
-    monkeypatch.setattr(webbrowser, "open", lambda url: url == table.url and opened.set())
+    opened = []
+    monkeypatch.setattr("cli.table.browser.show_page", opened.append)
     assert table.url in table.open()
-    assert opened.wait(30)
+    assert opened == [table.url]

@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw
 from judge.service.app import create_app
 from judge.service.client import Client
 from judge.service.http.keys import kept_key
-from judge.service.http.server import listen, make_server, url_of
+from judge.service.http.network import listen, url_of
+from judge.service.http.server import make_server
 from judge.service.settings import Settings
 from judge.store import open_database
 from tests.judge.service.classes import ClassFake

@@ -199,6 +199,6 @@ def test_only_this_computer_is_sent_to_the_address_of_the_link(http):
         return ok(http.get("/v1/own-site", headers={"Host": f"localhost:{port}", **headers}))["site"]
 
     assert site() is None
-    http.app.state.on_network = True
+    http.app.state.network.is_open = True
     assert site() == http.url
     assert site(Via="1.1 proxy") is site(Host="school.example") is None

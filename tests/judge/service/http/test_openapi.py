@@ -35,7 +35,7 @@ def test_schemathesis_finds_no_server_error(serve, tmp_path):
     wait_until(http.app.state.service.warm.is_set)
     # As when the server stops, each stream ends at once; otherwise the run would wait for ever.
     http.app.state.service.streams.close()
-    offline = ["--exclude-path", "/v1/symbols/download"]
+    offline = ["--exclude-path", "/v1/symbols/download", "--exclude-path", "/v1/network"]
     fuzz(http, tmp_path, *offline, "--max-examples", "15", "--header", f"Authorization: Bearer {http.key}")
 
 

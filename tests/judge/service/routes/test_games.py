@@ -159,7 +159,7 @@ def test_silent_seats_time_out_by_default_only_with_a_lobby(http):
 def test_the_join_link_and_its_code(serve, monkeypatch, settings, host, start):
     http = serve(ServedFake(), keys=KEYS, **settings)
     assert create(http, "key-a")["join_url"].startswith(start if settings else http.url)
-    http.app.state.on_network = True
+    http.app.state.network.is_open = True
     monkeypatch.setattr(site, "network_address", lambda: "192.168.1.20")
     http.headers["Host"] = host
     game = create(http, "key-a", lobby=True)

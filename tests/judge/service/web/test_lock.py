@@ -124,7 +124,7 @@ def test_a_browser_locks_without_the_network_and_ends_its_link_later(visit, scho
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"], ids=["same address", "another address"])
 def test_a_pupil_writes_only_once_the_browser_is_locked(visit, school, quiz, host):
-    school.app.state.on_network = True
+    school.app.state.network.is_open = True
     teacher = unlocked(visit, school)
     teacher.page.goto(f"{school.url}/#pupil={school.ema['id']}")
     expect(teacher("h1")).to_contain_text("Ema Malá")

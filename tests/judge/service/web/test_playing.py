@@ -331,7 +331,7 @@ def test_a_deck_of_ones_own_and_house_rules_reach_the_game(visit, http):
 def test_a_lobby_on_loopback_says_how_to_let_phones_in(visit, http):
     host = visit(f"{http.url}/#new=phones")
     host.button("Invite players").click()
-    expect(host(".invitation")).to_contain_text("wordjudge serve --host 0.0.0.0")
+    expect(host(".invitation")).to_contain_text("Only an unlocked browser can let them in.")
     expect(host(".qr")).to_have_count(0)
     link = host(".invitation input").input_value()
 

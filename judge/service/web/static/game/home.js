@@ -6,6 +6,7 @@ import { drawBar, showScreen } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { apiKey, callWithKey } from "../lib/key.js";
+import { phonesButton } from "../lib/phones.js";
 import { helpButton } from "./help.js";
 import { die, tile } from "./pieces.js";
 import { unfinished, unfinishedSeats } from "./unfinished.js";
@@ -32,6 +33,7 @@ export async function showHome(_value, signal) {
         h("a.button.quiz-way", { href: "#daily=" }, icon("crown"), t("daily_title")),
         h("a.button.quiz-way", { href: "#decks=" }, icon("plus"), t("decks_way")),
         h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
+        phonesButton(),
         h("a", { href: "#stats=" }, t("stats_title")),
         h("a", { href: "#rulings=" }, t("rulings_way")),
       ),

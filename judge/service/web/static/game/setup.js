@@ -7,6 +7,7 @@ import { drawBar, showScreen } from "../lib/frame.js";
 import { LANGUAGES, language, t } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { apiKey, callWithKey } from "../lib/key.js";
+import { phonesButton } from "../lib/phones.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/storage.js";
 import { handicapButton } from "./handicaps.js";
@@ -47,7 +48,7 @@ export async function showSetup(mode, signal) {
   const form = actionForm(
     t(mode === "phones" ? "invite" : "start"),
     () => create(mode, chosen, keep),
-    mode === "table" && h("p", {}, t("table_order")),
+    mode === "table" && [h("p", {}, t("table_order")), phonesButton()],
     mode === "screen" || mode === "table" ? players(chosen, keep) : ownName(mode, chosen, keep),
     mode === "computer" && choice(t("level"), [...levels, [null, t("level_solo")]], chosen.level, keep("level")),
     choice(t("word_language"), Object.entries(LANGUAGES), chosen.language, keepLanguage),

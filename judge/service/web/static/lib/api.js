@@ -82,4 +82,7 @@ export function backOff(attempt, error) {
   });
 }
 
-const unreachable = () => new ApiError(0, "unreachable", t("error_unreachable"));
+/** A page that was opened by a computer's number on the network may have been shut out by a restart. */
+export const withPhonesHint = (text) => (/^(?!127\.)[\d.]+$/.test(location.hostname) ? `${text} ${t("phones_ask_host")}` : text);
+
+const unreachable = () => new ApiError(0, "unreachable", withPhonesHint(t("error_unreachable")));

@@ -1,5 +1,6 @@
 // What surrounds every screen: the top bar, the connection notice and the screen reader's voice.
 
+import { withPhonesHint } from "./api.js";
 import { apiKey } from "./credential.js";
 import { fill, h, set } from "./dom.js";
 import { LANGUAGES, language, setLanguage, t } from "./i18n.js";
@@ -55,7 +56,7 @@ export function showMessage(title, text, action = h("a.button.primary", { href: 
 }
 
 export function showConnection(connected) {
-  const text = connected ? "" : t("reconnecting");
+  const text = connected ? "" : withPhonesHint(t("reconnecting"));
   if (byId("connection").textContent !== text) byId("connection").textContent = text;
 }
 

@@ -3,33 +3,31 @@
 import { h } from "./dom.js";
 import { announce } from "./frame.js";
 import { t } from "./i18n.js";
+import { phonesDoor } from "./phones.js";
 
-const ONLY_THIS_COMPUTER = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
-
-export function invitation(link, qrUrl) {
-  const input = h("input", { readonly: true, value: link, "aria-label": t("invite_link"), onfocus: () => input.select() });
+/** The link follows the service's address, which may have changed since it was made. */
+export function invitation(link, qrUrl, label = t("invite_link")) {
+  const input = h("input", { readonly: true, value: link, "aria-label": label, onfocus: () => input.select() });
   const copy = async () => {
     input.select();
     // The clipboard's own interface is missing on plain HTTP.
-    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(input.value).then(() => true, () => false);
     if (!copied && !document.execCommand("copy")) return;
     button.textContent = t("invite_copied");
     announce(t("invite_copied"));
   };
   const button = h("button.button", { type: "button", onclick: copy }, t("invite_copy"));
-  const way = ONLY_THIS_COMPUTER.test(new URL(link).hostname)
-    ? loopbackAdvice()
-    : [h("img.qr", { src: qrUrl, alt: t("invite_qr") }), h("p", {}, t("invite_scan"))];
-  return h("div.invitation.stack", {}, way, h("div.row", {}, input, button));
-}
-
-function loopbackAdvice() {
-  return h(
-    "div.advice.stack",
-    {},
-    h("h2", {}, t("loopback_title")),
-    h("p", {}, t("loopback_restart")),
-    h("code", {}, "wordjudge serve --host 0.0.0.0"),
-    h("p", {}, t("loopback_then")),
-  );
+  const code = (site) => {
+    // The service draws the link as it is at that moment, so a new address needs a new picture.
+    const image = qrUrl && h("img.qr", { src: `${qrUrl}&site=${encodeURIComponent(site)}`, alt: t("invite_qr") });
+    return image && [image, h("p", {}, t("invite_scan"))];
+  };
+  const [knownSite, fragment] = link.split("/#");
+  const follow = (site) => {
+    const moved = `${site}/#${fragment}`;
+    if (input.value === moved) return;
+    input.value = moved;
+    button.textContent = t("invite_copy");
+  };
+  return h("div.invitation.stack", {}, phonesDoor(knownSite, code, follow), h("div.row", {}, input, button));
 }

@@ -12,9 +12,10 @@ export { apiKey };
 
 const ABOUT_PUPILS = /^(classes|pupils)/;
 
-/** Keeps the key in `text`, which is a key or a link with one, if the service accepts it. */
+/** Keeps the key in `text`, which is a key, or a link with one or with a ticket for one, if the service accepts it. */
 export async function unlock(text) {
-  const inLink = new URLSearchParams(text.trim().split("#")[1]).get("key");
+  const link = new URLSearchParams(text.trim().split("#")[1]);
+  const inLink = link.has("ticket") ? await redeem(link.get("ticket")) : link.get("key");
   // Anything but printable ASCII cannot go into a header, and is no key.
   const token = (inLink ?? text).trim().replace(/[^ -~]/g, "?");
   await call("key", { token }).catch((error) => {
@@ -22,6 +23,13 @@ export async function unlock(text) {
   });
   keepKey(token);
 }
+
+/** A used ticket gives no key, and is then refused like an ended link. */
+const redeem = (ticket) =>
+  call("key", { body: { ticket } }).then(
+    ({ key }) => key,
+    (error) => (error.passing ? Promise.reject(error) : ""),
+  );
 
 /** GETs `path` with the key. If that is refused it asks for one and never answers: unlocking draws the screen anew. */
 export async function callWithKey(path, signal) {

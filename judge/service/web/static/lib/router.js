@@ -16,9 +16,10 @@ export function startRouter(home, screens) {
     visit?.abort();
     const { signal } = (visit = new AbortController());
     const [, name, value] = location.hash.match(/^#(\w+)=(.*)$/) ?? [];
-    if (name === "key") {
+    if (name === "key" || name === "ticket") {
       link = location.hash;
-      return go("", { replace: true });
+      // The screen to begin on may follow.
+      return go(value.split("&")[1], { replace: true });
     }
     drawBar();
     try {

@@ -4,6 +4,7 @@ import { confirmFirst, openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { showMessage, showScreen } from "../lib/frame.js";
 import { t } from "../lib/i18n.js";
+import { invitation } from "../lib/invitation.js";
 import { callWithKey } from "../lib/key.js";
 import { go } from "../lib/router.js";
 import { askName, nameOfClass } from "./classes.js";
@@ -34,12 +35,7 @@ export async function showPupil(id, signal) {
   const remove = () => offerToDelete(page, () => go("teach="));
   const exercise = async () => {
     const { join_url } = await askAsTeacher(`${path}/exercise`, { method: "POST" });
-    const link = h("input", {
-      readonly: true,
-      value: join_url,
-      "aria-label": t("quiz_exercise_link"),
-      onfocus: () => link.select(),
-    });
+    const link = invitation(join_url, null, t("quiz_exercise_link"));
     const open = h("a.button.primary", { href: new URL(join_url).hash }, t("quiz_exercise_open"));
     openDialog(t("quiz_exercise"), h("p", {}, t("quiz_exercise_about")), link, open);
   };

@@ -2,6 +2,7 @@ import io
 import re
 import threading
 
+import pillow_heif
 import pytest
 from playwright.sync_api import expect
 
@@ -250,3 +251,16 @@ def test_rulings_are_listed_found_removed_and_put_back(serve, visit, tmp_path):
     assert lemmas() == {"violin", "žaba", "drum"}
     host.field("Find a word, card or deck").fill("ZABA")
     expect(host(".rulings .ruled")).to_have_text(["does not count"])
+
+
+def test_a_live_photo_becomes_a_card_and_its_film_does_not(serve, visit):
+    http = serve()
+    host = visit(f"{http.url}/#decks=")
+    pillow_heif.from_pillow(builtin_deck().card("safari").image(64)).save(heic := io.BytesIO())
+    others = [file("IMG_1.MOV", b"film"), file("IMG_1.AAE", b"edits"), file("IMG_1.txt", b"notes")]
+    host("input[type=file][multiple]").set_input_files([file("IMG_1.HEIC", heic.getvalue()), *others])
+    expect(host(".upload li")).to_contain_text(
+        ["2 files that are no pictures", "'IMG_1.txt' is not a picture"]
+    )
+    expect(host(".upload li")).to_have_count(2)
+    expect(host('[data-card="IMG_1"]')).to_be_visible()

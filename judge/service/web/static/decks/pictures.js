@@ -12,6 +12,9 @@ const ATTEMPT_MS = 180_000;
 const MOST_MEGABYTES = 50;
 // Phones and cameras put a JPEG of the same photograph beside these.
 const TWIN_ENDING = /\.(heic|heif|hif|avif)$/i;
+const JPEG_ENDING = /\.(jpe?g|jfif)$/i;
+// They also put a film, or a record of edits, beside a photograph and under its name.
+const COMPANION_ENDING = /\.(mov|mp4|aae|xmp)$/i;
 
 export const deckPath = (deck, ...parts) => ["decks", ...[deck, ...parts].map(encodeURIComponent)].join("/");
 export const picturePath = (id, ...parts) => ["pictures", id, ...parts].join("/");
@@ -75,11 +78,14 @@ export function keepPictures(files, { onPicture, ...options }) {
 /** One by one. `onProblem` gets a sentence, and the file if trying it again may help. */
 async function sendEach(files, sendOne, onSent, { signal, onProblem, onProgress }) {
   const stem = (file) => file.name.replace(/\.\w+$/, "").toLowerCase();
+  const companions = files.filter((file) => COMPANION_ENDING.test(file.name));
+  if (companions.length) onProblem?.(t("picture_companions", { count: companions.length, name: companions[0].name }));
   let outage;
   for (const [done, file] of files.entries()) {
     if (signal?.aborted) return;
     onProgress?.(done, files.length);
-    const twin = TWIN_ENDING.test(file.name) && files.find((other) => stem(other) === stem(file) && !TWIN_ENDING.test(other.name));
+    if (companions.includes(file)) continue;
+    const twin = TWIN_ENDING.test(file.name) && files.find((other) => stem(other) === stem(file) && JPEG_ENDING.test(other.name));
     if (twin) onProblem?.(t("picture_twin", { name: file.name, twin: twin.name }));
     else if (file.size > MOST_MEGABYTES * 2 ** 20) onProblem?.(t("picture_too_large", { name: file.name, most: MOST_MEGABYTES }));
     else if (outage) onProblem?.(outage, file);

@@ -31,7 +31,7 @@ export async function showHome(_value, signal) {
         "div.ways",
         {},
         h("a.button.quiz-way", { href: "#daily=" }, icon("crown"), t("daily_title")),
-        h("a.button.quiz-way", { href: "#decks=" }, icon("plus"), t("decks_way")),
+        h("a.button.quiz-way", { href: "#decks=" }, icon("plus"), t("decks_title")),
         h("a.button.quiz-way", { href: "#teach=" }, icon("bulb"), t("quiz_way")),
         phonesButton(),
         h("a", { href: "#stats=" }, t("stats_title")),

@@ -1,5 +1,4 @@
 export default {
-  decks_way: "Your own pictures",
   decks_title: "Your own pictures",
   decks_pitch: "Play with your holiday photographs, your pets or the children’s drawings. The judge looks at each picture, and you can correct what it sees.",
   decks_choose: "Choose pictures",
@@ -11,6 +10,7 @@ export default {
   upload_again: { one: "Send the remaining picture", other: "Send the remaining {count} pictures" },
   picture_again: "“{name}” is in the deck already.",
   picture_twin: "“{name}” is taken for the same photograph as “{twin}”, so they are one card.",
+  picture_companions: { one: "“{name}” is no picture, so it is left out.", other: "{count} files that are no pictures are left out, such as “{name}”." },
   picture_too_large: "“{name}” is over the limit of {most} MB; choose a smaller copy.",
 
   deck_new_name: "My pictures",

@@ -1,5 +1,4 @@
 export default {
-  decks_way: "Vlastné obrázky",
   decks_title: "Vlastné obrázky",
   decks_pitch: "Zahrajte si s fotkami z dovolenky, s vlastnými zvieratkami či s detskými kresbami. Rozhodca si každý obrázok prezrie a vy ho môžete opraviť.",
   decks_choose: "Vybrať obrázky",
@@ -11,6 +10,7 @@ export default {
   upload_again: { one: "Odoslať zvyšný obrázok", few: "Odoslať zvyšné {count} obrázky", other: "Odoslať zvyšných {count} obrázkov" },
   picture_again: "„{name}“ už v balíčku je.",
   picture_twin: "„{name}“ považujem za tú istú fotografiu ako „{twin}“, preto je z nich jedna karta.",
+  picture_companions: { one: "„{name}“ nie je obrázok, preto ho vynechávam.", few: "Vynechávam {count} súbory, ktoré nie sú obrázkami, napríklad „{name}“.", other: "Vynechávam {count} súborov, ktoré nie sú obrázkami, napríklad „{name}“." },
   picture_too_large: "„{name}“ má viac než povolených {most} MB; vyberte menšiu kópiu.",
 
   deck_new_name: "Moje obrázky",

@@ -9,7 +9,7 @@ To add one, declare it here, give `game.Settings` a field of the same name, and 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE, MAX_PLAYERS, MAX_SECONDS, Handicap
 from judge.protocol import Strictness
@@ -48,7 +48,8 @@ class About:
 
 
 def option(default: T, description: str, flag: Flag | None = None, **more: Any) -> T:
-    metadata = {"about": About(description, flag, **more)}
+    # Pydantic takes the description for the schema of answers.
+    metadata = {"about": About(description, flag, **more), "description": description}
     if isinstance(default, list | dict):
         return field(default_factory=type(default), metadata=metadata)
     return field(default=default, metadata=metadata)
@@ -82,13 +83,11 @@ def _handicaps(text: str) -> dict[str, list[str]]:
 class OptionsView:
     """The options that every player may see."""
 
-    __pydantic_config__: ClassVar = {"json_schema_serialization_defaults_required": True}
-
-    language: str = option("en", "The language of the words: `sk` or `en`.")
+    language: str = option("en", "The language of the words.")
     deck: str = option("default", "The deck's name.")
     computer: str | None = option(
         None,
-        "Add a computer: easy, medium or hard. A lone player gets an easy one.",
+        "Add a computer, easy, medium or hard, to up to three people. A lone player gets an easy one.",
         Flag("--computer", "LEVEL", panel="Players", parse=str.lower),
         choices=("easy", "medium", "hard"),
     )
@@ -100,7 +99,8 @@ class OptionsView:
     )
     silence_limit: float | None = option(
         None,
-        f"Seconds until a silent seat passes. If left out, {LOBBY_SILENCE_SECONDS} with a lobby.",
+        "Seconds until a silent seat passes; null for never. "
+        f"If left out, {LOBBY_SILENCE_SECONDS} with a lobby.",
         limits=_SECONDS,
     )
     letters_out: list[str] = option(
@@ -120,7 +120,7 @@ class OptionsView:
     strictness: Strictness = option("normal", "How sure the judge must be.", Flag("--strictness"))
     use_rulings: bool = option(
         True,
-        "Use and remember people's rulings.",
+        "Use people's rulings, and keep what the host decides as rulings of the key.",
         Flag("--no-rulings", help="Neither use nor remember people's rulings.", negates=True),
     )
     stock_words: bool = option(
@@ -128,10 +128,16 @@ class OptionsView:
         "Allow any number of words that fit many cards, such as 'blue', and not one to a pawn in each round.",
         Flag("--stock-words"),
     )
-    show_titles: bool = option(False, "Show the cards' titles during play.", Flag("--show-titles"))
+    show_titles: bool = option(
+        False,
+        "Whether a screen should show the cards' titles during play. The state always has them.",
+        Flag("--show-titles", help="Show the cards' titles during play."),
+    )
     handicaps: dict[str, list[Handicap]] = option(
         {},
-        "Each player's handicaps, by name. An empty name stands for the first player.",
+        "Each player's handicaps, by name; with a lobby, also of somebody still to join. An empty name "
+        "stands for the first player. `lenient` judges leniently, `fewer_cards` asks for one card fewer, "
+        "`spelling` reads a word as it was likely meant, and `no_letter` takes any first letter.",
         Flag(
             "--handicaps",
             "NAME:KIND,KIND",
@@ -148,10 +154,10 @@ class OptionsView:
 class GameOptions(OptionsView):
     """All that people can ask for. Options are stored, so give a new one a default and never rename one."""
 
-    ui_language: str | None = option(None, "The language of messages; by default `language`.")
+    ui_language: str | None = option(None, "The language of messages and reasons; by default `language`.")
     players: Sequence[str] = option(
         (),
-        "The seats that the host's token holds.",
+        "The seats that the host's token holds: everybody at a shared screen.",
         Flag(
             "--players", "A,B", "One to eight names, clockwise. Above four, they pair up.", "Players", _names
         ),
@@ -159,7 +165,8 @@ class GameOptions(OptionsView):
     )
     seed: int | None = option(
         None,
-        "The same number gives the same cards, letters and rolls. Whoever knows it can foresee the game.",
+        "The same number gives the same cards, letters and rolls. Whoever knows it can foresee the game. "
+        "Without it, the cards that were shown longest ago come first.",
         Flag("--seed"),
         limits={"ge": 0, "le": 2**53},
     )

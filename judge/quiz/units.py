@@ -35,19 +35,21 @@ MAX_TITLE = 100
 
 @dataclass(frozen=True)
 class UnitWord:
-    """`targets` are the right answers by language.
-
-    Its picture is built-in `art`, a `picture` of the library, or else a `card` of a `deck`. Beside a
-    `picture`, those two only say where it was taken from. A word with no picture is asked by its
-    translation. `part` is its part of speech, where that is known.
-    """
+    """A word of a unit. Its picture is built-in `art`, a `picture` of the library, or else a `card` of a
+    `deck`. With none, it is asked by its translation."""
 
     targets: Mapping[str, tuple[str, ...]]
+    """The right answers by language, the main one first."""
     art: str = ""
+    """The code of a built-in picture, or empty."""
     deck: str = ""
+    """The deck of `card`, or empty."""
     card: str = ""
+    """A card's id, or empty. Beside a `picture`, it only says where that was taken from."""
     picture: str = ""
+    """The id of a picture in the library, or empty."""
     part: str = ""
+    """Its part of speech; empty where that is not known."""
 
     @classmethod
     def of_sense(cls, sense: Entry) -> UnitWord:
@@ -93,15 +95,20 @@ class UnitWord:
 
 @dataclass(frozen=True)
 class Unit:
-    """`title` is by language. A `ready` one comes with the program, has a CEFR `level`, and is fixed."""
+    """Words that were taught together, from which naming quizzes are made."""
 
     FORMAT: ClassVar = quiz_format("unit")
 
     id: str
+    """What a new quiz gives as `unit`."""
     title: Mapping[str, str]
+    """By language."""
     words: tuple[UnitWord, ...]
+    """Its words, in order."""
     ready: bool = False
+    """It comes with the program, and cannot be changed."""
     level: str = ""
+    """A ready unit's CEFR level; otherwise empty."""
 
     def tasks(self, language: str, find_deck: Callable[[str], Deck]) -> list[Task]:
         """Each is named by its target, which is also what a teacher may type in a file of answers."""

@@ -33,7 +33,7 @@ from judge.service.routes import (
     units,
 )
 from judge.service.settings import Settings
-from judge.service.web import pages
+from judge.service.web import pages, reference
 from judge.store.database import Database
 
 # Tried in order, so the busiest comes first.
@@ -56,12 +56,13 @@ ROUTERS = [
     network.router,
     operations.router,
     pages.router,
+    reference.router,
 ]
 
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        return self.openapi_schema or openapi.complete(super().openapi())
+        return self.openapi_schema or openapi.complete(super().openapi(), ROUTERS)
 
 
 def create_app(settings: Settings, database: Database, judge: LocalJudge) -> FastAPI:
@@ -79,7 +80,7 @@ def create_app(settings: Settings, database: Database, judge: LocalJudge) -> Fas
         version=version("wordjudge"),
         summary="An impartial referee for a picture-and-word board game, in Slovak and English.",
         lifespan=lifespan,
-        # FastAPI's own documentation pages load scripts from outside.
+        # FastAPI's own documentation pages load scripts from outside, so `reference` has /docs.
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,

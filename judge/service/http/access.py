@@ -93,6 +93,7 @@ _OPEN = {
         GET /web/{name:path}
         GET /v1/own-site
         POST /v1/key
+        GET /docs
         GET /openapi.json
         GET /health
         GET /ready

@@ -23,54 +23,90 @@ from judge.service.client.records import (
     DescribedCard,
     Describing,
 )
-from judge.service.context import GameService, Owner, Service, TheService
+from judge.service.context import Owner, Service, TheService
 from judge.service.decks.indexing import OpenDeck
 from judge.service.http import limits
 from judge.service.http.forms import files_sent
 from judge.service.http.guard import with_slashes
 from judge.service.http.problems import language_of
-from judge.service.routes.schemas import Body, Fingerprint, LanguageCode, Name, with_example
+from judge.service.routes.answers import Side, files_of, image_response
+from judge.service.routes.schemas import (
+    PICTURE_FILE,
+    Body,
+    Fingerprint,
+    LanguageCode,
+    Name,
+    file_body,
+    file_schema,
+    with_example,
+)
 
 router = APIRouter(prefix="/v1/decks", tags=["decks"])
 
-DeckName = Annotated[str, Path(examples=["default"]), AfterValidator(with_slashes)]
-OwnDeckName = Annotated[str, Path(examples=["pets"]), AfterValidator(with_slashes)]
-CardId = Annotated[str, Path(examples=["farmyard"])]
-Side = Annotated[int, Query(ge=16, le=limits.IMAGE_SIDE, description="The longest side, in pixels.")]
-SightLanguage = Annotated[LanguageCode, Query()]
+_DECK = "The deck's name. Write a slash in it as `%2F`."
+DeckName = Annotated[str, Path(description=_DECK, examples=["default"]), AfterValidator(with_slashes)]
+OwnDeckName = Annotated[str, Path(description=_DECK, examples=["pets"]), AfterValidator(with_slashes)]
+CardId = Annotated[str, Path(description="The card's id.", examples=["farmyard"])]
+SightLanguage = Annotated[LanguageCode, Query(description="The language in which to name things.")]
 _Words = Annotated[list[Name] | None, Field(max_length=200)]
-_PICTURE = {"image/*": {"schema": {"type": "string", "format": "binary"}}}
-_FILES = {"type": "array", "items": {"type": "string", "format": "binary"}, "maxItems": limits.DECK_FILES}
+_FILES = {
+    "type": "array",
+    "items": file_schema("A file, with its name."),
+    "maxItems": limits.DECK_FILES,
+    "description": "The pictures, and any of `cards.csv`, `described.csv` and `credit.txt`. A card's id is "
+    "its file's name without the ending. A file that is no usable picture, an archive included, is skipped "
+    "and named in `notes`.",
+}
 _UPLOAD = {"schema": {"type": "object", "required": ["files"], "properties": {"files": _FILES}}}
 
 
 class Decks(BaseModel):
+    """The decks that the caller may use."""
+
     decks: list[DeckSummary]
+    """Those that come with the service, then the caller's own."""
 
 
 class Cards(BaseModel):
+    """A deck's cards."""
+
     cards: list[CardSummary]
+    """All of them."""
 
 
 class NewName(Body):
+    """A deck's new name."""
+
     model_config = with_example({"name": "Our pets"})
 
     name: Name
+    """It must not be another deck's."""
 
 
 class NewWords(Body):
-    """Each field that is sent replaces the card's words of that kind, in that language."""
+    """Each field that is sent replaces the card's words of that kind, in that language.
+
+    A card may have 60 labels, details and themes in each language; labels alone may be more.
+    """
 
     model_config = with_example({"language": "en", "labels": ["dog", "ball"], "refuse": ["cat"]})
 
     language: LanguageCode
+    """The language of what is sent."""
     title: Name | None = None
+    """The card's title."""
     labels: _Words = None
+    """The main things that it shows."""
     details: _Words = None
+    """The small things that it shows."""
     themes: _Words = None
+    """What it is about."""
     accept: _Words = None
+    """Words that always count for it."""
     refuse: _Words = None
+    """Words that never count for it."""
     targets: _Words = None
+    """The right answers in a naming quiz, the main one first."""
 
     @property
     def words(self) -> dict[str, Any]:
@@ -78,30 +114,46 @@ class NewWords(Body):
 
 
 class ListedWord(BaseModel):
-    kind: str = Field(description="`labels`, `details` or `themes`.")
+    """One of a card's own labels, details and themes."""
+
+    kind: str
+    """Which of the three it is."""
     language: str
+    """The language that it is listed in."""
     word: str
-    name: str | None = Field(description="The judge's name for it in the language asked for, if it has one.")
+    """As it is listed."""
+    name: str | None
+    """The judge's name for it in the language asked for; null if it has none."""
 
 
 class CardSight(BaseModel):
-    picture: str = Field(description="The card's fingerprint.")
-    things: list[str] = Field(description="The clearest first.")
-    clear: bool = Field(description="False if the one thing is only the judge's best guess.")
-    listed: list[ListedWord] = Field(description="The card's own labels, details and themes.")
+    """What the judge sees on a card."""
+
+    picture: str
+    """The card's fingerprint."""
+    things: list[str]
+    """What the judge is sure of, the clearest first."""
+    clear: bool
+    """If false, `things` has only the judge's one best guess, or nothing once that is crossed out."""
+    listed: list[ListedWord]
+    """The card's own labels, details and themes."""
 
 
 class Agreement(Body):
+    """The caller's leave to send a picture to the vision model."""
+
     model_config = with_example({"agreed": "http://localhost:11434"})
 
-    agreed: Name = Field(
-        description="The `address` that the caller was shown. With any other, nothing is sent."
-    )
+    agreed: Name
+    """The `address` that people were shown. With any other, nothing is sent."""
 
 
 @router.get("")
 async def list_decks(service: TheService, owner: Owner) -> Decks:
-    """The decks that come with the service, then the caller's own."""
+    """The decks that come with the service, then the caller's own.
+
+    The household's list also has the folders that it named with `wordjudge deck new`, which are read-only.
+    """
     return Decks(decks=await service.workers.run(service.decks.summaries, owner))
 
 
@@ -111,7 +163,11 @@ async def list_decks(service: TheService, owner: Owner) -> Decks:
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": _UPLOAD}}},
 )
 async def upload_deck(request: Request, service: TheService, owner: Owner, deck: OwnDeckName) -> DeckStatus:
-    """Make or replace a deck from the files of a deck's folder. Indexing goes on in the background."""
+    """Make or replace a deck from the files of a deck's folder.
+
+    The judge looks at the pictures in the background, and `GET` tells how far it has got. A deck may have
+    512 MB and 2,000 files, and a key 50 decks.
+    """
     service.decks.check_name(deck)
     async with files_sent(request, b"files") as files:
         await service.uploaders.run(service.decks.own(owner).replace, deck, files)
@@ -122,7 +178,7 @@ async def upload_deck(request: Request, service: TheService, owner: Owner, deck:
 async def rename_deck(
     request: Request, service: TheService, owner: Owner, deck: OwnDeckName, body: NewName
 ) -> DeckStatus:
-    """The name is only a label: its games, quizzes, units and rulings go on."""
+    """Rename a deck. The name is only a label: its games, quizzes, units and rulings go on."""
     return _status(request, await service.uploaders.run(service.decks.rename, owner, deck, body.name))
 
 
@@ -134,33 +190,38 @@ async def read_deck(request: Request, service: TheService, owner: Owner, deck: D
 
 @router.delete("/{deck}", status_code=204, response_class=Response)
 async def delete_deck(service: TheService, owner: Owner, deck: OwnDeckName) -> None:
-    """Its pictures are erased too, unless something else uses them."""
+    """Delete a deck. Its pictures are erased too, unless something else uses them, as a game does."""
     await service.uploaders.run(lambda: service.decks.to_change(owner, deck).delete(deck))
     await service.workers.run(service.decks.forget_gone)
 
 
 @router.get("/{deck}/cards")
 async def list_cards(service: TheService, owner: Owner, deck: DeckName) -> Cards:
+    """A deck's cards, with their ids and printed numbers."""
     found = await service.workers.run(service.decks.deck, owner, deck)
     return Cards(
         cards=[CardSummary(card.id, dict(card.title), card.fingerprint, card.number) for card in found.cards]
     )
 
 
-@router.post(
-    "/{deck}/cards", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _PICTURE}}
-)
+@router.post("/{deck}/cards", status_code=201, openapi_extra=file_body(PICTURE_FILE, required=False))
 async def add_card(
     request: Request,
     service: TheService,
     owner: Owner,
     deck: OwnDeckName,
-    name: Annotated[Name, Query(description="The file's name, which gives the card its id.")] = "picture",
+    name: Annotated[
+        Name, Query(description="The file's name. It gives the card its id, with a number if that is taken.")
+    ] = "picture",
     picture: Annotated[
-        Fingerprint | None, Query(description="A picture of the library, in place of a body.")
+        Fingerprint | None, Query(description="The id of a picture in the library, in place of a body.")
     ] = None,
 ) -> CardWords:
-    """Add a small copy of the picture in the body, making the deck if need be. Safe to send again."""
+    """Add a card to a deck, which is made if need be.
+
+    The deck keeps a JPEG of at most 1,024 pixels. A picture that is there already is not added again, so
+    this is safe to repeat.
+    """
     service.decks.check_name(deck)
     content = await request.body()
 
@@ -177,12 +238,13 @@ async def add_card(
 
 @router.delete("/{deck}/cards/{id}", status_code=204, response_class=Response)
 async def remove_card(service: TheService, owner: Owner, deck: OwnDeckName, id: CardId) -> None:
-    """A deck goes with its last card."""
+    """Remove a card. A deck goes with its last card."""
     await service.uploaders.run(lambda: service.decks.to_change(owner, deck).remove(deck, id))
 
 
 @router.get("/{deck}/cards/{id}/words")
 async def read_words(service: TheService, owner: Owner, deck: DeckName, id: CardId) -> CardWords:
+    """What the deck's maker says of a card."""
     found = await service.workers.run(service.decks.deck, owner, deck)
     return words_of(found.card(id))
 
@@ -217,7 +279,7 @@ async def read_sight(
 
 @router.get("/{deck}/describing")
 async def read_describing(service: TheService, owner: Owner, deck: OwnDeckName) -> Describing:
-    """Where the pictures of the caller's own deck would go to be described, and which are left."""
+    """Where a deck's pictures would go to be described, and which are left."""
     found = await service.workers.run(service.decks.deck, owner, deck)
     describer = service.settings.describer
     return Describing(
@@ -231,7 +293,11 @@ async def read_describing(service: TheService, owner: Owner, deck: OwnDeckName) 
 async def describe_card(
     request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: Agreement
 ) -> DescribedCard:
-    """Have the operator's vision model add to a card's words. It does so once, so this is safe to repeat."""
+    """Have the operator's vision model add English words to a card of an uploaded deck.
+
+    It may take 4 minutes. A described card is not sent again, so this is safe to repeat. After the error
+    `no_description`, go on with the next card; after `describer_failed`, stop.
+    """
 
     def find() -> tuple[Card, bool]:
         found = service.decks.to_change(owner, deck).open(deck)
@@ -270,9 +336,7 @@ async def described(
     return DescribedCard(**vars(words_of(card)), dropped=reply.dropped)
 
 
-@router.get(
-    "/{deck}/cards/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}}
-)
+@router.get("/{deck}/cards/{id}/image", response_class=Response, responses=files_of("png"))
 async def read_image(
     request: Request,
     service: TheService,
@@ -284,14 +348,6 @@ async def read_image(
     """The card as the judge sees it. It is always a PNG, whatever was uploaded."""
     found = await service.painters.run(service.decks.deck, owner, deck)
     return await image_response(request, service, found.card(id), size)
-
-
-async def image_response(request: Request, service: GameService, card: Card, size: int) -> Response:
-    headers = {"ETag": f'"{card.look}-{size}"', "Cache-Control": "private, no-cache"}
-    if headers["ETag"] in request.headers.get("if-none-match", ""):
-        return Response(status_code=304, headers=headers)
-    png = await service.painters.run(service.png, card, size)
-    return Response(png, headers=headers, media_type="image/png")
 
 
 def sight_of(service: Service, card: Card, language: str) -> CardSight:

@@ -13,11 +13,10 @@ from judge.messages import Message
 from judge.play.online.moves import Move
 from judge.play.online.view import GameSummary
 from judge.play.options import LOBBY_SILENCE_SECONDS, GameOptions, about
-from judge.service.routes.schemas import Body, CardName, LanguageCode, Name, Word, with_example
+from judge.service.routes.schemas import Body, CardName, LanguageCode, Name, Share, Word, with_example
 
 Players = Annotated[list[Name], Field(max_length=MAX_PLAYERS)]
 Handicaps = Annotated[list[Handicap], Field(max_length=len(HANDICAPS))]
-Share = Annotated[float, Field(ge=0, le=1)]
 Pixel = Annotated[float, Field(ge=-100_000, le=100_000)]
 Corner = tuple[Pixel, Pixel]
 
@@ -42,10 +41,14 @@ _OPTIONS: dict[str, Any] = {option.name: _request_field(option) for option in da
 
 
 class GameRequest(create_model("Options", __base__=Body, **_OPTIONS)):  # type: ignore[misc]
+    """A new game's options."""
+
     model_config = with_example({"language": "en", "players": ["Anna"], "lobby": True, "length": 15})
 
     language: LanguageCode = "en"
-    lobby: bool = Field(False, description="Wait for people to join, until the host starts the game.")
+    """The language of the words."""
+    lobby: bool = False
+    """Wait for people to join, until the host sends `start`."""
 
     def options(self) -> GameOptions:
         values = {name: getattr(self, name) for name in _OPTIONS}
@@ -55,47 +58,65 @@ class GameRequest(create_model("Options", __base__=Body, **_OPTIONS)):  # type: 
 
 
 class TokenRequest(Body):
+    """A request for a token."""
+
     model_config = with_example({})
 
-    id: str | None = Field(
-        None, min_length=16, max_length=64, description="Random and secret. The same one gets the same token."
-    )
+    id: str | None = Field(None, min_length=16, max_length=64)
+    """Random and secret. The same one gets the same token, so that a lost answer can be asked for again."""
 
 
 class JoinRequest(TokenRequest):
+    """Who is joining."""
+
     model_config = with_example({"players": ["Ben"]})
 
-    players: Players = Field(min_length=1, description="Everybody who plays on this screen.")
+    players: Players = Field(min_length=1)
+    """Everybody who plays on this screen. After the start, the name of a vacant seat."""
 
 
 class _MoveRequest(Body):
-    id: str | None = Field(None, min_length=1, max_length=64, description="A retry is applied once.")
-    moment: Name | None = Field(None, description="The state's `moment`; at any other the move is refused.")
+    id: str | None = Field(None, min_length=1, max_length=64)
+    """Give each move a random one, and a retry is applied once."""
+    moment: Name | None = None
+    """The `moment` of the state that the person saw. The move gets `stale_move` once the match, the round,
+    its phase or the pawn on turn has changed."""
 
     def move(self) -> Move:
         return Move(**self.model_dump())
 
 
 class _PawnMove(_MoveRequest):
-    pawn: int | None = Field(None, description="Needed if several of the token's pawns may move.")
+    pawn: int | None = None
+    """The pawn's index; needed only if several of the token's pawns may move."""
 
 
 class ClaimMove(_PawnMove):
+    """A seat names a card. The answer has the verdict in `table.claims`, and a refused word is no error.
+
+    Of two claims on one card, the first stored holds it, and the other gets `card_held` or `card_taken`. A
+    round may have 400 claims.
+    """
+
     model_config = with_example({"type": "claim", "card": 3, "word": "cow", "id": "5f1c9e"})
 
     type: Literal["claim"]
-    card: CardName | None = Field(
-        None,
-        description="Its id, or its number on the table. Without it, `word` is like `three fox`.",
-    )
+    """Which move it is."""
+    card: CardName | None = None
+    """Its number on the table, or its id. Without it, `word` begins with the number, as in `Three fox.`"""
     word: Word
+    """As it was typed; up to 80 characters."""
 
 
 class PassOrHintMove(_PawnMove):
+    """A seat gives up, or asks for help."""
+
     model_config = with_example({"type": "pass"})
 
     type: Literal["pass", "hint"]
-    private: bool = Field(False, description="For a hint: only this pawn's seats read it.")
+    """`pass` ends the pawn's part in the round. `hint` gets the next hint, which everybody sees."""
+    private: bool = False
+    """For a hint: only this pawn's seats read it."""
 
 
 class SkipMove(_MoveRequest):
@@ -104,33 +125,44 @@ class SkipMove(_MoveRequest):
     model_config = with_example({"type": "skip", "pawn": 1})
 
     type: Literal["skip"]
+    """Which move it is."""
     pawn: int
+    """The pawn's index."""
 
 
 class VerdictMove(_MoveRequest):
-    """The host decides an unsure verdict, or overrules any other."""
+    """The host has the last word on a claim."""
 
     model_config = with_example({"type": "overrule", "claim": 1, "accept": True})
 
     type: Literal["decide", "overrule"]
-    claim: int = Field(description="The claim's `id`.")
+    """`decide` settles the claim in `table.unsure`; any seat may while `host_away`. `overrule` changes any
+    other verdict."""
+    claim: int
+    """The claim's `id`."""
     accept: bool
+    """Whether the word counts."""
 
 
 class AppealMove(_MoveRequest):
-    """A seat shows the judge where its doubted or refused word is."""
+    """A seat shows the judge where its doubted or refused word is, if the claim has `may_appeal`.
+
+    Send it without `point` when the card opens large. Every clock then stops, and `table.appeal` is the
+    claim's id until the judge has answered; only in a shared round may the others play on. If
+    `silence_limit` is set, an appeal that gets no point for 45 seconds is dropped. So is one that the
+    judge fails to answer; neither costs anything.
+    """
 
     model_config = with_example({"type": "appeal", "claim": 1, "point": [0.3, 0.7]})
 
     type: Literal["appeal"]
-    claim: int = Field(description="The claim's `id`.")
-    point: tuple[Share, Share] | None = Field(
-        None,
-        description="Shares of the picture, from its top left. Without it, the clock stops until it is sent.",
-    )
-    turns: int | None = Field(
-        None, ge=0, le=3, description="The card's `turns` when `point` was chosen; by default as it is now."
-    )
+    """Which move it is."""
+    claim: int
+    """The claim's `id`."""
+    point: tuple[Share, Share] | None = None
+    """`[x, y]`, as shares of the picture from its top left. With it, the answer has the verdict."""
+    turns: int | None = Field(None, ge=0, le=3)
+    """The card's `turns` when `point` was chosen; by default as it is now."""
 
 
 class DropAppealMove(_MoveRequest):
@@ -139,24 +171,37 @@ class DropAppealMove(_MoveRequest):
     model_config = with_example({"type": "drop_appeal", "claim": 1})
 
     type: Literal["drop_appeal"]
-    claim: int = Field(description="The claim's `id`.")
+    """Which move it is."""
+    claim: int
+    """The claim's `id`."""
 
 
 class UnseatMove(_MoveRequest):
+    """The host, or that seat, frees a seat.
+
+    After the start the seat stays, `vacant`, and a pawn with nobody left passes at once. Joining under its
+    name takes it.
+    """
+
     model_config = with_example({"type": "unseat", "player": "Ben"})
 
     type: Literal["unseat"]
+    """Which move it is."""
     player: Name
+    """The seat's `name`."""
 
 
 class PlaceMove(_MoveRequest):
-    """The host moves a seat in the lobby."""
+    """The host moves a seat in the lobby, which decides turns and pairs."""
 
     model_config = with_example({"type": "place", "player": "Ben", "place": 0})
 
     type: Literal["place"]
+    """Which move it is."""
     player: Name
-    place: int = Field(ge=0, lt=MAX_PLAYERS, description="Its new index in `seats`.")
+    """The seat's `name`."""
+    place: int = Field(ge=0, lt=MAX_PLAYERS)
+    """Its new index in `seats`."""
 
 
 class HandicapMove(_MoveRequest):
@@ -165,24 +210,26 @@ class HandicapMove(_MoveRequest):
     model_config = with_example({"type": "handicap", "player": "Ben", "handicaps": ["no_letter"]})
 
     type: Literal["handicap"]
+    """Which move it is."""
     player: Name
+    """The seat's `name`."""
     handicaps: Handicaps
+    """They replace those that the player had."""
 
 
 class LayMove(_MoveRequest):
-    """At a real table, between rounds: the cards that lie face up."""
+    """At a real table, in `setup`, the host says which cards lie face up. Without this move, those that
+    nobody named stay."""
 
     model_config = with_example({"type": "lay", "cards": ["farmyard", "castle"]})
 
     type: Literal["lay"]
-    cards: list[CardName] = Field(
-        max_length=MAX_TABLE_SIZE, description="Ids or printed numbers in the deck, or ids from `/v1/photos`."
-    )
-    places: list[tuple[Corner, Corner, Corner, Corner] | None] | None = Field(
-        None,
-        max_length=MAX_TABLE_SIZE,
-        description="Where screens draw each card: its corners, clockwise, in pixels of a photo; or null.",
-    )
+    """Which move it is."""
+    cards: list[CardName] = Field(max_length=MAX_TABLE_SIZE)
+    """1 to 30 cards: ids or printed numbers in the game's deck, or ids from `/v1/photos`. They are
+    numbered in this order."""
+    places: list[tuple[Corner, Corner, Corner, Corner] | None] | None = Field(None, max_length=MAX_TABLE_SIZE)
+    """Where screens draw each card: its corners, clockwise, in pixels of a photograph; or null."""
 
     @model_validator(mode="after")
     def _one_place_for_each_card(self) -> Self:
@@ -192,19 +239,41 @@ class LayMove(_MoveRequest):
 
 
 class RollMove(_MoveRequest):
-    """At a real table: begin a round. The service draws whatever is left out."""
+    """At a real table, in `setup`, the host begins a round. The service draws whatever is left out."""
 
     model_config = with_example({"type": "roll", "letter": "K", "roll": 3})
 
     type: Literal["roll"]
+    """Which move it is."""
     letter: Name | None = None
+    """The tile that was drawn: one of the state's `alphabet`."""
     roll: Roll | None = None
+    """What the die showed; `special` is the star."""
 
 
 class PlainMove(_MoveRequest):
+    """A move with no fields of its own. It is the host's, unless it says otherwise."""
+
     model_config = with_example({"type": "start"})
 
     type: Literal["start", "pause", "resume", "close", "rematch", "reopen", "take_over", "take_back"]
+    """`start` deals, in the lobby.
+
+    `pause` stops every clock, until `resume` or the next claim or pass. Any seat may `resume` while
+    `host_away`.
+
+    `close` makes the round final. Every round waits for it, the winning one too, and any seat may send it
+    after 15 quiet seconds.
+
+    `rematch` deals again for the same seats, once it is over.
+
+    `reopen` goes back to the lobby then, with the same seats and join link.
+
+    `take_over` makes any seat, or the first host, the host while `host_away`; the former one keeps their
+    seats. It also takes a game from a terminal, and everybody goes on with the tokens that they had.
+
+    `take_back` returns a real table to `setup`, unless somebody has claimed or passed.
+    """
 
 
 MoveRequest = Annotated[
@@ -225,4 +294,7 @@ MoveRequest = Annotated[
 
 
 class Games(BaseModel):
+    """A key's games."""
+
     games: list[GameSummary]
+    """The newest first."""

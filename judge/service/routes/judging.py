@@ -19,12 +19,15 @@ router = APIRouter(prefix="/v1", tags=["judge"])
 
 
 class PictureForm(schemas.WordRequest):
+    """A word with its picture."""
+
     picture: UploadFile
+    """The picture's file, with the limits of any upload."""
 
 
 @router.post("/judge", response_model=Verdict)
 async def judge_word(request: Request, body: schemas.JudgeRequest) -> Response:
-    """Does a word count for a card?"""
+    """Does a word count for a card? A rejection is an answer (200), and no error."""
     # Called rather than declared: solving dependencies costs as much as a verdict.
     service, owner = await service_of(request), await owner_of(request)
 
@@ -38,7 +41,7 @@ async def judge_word(request: Request, body: schemas.JudgeRequest) -> Response:
 async def judge_batch(
     request: Request, service: TheService, owner: Owner, body: schemas.BatchRequest
 ) -> Response:
-    """Answers in order. A bad item gets an `error`, and does not spoil the others."""
+    """Many questions, answered in order. A bad item gets an `error`, and does not spoil the others."""
 
     def work() -> Response:
         language = language_of(request.headers)
@@ -73,7 +76,10 @@ async def judge_table(service: TheService, owner: Owner, body: schemas.TableRequ
 async def judge_picture(
     service: TheService, owner: Owner, form: Annotated[PictureForm, Form(media_type="multipart/form-data")]
 ) -> Response:
-    """One word against a picture that is sent with it and not stored."""
+    """One word against a picture that is sent with it and not stored.
+
+    For several words, upload the picture with `POST /v1/pictures` and name it as `picture`.
+    """
 
     def work() -> Verdict:
         with lent(form.picture.file.read()) as card:

@@ -1,13 +1,14 @@
 """What a page needs to lock and unlock a browser."""
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from judge.messages import Message
 from judge.service.context import TheService, bearer_token
 from judge.service.http.access import is_local, is_this_account, names_a_proxy
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of
+from judge.service.routes.answers import files_of
 from judge.service.routes.games import qr_code
 from judge.service.routes.schemas import Body, Name, with_example
 from judge.service.settings import is_loopback
@@ -19,18 +20,28 @@ _SECRET = {"Cache-Control": "no-store"}
 
 
 class Ticket(Body):
+    """What unlocks a browser once."""
+
     model_config = with_example({"ticket": "Zm9yIG9uZSB1c2U"})
 
-    ticket: Name = Field(description="What follows `#ticket=` in the address that `serve` opened.")
+    ticket: Name
+    """What follows `#ticket=` in the address that `serve` opened."""
 
 
 class LinkKey(BaseModel):
-    key: str = Field(description="The key of the link that `serve` printed.")
+    """A key for the browser to keep."""
+
+    key: str
+    """The key of the link that `serve` printed."""
 
 
 class OwnSite(BaseModel):
-    reached: str | None = Field(default=None, description="The host and port that the caller used.")
-    site: str | None = Field(default=None, description="Where the service's own link leads instead.")
+    """Where this computer's browser keeps the key."""
+
+    reached: str | None = None
+    """The host and port that the caller used."""
+    site: str | None = None
+    """Where the service's own link leads instead."""
 
 
 @router.get("/key", status_code=204, response_class=Response)
@@ -55,7 +66,7 @@ async def redeem_ticket(request: Request, response: Response, body: Ticket) -> L
     return LinkKey(key=key)
 
 
-@router.get("/key/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+@router.get("/key/qr", response_class=Response, responses=files_of("svg"))
 async def read_key_code(request: Request, service: TheService) -> Response:
     """A QR code of the link that unlocks another browser for the caller. Keep it from pupils."""
     keyring = request.app.state.keyring

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from judge.messages import Message
 from judge.service.context import Service, TheService, has_key
@@ -17,9 +17,14 @@ router = APIRouter(prefix="/v1/network", tags=["operations"])
 
 
 class NetworkState(BaseModel):
-    open: bool = Field(description="Whether the service listens on every address of its computer.")
-    site: str = Field(description="How this caller's join links begin. It follows the computer's address.")
-    may_change: bool = Field(description="Whether this caller may let phones in and shut them out.")
+    """Whether phones can reach the service."""
+
+    open: bool
+    """Whether the service listens on every address of its computer."""
+    site: str
+    """How this caller's join links begin. It follows the computer's address."""
+    may_change: bool
+    """Whether this caller may let phones in and shut them out."""
 
 
 @router.get("")

@@ -11,16 +11,19 @@ router = APIRouter(tags=["operations"])
 
 
 class Status(BaseModel):
+    """All is well; anything else is an error."""
+
     status: str = "ok"
+    """Always `ok`."""
 
 
-@router.get("/health", openapi_extra={"security": []})
+@router.get("/health")
 async def health() -> Status:
     """The process is alive."""
     return Status()
 
 
-@router.get("/ready", openapi_extra={"security": []})
+@router.get("/ready")
 async def ready(service: TheService) -> Status:
     """The dictionaries are loaded and the database can be written; otherwise 503."""
     if not service.warm.is_set():
@@ -31,5 +34,5 @@ async def ready(service: TheService) -> Status:
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 async def metrics(service: TheService) -> Response:
-    """For Prometheus."""
+    """Counts and times of requests and verdicts, in Prometheus's text format."""
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

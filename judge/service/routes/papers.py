@@ -10,20 +10,12 @@ from judge.quiz.pupil import Device
 from judge.quiz.view import Delivery, Exercise, Feedback, NewPaper, PupilPaper, QuizInfo
 from judge.service.context import TheService, bearer_token
 from judge.service.http.site import site_of
-from judge.service.routes.decks import Side, image_response
+from judge.service.routes.answers import Side, files_of, image_response, keep_private
 from judge.service.routes.games import qr_code
 from judge.service.routes.quiz_schemas import AnswerRequest, EditsRequest, PaperRequest
-from judge.service.routes.quizzes import (
-    CardId,
-    QuizId,
-    UiLanguage,
-    decks_of,
-    files_of,
-    join_url,
-    keep_private,
-)
+from judge.service.routes.quizzes import CardId, QuizId, UiLanguage, decks_of, join_url
 
-router = APIRouter(prefix="/v1/quizzes/{quiz}", tags=["quizzes"], dependencies=[Depends(keep_private)])
+router = APIRouter(prefix="/v1/quizzes/{quiz}", tags=["papers"], dependencies=[Depends(keep_private)])
 
 
 async def _device(request: Request, service: TheService, quiz: QuizId) -> Device:
@@ -34,7 +26,8 @@ TheDevice = Annotated[Device, Depends(_device)]
 
 
 async def _viewer(
-    device: TheDevice, token: Annotated[str, Query(description="Where no header can be sent.")] = ""
+    device: TheDevice,
+    token: Annotated[str, Query(description="The token, for `<img>`, which sends no header.")] = "",
 ) -> Device:
     return replace(device, token=token or device.token)
 
@@ -44,24 +37,31 @@ Viewer = Annotated[Device, Depends(_viewer)]
 
 @router.post("/paper/edits")
 async def edit_paper(service: TheService, device: TheDevice, body: EditsRequest) -> Delivery:
-    """Add and remove single words. What comes too late waits for the teacher; no edits are a sign of life."""
+    """With a paper's token: add and remove single words.
+
+    An edit is never refused for being late: after the end, or on a full card, it waits for the teacher, up
+    to 4 for each line of the paper. A device that the paper has left may still deliver; what it sends more
+    than 20 seconds after its first delivery waits too. Send an empty list every few seconds, as a device
+    that is silent for 20 shows as `offline`.
+    """
     return await service.savers.run(device.edit, [each.edit() for each in body.edits])
 
 
 @router.get("/paper")
 async def read_paper(service: TheService, device: TheDevice) -> PupilPaper:
-    """The token's own paper, without verdicts."""
+    """With a paper's token: its tasks, words and time left, without verdicts."""
     return await service.workers.run(device.paper)
 
 
 @router.post("/paper/start")
 async def start_paper(service: TheService, device: TheDevice) -> PupilPaper:
-    """Start a clock that has waited for the pictures to load."""
+    """With a paper's token: start a clock that has waited for the pictures to load."""
     return await service.workers.run(device.start)
 
 
 @router.post("/paper/hand-in")
 async def hand_in_paper(service: TheService, device: TheDevice) -> PupilPaper:
+    """With a paper's token: hand it in."""
     return await service.savers.run(device.hand_in)
 
 
@@ -69,24 +69,25 @@ async def hand_in_paper(service: TheService, device: TheDevice) -> PupilPaper:
 async def read_paper_image(
     request: Request, service: TheService, device: Viewer, id: CardId, size: Side = 448
 ) -> Response:
+    """With a paper's token: a task's card as a PNG."""
     return await image_response(request, service, await service.painters.run(device.card, id), size)
 
 
 @router.get("/invitation")
 async def read_invitation(service: TheService, device: TheDevice) -> QuizInfo:
-    """What the join token admits to."""
+    """With the join token: the quiz's rules."""
     return await service.workers.run(device.invitation)
 
 
 @router.post("/papers", status_code=201)
 async def join_quiz(service: TheService, device: TheDevice, body: PaperRequest) -> NewPaper:
-    """Begin a paper, with the join token. The pupil's clock starts now, unless told to wait."""
+    """With the join token: begin a paper. The pupil's clock starts now, unless it is told to `wait`."""
     return await service.workers.run(device.join, body.name, body.code, body.id, wait=body.wait)
 
 
-@router.get("/qr", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+@router.get("/qr", response_class=Response, responses=files_of("svg"))
 async def read_quiz_code(request: Request, service: TheService, device: Viewer) -> Response:
-    """The join link as a QR code, for the join token."""
+    """With the join token: the join link as a QR code, in SVG."""
     await service.workers.run(device.invitation)
     url = join_url(site_of(request, service.settings), device.quiz_id, device.token)
     drawing = await service.painters.run(qr_code, url)
@@ -95,7 +96,7 @@ async def read_quiz_code(request: Request, service: TheService, device: Viewer) 
 
 @router.get("/exercise")
 async def read_exercise(service: TheService, device: TheDevice) -> Exercise:
-    """The tasks that the token's pupil missed: with an exercise's token, or a paper's."""
+    """With an exercise's token, or a paper's once `practice` is allowed: the tasks that the pupil missed."""
     return await service.workers.run(exercises.read, device)
 
 
@@ -103,7 +104,7 @@ async def read_exercise(service: TheService, device: TheDevice) -> Exercise:
 async def check_answer(
     service: TheService, device: TheDevice, body: AnswerRequest, ui_language: UiLanguage = None
 ) -> Feedback:
-    """Mark one word at once. Nothing is kept."""
+    """With the token that reads the exercise: mark one word at once. Nothing is kept."""
     return await service.workers.run(
         exercises.check, device, service.judge, body.task, body.word, ui_language
     )
@@ -113,5 +114,6 @@ async def check_answer(
 async def read_exercise_image(
     request: Request, service: TheService, device: Viewer, id: CardId, size: Side = 448
 ) -> Response:
+    """With the token that reads the exercise: a task's card as a PNG."""
     card = await service.painters.run(exercises.picture, device, id)
     return await image_response(request, service, card, size)

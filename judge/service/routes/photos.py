@@ -3,32 +3,32 @@
 import base64
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 
 from judge.errors import BadInputError
 from judge.messages import Message
 from judge.play.real_cards import RealDeck, find_photographed, photographed
 from judge.service.client.records import CutPhoto, FoundCard, KeptCard
 from judge.service.context import Owner, Service, TheService
-from judge.service.routes.decks import Side, image_response
+from judge.service.routes.answers import Side, files_of, image_response
+from judge.service.routes.schemas import PICTURE_FILE, file_body
 
 router = APIRouter(prefix="/v1/photos", tags=["photos"])
 
 _PREVIEW_SIDE = 2000
-_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-_BODY = {"requestBody": {"required": True, "content": _FILE}}
 _FRACTION = r"(0(\.[0-9]{1,20})?|1)"
 
+KeptId = Annotated[str, Path(description="The `id` that the card was kept under.")]
 Touched = Annotated[
     str | None,
     Query(
         pattern=f"^({_FRACTION},){{7}}{_FRACTION}$",
-        description="Cut only the card with these four corners: x,y,x,y,… from 0 to 1, in any order.",
+        description="Cut only the card at these four rough corners: `x,y,x,y,…` from 0 to 1, in any order.",
     ),
 ]
 
 
-@router.post("", openapi_extra=_BODY)
+@router.post("", openapi_extra=file_body(PICTURE_FILE))
 async def cut_photo(
     request: Request,
     service: TheService,
@@ -36,21 +36,25 @@ async def cut_photo(
     deck: Annotated[str, Query(description="The deck whose cards are to be recognised.")] = "default",
     corners: Touched = None,
 ) -> CutPhoto:
-    """Find, straighten and recognise the cards in a photograph. The body is the file, which is not kept."""
+    """Find, straighten and recognise the face-up cards in a photograph, which is not kept."""
     return await service.uploaders.run(_cut, service, owner, deck, await request.body(), corners)
 
 
-@router.post("/cards", status_code=201, openapi_extra=_BODY)
+@router.post("/cards", status_code=201, openapi_extra=file_body(PICTURE_FILE))
 async def keep_card(request: Request, service: TheService, owner: Owner) -> KeptCard:
-    """Keep a new card, whose picture is the body, for real tables. Answers once the judge has looked."""
+    """Keep a new card for real tables: send a found card's `image`, decoded and turned upright.
+
+    It answers once the judge has looked, and a retry gets the same id. A key keeps 2,000 such cards; past
+    that, those longest off the table go, unless they are in use.
+    """
     return await service.uploaders.run(_keep, service, owner, await request.body())
 
 
-@router.get("/cards/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+@router.get("/cards/{id}/image", response_class=Response, responses=files_of("png"))
 async def read_kept_image(
-    request: Request, service: TheService, owner: Owner, id: str, size: Side = 448
+    request: Request, service: TheService, owner: Owner, id: KeptId, size: Side = 448
 ) -> Response:
-    """A photographed card, as the judge sees it."""
+    """A photographed card as a PNG, as the judge sees it."""
     card = await service.painters.run(find_photographed, service.library(owner), id)
     return await image_response(request, service, card, size)
 

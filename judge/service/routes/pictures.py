@@ -16,42 +16,55 @@ from judge.service.context import Owner, Service, TheService, has_key
 from judge.service.http import limits
 from judge.service.http.problems import Problem, language_of
 from judge.service.routes import decks
-from judge.service.routes.schemas import Body, Fingerprint, Name, with_example
+from judge.service.routes.answers import Side, files_of, image_response
+from judge.service.routes.schemas import PICTURE_FILE, Body, Fingerprint, Name, file_body, with_example
 
 router = APIRouter(prefix="/v1/pictures", tags=["pictures"])
 
 _EXAMPLE = "9f86d081884c7d659a2feaa0c55ad015"
-_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 PictureId = Annotated[
-    Fingerprint, Path(description="Its id, or the `fingerprint` of a card or ruling.", examples=[_EXAMPLE])
+    Fingerprint,
+    Path(description="The picture's id, or the `fingerprint` of a card or ruling.", examples=[_EXAMPLE]),
 ]
 
 
 class UploadedPicture(BaseModel):
-    id: str = Field(description="The file's fingerprint, or that of the picture which it is known to be.")
+    """A picture that is now in the library."""
+
+    id: str
+    """What requests give as `picture`: the file's fingerprint, or that of the picture which it is known to
+    be."""
 
 
 class Pictures(BaseModel):
-    pictures: list[PictureInfo] = Field(description="The newest first.")
+    """The caller's library."""
+
+    pictures: list[PictureInfo]
+    """The newest first."""
 
 
 class PictureChange(Body):
+    """What is left out stays as it is."""
+
     model_config = with_example({"turns": 1})
 
-    name: Name | None = Field(None, description="A label for people; nothing depends on it.")
-    turns: int | None = Field(
-        None, ge=0, le=3, description="Quarter turns clockwise from how it first came, not from how it is."
-    )
+    name: Name | None = None
+    """A label for people; nothing depends on it."""
+    turns: int | None = Field(None, ge=0, le=3)
+    """Quarter turns clockwise from how it first came, not from how it is."""
 
 
 class Merge(Body):
+    """The picture that this one is the same as."""
+
     model_config = with_example({"into": _EXAMPLE})
 
-    into: Fingerprint = Field(description="The picture that stays.")
+    into: Fingerprint
+    """The id of the picture that stays."""
 
 
-@router.post("", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _FILE}})
+@router.post("", status_code=201, openapi_extra=file_body(PICTURE_FILE))
 async def upload_picture(
     request: Request,
     service: TheService,
@@ -59,7 +72,11 @@ async def upload_picture(
     name: Annotated[Name, Query(description="A label for it, such as its file's name.")] = "",
     small: Annotated[bool, Query(description="Keep only a JPEG of at most 1,024 pixels.")] = False,
 ) -> UploadedPicture:
-    """Keep a picture for a day, and then for as long as something uses it. The body is the file."""
+    """Keep a picture for a day, and then for as long as something uses it.
+
+    Give its id as `picture` to judge, to ask for suggestions or to add a ruling. Past 512 MB or 5,000
+    uploads in a day, a key's oldest go, unless they are in use. A key's library may have 25 GB.
+    """
     library = service.library(owner)
     with SpooledTemporaryFile(limits.BODY_BYTES) as file:
         async for part in request.stream():
@@ -78,6 +95,7 @@ async def list_pictures(request: Request, service: TheService, owner: Owner) -> 
 
 @router.get("/{id}")
 async def read_picture(request: Request, service: TheService, owner: Owner, id: PictureId) -> PictureInfo:
+    """One picture, and what uses it."""
     return await service.workers.run(_info, request, service.library(owner), id)
 
 
@@ -85,7 +103,10 @@ async def read_picture(request: Request, service: TheService, owner: Owner, id: 
 async def change_picture(
     request: Request, service: TheService, owner: Owner, id: PictureId, body: PictureChange
 ) -> PictureInfo:
-    """Turn or name a picture. Its rulings stay. A folder's card is copied here, and its file left alone."""
+    """Turn or name a picture. Its rulings stay. A folder's card is copied here, and its file left alone.
+
+    Turning one that a teacher's work uses needs the key.
+    """
 
     def work() -> PictureInfo:
         library = service.library(owner)
@@ -106,7 +127,10 @@ async def change_picture(
 async def merge_picture(
     request: Request, service: TheService, owner: Owner, id: PictureId, body: Merge
 ) -> PictureInfo:
-    """Say that two pictures are one. The other gets this one's words, rulings and uses. Safe to repeat."""
+    """Say that two pictures are one. The other gets this one's words, rulings and uses.
+
+    It is safe to repeat. A picture that a teacher's work uses needs the key.
+    """
     library = service.library(owner)
     await service.workers.run(_check_may_change, request, library, id, body.into)
     await service.uploaders.run(library.merge, id, body.into)
@@ -121,7 +145,10 @@ async def erase_picture(
     id: PictureId,
     force: Annotated[bool, Query(description="Erase it even though something uses it.")] = False,
 ) -> None:
-    """Leave no copy of a picture. Without `force`, one that is in use is refused, with what uses it."""
+    """Leave no copy of a picture. Without `force`, one that is in use is refused, with what uses it.
+
+    A picture that a teacher's work uses needs the key.
+    """
 
     def work() -> None:
         library = service.library(owner)
@@ -134,17 +161,18 @@ async def erase_picture(
     await service.uploaders.run(work)
 
 
-@router.get("/{id}/image", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+@router.get("/{id}/image", response_class=Response, responses=files_of("png"))
 async def read_picture_image(
-    request: Request, service: TheService, owner: Owner, id: PictureId, size: decks.Side = 448
+    request: Request, service: TheService, owner: Owner, id: PictureId, size: Side = 448
 ) -> Response:
-    """As the judge sees it. The fingerprint of any deck's card serves too."""
+    """The picture as a PNG, as the judge sees it. The fingerprint of any deck's card serves too."""
     card = await service.painters.run(service.decks.card_of, owner, id)
-    return await decks.image_response(request, service, card, size)
+    return await image_response(request, service, card, size)
 
 
 @router.get("/{id}/words")
 async def read_picture_words(service: TheService, owner: Owner, id: PictureId) -> CardWords:
+    """The picture's own words, and its decks' where it has none."""
     return decks.words_of(await _card(service, owner, id))
 
 
@@ -152,7 +180,7 @@ async def read_picture_words(service: TheService, owner: Owner, id: PictureId) -
 async def change_picture_words(
     service: TheService, owner: Owner, id: PictureId, body: decks.NewWords
 ) -> CardWords:
-    """Correct the picture, wherever it is used."""
+    """Correct the picture's words, wherever it is used."""
     await service.uploaders.run(service.library(owner).reword, id, body.language, body.words)
     return decks.words_of(await _card(service, owner, id))
 
@@ -161,7 +189,7 @@ async def change_picture_words(
 async def read_picture_sight(
     service: TheService, owner: Owner, id: PictureId, language: decks.SightLanguage
 ) -> decks.CardSight:
-    """What the judge sees on it."""
+    """What the judge sees on the picture."""
     return await service.workers.run(decks.sight_of, service, await _card(service, owner, id), language)
 
 
@@ -169,7 +197,10 @@ async def read_picture_sight(
 async def describe_picture(
     request: Request, service: TheService, owner: Owner, id: PictureId, body: decks.Agreement
 ) -> DescribedCard:
-    """As for a deck's card. `GET /v1/decks/default/describing` gives the address to agree to."""
+    """Have the operator's vision model add words to the picture, as for a deck's card.
+
+    `GET /v1/decks/default/describing` gives the address to agree to.
+    """
     library = service.library(owner)
 
     def find() -> tuple[Card, bool]:

@@ -19,59 +19,78 @@ from judge.quiz.view import ClassList, FormSummary, PupilSummary, QuizInfo
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
 Title = Annotated[str, Field(max_length=100)]
-TaskNumber = Annotated[int, Field(ge=1, le=10 * MAX_TASKS, description="Counted from 1.")]
+TaskNumber = Annotated[int, Field(ge=1, le=10 * MAX_TASKS)]
 MAX_EDITS = 200
 _BESIDE_A_FORM = {"name", "class_name", "form", "deck", "grading"}
 
 
 class GradingRequest(Body):
+    """How points become grades."""
+
     thresholds: list[Annotated[float, Field(gt=0, le=100)]] = Field(
-        list(Grading.thresholds),
-        max_length=MAX_GRADES,
-        description="The lowest per cent of each grade but the last.",
+        list(Grading.thresholds), max_length=MAX_GRADES
     )
-    grades: list[Title] = Field(
-        [], max_length=MAX_GRADES, description="Best first; by default 1, 2, 3 and so on."
-    )
+    """The lowest per cent of each grade but the last, best grade first."""
+    grades: list[Title] = Field([], max_length=MAX_GRADES)
+    """The grades' names, best first; by default 1, 2, 3 and so on."""
     misspelling_credit: float = Field(Grading.misspelling_credit, ge=0, le=1)
-    out_of: int | None = Field(
-        None, ge=1, le=MAX_TASKS * MAX_WORDS, description="By default the form's full marks."
-    )
+    """The share of a point that a misspelt word earns."""
+    out_of: int | None = Field(None, ge=1, le=MAX_TASKS * MAX_WORDS)
+    """The points that make 100%; by default the form's full marks."""
 
     def grading(self) -> Grading:
         return Grading(tuple(self.thresholds), tuple(self.grades), self.misspelling_credit, self.out_of)
 
 
 class QuizRequest(Body):
-    """Give either a stored `form`, or the options for a new one."""
+    """Give either a stored `form`, or the options for a new one.
+
+    It is a letter quiz, unless `unit`, `naming` or `level` is given. Beside `form`, only `name`,
+    `class_name`, `deck` and `grading` may stand.
+    """
 
     model_config = with_example({"language": "en", "class_name": "4.B", "cards": 3, "time_limit": 600})
 
     name: Title = ""
-    class_name: Title = Field("", description="Each class has its own results and rulings.")
-    form: Name | None = Field(None, description="A form's code, or a family's, whose forms are shared out.")
-    deck: Name | None = Field(None, description="By default the form's, or the built-in one.")
+    """What to call the quiz."""
+    class_name: Title = ""
+    """The class that takes it. Each class has its own results and rulings."""
+    form: Name | None = None
+    """A code from `GET /v1/quiz-forms`: a form's, or a family's, whose forms are shared out."""
+    deck: Name | None = None
+    """The deck's name; by default the form's, or the built-in one."""
     language: LanguageCode = "en"
-    cards: int = Field(10, ge=1, le=MAX_TASKS, description="A naming quiz asks all, unless this is given.")
-    words: int = Field(4, ge=1, le=MAX_WORDS, description="The most for one card.")
-    time_limit: int | None = Field(None, ge=1, le=MAX_SECONDS, description="Each pupil's seconds.")
-    forms: int = Field(1, ge=1, le=len(VARIANTS), description="Parallel forms, shared out in turn.")
-    letters: list[Name] = Field(default_factory=list, max_length=64, description="Only these.")
+    """The language of the words."""
+    cards: int = Field(10, ge=1, le=MAX_TASKS)
+    """How many tasks a pupil is asked. A naming quiz asks all, unless this is given."""
+    words: int = Field(4, ge=1, le=MAX_WORDS)
+    """The most words for one card, in a letter quiz."""
+    time_limit: int | None = Field(None, ge=1, le=MAX_SECONDS)
+    """Each pupil's seconds; no limit by default."""
+    forms: int = Field(1, ge=1, le=len(VARIANTS))
+    """How many parallel forms to make; they are shared out in turn."""
+    letters: list[Name] = Field(default_factory=list, max_length=64)
+    """In a letter quiz, ask only these letters."""
     strictness: Strictness = "normal"
-    difficulty: Difficulty = Field(
-        "normal",
-        description="Whose words the tasks are made for: in a letter quiz, and a level test on paper.",
-    )
+    """How sure the judge must be to accept."""
+    difficulty: Difficulty = "normal"
+    """Whose words the tasks are made for: in a letter quiz, and a level test on paper."""
     exact_spelling: bool = False
+    """Demand diacritics."""
     seed: int | None = Field(None, ge=0, le=2**53)
-    level: Literal["choose", "name"] | None = Field(
-        None, description="A level test, in which pupils choose the picture for a word, or name the picture."
-    )
-    voice: bool = Field(False, description="In a level test with a choice, phones say each word aloud.")
-    naming: bool = Field(False, description="Ask for the target word of each of the deck's pictures.")
-    unit: Name | None = Field(None, description="A naming quiz of this unit, in place of a deck.")
-    hints: bool = Field(False, description="In a naming quiz, show each word's first letter.")
+    """The same number gives the same tasks."""
+    level: Literal["choose", "name"] | None = None
+    """A level test, in which pupils choose the picture for a word, or name the picture."""
+    voice: bool = False
+    """In a level test with a choice, phones say each word aloud."""
+    naming: bool = False
+    """Ask for the target word of each of the deck's pictures."""
+    unit: Name | None = None
+    """A unit's id, for a naming quiz of its words in place of a deck."""
+    hints: bool = False
+    """In a naming quiz, show each word's first letter."""
     grading: GradingRequest | None = None
+    """How points become grades."""
 
     @model_validator(mode="after")
     def _a_form_never_changes(self) -> Self:
@@ -102,9 +121,9 @@ class SettingsRequest(Body):
     """What is left out stays as it is."""
 
     grading: GradingRequest | None = None
-    practice: bool | None = Field(
-        None, description="Once it is closed, pupils may practise what they missed."
-    )
+    """How points become grades."""
+    practice: bool | None = None
+    """Once the quiz is closed, pupils may practise what they missed with their papers' tokens."""
 
 
 class PaperRequest(Body):
@@ -113,46 +132,59 @@ class PaperRequest(Body):
     model_config = with_example({"name": "Ema K."})
 
     name: Name = ""
-    code: Title = Field("", description="The pupil's own, or one for rejoining.")
-    wait: bool = Field(False, description="The clock waits for `/paper/start`, a minute at most.")
-    id: str | None = Field(
-        None, min_length=16, max_length=64, description="Random and secret. A retry gets the same token."
-    )
+    """The pupil's name. If it is in doubt whose it is, the paper waits for the teacher to say."""
+    code: Title = ""
+    """The pupil's personal code, or a rejoining code."""
+    wait: bool = False
+    """The clock waits for `POST /v1/quizzes/{quiz}/paper/start`, a minute at most."""
+    id: str | None = Field(None, min_length=16, max_length=64)
+    """Random and secret. A retry gets the same token."""
 
 
 class EditRequest(Body):
+    """One word that is added to a task, or taken from it."""
+
     task: TaskNumber
+    """The task's number, from 1."""
     word: Word
+    """As it was typed, up to 80 characters. For a task with a `caption`, `A` to `D`. In a level test, `-`
+    passes."""
     remove: bool = False
-    id: str = Field(
-        "", max_length=32, pattern=r"^[0-9A-Za-z_-]*$", description="Random. A retry is applied once."
-    )
+    """Take the word away."""
+    id: str = Field("", max_length=32, pattern=r"^[0-9A-Za-z_-]*$")
+    """Random, of letters, digits, `_` and `-`. A retry with the same one is applied once."""
 
     def edit(self) -> Edit:
         return Edit(self.task - 1, self.word, self.remove, self.id)
 
 
 class EditsRequest(Body):
+    """What a pupil has changed."""
+
     model_config = with_example({"edits": [{"task": 1, "word": "cow", "id": "7f3a9c1e"}]})
 
     edits: list[EditRequest] = Field(max_length=MAX_EDITS)
+    """In order. An empty list is a sign of life."""
 
 
 class LateRequest(Body):
+    """The teacher's decision on late words."""
+
     take: bool
-    words: list[EditRequest] | None = Field(
-        None,
-        max_length=4 * MAX_TASKS * MAX_WORDS,
-        description="Of `late` or `left`; by default all that are late.",
-    )
-    instead_of: list[EditRequest] = Field(
-        [], max_length=MAX_TASKS * MAX_WORDS, description="Words on full cards that give way, and are left."
-    )
+    """True takes them, and false leaves them."""
+    words: list[EditRequest] | None = Field(None, max_length=4 * MAX_TASKS * MAX_WORDS)
+    """Which of the paper's `late` or `left` ones; by default all that are late."""
+    instead_of: list[EditRequest] = Field([], max_length=MAX_TASKS * MAX_WORDS)
+    """Words on full cards that give way, and are left."""
 
 
 class TimeRequest(Body):
-    seconds: int = Field(ge=1, le=MAX_SECONDS, description="If time is up, they count from now.")
-    paper: Name | None = Field(None, description="By default all that are not handed in.")
+    """More time."""
+
+    seconds: int = Field(ge=1, le=MAX_SECONDS)
+    """How many to add. If time is up, they count from now."""
+    paper: Name | None = None
+    """A paper's id; by default all that are not handed in."""
 
 
 class MatchRequest(Body):
@@ -160,9 +192,12 @@ class MatchRequest(Body):
 
     model_config = with_example({"name": "Ema Malá"})
 
-    pupil: Name | None = Field(None, description="The id of one on the class's list.")
-    name: Name | None = Field(None, description="As on the list, with a namesake's tag; or a new pupil's.")
-    join: bool = Field(False, description="If the pupil has a paper already, make one of the two.")
+    pupil: Name | None = None
+    """The id of one on the class's list."""
+    name: Name | None = None
+    """As on the list, with a namesake's tag; or a new pupil's."""
+    join: bool = False
+    """If the pupil has a paper already, make one of the two."""
 
     @model_validator(mode="after")
     def _one_pupil(self) -> Self:
@@ -172,14 +207,21 @@ class MatchRequest(Body):
 
 
 class RenameRequest(Body):
+    """A new name."""
+
     model_config = with_example({"name": "Ema Malá"})
 
     name: Name
-    merge: bool = Field(False, description="If the name is in use, join the two under it.")
+    """The new name."""
+    merge: bool = False
+    """If the name is in use, join the two under it."""
 
 
 class PupilRenameRequest(RenameRequest):
-    namesake: bool = Field(False, description="If the name is in use, keep the two apart, each with a tag.")
+    """A pupil's new name."""
+
+    namesake: bool = False
+    """If the name is in use, keep the two apart, each with a tag."""
 
 
 class ClassRequest(Body):
@@ -188,39 +230,57 @@ class ClassRequest(Body):
     model_config = with_example({"name": "4.B", "pupils": "Ema Malá\nJán Novák"})
 
     name: Title
-    pupils: str = Field("", max_length=100_000, description="A name to a line, or a pasted table.")
-    file: Base64Bytes | None = Field(None, description="In place of `pupils`, a spreadsheet in Base64.")
+    """The class's name."""
+    pupils: str = Field("", max_length=100_000)
+    """A name to a line, or a pasted table."""
+    file: Base64Bytes | None = None
+    """In place of `pupils`, a spreadsheet in Base64."""
 
 
 class AnswersFile(Body):
-    file: Base64Bytes = Field(description="A spreadsheet of answers, as `wordjudge mark` reads, in Base64.")
+    """The answers on printed sheets."""
+
+    file: Base64Bytes
+    """A spreadsheet of answers, as `wordjudge mark` reads, in Base64."""
 
 
 class AnswerRequest(Body):
+    """A try at one task of an exercise."""
+
     task: TaskNumber
-    word: Word = Field(description="Empty, to be told the answer.")
+    """The task's number, from 1."""
+    word: Word
+    """As it was typed; empty, to be told the answer."""
 
 
 class UnitWordRequest(Body):
     """Give `art`, a `picture`, or a `deck` and its `card`; with none, it is asked by its translation."""
 
     targets: dict[str, Annotated[list[Word], Field(min_length=1, max_length=10)]] = Field(
-        min_length=1, max_length=10, description="The right answers by language, the main one first."
+        min_length=1, max_length=10
     )
+    """The right answers by language, the main one first."""
     art: Title = ""
+    """The code of a built-in picture, from `POST /v1/art/search`."""
     deck: Title = ""
+    """The name of the deck of `card`."""
     card: Name = ""
-    picture: str = Field("", pattern="^([0-9a-f]{32})?$", description="A picture of the library, by its id.")
-    part: Literal["", "noun", "verb", "adjective", "other"] = Field(
-        "", description="Its part of speech, which says what forms are right."
-    )
+    """A card's id."""
+    picture: str = Field("", pattern="^([0-9a-f]{32})?$")
+    """A picture of the library, by its id."""
+    part: Literal["", "noun", "verb", "adjective", "other"] = ""
+    """Its part of speech, which says what forms are right."""
 
 
 class UnitRequest(Body):
+    """Words that were taught together."""
+
     model_config = with_example({"title": "Pets", "words": [{"targets": {"en": ["dog"]}, "art": "1F415"}]})
 
     title: Title = Field(min_length=1)
+    """What to call the unit."""
     words: list[UnitWordRequest] = Field(min_length=1, max_length=MAX_UNIT_WORDS)
+    """Its words, in order. Those of a draft or a stored unit can be sent as they are."""
 
     def unit(self, unit_id: str) -> Unit:
         words = tuple(
@@ -234,59 +294,90 @@ class UnitRequest(Body):
 
 
 class DraftRequest(Body):
+    """A teacher's list of words."""
+
     model_config = with_example({"text": "fridge, table - stôl"})
 
-    text: str = Field(
-        max_length=MAX_TEXT, description="Words as they were typed or pasted, with or without translations."
-    )
-    language: LanguageCode | None = Field(None, description="That of the words, where they leave it open.")
+    text: str = Field(max_length=MAX_TEXT)
+    """Words as they were typed or pasted, with or without translations."""
+    language: LanguageCode | None = None
+    """The language of the words, where they leave it open."""
 
 
 class UnitDraft(BaseModel):
-    language: LanguageCode = Field(description="That of the listed words, as against their translations.")
-    words: list[UnitWord] = Field(description="As a unit is saved with them.")
-    notes: list[str] = Field(description="What was left out.")
+    """A list of words, made ready to be saved as a unit."""
+
+    language: LanguageCode
+    """The language of the listed words, as against their translations."""
+    words: list[UnitWord]
+    """As a unit is saved with them."""
+    notes: list[str]
+    """What was left out, in sentences."""
 
 
 class ArtRequest(Body):
+    """Words to find pictures for."""
+
     model_config = with_example({"words": ["dog", "cat"], "language": "en"})
 
     words: list[Word] = Field(max_length=MAX_TASKS)
+    """The words."""
     language: LanguageCode
+    """Their language."""
 
 
 class DecisionRequest(Body):
+    """The teacher's last word on an answer."""
+
     model_config = with_example({"card": "farmyard", "word": "cream", "accept": True})
 
     card: Name
+    """The `card` of a word in the marks."""
     word: Word
-    accept: bool | Literal["half"] = Field(description="With `half` it earns what a misspelt word does.")
+    """That word."""
+    accept: bool | Literal["half"]
+    """Whether it counts. With `half`, it earns what a misspelt word does."""
 
 
 class Quizzes(BaseModel):
+    """A key's quizzes."""
+
     quizzes: list[QuizInfo]
+    """The newest first."""
 
 
 class QuizForms(BaseModel):
+    """A key's stored forms."""
+
     forms: list[FormSummary]
+    """The forms."""
 
 
 class PupilList(BaseModel):
+    """Pupils, and work that waits to be somebody's."""
+
     pupils: list[PupilSummary]
+    """The pupils."""
 
 
 class Classes(BaseModel):
+    """A key's classes."""
+
     classes: list[ClassList]
+    """Each with its list."""
 
 
 class UnitList(BaseModel):
+    """The units that a key may use."""
+
     units: list[Unit]
-    not_asked: dict[str, dict[str, list[str]]] = Field(
-        description="By an own unit's id and then by language, the words with no picture and no translation."
-    )
+    """Its own, then the ready ones."""
+    not_asked: dict[str, dict[str, list[str]]]
+    """By an own unit's id and then by language, the words with no picture and no translation."""
 
 
 class ArtFound(BaseModel):
-    pictures: list[list[str]] = Field(
-        description="For each word, the codes of its pictures, likeliest first."
-    )
+    """Built-in pictures for words."""
+
+    pictures: list[list[str]]
+    """For each word, the codes of its pictures, likeliest first."""

@@ -1,7 +1,7 @@
 """The teacher's side of a class quiz, which needs the API key."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
@@ -14,7 +14,7 @@ from judge.quiz.units import Unit
 from judge.quiz.view import NewLink, QuizMarks, QuizProgress, RejoinCode, TypedIn
 from judge.service.context import Owner, Service, TheService
 from judge.service.http.site import site_of
-from judge.service.routes.decks import Side, image_response
+from judge.service.routes.answers import Side, download, files_of, image_response, keep_private
 from judge.service.routes.quiz_schemas import (
     AnswersFile,
     DecisionRequest,
@@ -28,10 +28,13 @@ from judge.service.routes.quiz_schemas import (
 )
 from judge.service.routes.schemas import UiLanguageCode
 
-QuizId = Annotated[str, Path(examples=["3f9a1c07be52d4e8"])]
-PaperId = Annotated[str, Path(examples=["be52d4e83f9a"])]
-CardId = Annotated[str, Path(examples=["farmyard"])]
-UiLanguage = Annotated[UiLanguageCode, Query(description="By default the words'.", examples=["en"])]
+QuizId = Annotated[str, Path(description="The quiz's id.", examples=["3f9a1c07be52d4e8"])]
+PaperId = Annotated[str, Path(description="The paper's id.", examples=["be52d4e83f9a"])]
+CardId = Annotated[str, Path(description="The `card` of a task or a marked word.", examples=["farmyard"])]
+UiLanguage = Annotated[
+    UiLanguageCode,
+    Query(description="The language of sentences and files; by default that of the words.", examples=["en"]),
+]
 Limit = Annotated[int | None, Query(ge=1, le=10_000, description="Only so many of the newest.")]
 ReportFile = Literal[
     "report.html",
@@ -43,28 +46,6 @@ ReportFile = Literal[
     "grades.csv",
     "unsure.csv",
 ]
-_MEDIA_TYPES = {
-    "html": "text/html",
-    "csv": "text/csv",
-    "pdf": "application/pdf",
-    "png": "image/png",
-    "json": "application/json",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
-
-
-async def keep_private(response: Response) -> None:
-    response.headers["Cache-Control"] = "no-store"
-
-
-def download(name: str, content: bytes) -> Response:
-    headers = {"Cache-Control": "no-store", "Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
-
-
-def files_of(*endings: str) -> dict[int | str, dict[str, Any]]:
-    """For a route's `responses`."""
-    return {200: {"content": {_MEDIA_TYPES[ending]: {} for ending in endings}}}
 
 
 def join_url(site: str, quiz: str, token: str) -> str:
@@ -98,7 +79,11 @@ router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_pr
 
 @router.post("/quizzes", status_code=201)
 async def create_quiz(service: TheService, teacher: TheTeacher, body: QuizRequest, link: Link) -> NewLink:
-    """Open a quiz. Choosing new tasks may take several seconds."""
+    """Open a quiz, and get its join link. Choosing new tasks may take several seconds.
+
+    A key may have 5,000 quizzes, with 200 pupils in each. Past 10,000 stored forms, a new form serves only
+    its own quiz.
+    """
     return link(await service.workers.run(body.open, teacher))
 
 
@@ -133,6 +118,7 @@ async def delete_quiz(
     lesson: TheLesson,
     results: Annotated[bool, Query(description="Also take its results out of the gradebook.")] = False,
 ) -> None:
+    """Delete a quiz with its papers. Its results stay in the gradebook, unless `results` is given."""
     await service.workers.run(lesson.delete, results=results)
 
 
@@ -152,6 +138,7 @@ async def delete_paper(service: TheService, lesson: TheLesson, paper: PaperId) -
 async def read_quiz_image(
     request: Request, service: TheService, lesson: TheLesson, id: CardId, size: Side = 448
 ) -> Response:
+    """A task's card as a PNG, for the teacher."""
     (card,) = drawable([await service.painters.run(lesson.card, id)])
     return await image_response(request, service, card, size)
 
@@ -185,7 +172,10 @@ async def close_quiz(service: TheService, lesson: TheLesson) -> QuizProgress:
     responses=files_of("html", "csv", "json", "xlsx"),
 )
 async def read_report(
-    service: TheService, lesson: TheLesson, file: ReportFile, ui_language: UiLanguage = None
+    service: TheService,
+    lesson: TheLesson,
+    file: Annotated[ReportFile, Path(description="Which of the files.")],
+    ui_language: UiLanguage = None,
 ) -> Response:
     """A closed quiz's report: the files that `wordjudge mark` writes."""
     return download(file, await service.workers.run(lesson.file, file, ui_language))
@@ -214,29 +204,30 @@ async def type_in_answers(
 async def undo_decision(
     service: TheService,
     lesson: TheLesson,
-    card: Annotated[str, Query(examples=["farmyard"])],
-    word: Annotated[str, Query(examples=["cream"])],
+    card: Annotated[str, Query(description="The `card` that was decided on.", examples=["farmyard"])],
+    word: Annotated[str, Query(description="The `word` that was decided on.", examples=["cream"])],
     ui_language: UiLanguage = None,
 ) -> QuizMarks:
-    """Leave the word to the judge again."""
+    """Undo the teacher's decision, and leave the word to the judge again."""
     return await service.workers.run(lesson.decide, card, word, ui_language, accept=None)
 
 
 @router.post("/quizzes/{quiz}/reopen")
 async def reopen_quiz(service: TheService, lesson: TheLesson) -> QuizProgress:
-    """Pupils whose time is not up can write again, and others can join."""
+    """Undo closing: pupils whose time is not up can write again, and others can join."""
     return await service.workers.run(lesson.reopen)
 
 
 @router.post("/quizzes/{quiz}/settings")
 async def configure_quiz(service: TheService, lesson: TheLesson, body: SettingsRequest) -> QuizProgress:
-    """Change how it is graded, or open it for practice."""
+    """Change how a quiz is graded, or open it for practice."""
     grading = body.grading.grading() if body.grading else None
     return await service.workers.run(lesson.configure, grading, body.practice)
 
 
 @router.post("/quizzes/{quiz}/time", status_code=204, response_class=Response)
 async def give_time(service: TheService, lesson: TheLesson, body: TimeRequest) -> None:
+    """Give more time to one paper, or to all that are not handed in."""
     await service.workers.run(lesson.give_time, body.paper, body.seconds)
 
 
@@ -250,7 +241,7 @@ async def make_rejoin_code(service: TheService, lesson: TheLesson, paper: PaperI
 async def settle_late_words(
     service: TheService, lesson: TheLesson, paper: PaperId, body: LateRequest
 ) -> None:
-    """Take or leave words that came late. One that was left can still be taken."""
+    """Take or leave words that came late or found the card full. One that was left can still be taken."""
     shown = None if body.words is None else [word.edit() for word in body.words]
     instead_of = [word.edit() for word in body.instead_of]
     await service.workers.run(lesson.settle_late, paper, take=body.take, shown=shown, instead_of=instead_of)

@@ -17,15 +17,30 @@ router = APIRouter(prefix="/v1/rulings", tags=["rulings"])
 
 _RULING = Ruling("9f86d081884c7d659a2feaa0c55ad015", "en", "cheese", True, "default", "farmyard")
 
+Export = Annotated[
+    dict[str, Any],
+    Body(
+        description="An export, as `GET /v1/rulings` gives it; up to 16 MB.", examples=[to_export([_RULING])]
+    ),
+]
+
 
 class Rulings(BaseModel):
+    """Rulings in the form that the import route and `wordjudge rulings import` take."""
+
     format: str = FORMAT.stamp["format"]
+    """Always `wordjudge-rulings`."""
     version: int = FORMAT.version
+    """The version of this form."""
     rulings: list[Ruling]
+    """The rulings."""
 
 
 class Imported(BaseModel):
+    """The outcome of an import."""
+
     imported: int
+    """How many rulings the export held."""
 
 
 @router.get("", response_model=Rulings)
@@ -36,7 +51,10 @@ async def list_rulings(service: TheService, owner: Owner) -> Response:
 
 @router.post("", status_code=201)
 async def add_ruling(service: TheService, owner: Owner, body: RulingRequest) -> Rulings:
-    """Remember a human's decision for this card and the word's lemma. Answers with what was stored."""
+    """Remember a person's decision for this card and the word's lemma.
+
+    It decides later verdicts for the caller's key only. The answer has what was stored.
+    """
 
     def work() -> Rulings:
         card = service.card(owner, body)
@@ -51,9 +69,11 @@ async def add_ruling(service: TheService, owner: Owner, body: RulingRequest) -> 
 async def remove_ruling(
     service: TheService,
     owner: Owner,
-    fingerprint: Annotated[Fingerprint, Query(examples=[_RULING.fingerprint])],
-    language: Annotated[LanguageCode, Query(examples=[_RULING.language])],
-    lemma: Annotated[Name, Query(examples=[_RULING.lemma])],
+    fingerprint: Annotated[
+        Fingerprint, Query(description="The ruling's `fingerprint`.", examples=[_RULING.fingerprint])
+    ],
+    language: Annotated[LanguageCode, Query(description="Its `language`.", examples=[_RULING.language])],
+    lemma: Annotated[Name, Query(description="Its `lemma`.", examples=[_RULING.lemma])],
 ) -> None:
     """Forget one ruling, named as it is listed."""
 
@@ -68,9 +88,7 @@ async def remove_ruling(
 
 
 @router.post("/import")
-async def import_rulings(
-    service: TheService, owner: Owner, body: Annotated[dict[str, Any], Body(examples=[to_export([_RULING])])]
-) -> Imported:
+async def import_rulings(service: TheService, owner: Owner, body: Export) -> Imported:
     """Add an export's rulings to the caller's own: all of them, or none if one is faulty."""
 
     def work() -> Imported:

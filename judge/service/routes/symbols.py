@@ -3,23 +3,24 @@
 import asyncio
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from judge.quiz import symbols
 from judge.service.context import Owner
+from judge.service.routes.schemas import file_body
 
-router = APIRouter(prefix="/v1/symbols", tags=["quizzes"])
-
-_ARCHIVE = {
-    "required": True,
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-}
+router = APIRouter(prefix="/v1/symbols", tags=["units"])
 
 
 class Symbols(BaseModel):
-    count: int = Field(description="How many symbols are installed; 0 until they are added.")
-    credit: str = Field(description="What their licence asks to be shown with them.")
-    address: str = Field(description="Where their archive is downloaded from.")
+    """The Mulberry symbols, which give pictures to more of the word bank."""
+
+    count: int
+    """How many symbols are installed; 0 until they are added."""
+    credit: str
+    """What their licence asks to be shown with them."""
+    address: str
+    """Where their archive is downloaded from."""
 
 
 @router.get("")
@@ -34,7 +35,7 @@ def download_symbols(_owner: Owner) -> Symbols:
     return _described(symbols.download())
 
 
-@router.put("", openapi_extra={"requestBody": _ARCHIVE})
+@router.put("", openapi_extra=file_body("Their ZIP archive, as it is found at `address`."))
 async def upload_symbols(request: Request, _owner: Owner) -> Symbols:
     """Install the symbols from their archive, for a service that has no internet."""
     return _described(await asyncio.to_thread(symbols.install, await request.body(), "ZIP"))

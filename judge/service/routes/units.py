@@ -9,8 +9,8 @@ from judge.quiz.art import art_card
 from judge.quiz.drafting import draft_unit, pictures_for
 from judge.quiz.units import Unit
 from judge.service.context import Owner, TheService
+from judge.service.routes.answers import Side, files_of, image_response, keep_private
 from judge.service.routes.classes import Language
-from judge.service.routes.decks import Side, image_response
 from judge.service.routes.quiz_schemas import (
     ArtFound,
     ArtRequest,
@@ -19,13 +19,18 @@ from judge.service.routes.quiz_schemas import (
     UnitList,
     UnitRequest,
 )
-from judge.service.routes.quizzes import TheTeacher, files_of, keep_private
+from judge.service.routes.quizzes import TheTeacher
 
-router = APIRouter(prefix="/v1", tags=["quizzes"], dependencies=[Depends(keep_private)])
+router = APIRouter(prefix="/v1", tags=["units"], dependencies=[Depends(keep_private)])
 
 
 UnitId = Annotated[
-    str, Path(pattern="^[0-9a-f]{8,32}$", description="Chosen by the caller.", examples=["5e1f07c2"])
+    str,
+    Path(
+        pattern="^[0-9a-f]{8,32}$",
+        description="The unit's id, chosen by the caller: 8 to 32 of `0-9a-f`.",
+        examples=["5e1f07c2"],
+    ),
 ]
 
 
@@ -54,12 +59,13 @@ async def draft_words(
 
 @router.put("/units/{unit}")
 async def save_unit(service: TheService, teacher: TheTeacher, unit: UnitId, body: UnitRequest) -> Unit:
-    """Make or replace a unit. Quizzes that were made from it stay as they are."""
+    """Make or replace a unit. Quizzes that were made from it stay as they are. A key may have 500."""
     return await service.workers.run(lambda: teacher.units.save(body.unit(unit)).written())
 
 
 @router.delete("/units/{unit}", status_code=204, response_class=Response)
 async def delete_unit(service: TheService, teacher: TheTeacher, unit: UnitId) -> None:
+    """Delete one of the key's own units."""
     await service.workers.run(teacher.units.delete, unit)
 
 
@@ -76,7 +82,8 @@ async def read_art(
     request: Request,
     service: TheService,
     _owner: Owner,
-    code: Annotated[str, Path(examples=["1F415"])],
+    code: Annotated[str, Path(description="A code from a unit or a search.", examples=["1F415"])],
     size: Side = 448,
 ) -> Response:
+    """A built-in picture as a PNG."""
     return await image_response(request, service, await service.painters.run(art_card, code), size)

@@ -36,7 +36,7 @@ _POLICY = (
     # No string can be turned into markup, so players' text stays text.
     "require-trusted-types-for 'script'",
 )
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -60,7 +60,7 @@ async def read_page_file(request: Request, name: str) -> Response:
     file = _files().get(name)
     if file is None:
         raise Problem(404, "not_found", Message("service.no_such_file"))
-    headers = {**_HEADERS, "ETag": file.etag}
+    headers = {**HEADERS, "ETag": file.etag}
     if file.etag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
     return Response(file.content, headers=headers, media_type=file.media_type)

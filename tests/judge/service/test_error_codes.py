@@ -1,13 +1,18 @@
-"""docs/api.md lists every error code in the source, and none that is gone."""
+"""The schema lists every error code in the source, and none that is gone."""
 
 import ast
-import re
 from pathlib import Path
 from typing import get_args
 
 from game.errors import Obstacle
+from judge.service.http.known_values import ERROR_CODES
 
 ROOT = Path(__file__).parents[3]
+# No route gives these.
+IN_PROCESS = {
+    "ambiguous_card", "bad_answers", "bad_decisions", "taken_over",
+    "bad_database_url", "database_damaged", "database_too_new", "error",
+}  # fmt: skip
 # Calls that take a code: the place of that argument, and what goes before it.
 MAKERS = {
     "Problem": (1, ""),
@@ -59,8 +64,7 @@ def source_codes():
 
 
 def documented_codes():
-    section = (ROOT / "docs" / "api.md").read_text("utf-8").partition("\n## Errors")[2].partition("\n## ")[0]
-    return set(re.findall(r"`([a-z_]+)`", "".join(re.findall(r"^\|.*", section, re.MULTILINE))))
+    return IN_PROCESS.union(*(codes.split() for codes in ERROR_CODES.values()))
 
 
 def test_every_code_is_documented():

@@ -35,7 +35,7 @@ Origins = Annotated[
         "--cors-origin",
         metavar="ORIGIN",
         envvar="WORDJUDGE_CORS_ORIGINS",
-        help="Let pages from this origin call the API. Can be repeated.",
+        help="Let pages from this origin call the API. Repeat it, or use commas.",
     ),
 ]
 RateLimit = Annotated[
@@ -48,7 +48,12 @@ RateLimit = Annotated[
     ),
 ]
 Queue = Annotated[
-    int, typer.Option(min=1, envvar="WORDJUDGE_QUEUE", help="Requests in progress at once; more get 503.")
+    int,
+    typer.Option(
+        min=1,
+        envvar="WORDJUDGE_QUEUE",
+        help="Requests in progress at once, each on its own thread; more get 503.",
+    ),
 ]
 NoBrowser = Annotated[
     bool,

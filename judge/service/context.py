@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -28,7 +28,7 @@ from judge.service.decks import ServedDecks
 from judge.service.drawing import drawing_cache
 from judge.service.http import limits
 from judge.service.http.metrics import CountedJudge, Metrics
-from judge.service.http.problems import unauthorized
+from judge.service.http.problems import Problem, unauthorized
 from judge.service.http.streams import Streams
 from judge.service.http.workers import Turns, Workers
 from judge.service.routes.schemas import CardRequest, PictureReference, TableRequest
@@ -143,7 +143,7 @@ class Service(GameService):
         self._timekeeper.wake()
 
     def _judge_for(self, owner: str) -> LocalJudge:
-        return self.judge.with_rulings(self.rulings(owner))
+        return self.judge.with_rulings(self.rulings(owner, casual=True))
 
     def _keep_house(self) -> None:
         try:
@@ -232,6 +232,12 @@ async def owner_of(request: Request) -> str:
 def has_key(request: Request) -> bool:
     """A caller on this computer may be the household without one, but is then no teacher."""
     return bool(request.scope["wordjudge.has_key"])
+
+
+def check_may_change(request: Request, library: Library, fingerprints: Iterable[str]) -> None:
+    """Only the key changes a picture that a teacher's material uses. It may block."""
+    if not has_key(request) and library.is_taught(fingerprints):
+        raise Problem(403, "teacher_only", Message("library.teachers_picture"))
 
 
 def bearer_token(request: Request) -> str:

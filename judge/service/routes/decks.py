@@ -1,6 +1,6 @@
 """Decks, their cards and their pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from typing import Annotated, Any
 
@@ -9,8 +9,9 @@ from pydantic import AfterValidator, BaseModel, Field
 from starlette.requests import ClientDisconnect
 
 from cards import Card
-from cards.deck import SHOWN
+from cards.deck import SHOWN, digest
 from judge.decks.library import ARRIVING_SECONDS, Library
+from judge.decks.lists import OwnDecks
 from judge.errors import RefusedError, note_message
 from judge.messages import Message
 from judge.referee.deck_check import things_seen
@@ -23,7 +24,7 @@ from judge.service.client.records import (
     DescribedCard,
     Describing,
 )
-from judge.service.context import Owner, Service, TheService
+from judge.service.context import Owner, Service, TheService, check_may_change, has_key
 from judge.service.decks.indexing import OpenDeck
 from judge.service.http import limits
 from judge.service.http.forms import files_sent
@@ -169,8 +170,18 @@ async def upload_deck(request: Request, service: TheService, owner: Owner, deck:
     512 MB and 2,000 files, and a key 50 decks.
     """
     service.decks.check_name(deck)
+    own = service.decks.own(owner)
+
+    def checked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+        """The deck's words would reach a picture that is sent again. Nothing is stored before the end."""
+        touched = _pictures_in(own, deck)
+        for name, content in files:
+            touched.append(digest(content))
+            yield name, content
+        check_may_change(request, own.library, touched)
+
     async with files_sent(request, b"files") as files:
-        await service.uploaders.run(service.decks.own(owner).replace, deck, files)
+        await service.uploaders.run(own.replace, deck, files if has_key(request) else checked(files))
     return _status(request, await service.workers.run(service.decks.open, owner, deck))
 
 
@@ -189,9 +200,15 @@ async def read_deck(request: Request, service: TheService, owner: Owner, deck: D
 
 
 @router.delete("/{deck}", status_code=204, response_class=Response)
-async def delete_deck(service: TheService, owner: Owner, deck: OwnDeckName) -> None:
+async def delete_deck(request: Request, service: TheService, owner: Owner, deck: OwnDeckName) -> None:
     """Delete a deck. Its pictures are erased too, unless something else uses them, as a game does."""
-    await service.uploaders.run(lambda: service.decks.to_change(owner, deck).delete(deck))
+
+    def work() -> None:
+        own = service.decks.to_change(owner, deck)
+        check_may_change(request, own.library, _pictures_in(own, deck))
+        own.delete(deck)
+
+    await service.uploaders.run(work)
     await service.workers.run(service.decks.forget_gone)
 
 
@@ -237,9 +254,17 @@ async def add_card(
 
 
 @router.delete("/{deck}/cards/{id}", status_code=204, response_class=Response)
-async def remove_card(service: TheService, owner: Owner, deck: OwnDeckName, id: CardId) -> None:
+async def remove_card(
+    request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId
+) -> None:
     """Remove a card. A deck goes with its last card."""
-    await service.uploaders.run(lambda: service.decks.to_change(owner, deck).remove(deck, id))
+
+    def work() -> None:
+        own = service.decks.to_change(owner, deck)
+        check_may_change(request, own.library, [own.open(deck).card(id).fingerprint])
+        own.remove(deck, id)
+
+    await service.uploaders.run(work)
 
 
 @router.get("/{deck}/cards/{id}/words")
@@ -251,13 +276,14 @@ async def read_words(service: TheService, owner: Owner, deck: DeckName, id: Card
 
 @router.patch("/{deck}/cards/{id}/words")
 async def change_words(
-    service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: NewWords
+    request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: NewWords
 ) -> CardWords:
     """Correct what the judge sees, or say which words always or never count."""
 
     def work() -> Card:
         own = service.decks.to_change(owner, deck)
         card = own.open(deck).card(id)
+        check_may_change(request, own.library, [card.fingerprint])
         own.library.reword(card.fingerprint, body.language, body.words, card)
         return own.open(deck).card(id)
 
@@ -364,6 +390,11 @@ def sight_of(service: Service, card: Card, language: str) -> CardSight:
 
 def words_of(card: Card) -> CardWords:
     return CardWords(**{each.name: getattr(card, each.name) for each in fields(CardWords)})
+
+
+def _pictures_in(own: OwnDecks, name: str) -> list[str]:
+    deck = own.find(name)
+    return [card.fingerprint for card in deck.cards] if deck else []
 
 
 def _status(request: Request, opened: OpenDeck) -> DeckStatus:

@@ -12,9 +12,9 @@ from judge.decks.library import UNTIL_ERASED, Library, Picture, Use, without_tea
 from judge.errors import RefusedError
 from judge.messages import Message
 from judge.service.client.records import CardWords, DescribedCard, PictureInfo, PictureUse
-from judge.service.context import Owner, Service, TheService, has_key
+from judge.service.context import Owner, Service, TheService, check_may_change, has_key
 from judge.service.http import limits
-from judge.service.http.problems import Problem, language_of
+from judge.service.http.problems import language_of
 from judge.service.routes import decks
 from judge.service.routes.answers import Side, files_of, image_response
 from judge.service.routes.schemas import PICTURE_FILE, Body, Fingerprint, Name, file_body, with_example
@@ -110,8 +110,7 @@ async def change_picture(
 
     def work() -> PictureInfo:
         library = service.library(owner)
-        if body.turns is not None:
-            _check_may_change(request, library, id)
+        check_may_change(request, library, [id])
         service.decks.adopt(owner, id)
         if body.name is not None:
             library.rename(id, body.name)
@@ -132,7 +131,7 @@ async def merge_picture(
     It is safe to repeat. A picture that a teacher's work uses needs the key.
     """
     library = service.library(owner)
-    await service.workers.run(_check_may_change, request, library, id, body.into)
+    await service.workers.run(check_may_change, request, library, [id, body.into])
     await service.uploaders.run(library.merge, id, body.into)
     return await service.workers.run(_info, request, library, body.into)
 
@@ -153,7 +152,7 @@ async def erase_picture(
     def work() -> None:
         library = service.library(owner)
         picture = library.picture(id)
-        _check_may_change(request, library, id)
+        check_may_change(request, library, [id])
         if not force and (uses := library.uses([picture])[picture.id]):
             raise RefusedError(Message("library.in_use", uses=_listed(uses)), code="picture_in_use")
         library.erase([id])
@@ -178,10 +177,12 @@ async def read_picture_words(service: TheService, owner: Owner, id: PictureId) -
 
 @router.patch("/{id}/words")
 async def change_picture_words(
-    service: TheService, owner: Owner, id: PictureId, body: decks.NewWords
+    request: Request, service: TheService, owner: Owner, id: PictureId, body: decks.NewWords
 ) -> CardWords:
     """Correct the picture's words, wherever it is used."""
-    await service.uploaders.run(service.library(owner).reword, id, body.language, body.words)
+    library = service.library(owner)
+    await service.workers.run(check_may_change, request, library, [id])
+    await service.uploaders.run(library.reword, id, body.language, body.words)
     return decks.words_of(await _card(service, owner, id))
 
 
@@ -212,11 +213,6 @@ async def describe_picture(
 
 async def _card(service: Service, owner: str, fingerprint: str) -> Card:
     return (await service.workers.run(service.library(owner).picture, fingerprint)).card
-
-
-def _check_may_change(request: Request, library: Library, *fingerprints: str) -> None:
-    if not has_key(request) and library.is_taught(fingerprints):
-        raise Problem(403, "teacher_only", Message("library.teachers_picture"))
 
 
 def _info(request: Request, library: Library, fingerprint: str) -> PictureInfo:

@@ -378,10 +378,18 @@ def test_without_the_key_a_teachers_picture_shows_no_title_and_cannot_be_changed
 
     key = http.headers.pop("Authorization")
     assert uses(http)[taught] == ["deck", "teaching"]
+    words = {"language": "en", "accept": ["anything"]}
     refusals = [
         http.delete(path),
         http.delete(path, params={"force": True}),
         http.patch(path, json={"turns": 1, "name": "mine"}),
+        http.patch(path, json={"name": "mine"}),
+        http.patch(f"{path}/words", json=words),
+        http.patch("/v1/decks/pets/cards/disc0/words", json=words),
+        http.delete("/v1/decks/pets/cards/disc0"),
+        http.delete("/v1/decks/pets"),
+        http.put("/v1/decks/pets", files=[("files", ("other.png", drawing("green")))]),
+        http.put("/v1/decks/twin", files=[("files", ("disc0.png", DISCS["disc0.png"]))]),
         http.post(f"{path}/merge", json={"into": free}),
         http.post(f"/v1/pictures/{free}/merge", json={"into": taught}),
     ]
@@ -390,7 +398,9 @@ def test_without_the_key_a_teachers_picture_shows_no_title_and_cannot_be_changed
         assert "wordjudge serve" in answer.text
     assert not any("Toys" in each.text for each in (*refusals, http.get(path), http.get("/v1/pictures")))
     assert [ok(http.get(path))[field] for field in ("turns", "name")] == [0, "disc0"]
-    ok(http.patch(f"/v1/pictures/{free}", json={"turns": 1}))
+    assert not ok(http.get(f"{path}/words"))["accept"]
+    ok(http.patch(f"/v1/pictures/{free}", json={"turns": 1, "name": "mine"}))
+    ok(http.patch("/v1/decks/pets/cards/disc1/words", json=words))
     ok(http.post(f"/v1/pictures/{spare}/merge", json={"into": free}))
     http.delete(f"/v1/pictures/{free}", params={"force": True}).raise_for_status()
 

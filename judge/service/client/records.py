@@ -11,7 +11,7 @@ class DeckSummary:
     name: str
     """What requests give as `deck`. The built-in one is `default`."""
     version: str
-    """Changes when the deck's cards do."""
+    """Changes with all that can change a verdict: the cards' ids, pictures and words."""
     cards: int
     """How many cards it has."""
     uploaded: bool

@@ -1,13 +1,16 @@
-"""Answers that are no JSON: pictures and downloads."""
+"""What routes share in answering: pictures, QR codes, downloads, and keeping an answer out of caches."""
 
+import io
 from typing import Annotated, Any
 
+import segno
 from fastapi import Query, Request, Response
 
 from cards import Card
 from judge.service.context import GameService
 from judge.service.http import limits
 
+PRIVATE = {"Cache-Control": "no-store"}
 Side = Annotated[int, Query(ge=16, le=limits.IMAGE_SIDE, description="The longest side, in pixels.")]
 _MEDIA_TYPES = {
     "html": "text/html",
@@ -21,11 +24,11 @@ _MEDIA_TYPES = {
 
 
 async def keep_private(response: Response) -> None:
-    response.headers["Cache-Control"] = "no-store"
+    response.headers.update(PRIVATE)
 
 
 def download(name: str, content: bytes) -> Response:
-    headers = {"Cache-Control": "no-store", "Content-Disposition": f'attachment; filename="{name}"'}
+    headers = {**PRIVATE, "Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, headers=headers, media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
 
 
@@ -40,3 +43,13 @@ async def image_response(request: Request, service: GameService, card: Card, siz
         return Response(status_code=304, headers=headers)
     png = await service.painters.run(service.png, card, size)
     return Response(png, headers=headers, media_type="image/png")
+
+
+async def qr_response(service: GameService, link: str) -> Response:
+    return Response(await service.painters.run(qr_code, link), headers=PRIVATE, media_type="image/svg+xml")
+
+
+def qr_code(link: str) -> bytes:
+    drawing = io.BytesIO()
+    segno.make_qr(link, error="m").save(drawing, kind="svg", scale=8, light="white", omitsize=True)
+    return drawing.getvalue()

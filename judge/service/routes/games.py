@@ -1,14 +1,12 @@
 """Games: creating, joining, moving and following. A game's own tokens need no API key."""
 
 import asyncio
-import io
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-import segno
 from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from msgspec import to_builtins
@@ -23,7 +21,7 @@ from judge.service.http import limits
 from judge.service.http.problems import Problem, to_json
 from judge.service.http.site import site_of
 from judge.service.http.streams import Follower
-from judge.service.routes.answers import Side, files_of, image_response
+from judge.service.routes.answers import PRIVATE, Side, files_of, image_response, qr_response
 from judge.service.routes.decks import CardId
 from judge.service.routes.game_schemas import GameRequest, Games, JoinRequest, MoveRequest, TokenRequest
 from judge.service.routes.schemas import UiLanguageCode
@@ -34,7 +32,6 @@ router = APIRouter(prefix="/v1/games", tags=["games"])
 showing = APIRouter(prefix="/v1/games", tags=["games"])
 
 GameId = Annotated[str, Path(description="The game's id.", examples=["3f9a1c07be52"])]
-_PRIVATE = {"Cache-Control": "no-store"}
 # How often the host's stream shows that they are there.
 _PRESENCE_SECONDS = 5.0
 # How often a guest's stream looks whether the host is back on another replica.
@@ -160,7 +157,7 @@ async def review_round(service: TheGameService, caller: Reader, viewer: TheViewe
 async def read_join_code(request: Request, service: TheGameService, caller: Reader, game: GameId) -> Response:
     """The join link as a QR code, for the host's token or the join token."""
     link = await service.workers.run(service.games.link, game, caller, site_of(request, service.settings))
-    return Response(await service.painters.run(qr_code, link), headers=_PRIVATE, media_type="image/svg+xml")
+    return await qr_response(service, link)
 
 
 @showing.get("/{game}/cards/{id}/image", response_class=Response, responses=files_of("png"))
@@ -201,7 +198,7 @@ async def read_table_image(
         ]
         return overview(places, width, credit)
 
-    return Response(await service.painters.run(draw), headers=_PRIVATE, media_type="image/png")
+    return Response(await service.painters.run(draw), headers=PRIVATE, media_type="image/png")
 
 
 @dataclass(frozen=True)
@@ -221,7 +218,7 @@ async def _open(
     ] = None,
 ) -> AsyncIterator[_Opened]:
     """What may be refused happens here, before the stream begins, so that an error gets its status."""
-    response.headers["Cache-Control"] = "no-store"
+    response.headers.update(PRIVATE)
     owner = await service.workers.run(service.games.owner, game, caller)
     if last_event_id is not None:
         viewer = replace(viewer, since=last_event_id)
@@ -285,11 +282,5 @@ def _patience(state: GameState, viewer: Viewer) -> float | None:
     return max(1.0, state.host_away_in) if state.host_away_in else _RETURN_SECONDS
 
 
-def qr_code(link: str) -> bytes:
-    drawing = io.BytesIO()
-    segno.make_qr(link, error="m").save(drawing, kind="svg", scale=8, light="white", omitsize=True)
-    return drawing.getvalue()
-
-
 def _answer(content: Any, status: int = 200) -> Response:
-    return Response(to_json(to_builtins(content)), status, _PRIVATE, "application/json")
+    return Response(to_json(to_builtins(content)), status, PRIVATE, "application/json")

@@ -8,15 +8,12 @@ from judge.service.context import TheService, bearer_token
 from judge.service.http.access import is_local, is_this_account, names_a_proxy
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of
-from judge.service.routes.answers import files_of
-from judge.service.routes.games import qr_code
+from judge.service.routes.answers import PRIVATE, files_of, qr_response
 from judge.service.routes.schemas import Body, Name, with_example
 from judge.service.settings import is_loopback
 from judge.service.web.pages import play_link
 
 router = APIRouter(prefix="/v1", tags=["operations"])
-
-_SECRET = {"Cache-Control": "no-store"}
 
 
 class Ticket(Body):
@@ -62,7 +59,7 @@ async def redeem_ticket(request: Request, response: Response, body: Ticket) -> L
     key = request.app.state.keyring.redeem(body.ticket) if may_ask else ""
     if not key:
         raise Problem(404, "unknown_ticket", Message("network.unknown_ticket"))
-    response.headers.update(_SECRET)
+    response.headers.update(PRIVATE)
     return LinkKey(key=key)
 
 
@@ -73,7 +70,7 @@ async def read_key_code(request: Request, service: TheService) -> Response:
     # Not the household's API key, which a phone's history would keep, and no locking ends.
     key = keyring.link_key if keyring.is_households else bearer_token(request)
     link = play_link(site_of(request, service.settings), key)
-    return Response(await service.painters.run(qr_code, link), headers=_SECRET, media_type="image/svg+xml")
+    return await qr_response(service, link)
 
 
 @router.get("/own-site")

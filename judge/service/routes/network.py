@@ -11,6 +11,7 @@ from judge.service.http import site
 from judge.service.http.access import is_local
 from judge.service.http.network import Network
 from judge.service.http.problems import Problem
+from judge.service.routes.answers import PRIVATE
 from judge.store import HOUSEHOLD
 
 router = APIRouter(prefix="/v1/network", tags=["operations"])
@@ -30,7 +31,7 @@ class NetworkState(BaseModel):
 @router.get("")
 async def read_network(request: Request, response: Response, service: TheService) -> NetworkState:
     """Whether phones can reach the service, and at which address."""
-    response.headers["Cache-Control"] = "no-store"
+    response.headers.update(PRIVATE)
     return _state(request, service)
 
 

@@ -10,8 +10,7 @@ from judge.quiz.pupil import Device
 from judge.quiz.view import Delivery, Exercise, Feedback, NewPaper, PupilPaper, QuizInfo
 from judge.service.context import TheService, bearer_token
 from judge.service.http.site import site_of
-from judge.service.routes.answers import Side, files_of, image_response, keep_private
-from judge.service.routes.games import qr_code
+from judge.service.routes.answers import Side, files_of, image_response, keep_private, qr_response
 from judge.service.routes.quiz_schemas import AnswerRequest, EditsRequest, PaperRequest
 from judge.service.routes.quizzes import CardId, QuizId, UiLanguage, decks_of, join_url
 
@@ -90,8 +89,7 @@ async def read_quiz_code(request: Request, service: TheService, device: Viewer) 
     """With the join token: the join link as a QR code, in SVG."""
     await service.workers.run(device.invitation)
     url = join_url(site_of(request, service.settings), device.quiz_id, device.token)
-    drawing = await service.painters.run(qr_code, url)
-    return Response(drawing, headers={"Cache-Control": "no-store"}, media_type="image/svg+xml")
+    return await qr_response(service, url)
 
 
 @router.get("/exercise")

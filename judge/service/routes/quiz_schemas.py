@@ -61,8 +61,9 @@ class QuizRequest(Body):
     """The deck's name; by default the form's, or the built-in one."""
     language: LanguageCode = "en"
     """The language of the words."""
-    cards: int = Field(10, ge=1, le=MAX_TASKS)
-    """How many tasks a pupil is asked. A naming quiz asks all, unless this is given."""
+    cards: int | None = Field(None, ge=1, le=MAX_TASKS)
+    """How many tasks a pupil is asked. By default a letter quiz has 10, a naming quiz all its words, and
+    a level test 40 to `choose` or 30 to `name`."""
     words: int = Field(4, ge=1, le=MAX_WORDS)
     """The most words for one card, in a letter quiz."""
     time_limit: int | None = Field(None, ge=1, le=MAX_SECONDS)
@@ -350,7 +351,7 @@ class QuizForms(BaseModel):
     """A key's stored forms."""
 
     forms: list[FormSummary]
-    """The forms."""
+    """In the order of their codes."""
 
 
 class PupilList(BaseModel):

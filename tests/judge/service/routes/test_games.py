@@ -9,7 +9,7 @@ from PIL import Image
 from judge.errors import BadInputError, NotFoundError
 from judge.service.client import Client
 from judge.service.http import limits, site
-from judge.service.routes.games import qr_code
+from judge.service.routes.answers import qr_code
 from judge.service.settings import Settings
 from tests.judge.play.online.replicas import seed_for
 from tests.judge.service.conftest import drawing, problem, running, wait_until

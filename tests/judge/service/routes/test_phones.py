@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from judge.service.http import access, keys, network, site
-from judge.service.routes.games import qr_code
+from judge.service.routes.answers import qr_code
 from tests.judge.service import conftest
 from tests.judge.service.conftest import problem, running, wait_until
 from tests.judge.service.http.test_access import FORWARDED, listed, routes

@@ -20,7 +20,7 @@ def wifi(monkeypatch):
     def join(address):
         monkeypatch.setattr(site, "network_address", lambda: address)
 
-    join("192.0.2.1")
+    join("198.51.100.1")
     return join
 
 
@@ -48,17 +48,17 @@ def test_a_lobby_follows_the_buttons_and_the_wifi(visit, restart, wifi):
     expect(host(".invitation .problem")).to_contain_text("on no network")
     host.check_screen()
 
-    wifi("192.0.2.1")
+    wifi("198.51.100.1")
     host.button("Let phones in").dblclick()
-    expect_link(host, "192.0.2.1")
+    expect_link(host, "198.51.100.1")
     host(".qr").evaluate("image => image.decode()")
     host.check_screen()
     first_code = host(".qr").get_attribute("src")
 
     wifi(None)
     expect(host(".invitation")).to_contain_text("on no network")
-    wifi("192.0.2.2")
-    expect_link(host, "192.0.2.2")
+    wifi("198.51.100.2")
+    expect_link(host, "198.51.100.2")
     expect(host(".qr")).not_to_have_attribute("src", first_code)
     expect(host(".phones-notice")).to_contain_text("has a new address")
 
@@ -99,7 +99,7 @@ def test_a_quiz_that_was_opened_before_gets_its_link_too(visit, restart):
     teacher("dialog").get_by_role("button", name="Make a new link").click()
     expect_link(teacher, "127.0.0.1")
     teacher.button("Let phones in").click()
-    expect_link(teacher, "192.0.2.1")
+    expect_link(teacher, "198.51.100.1")
     teacher(".qr").evaluate("image => image.decode()")
 
 

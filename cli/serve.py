@@ -128,7 +128,7 @@ def link(
     public_url = Settings().public_url
     host = network_address() if phone else "127.0.0.1"
     if not (public_url or host):
-        raise BadInputError(Message("service.no_network"))
+        raise BadInputError(Message("network.none"))
     address = play_link(public_url or f"http://{host}:{port}", keyring.link_key)
     if phone:
         segno.make_qr(address).terminal(compact=True)
@@ -159,4 +159,6 @@ def _open_browser(keyring: Keyring, site: str, screen: str) -> None:
 
     page = play_link(site)
     unlocks = keyring.link_key and is_loopback(urlsplit(page).hostname or "")
-    show_page(f"{page}#ticket={keyring.new_ticket()}&{screen}" if unlocks else f"{page}#{screen}")
+    ticket = f"ticket={keyring.new_ticket()}" if unlocks else ""
+    fragment = "&".join(filter(None, [ticket, screen]))
+    show_page(f"{page}#{fragment}" if fragment else page)

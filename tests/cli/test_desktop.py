@@ -72,4 +72,4 @@ def test_serve_opens_a_ticket_and_never_a_key(monkeypatch):
     serve._open_browser(Keyring({"one": "ann", "two": "bob"}), "http://127.0.0.1:8000", "")
     ticket = re.fullmatch(r"http://127\.0\.0\.1:8000/#ticket=(\S+)&teach=", opened[0])[1]
     assert keyring.redeem(ticket) == "secret"
-    assert opened[1:] == ["https://games.example/#", "http://127.0.0.1:8000/#"]
+    assert opened[1:] == ["https://games.example/", "http://127.0.0.1:8000/"]

@@ -48,7 +48,7 @@ export async function showSetup(mode, signal) {
   const form = actionForm(
     t(mode === "phones" ? "invite" : "start"),
     () => create(mode, chosen, keep),
-    mode === "table" && [h("p", {}, t("table_order")), phonesButton()],
+    mode === "table" && [h("p", {}, t("table_order")), phonesButton(t("phones_for_table"))],
     mode === "screen" || mode === "table" ? players(chosen, keep) : ownName(mode, chosen, keep),
     mode === "computer" && choice(t("level"), [...levels, [null, t("level_solo")]], chosen.level, keep("level")),
     choice(t("word_language"), Object.entries(LANGUAGES), chosen.language, keepLanguage),

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { announce } from "./frame.js";
 import { t } from "./i18n.js";
+import { isOnlyHere } from "./network.js";
 import { phonesDoor } from "./phones.js";
 
 /** The link follows the service's address, which may have changed since it was made. */
@@ -23,11 +24,13 @@ export function invitation(link, qrUrl, label = t("invite_link")) {
     return image && [image, h("p", {}, t("invite_scan"))];
   };
   const [knownSite, fragment] = link.split("/#");
+  const onlyHere = h("small", { hidden: true }, t("invite_only_here"));
   const follow = (site) => {
+    onlyHere.hidden = !isOnlyHere(site);
     const moved = `${site}/#${fragment}`;
     if (input.value === moved) return;
     input.value = moved;
     button.textContent = t("invite_copy");
   };
-  return h("div.invitation.stack", {}, phonesDoor(knownSite, code, follow), h("div.row", {}, input, button));
+  return h("div.invitation.stack", {}, phonesDoor(knownSite, code, follow), h("div.row", {}, input, button), onlyHere);
 }

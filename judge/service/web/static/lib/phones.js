@@ -38,11 +38,15 @@ export function phonesDoor(knownSite, wayIn, onSite = () => {}) {
   return door;
 }
 
-/** For the host's computer, away from any join link. */
-export function phonesButton() {
+/**
+ * For the host's computer, away from any join link.
+ * @param {string} [reason] Why this screen has it.
+ */
+export function phonesButton(reason) {
   const wayIn = (/** @type {string} */ site) => [h("p", {}, t("phones_are_in", { site })), apiKey() && ownPhone()];
   const onclick = () => openDialog(t("phones"), phonesDoor(location.origin, wayIn));
-  return isOnlyHere(location.href) && h("button.button", { type: "button", onclick }, icon("phones"), t("phones"));
+  const button = h("button.button", { type: "button", onclick }, icon("phones"), t("phones"));
+  return isOnlyHere(location.href) && (reason ? h("div.row", {}, button, h("small", {}, reason)) : button);
 }
 
 /**
@@ -78,7 +82,7 @@ function whileOpen() {
   // The second tap of a double one on "Let phones in" may land here.
   const onclick = (/** @type {MouseEvent} */ { detail }) => detail > 1 || confirmFirst(t("phones_shut_out"), t("phones_shut_about"), t("phones_shut_now"), shut);
   const help = h("details", {}, h("summary", {}, t("phones_trouble")), h("p", {}, t("phones_trouble_about")));
-  return [help, h("button.button.small", { type: "button", onclick }, t("phones_shut_out")), problem];
+  return h("div.phones-tools.stack", {}, help, h("button.button.small", { type: "button", onclick }, t("phones_shut_out")), problem);
 }
 
 /** The code holds the key, so it is shown only when it is asked for. */

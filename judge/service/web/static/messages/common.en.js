@@ -32,6 +32,8 @@ export default {
   invite_copied: "Copied",
   invite_qr: "QR code of the join link",
   invite_scan: "Point a phone’s camera at the code, or send the link. At home, everybody must be on the same Wi-Fi.",
+  invite_only_here: "For now, this link works only on this computer.",
+  phones_for_table: "A phone takes the photographs more easily. Let yours in, and set the game up on it.",
   phones: "Phones",
   phones_out: "Phones cannot reach this computer yet",
   phones_about: "Let in the devices on this computer’s network, until wordjudge stops. Each will need a link from you.",

@@ -32,6 +32,8 @@ export default {
   invite_copied: "Skopírované",
   invite_qr: "QR kód s pozvánkou",
   invite_scan: "Namier na kód fotoaparát mobilu alebo pošli odkaz. Doma musia byť všetci na rovnakej Wi-Fi.",
+  invite_only_here: "Tento odkaz zatiaľ funguje len na tomto počítači.",
+  phones_for_table: "Mobilom sa stôl fotí ľahšie. Vpusti ten svoj a hru priprav na ňom.",
   phones: "Mobily",
   phones_out: "Mobily sa k tomuto počítaču zatiaľ nedostanú",
   phones_about: "Vpusti zariadenia zo siete tohto počítača, kým wordjudge beží. Každé bude potrebovať odkaz od teba.",

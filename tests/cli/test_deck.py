@@ -3,13 +3,13 @@ import os
 import shutil
 import signal
 import sys
+from functools import partial
 
 import pytest
 from PIL import Image
 from pypdf import PdfReader
 
 from cards import builtin_deck
-from cli.app import main
 from judge import BadInputError, NotFoundError, load_deck
 from judge.decks import deck_source, find_card
 from judge.decks.making import describing_alone
@@ -25,18 +25,9 @@ def paint(path, shade):
 
 
 @pytest.fixture
-def deck(tmp_path, monkeypatch, capsys):
-    """Runs `wordjudge deck ...` in an empty home, and returns its exit status and all it wrote."""
-    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
+def deck(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["wordjudge", "deck", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, "".join(capsys.readouterr())
-
-    return run
+    return partial(command, "deck")
 
 
 @pytest.fixture

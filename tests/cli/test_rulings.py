@@ -1,10 +1,9 @@
 import json
-import sys
+from functools import partial
 
 import pytest
 
 from cards import builtin_deck
-from cli.app import main
 from judge.protocol import Question
 from judge.rulings.book import Ruling, household_rulings
 
@@ -15,17 +14,8 @@ FIRST_EXPORT = """{"format": "wordjudge-rulings", "version": 1, "rulings": [
 
 
 @pytest.fixture
-def rulings(tmp_path, monkeypatch, capsys):
-    """Runs `wordjudge rulings ...` in an empty home, and returns its exit status and all it wrote."""
-    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["wordjudge", "rulings", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, "".join(capsys.readouterr())
-
-    return run
+def rulings(command):
+    return partial(command, "rulings")
 
 
 def stored():

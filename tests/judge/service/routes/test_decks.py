@@ -1,17 +1,13 @@
 import io
 import threading
-from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from PIL import Image
 
-from judge.decks.names import give_name
 from judge.errors import BadInputError, NotFoundError
 from judge.service.client import Client
-from judge.service.decks import ServedDecks
 from judge.service.http import limits
-from judge.store import open_database
 from tests.judge.service.conftest import drawing, problem, wait_until
 
 
@@ -145,15 +141,3 @@ def test_an_svg_reaches_no_file_and_no_url(http, folder):
                 assert drawn.getpixel((drawn.width // 2, drawn.height // 2)) == (0, 0, 255)
         server.shutdown()
     assert asked == []
-
-
-def test_a_deck_is_served_under_its_short_name(tmp_path, monkeypatch):
-    monkeypatch.setenv("WORDJUDGE_HOME", str(tmp_path / "home"))
-    folder = tmp_path / "Naše lopty"
-    folder.mkdir()
-    (folder / "red.png").write_bytes(drawing())
-    give_name(folder, "lopty")
-    with closing(open_database()) as database:
-        library = ServedDecks(database, lambda *_: None, ["lopty", "default", str(folder)])
-        library.close()
-    assert list(library.shared) == ["default", "lopty", "Naše lopty"]

@@ -1,13 +1,15 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from PIL import Image
 
 from cards import builtin_deck
 from judge.decks.names import forget_name, give_name
+from judge.service.decks import ServedDecks
 from judge.service.http import limits
-from judge.store import HOUSEHOLD
+from judge.store import HOUSEHOLD, open_database
 from tests.judge.service.conftest import drawing, problem, wait_until
 
 
@@ -162,6 +164,13 @@ def named(tmp_path, monkeypatch):
     (folder / "red.png").write_bytes(drawing())
     give_name(folder, "lopty")
     return folder
+
+
+def test_a_deck_is_served_under_its_short_name(named):
+    with closing(open_database()) as database:
+        served = ServedDecks(database, lambda *_: None, ["lopty", "default", str(named)])
+        served.close()
+    assert list(served.shared) == ["default", "lopty", "Naše lopty"]
 
 
 def test_a_named_folder_is_served_to_the_household_alone(serve, named):

@@ -15,7 +15,6 @@ from judge.store import database
 from tests.judge.service.conftest import problem
 from tests.judge.service.routes.test_classes import (  # noqa: F401
     act,
-    client,
     following,
     listed,
     naming,

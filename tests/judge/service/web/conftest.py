@@ -4,8 +4,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from judge.service.client import Client
-from tests.judge.service.classes import ClassFake
 from tests.judge.service.web.visitor import PATIENCE_MS, Visitor
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -51,17 +49,6 @@ def visit(chromium):
     for visitor in visitors:
         visitor.context.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []
-
-
-@pytest.fixture
-def school(serve):
-    return serve(ClassFake())
-
-
-@pytest.fixture
-def client(school):
-    with Client(school.url, school.key) as client:
-        yield client
 
 
 def look(visitor, path):

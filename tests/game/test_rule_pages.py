@@ -1,4 +1,4 @@
-"""Code and tests cite rules by codes, which the pages of rules hold in comments that a reader does not see."""
+"""Code and tests cite rules by codes, which the pages of rules hold in unseen comments."""
 
 import re
 from pathlib import Path

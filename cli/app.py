@@ -11,6 +11,7 @@ import typer
 
 from cli.output import print_error, speak
 from cli.system_language import readers_language
+from cli.welcome import welcome
 from judge.errors import BadInputError, WordJudgeError
 
 # Each is a function or a group of commands in this package, under its heading in the help.
@@ -44,7 +45,7 @@ COMMANDS = {
 
 def build_app(wanted: str) -> typer.Typer:
     """Only the wanted command is imported, so that it starts quickly; for any other word, all are."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_program)
     listed = [(name, place, heading) for heading, group in COMMANDS.items() for name, place in group.items()]
     for name, place, heading in [each for each in listed if each[0] == wanted] or listed:
@@ -81,8 +82,10 @@ def main() -> None:
         # JSON is UTF-8 wherever it goes; Windows would give a redirected stream its code page.
         sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="replace")
     speak(readers_language(sys.argv[1:]))
+    if not sys.argv[1:]:
+        sys.argv += welcome()
     try:
-        build_app("".join(sys.argv[1:2]))()
+        build_app(sys.argv[1])()
     except WordJudgeError as error:
         print_error(error)
         raise SystemExit(2 if isinstance(error, BadInputError) else 1) from None

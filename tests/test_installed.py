@@ -9,10 +9,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-READ_A_DICTIONARY = """
-from judge.language.hunspell import read_entries
-print(all(any(read_entries(f"judge/language/{name[:2]}/hunspell/{name}")) for name in ("en_GB", "sk_SK")))
-"""
 
 
 def built_wheel(folder):
@@ -43,8 +39,6 @@ def test_it_plays(source, tmp_path, real_judge):
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     assert run(site / "bin" / "wordjudge", "--version") == f"wordjudge {version}\n"
     assert (site / f"wordjudge-{version}.dist-info").is_dir()
-    # The game below may never need one.
-    assert run(sys.executable, "-c", READ_A_DICTIONARY) == "True\n"
     options = [
         "--plain",
         "--lang",

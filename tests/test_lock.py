@@ -71,6 +71,9 @@ def test_what_is_imported_is_declared(folder, providers):
 
 def test_what_is_declared_is_used(providers):
     modules = set().union(*chain.from_iterable(map(modules_in, SHIPPED)))
+    for path in (ROOT / "judge" / "language").glob("*/language.toml"):
+        dictionaries = tomllib.loads(path.read_text("utf-8"))["spelling"]["hunspell"]
+        modules.update(name.partition("/")[0] for name in dictionaries)
     used = set().union(*(providers.get(module, ()) for module in modules))
     used |= {name for name, loader in LOADED_BY.items() if loader in used}
     assert names(PROJECT["dependencies"]) - used == set()

@@ -16,7 +16,7 @@ SHARED_NAMES = Path(__file__).with_name("names.txt")
 
 
 def locate(name: str) -> Path:
-    """The path of a package's file, named as `package/folder/file`, without importing the package."""
+    """The path of a dependency's file, named as `package/folder/file`, without importing the package."""
     package, _, rest = name.partition("/")
     spec = find_spec(package)
     if spec is None or not spec.submodule_search_locations:

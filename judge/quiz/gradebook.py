@@ -63,7 +63,7 @@ class Gradebook:
         return class_owner(self.class_name) + ("" if self.owner == HOUSEHOLD else f"\t{self.owner}")
 
     def rulings(self) -> Rulings:
-        stored = StoredRulings(self.database, self.rulings_owner).firm()
+        stored = StoredRulings(self.database, self.rulings_owner).all()
         whole: dict[tuple[str, str, str], Ruled] = {}
         halves: dict[tuple[str, str, str], Ruled] = {}
         for each in stored:

@@ -25,7 +25,6 @@ from judge.store.owners import HOUSEHOLD
 if TYPE_CHECKING:
     from cards import Card
     from judge.store.database import Database
-    from judge.store.rulings import Row
 
 _FIND = "SELECT accept FROM rulings WHERE owner = ? AND fingerprint = ? AND language = ? AND lemma = ?"
 
@@ -51,13 +50,9 @@ class Ruling:
 class StoredRulings:
     """A `RulingBook` in the database. Nothing is cached, so another process's ruling counts at once."""
 
-    def __init__(self, database: Database | None, owner: str, *, casual: bool = False) -> None:
-        """Without a database, the configured one is opened when it is first needed.
-
-        A `casual` book is written by people who may be pupils: its changes hold in games, and not in marks.
-        """
+    def __init__(self, database: Database | None, owner: str) -> None:
+        """Without a database, the configured one is opened when it is first needed."""
         self.owner = owner
-        self._casual = casual
         self._database = database
         self._url = None if database else database_url()
         file = database.file if database else None if self._url else default_file()
@@ -86,30 +81,24 @@ class StoredRulings:
         """All or none; each replaces an earlier ruling on the same picture and lemma."""
         from judge.store import rulings
 
-        rulings.save(self._open(), self.owner, map(vars, new), casual=self._casual)
+        rulings.save(self._open(), self.owner, map(vars, new))
 
     def all(self) -> list[Ruling]:
         from judge.store import rulings
 
-        return _in_order(rulings.list_all(self._open(), self.owner))
-
-    def firm(self) -> list[Ruling]:
-        """As they would be had no casual book changed them."""
-        from judge.store import rulings
-
-        return _in_order(rulings.list_firm(self._open(), self.owner))
+        found = (Ruling(**row) for row in rulings.list_all(self._open(), self.owner))
+        return sorted(found, key=lambda ruling: (ruling.deck, ruling.card, ruling.language, ruling.lemma))
 
     def remove(self, fingerprint: str, language: str, lemma: str, aliases: Iterable[str] = ()) -> bool:
         from judge.store import rulings
 
         keys = [(each, language, lemma) for each in (fingerprint, *aliases)]
-        return rulings.remove(self._open(), self.owner, keys, casual=self._casual) > 0
+        return rulings.remove(self._open(), self.owner, keys) > 0
 
     def remove_all(self, old: Iterable[Ruling]) -> None:
         from judge.store import rulings
 
-        keys = [(each.fingerprint, each.language, each.lemma) for each in old]
-        rulings.remove(self._open(), self.owner, keys, casual=self._casual)
+        rulings.remove(self._open(), self.owner, ((r.fingerprint, r.language, r.lemma) for r in old))
 
     def _find(self, key: tuple[str, str, str, str]) -> bool | None:
         if self._file:
@@ -140,11 +129,6 @@ def ruling_on(card: Card, word: str, language: str, *, accept: bool) -> Ruling:
     tongue = get_language(language)
     lemma = plain_word(tongue.read(word), tongue).lemma
     return Ruling(card.fingerprint, tongue.code, lemma, accept, card.deck, card.id)
-
-
-def _in_order(rows: Iterable[Row]) -> list[Ruling]:
-    found = (Ruling(**row) for row in rows)
-    return sorted(found, key=lambda ruling: (ruling.deck, ruling.card, ruling.language, ruling.lemma))
 
 
 def _fingerprints(card: Card) -> tuple[str, ...]:

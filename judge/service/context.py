@@ -143,7 +143,7 @@ class Service(GameService):
         self._timekeeper.wake()
 
     def _judge_for(self, owner: str) -> LocalJudge:
-        return self.judge.with_rulings(self.rulings(owner, casual=True))
+        return self.judge.with_rulings(self.rulings(owner))
 
     def _keep_house(self) -> None:
         try:

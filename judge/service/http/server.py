@@ -19,9 +19,9 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         _allow_many_connections()
-        (listener,) = sockets or ()
+        assert sockets, "It is run on the socket from `listen`."
         connect = partial(Connection, self.config, self.server_state, self.lifespan.state)
-        self._state.network = Network(listener, connect)
+        self._state.network = Network(sockets[0], connect)
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

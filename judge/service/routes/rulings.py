@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel
 
 from judge.errors import NotFoundError
 from judge.messages import Message
-from judge.rulings.book import Ruling, StoredRulings, ruling_on
+from judge.rulings.book import Ruling, ruling_on
 from judge.rulings.export import FORMAT, from_export, to_export
-from judge.service.context import Owner, TheService, has_key
+from judge.service.context import Owner, TheService
 from judge.service.http.problems import json_response
 from judge.service.routes.schemas import Fingerprint, LanguageCode, Name, RulingRequest
 
@@ -43,13 +43,6 @@ class Imported(BaseModel):
     """How many rulings the export held."""
 
 
-async def _book(request: Request, service: TheService, owner: Owner) -> StoredRulings:
-    return service.rulings(owner, casual=not has_key(request))
-
-
-TheBook = Annotated[StoredRulings, Depends(_book)]
-
-
 @router.get("", response_model=Rulings)
 async def list_rulings(service: TheService, owner: Owner) -> Response:
     """All the caller's rulings, in the form that import takes."""
@@ -57,7 +50,7 @@ async def list_rulings(service: TheService, owner: Owner) -> Response:
 
 
 @router.post("", status_code=201)
-async def add_ruling(service: TheService, owner: Owner, book: TheBook, body: RulingRequest) -> Rulings:
+async def add_ruling(service: TheService, owner: Owner, body: RulingRequest) -> Rulings:
     """Remember a person's decision for this card and the word's lemma.
 
     It decides later verdicts for the caller's key only. The answer has what was stored.
@@ -66,7 +59,7 @@ async def add_ruling(service: TheService, owner: Owner, book: TheBook, body: Rul
     def work() -> Rulings:
         card = service.card(owner, body)
         ruling = ruling_on(card, body.word, body.language, accept=body.accept)
-        book.rule(card, ruling)
+        service.rulings(owner).rule(card, ruling)
         return Rulings(rulings=[ruling])
 
     return await service.workers.run(work)
@@ -76,7 +69,6 @@ async def add_ruling(service: TheService, owner: Owner, book: TheBook, body: Rul
 async def remove_ruling(
     service: TheService,
     owner: Owner,
-    book: TheBook,
     fingerprint: Annotated[
         Fingerprint, Query(description="The ruling's `fingerprint`.", examples=[_RULING.fingerprint])
     ],
@@ -87,19 +79,21 @@ async def remove_ruling(
 
     def work() -> bool:
         picture = service.library(owner).find([fingerprint]).get(fingerprint)
-        return book.remove(fingerprint, language, lemma, picture.fingerprints if picture else ())
+        return service.rulings(owner).remove(
+            fingerprint, language, lemma, picture.fingerprints if picture else ()
+        )
 
     if not await service.workers.run(work):
         raise NotFoundError(Message("rulings.none_such_here"), code="unknown_ruling")
 
 
 @router.post("/import")
-async def import_rulings(service: TheService, book: TheBook, body: Export) -> Imported:
+async def import_rulings(service: TheService, owner: Owner, body: Export) -> Imported:
     """Add an export's rulings to the caller's own: all of them, or none if one is faulty."""
 
     def work() -> Imported:
         rulings = from_export(body)
-        book.save(rulings)
+        service.rulings(owner).save(rulings)
         return Imported(imported=len(rulings))
 
     return await service.workers.run(work)

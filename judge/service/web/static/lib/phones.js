@@ -111,7 +111,8 @@ export function noticeCutOff(site) {
   if (isNoticing || !inUse()) return;
   isNoticing = true;
   const notice = h("div.phones-notice", { role: "status" });
-  document.querySelector("main")?.before(notice);
+  // Below the screen, as a wide game table lays the top bar over whatever is above it.
+  document.querySelector("main")?.after(notice);
 
   const dismiss = () => {
     forget("phones");

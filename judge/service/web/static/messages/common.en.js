@@ -31,7 +31,7 @@ export default {
   invite_copy: "Copy",
   invite_copied: "Copied",
   invite_qr: "QR code of the join link",
-  invite_scan: "Point a phone’s camera at the code, or send the link. At home, everybody must be on the same Wi-Fi.",
+  invite_scan: "Point a phone’s camera at the code, or send the link. At home or at school, everybody must be on the same Wi-Fi.",
   invite_only_here: "For now, this link works only on this computer.",
   phones_for_table: "A phone takes the photographs more easily. Let yours in, and set the game up on it.",
   phones: "Phones",

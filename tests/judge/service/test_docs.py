@@ -1,7 +1,6 @@
 """Every example in docs/api.md, and in that page as it was released, runs and prints what the page says."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from cards import builtin_deck
+from tests.judge.service.web.conftest import give_up
 
 PAGE = Path(__file__).parents[3] / "docs" / "api.md"
 RELEASED = PAGE.parents[1] / "tests" / "released" / "examples" / "6394ff9.md"
@@ -24,11 +24,21 @@ UPGRADES = {
 }
 EXAMPLE = re.compile(r"```(sh|js|python)\n(.*?)```\n(?:\n```(json|text)\n(.*?)```)?", re.DOTALL)
 STRICT_CURL = 'curl() { command curl --silent --show-error --fail --noproxy "*" "$@"; }\n'
+UNDICI = PAGE.parents[1] / "node_modules" / "undici" / "index.js"
 RUNNERS = {
     "sh": ("curl", lambda code: ["sh", "-ec", STRICT_CURL + code]),
-    "js": ("node", lambda code: ["node", "--experimental-eventsource", "--input-type=module", "-e", code]),
+    "js": ("node", lambda code: ["node", "--input-type=module", "-e", with_event_source(code)]),
     "python": (sys.executable, lambda code: [sys.executable, "-c", code]),
 }
+
+
+def with_event_source(code):
+    """Browsers have it, and Debian 12's Node has not."""
+    if "EventSource" not in code:
+        return code
+    if not UNDICI.exists():
+        give_up("This test needs the packages that `npm ci` installs.")
+    return f'import {{ EventSource }} from "{UNDICI.as_uri()}";\n{code}'
 
 
 def fits(shown, actual):
@@ -53,7 +63,7 @@ def released_page():
 def test_examples(serve, tmp_path, monkeypatch, page, language):
     program, command = RUNNERS[language]
     if not shutil.which(program):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+        give_up(f"This test needs {program}.")
     monkeypatch.setenv("PYTHONPATH", str(PAGE.parents[1]))
     (tmp_path / "photos").mkdir()
     for name in ("farm.jpg", "photos/farm.jpg", "photos/yard.png"):

@@ -6,7 +6,7 @@ import { showGame, showInvitation } from "./game/room.js";
 import { showSetup } from "./game/setup.js";
 import { followKeyboard } from "./lib/frame.js";
 import { addMessages } from "./lib/i18n.js";
-import { noticeCutOff } from "./lib/phones.js";
+import { watchPhones } from "./lib/phones.js";
 import { retryPictures } from "./lib/pictures.js";
 import { startRouter } from "./lib/router.js";
 import en from "./messages/game.en.js";
@@ -20,7 +20,7 @@ addMessages({ en, sk });
 addMessages({ en: refereeEn, sk: refereeSk });
 followKeyboard();
 retryPictures();
-noticeCutOff();
+watchPhones();
 startRouter(showHome, {
   ...deckScreens,
   ...quizScreens,

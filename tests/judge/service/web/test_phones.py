@@ -91,6 +91,41 @@ def test_after_a_restart_any_screen_offers_the_button(visit, restart):
     assert ok(http.get("/v1/network"))["open"]
 
 
+def test_a_tab_hears_of_phones_that_another_let_in(visit, restart):
+    http = restart()
+    host = visit(http.url, key=http.key)
+    expect(host.button("Phones")).to_be_visible()
+    other = host.context.new_page()
+    other.goto(http.url)
+    for name in ("Phones", "Let phones in"):
+        other.get_by_role("button", name=name, exact=True).click()
+    expect(host(".phones-notice")).to_be_attached()
+    other.close()
+    restart(http.base_url.port)
+    expect(host(".phones-notice")).to_contain_text("Phones are cut off")
+
+
+def test_the_second_tap_of_a_double_one_undoes_nothing(visit, restart):
+    http = restart()
+    host = visit(http.url, key=http.key)
+    changes = []
+    host.page.on("request", lambda request: request.method == "GET" or changes.append(request.method))
+    for first, second, sent in [
+        ("Phones", "Let phones in", []),
+        ("Let phones in", "Shut phones out", ["PUT"]),
+        ("Shut phones out", "Shut them out", ["PUT"]),
+        ("Shut them out", "Let phones in", ["PUT", "DELETE"]),
+    ]:
+        host.button(first).click()
+        host.button(second).evaluate(
+            "button => button.dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true}))"
+        )
+        # Anything that the second tap had sent would have gone before this.
+        host.page.evaluate("fetch('health').then(answer => answer.ok)")
+        assert changes == sent
+    assert not ok(http.get("/v1/network"))["open"]
+
+
 def test_a_quiz_that_was_opened_before_gets_its_link_too(visit, restart):
     http = restart()
     quiz = ok(http.post("/v1/quizzes", json={"class_name": "4.B", "language": "en"}))

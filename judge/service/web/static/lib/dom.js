@@ -38,6 +38,16 @@ export function redraw(element, data, children) {
 
 export const isTouch = () => matchMedia("(pointer: coarse)").matches;
 
+/** For a tap that changes the screen: if it turns out to be a double one, the rest must not press what has come under it. */
+export function ignoreSecondTap() {
+  const swallow = (event) => {
+    if (event.detail < 2) return removeEventListener("click", swallow, true);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", swallow, true);
+}
+
 /** Runs `action` until `signal` ends the screen. */
 export function every(milliseconds, signal, action) {
   const timer = setInterval(action, milliseconds);

@@ -4,7 +4,7 @@
 import { send } from "./api.js";
 import { apiKey } from "./credential.js";
 import { confirmFirst, openDialog } from "./dialog.js";
-import { fill, h, redraw, set } from "./dom.js";
+import { fill, h, ignoreSecondTap, redraw, set } from "./dom.js";
 import { iconButton } from "./forms.js";
 import { t } from "./i18n.js";
 import { icon } from "./icons.js";
@@ -64,6 +64,7 @@ function obstacle(network, site) {
 function letInButton() {
   const problem = h("p.problem", { role: "alert" });
   const onclick = () => {
+    ignoreSecondTap();
     problem.textContent = "";
     letPhonesIn().catch((error) => (problem.textContent = error.message));
   };
@@ -79,8 +80,7 @@ function whileOpen() {
       (error) => (problem.textContent = error.message),
     );
   };
-  // The second tap of a double one on "Let phones in" may land here.
-  const onclick = (/** @type {MouseEvent} */ { detail }) => detail > 1 || confirmFirst(t("phones_shut_out"), t("phones_shut_about"), t("phones_shut_now"), shut);
+  const onclick = () => confirmFirst(t("phones_shut_out"), t("phones_shut_about"), t("phones_shut_now"), shut);
   const help = h("details", {}, h("summary", {}, t("phones_trouble")), h("p", {}, t("phones_trouble_about")));
   return h("div.phones-tools.stack", {}, help, h("button.button.small", { type: "button", onclick }, t("phones_shut_out")), problem);
 }
@@ -94,15 +94,19 @@ function ownPhone() {
     const image = h("img.qr", { src: URL.createObjectURL(code), alt: t("phones_own_qr") });
     fill(place, set(image, { onload: () => URL.revokeObjectURL(image.src) }), h("p", {}, t("phones_own_scan")));
   };
-  const onclick = (/** @type {MouseEvent} */ { detail }) => detail > 1 || show().catch((error) => (problem.textContent = error.message));
+  const onclick = () => show().catch((error) => (problem.textContent = error.message));
   return fill(place, h("button.button", { type: "button", onclick }, t("phones_own")), h("small", {}, t("phones_own_about")), problem);
 }
 
-/**
- * While phones are in use, any screen of the host's says when a restart or a new address has cut them off.
- * @param {string} [site] Where they have just been invited.
- */
-export function noticeCutOff(site) {
+/** While phones are in use, each of the host's tabs says when a restart or a new address has cut them off. */
+export function watchPhones() {
+  noticeCutOff();
+  // Another tab may let them in.
+  addEventListener("storage", () => noticeCutOff());
+}
+
+/** @param {string} [site] Where phones have just been invited. */
+function noticeCutOff(site) {
   const inUse = () => {
     const last = /** @type {{site: string, at: number} | null} */ (recall("phones"));
     return last && Date.now() - last.at < IN_USE_MS ? last : null;

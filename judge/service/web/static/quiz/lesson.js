@@ -101,7 +101,7 @@ export async function showLesson(id, signal) {
       lesson.act("/close", {}, () => (lesson.tab = "results")),
     );
   };
-  const reopen = ({ detail }) => detail > 1 || lesson.act("/reopen", {}, () => (lesson.tab = "class"));
+  const reopen = () => lesson.act("/reopen", {}, () => (lesson.tab = "class"));
   const giveTime = () => {
     const buttons = moreTime(lesson, null, () => dialog.close());
     const dialog = openDialog(t("quiz_more_time"), h("p", {}, t("quiz_more_time_about")), buttons);

@@ -102,8 +102,6 @@ export function settling(lesson, signal) {
       option(t("marks_judges", { mark: t(`marks_${word.judged}`).toLowerCase() }), null, !word.decided),
       h("small", {}, t("marks_half_about")),
     );
-    // The second click of a double one lands on whatever has opened under it.
-    dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   };
   const chip = (word) => {
     const state = { "data-mark": word.mark, "data-key": keyOf(word), "data-decided": word.decided, title: word.reason };

@@ -1,5 +1,6 @@
 """Bare `wordjudge`: the three ways to begin, for somebody who knows no command yet."""
 
+import shutil
 import sys
 
 from cli.output import print_table, speak, spoken, worded
@@ -41,7 +42,11 @@ def _show(commands: dict[str, list[str]], languages: list[str], *, numbered: boo
     ]
     rows += [(message(code, "welcome.language"), "") for code in languages]
     print(worded(Message("welcome.about")), end="\n\n")
-    print_table([(f"  {number if numbered else '-'}", *row) for number, row in enumerate(rows, 1)])
+    table = [[f"  {number if numbered else '-'}", *row] for number, row in enumerate(rows, 1)]
+    width = len("  ".join(max(column, key=len) for column in zip(*table, strict=True)))
+    # A narrow window would break the lines in the middle of words, and a number is enough to choose by.
+    is_cramped = numbered and width > shutil.get_terminal_size().columns
+    print_table([row[:-1] for row in table] if is_cramped else table)
     print(f"\n{worded(Message('welcome.more'))}")
 
 

@@ -55,6 +55,16 @@ def test_leaving_is_no_error(typing, line):
     assert not ended.value.code
 
 
+@pytest.mark.parametrize("columns, has_commands", [(80, True), (50, False)])
+def test_the_choices_fit_the_window(typing, monkeypatch, capsys, columns, has_commands):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    typing("4", "1")
+    welcome()
+    choices = [line for line in capsys.readouterr().out.splitlines() if line.startswith("  ")]
+    assert max(map(len, choices)) <= columns
+    assert ("wordjudge play" in choices[0]) == has_commands
+
+
 def test_the_chosen_command_runs(typing, monkeypatch):
     def serve(teach: bool = False):
         served.append(teach)

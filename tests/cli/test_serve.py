@@ -39,12 +39,15 @@ def test_it_serves_on_loopback_and_stops_cleanly():
             process.kill()
 
 
-def test_a_taken_port_is_one_sentence():
+def test_a_taken_port_is_one_line_that_allows_for_a_second_start():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         run = subprocess.run([*SERVE, "--port", str(port)], capture_output=True, text=True, timeout=120)
     assert run.returncode == 2
-    assert run.stderr == f"wordjudge: Port {port} is already in use; choose another with --port.\n"
+    assert run.stderr == (
+        f"wordjudge: Port {port} is already in use. If wordjudge is running in another window, open the link "
+        "that it shows there. Otherwise choose another port, as in 'wordjudge serve --port 8001'.\n"
+    )
 
 
 def test_the_households_keys_last_and_are_its_own_to_read():

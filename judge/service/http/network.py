@@ -23,7 +23,10 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, TypeError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         fault = {errno.EADDRINUSE: "port_in_use", errno.EACCES: "port_reserved"}.get(code or 0, "bad_host")
-        raise BadInputError(Message(f"service.{fault}", host=host, port=port)) from error
+        other_port = 8002 if port == 8001 else 8001
+        raise BadInputError(
+            Message(f"service.{fault}", host=host, port=port, other_port=other_port)
+        ) from error
 
 
 def url_of(listener: socket.socket) -> str:

@@ -42,7 +42,7 @@ export default {
   phones_locked: "Only an unlocked browser can let them in. Open the last link that “wordjudge serve” printed, and come back here.",
   phones_operator: "This service has keys or an address of its own, so whoever runs it lets them in, by starting it with “--host 0.0.0.0”.",
   phones_no_network: "This computer is on no network. Connect it to the phones’ Wi-Fi.",
-  phones_are_in: "Phones can reach this computer at {site}. Guests and pupils get their link in a game or a quiz.",
+  phones_are_in: "Phones are let in, at {site}. For the code that guests scan, choose “Each on a phone” on the first page. Pupils get theirs in a quiz.",
   phones_trouble: "A phone does not connect",
   phones_trouble_about: "Put it on the same Wi-Fi as this computer, and allow Python in the computer’s firewall. Windows must count that Wi-Fi as a private network. Some guest and school networks keep devices apart; a phone’s hotspot works instead.",
   phones_shut_out: "Shut phones out",

@@ -1,4 +1,7 @@
-"""The numbers on printed cards. Paper cannot be updated, so a folder remembers the ones it has printed."""
+"""The numbers on printed cards. Paper cannot be updated, so a folder remembers the ones it has printed.
+
+Its file is `{"version": 1, "cards": [{"number": 1, "id": "žaba", "fingerprint": "…"}]}`.
+"""
 
 import json
 from collections import defaultdict

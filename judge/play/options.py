@@ -11,7 +11,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field
 from typing import Any, TypeVar
 
-from game.settings import DEFAULT_LENGTH, DEFAULT_TABLE_SIZE, MAX_PLAYERS, MAX_SECONDS, Handicap
+from game.settings import (
+    DEFAULT_LENGTH,
+    DEFAULT_TABLE_SIZE,
+    MAX_LENGTH,
+    MAX_NAME_LENGTH,
+    MAX_PLAYERS,
+    MAX_SECONDS,
+    MAX_TABLE_SIZE,
+    MIN_CARDS,
+    Handicap,
+)
 from judge.protocol import Strictness
 
 T = TypeVar("T")
@@ -92,8 +102,10 @@ class OptionsView:
         choices=("easy", "medium", "hard"),
     )
     solo: bool = option(False, "No opponent: finish in the fewest turns.", Flag("--solo", panel="Players"))
-    length: int = option(DEFAULT_LENGTH, "Squares to the finish.", Flag("--length"))
-    table_size: int = option(DEFAULT_TABLE_SIZE, "Cards face up.", Flag("--table-size"))
+    length: int = option(DEFAULT_LENGTH, f"Squares to the finish, 1 to {MAX_LENGTH}.", Flag("--length"))
+    table_size: int = option(
+        DEFAULT_TABLE_SIZE, f"Cards face up, {MIN_CARDS} to {MAX_TABLE_SIZE}.", Flag("--table-size")
+    )
     time_limit: float | None = option(
         None, "Seconds for a task; no limit by default.", Flag("--time-limit", "SECONDS"), limits=_SECONDS
     )
@@ -157,7 +169,8 @@ class GameOptions(OptionsView):
     ui_language: str | None = option(None, "The language of messages and reasons; by default `language`.")
     players: Sequence[str] = option(
         (),
-        "The seats that the host's token holds: everybody at a shared screen.",
+        "The seats that the host's token holds: everybody at a shared screen. "
+        f"A name has up to {MAX_NAME_LENGTH} characters.",
         Flag(
             "--players", "A,B", "One to eight names, clockwise. Above four, they pair up.", "Players", _names
         ),

@@ -68,7 +68,7 @@ class Lesson:
         quiz = replace(quiz, forms=tuple(as_asked(quiz.forms, papers)))
         card = quiz.cards(quiz.open_deck(self._teacher.find_deck)).get(card_id)
         if card is None:
-            raise unknown("card")
+            raise NotFoundError(Message("quiz.error_card_id", card=card_id[:60]), code="unknown_card")
         return card
 
     def marks(self, ui_language: str | None) -> view.QuizMarks:

@@ -23,6 +23,6 @@ class Cors(CORSMiddleware):
         if response.status_code < 400:
             return response
         if self.is_allowed_origin(request_headers["origin"]):
-            detail = Message("service.malformed_request", cause=bytes(response.body).decode())
+            detail = Message("service.bad_preflight")
             return Problem(400, "malformed_request", detail).response(language_of(request_headers))
         return Problem(403, "forbidden_origin").response(language_of(request_headers))

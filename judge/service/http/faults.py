@@ -21,7 +21,6 @@ _WANTED = {
     "model": "object",
     "date": "date",
     "bytes": "base64",
-    "base64": "base64",
 }
 
 

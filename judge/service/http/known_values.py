@@ -59,8 +59,8 @@ ERROR_CODES = {
         invalid_request too_many_items empty_word word_too_long unknown_language bad_letter bad_strictness
         bad_point too_many_points bad_picture bad_deck bad_deck_name too_many_decks no_description
         bad_rulings bad_settings bad_name future_day which_card bad_corners bad_quiz deck_too_small
-        bad_pupil bad_task too_many_words bad_grading bad_unit bad_symbols no_targets bad_save quiz_too_new
-        bad_input
+        bad_pupil bad_task too_many_words bad_grading bad_unit bad_symbols no_targets bad_answers
+        bad_decisions bad_save quiz_too_new bad_input
     """,
     "424": "describer_failed download_failed",
     "429": "rate_limited too_many_streams",

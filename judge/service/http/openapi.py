@@ -111,6 +111,10 @@ def _suit_generators(schema: Schema) -> None:
     if schema.get("contentMediaType") == "application/octet-stream":
         schema.pop("type", None)
         schema["anyOf"] = [{"type": "string", "format": "binary"}, {}]
+    # openapi-fetch gives a tuple in an answer as a list, which then fits neither its type nor a request.
+    if members := schema.pop("prefixItems", None):
+        kinds = _distinct(members)
+        schema["items"] = {"anyOf": kinds} if kinds[1:] else kinds[0]
     # Most languages have no enumeration of numbers and texts together.
     if "enum" in schema and "type" not in schema:
         values = schema.pop("enum")
@@ -188,7 +192,11 @@ def _leave_open(field: Schema, values: Iterable[str]) -> None:
     known = {"type": "string", "enum": list(values)}
     field = field.get("items", field)
     others = field.get("anyOf") or [{"type": field.pop("type")}]
-    field["anyOf"] = [known, *(each for at, each in enumerate(others) if each not in others[:at])]
+    field["anyOf"] = [known, *_distinct(others)]
+
+
+def _distinct(schemas: list[Schema]) -> list[Schema]:
+    return [each for at, each in enumerate(schemas) if each not in schemas[:at]]
 
 
 def _known(values: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Match
@@ -116,9 +117,10 @@ def as_problem(error: Exception) -> Problem:
             return Problem(error.status_code, _FRAMEWORK_CODES[error.status_code])
         case HTTPException() if isinstance(error.__cause__, UnicodeDecodeError):
             return Problem(400, "malformed_request", Message("service.not_utf8"))
+        case HTTPException() if isinstance(error.__context__, MultiPartException):
+            return Problem(400, "malformed_request", Message("service.not_a_form"))
         case HTTPException():
-            detail = Message("service.malformed_request", cause=error.detail.rstrip("."))
-            return Problem(error.status_code, "malformed_request", detail)
+            return Problem(error.status_code, "malformed_request")
         case StoreError():
             log.error("%s", error)
             return Problem(error.status, StoreError.code, retry_after=5)

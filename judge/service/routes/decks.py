@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import AfterValidator, BaseModel, Field
 from starlette.requests import ClientDisconnect
 
@@ -27,7 +27,7 @@ from judge.service.client.records import (
 from judge.service.context import Owner, Service, TheService, check_may_change, has_key
 from judge.service.decks.indexing import OpenDeck
 from judge.service.http import limits
-from judge.service.http.forms import files_sent
+from judge.service.http.forms import files_sent, refuse_a_form
 from judge.service.http.guard import with_slashes
 from judge.service.http.problems import language_of
 from judge.service.routes.answers import Side, files_of, image_response
@@ -221,7 +221,12 @@ async def list_cards(service: TheService, owner: Owner, deck: DeckName) -> Cards
     )
 
 
-@router.post("/{deck}/cards", status_code=201, openapi_extra=file_body(PICTURE_FILE, required=False))
+@router.post(
+    "/{deck}/cards",
+    status_code=201,
+    dependencies=[Depends(refuse_a_form)],
+    openapi_extra=file_body(PICTURE_FILE, required=False),
+)
 async def add_card(
     request: Request,
     service: TheService,

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from pydantic import ValidationError
 
 from cards import CardsError
@@ -12,6 +12,7 @@ from judge.protocol import Question, Verdict
 from judge.service.context import CardFinder, Owner, Service, TheService, owner_of, service_of
 from judge.service.drawing import lent
 from judge.service.http import limits
+from judge.service.http.forms import refuse_json
 from judge.service.http.problems import Problem, as_problem, invalid_request, json_response, language_of
 from judge.service.routes import schemas
 
@@ -22,7 +23,7 @@ class PictureForm(schemas.WordRequest):
     """A word with its picture."""
 
     picture: UploadFile
-    """The picture's file, with the limits of any upload."""
+    """The picture's file, with the limits of `POST /v1/pictures`."""
 
 
 @router.post("/judge", response_model=Verdict)
@@ -72,13 +73,13 @@ async def judge_table(service: TheService, owner: Owner, body: schemas.TableRequ
     return await service.workers.run(work)
 
 
-@router.post("/judge/picture", response_model=Verdict)
+@router.post("/judge/picture", response_model=Verdict, dependencies=[Depends(refuse_json)])
 async def judge_picture(
     service: TheService, owner: Owner, form: Annotated[PictureForm, Form(media_type="multipart/form-data")]
 ) -> Response:
     """One word against a picture that is sent with it and not stored.
 
-    For several words, upload the picture with `POST /v1/pictures` and name it as `picture`.
+    For several words, upload the picture with `POST /v1/pictures` and send the answer as `picture`.
     """
 
     def work() -> Verdict:

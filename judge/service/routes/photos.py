@@ -3,13 +3,14 @@
 import base64
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from judge.errors import BadInputError
 from judge.messages import Message
 from judge.play.real_cards import RealDeck, find_photographed, photographed
 from judge.service.client.records import CutPhoto, FoundCard, KeptCard
 from judge.service.context import Owner, Service, TheService
+from judge.service.http.forms import refuse_a_form
 from judge.service.routes.answers import Side, files_of, image_response
 from judge.service.routes.schemas import PICTURE_FILE, file_body
 
@@ -28,7 +29,7 @@ Touched = Annotated[
 ]
 
 
-@router.post("", openapi_extra=file_body(PICTURE_FILE))
+@router.post("", dependencies=[Depends(refuse_a_form)], openapi_extra=file_body(PICTURE_FILE))
 async def cut_photo(
     request: Request,
     service: TheService,
@@ -40,7 +41,9 @@ async def cut_photo(
     return await service.uploaders.run(_cut, service, owner, deck, await request.body(), corners)
 
 
-@router.post("/cards", status_code=201, openapi_extra=file_body(PICTURE_FILE))
+@router.post(
+    "/cards", status_code=201, dependencies=[Depends(refuse_a_form)], openapi_extra=file_body(PICTURE_FILE)
+)
 async def keep_card(request: Request, service: TheService, owner: Owner) -> KeptCard:
     """Keep a new card for real tables: send a found card's `image`, decoded and turned upright.
 

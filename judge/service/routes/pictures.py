@@ -4,7 +4,7 @@ from functools import reduce
 from tempfile import SpooledTemporaryFile
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from cards import Card
@@ -14,6 +14,7 @@ from judge.messages import Message
 from judge.service.client.records import CardWords, DescribedCard, PictureInfo, PictureUse
 from judge.service.context import Owner, Service, TheService, check_may_change, has_key
 from judge.service.http import limits
+from judge.service.http.forms import refuse_a_form
 from judge.service.http.problems import language_of
 from judge.service.routes import decks
 from judge.service.routes.answers import Side, files_of, image_response
@@ -33,8 +34,8 @@ class UploadedPicture(BaseModel):
     """A picture that is now in the library."""
 
     id: str
-    """What requests give as `picture`: the file's fingerprint, or that of the picture which it is known to
-    be."""
+    """What requests give as `picture.id`: the file's fingerprint, or that of the picture which it is known
+    to be."""
 
 
 class Pictures(BaseModel):
@@ -64,7 +65,9 @@ class Merge(Body):
     """The id of the picture that stays."""
 
 
-@router.post("", status_code=201, openapi_extra=file_body(PICTURE_FILE))
+@router.post(
+    "", status_code=201, dependencies=[Depends(refuse_a_form)], openapi_extra=file_body(PICTURE_FILE)
+)
 async def upload_picture(
     request: Request,
     service: TheService,
@@ -74,8 +77,9 @@ async def upload_picture(
 ) -> UploadedPicture:
     """Keep a picture for a day, and then for as long as something uses it.
 
-    Give its id as `picture` to judge, to ask for suggestions or to add a ruling. Past 512 MB or 5,000
-    uploads in a day, a key's oldest go, unless they are in use. A key's library may have 25 GB.
+    Send the answer, `{"id": …}`, as `picture` to judge, to ask for suggestions or to add a ruling. Past
+    512 MB or 5,000 uploads in a day, a key's oldest go, unless they are in use. A key's library may have
+    25 GB.
     """
     library = service.library(owner)
     with SpooledTemporaryFile(limits.BODY_BYTES) as file:
@@ -105,7 +109,7 @@ async def change_picture(
 ) -> PictureInfo:
     """Turn or name a picture. Its rulings stay. A folder's card is copied here, and its file left alone.
 
-    Turning one that a teacher's work uses needs the key.
+    A picture that a teacher's work uses needs the key.
     """
 
     def work() -> PictureInfo:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Base64Bytes, BaseModel, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from cards.exports import plain_text
 from judge.errors import BadInputError
@@ -18,10 +18,30 @@ from judge.quiz.units import Unit, UnitWord
 from judge.quiz.view import ClassList, FormSummary, PupilSummary, QuizInfo
 from judge.service.routes.schemas import Body, LanguageCode, Name, Word, with_example
 
+
+def _unwrapped(text: object) -> object:
+    return "".join(text.split()) if isinstance(text, str) else text
+
+
+def _no_number(card: object) -> object:
+    """A number could be a task's, which differs from form to form, or the one printed on the card."""
+    if isinstance(card, int):
+        raise BadInputError(Message("quiz.error_card_id", card=str(card)[:60]), code="invalid_request")
+    return card
+
+
+Base64File = Annotated[
+    bytes, BeforeValidator(_unwrapped), WithJsonSchema({"type": "string", "contentEncoding": "base64"})
+]
 Title = Annotated[str, Field(max_length=100)]
 TaskNumber = Annotated[int, Field(ge=1, le=10 * MAX_TASKS)]
 MAX_EDITS = 200
 _BESIDE_A_FORM = {"name", "class_name", "form", "deck", "grading"}
+
+
+class _BodyWithFile(Body):
+    # Not `Base64Bytes`, which drops what is not Base64, and so reads a different file.
+    model_config = ConfigDict(val_json_bytes="base64")
 
 
 class GradingRequest(Body):
@@ -152,8 +172,8 @@ class EditRequest(Body):
     passes."""
     remove: bool = False
     """Take the word away."""
-    id: str = Field("", max_length=32, pattern=r"^[0-9A-Za-z_-]*$")
-    """Random, of letters, digits, `_` and `-`. A retry with the same one is applied once."""
+    id: str = Field("", max_length=64, pattern=r"^[0-9A-Za-z_-]*$")
+    """Random, of letters, digits, `_` and `-`, such as a UUID. A retry with the same one is applied once."""
 
     def edit(self) -> Edit:
         return Edit(self.task - 1, self.word, self.remove, self.id)
@@ -225,7 +245,7 @@ class PupilRenameRequest(RenameRequest):
     """If the name is in use, keep the two apart, each with a tag."""
 
 
-class ClassRequest(Body):
+class ClassRequest(_BodyWithFile):
     """Pupils are added to the class, which is made if need be."""
 
     model_config = with_example({"name": "4.B", "pupils": "Ema Malá\nJán Novák"})
@@ -234,15 +254,21 @@ class ClassRequest(Body):
     """The class's name."""
     pupils: str = Field("", max_length=100_000)
     """A name to a line, or a pasted table."""
-    file: Base64Bytes | None = None
-    """In place of `pupils`, a spreadsheet in Base64."""
+    file: Base64File | None = None
+    """In place of `pupils`, a spreadsheet in Base64, with no `data:` before it."""
+
+    @model_validator(mode="after")
+    def _one_list(self) -> Self:
+        if self.file and self.pupils.strip():
+            raise BadInputError(Message("service.pupils_or_file"), code="invalid_request")
+        return self
 
 
-class AnswersFile(Body):
+class AnswersFile(_BodyWithFile):
     """The answers on printed sheets."""
 
-    file: Base64Bytes
-    """A spreadsheet of answers, as `wordjudge mark` reads, in Base64."""
+    file: Base64File
+    """A spreadsheet of answers, as `wordjudge mark` reads, in Base64 with no `data:` before it."""
 
 
 class AnswerRequest(Body):
@@ -332,8 +358,8 @@ class DecisionRequest(Body):
 
     model_config = with_example({"card": "farmyard", "word": "cream", "accept": True})
 
-    card: Name
-    """The `card` of a word in the marks."""
+    card: Annotated[Name, BeforeValidator(_no_number)]
+    """The `card` of a word in the marks: an id, never a task's number or a printed one."""
     word: Word
     """That word."""
     accept: bool | Literal["half"]

@@ -2,11 +2,12 @@
 
 import asyncio
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel
 
 from judge.quiz import symbols
 from judge.service.context import Owner
+from judge.service.http.forms import refuse_a_form
 from judge.service.routes.schemas import file_body
 
 router = APIRouter(prefix="/v1/symbols", tags=["units"])
@@ -35,7 +36,11 @@ def download_symbols(_owner: Owner) -> Symbols:
     return _described(symbols.download())
 
 
-@router.put("", openapi_extra=file_body("Their ZIP archive, as it is found at `address`."))
+@router.put(
+    "",
+    dependencies=[Depends(refuse_a_form)],
+    openapi_extra=file_body("Their ZIP archive, as it is found at `address`."),
+)
 async def upload_symbols(request: Request, _owner: Owner) -> Symbols:
     """Install the symbols from their archive, for a service that has no internet."""
     return _described(await asyncio.to_thread(symbols.install, await request.body(), "ZIP"))

@@ -75,8 +75,6 @@ def _type(schema: dict[str, Any]) -> Markup:
             return Markup(" | ").join(map(json.dumps, values))
         case {"const": value}:
             return Markup.escape(json.dumps(value))
-        case {"prefixItems": kinds}:
-            return Markup("[{}]").format(Markup(", ").join(map(_type, kinds)))
         case {"items": kind}:
             return Markup("({})[]" if " | " in _type(kind) else "{}[]").format(_type(kind))
         case {"additionalProperties": dict(kind)}:
@@ -92,7 +90,7 @@ def _bounds(schema: dict[str, Any]) -> list[str]:
         wording.format(f"{kind[key]:,}".removesuffix(".0"))
         for kind in kinds
         for key, wording in _BOUNDS.items()
-        if key in kind and "prefixItems" not in kind
+        if key in kind
     ]
     patterns = (kind.get("pattern") for kind in kinds)
     return bounds + [f"matching {pattern}" for pattern in patterns if pattern not in (None, ANY_TEXT)]

@@ -10,8 +10,7 @@ from judge.service.http.known_values import ERROR_CODES
 ROOT = Path(__file__).parents[3]
 # No route gives these.
 IN_PROCESS = {
-    "ambiguous_card", "bad_answers", "bad_decisions", "taken_over",
-    "bad_database_url", "database_damaged", "database_too_new", "error",
+    "ambiguous_card", "taken_over", "bad_database_url", "database_damaged", "database_too_new", "error",
 }  # fmt: skip
 # Calls that take a code: the place of that argument, and what goes before it.
 MAKERS = {

@@ -1,5 +1,6 @@
 """The schema describes all that it has, and gives known values so that a client survives a new one."""
 
+import json
 import re
 from inspect import get_annotations
 from typing import get_args
@@ -7,13 +8,21 @@ from typing import get_args
 import jsonschema_rs
 import pytest
 
+from cards import pictures
+from game import rules
 from game.state import Phase
+from judge.decks import library, lists
 from judge.language import LANGUAGES
+from judge.play import timeouts
+from judge.play.online import games, loaded, moves, repository
 from judge.protocol import VerdictCode
+from judge.quiz import lesson, register, roll, teacher, units
 from judge.service.app import ROUTERS
+from judge.service.http import limits
 from judge.service.http.access import OPEN_ROUTES, Access
 from judge.service.http.docstrings import classes_in
 from judge.service.http.known_values import KNOWN_VALUES
+from judge.store import results
 from tests.judge.service.tables import create
 
 
@@ -125,3 +134,46 @@ def test_an_answer_has_every_field_and_a_request_needs_none_that_has_a_default(h
     assert set(schemas["TableView"]["required"]) == state["table"].keys()
     assert set(schemas["JudgeRequest"]["required"]) == {"word", "language"}
     assert schemas["JudgeRequest"]["properties"]["strictness"]["description"].endswith('Default: `"normal"`.')
+
+
+@pytest.mark.parametrize(
+    ("wording", "limit"),
+    [
+        ("A JSON body may have {} MB", limits.BODY_BYTES / limits.MEGABYTE),
+        ("gives it; up to {} MB", limits.RULINGS_BYTES / limits.MEGABYTE),
+        ("file: up to {} MB", limits.PICTURE_BYTES / limits.MEGABYTE),
+        ("and {} megapixels", pictures.MAX_PIXELS / 1e6),
+        ("or {} in a JPEG", pictures.MAX_JPEG_PIXELS / 1e6),
+        ("At most {} of them may have a `point`", limits.BATCH_POINTS),
+        ("up to {} cards and pictures", limits.BATCH_ITEMS),
+        ("A deck may have {} MB", limits.DECK_BYTES / limits.MEGABYTE),
+        ("MB and {} files", limits.DECK_FILES),
+        ("a key {} decks", lists.MOST_DECKS),
+        ("Past {} MB", library.UPLOAD_BYTES / limits.MEGABYTE),
+        ("or {} uploads", library.MOST_UPLOADS),
+        ("library may have {} GB", library.LIBRARY_GIGABYTES),
+        ("keeps {} such cards", library.MOST_PHOTOGRAPHED),
+        ("allows {} streams for a token", limits.STREAMS_PER_TOKEN),
+        ("{} for a key's games", limits.STREAMS_PER_OWNER),
+        ("and {} in all", limits.STREAMS),
+        ("A key keeps {} games", loaded.GAMES_PER_OWNER),
+        ("deleted after {} days", games.KEPT_SECONDS / (24 * 60 * 60)),
+        ("may have {} changes", moves.MAX_CHANGES_IN_MATCH),
+        ("may have {} claims", rules.MAX_CLAIMS_IN_ROUND),
+        ("after {} quiet seconds", moves.DISPUTE_SECONDS),
+        ("API key for {} seconds", repository.HOST_AWAY_SECONDS),
+        ("no point for {} seconds", timeouts.POINTING_SECONDS),
+        ("its latest {} matches", results.RESULTS_PER_OWNER),
+        ("may have {} quizzes", teacher.MAX_QUIZZES),
+        ("with {} pupils in each", roll.MAX_PUPILS),
+        ("Past {} stored forms", teacher.MAX_STORED_FORMS),
+        ("silent for {} seconds", lesson.OFFLINE_AFTER_SECONDS),
+        ("may have {} classes", register.MAX_CLASSES),
+        ("{} pupils on each list", register.MAX_LISTED),
+        ("as they are. A key may have {}.", units.MAX_UNITS),
+    ],
+)
+def test_a_limit_that_is_quoted_is_the_one_in_force(document, wording, limit):
+    described = " ".join(json.dumps(document).replace("\\n", " ").split())
+    is_quoted = wording.format(f"{limit:,g}") in described
+    assert is_quoted

@@ -1,10 +1,12 @@
 """A wrong value in any field of any route is named in our own words, in both languages."""
 
+import base64
 import re
+import uuid
 
 import pytest
 
-from tests.judge.service.conftest import problem, running
+from tests.judge.service.conftest import drawing, problem, running
 from tests.judge.service.tables import ServedFake
 
 COW = {"card": "farmyard", "word": "cow", "language": "en"}
@@ -30,7 +32,7 @@ def spoilt(schema, schemas):
     yield from WRONG
     for member in schema.get("anyOf", []) + schema.get("oneOf", []):
         yield from list(spoilt(member, schemas))[len(WRONG) :]
-    for item in [*schema.get("prefixItems", [])[:1], *filter(None, [schema.get("items")])]:
+    if item := schema.get("items"):
         yield from ([each] for each in spoilt(item, schemas))
     if isinstance(schema.get("additionalProperties"), dict):
         yield from ({"en": each} for each in spoilt(schema["additionalProperties"], schemas))
@@ -94,6 +96,13 @@ def test_no_route_shows_pydantic(http, language):
         ("games/none/moves", {"type": "lay", "cards": [1], "places": [None] * 2}, "each of cards", "každú"),
         ("quizzes", {"form": "A", "cards": 2}, "leave out cards.", "vynechajte cards."),
         ("quizzes/none/papers/none/pupil", {}, "either pupil or name", "buď pupil"),
+        ("classes", {"name": "A", "pupils": "Eva", "file": "RW1h"}, "either pupils or file", "buď pupils"),
+        *(
+            (path, body | {"file": text}, "file: send a file as Base64", "file: pošlite súbor ako text")
+            for path, body in (("classes", {"name": "A"}), ("quizzes/none/answers", {}))
+            for text in ("RW1h!?", "data:text/plain;base64,RW1h", "Žofia", {})
+        ),
+        ("quizzes/none/decisions", {"card": 1, "word": "cow", "accept": True}, "not a number", "nie jej"),
     ],
 )
 def test_a_fault_names_its_field_and_the_fix(http, path, body, english, slovak):
@@ -103,3 +112,60 @@ def test_a_fault_names_its_field_and_the_fix(http, path, body, english, slovak):
         detail = response.json()["detail"]
         assert expected in detail
         assert "." not in detail.partition(":")[0].rstrip(".").replace("cards.1", "")
+
+
+def test_base64_may_be_wrapped(http):
+    names = [f"Ľuboš {letter}" for letter in "ABCDEFGHIJKLMNOP"]
+    file = base64.encodebytes("\n".join(names).encode()).decode()
+    assert {"\n", "/"} <= set(file.strip())
+    made = http.post("/v1/classes", json={"name": "Wrapped", "file": file}).json()
+    assert [pupil["name"] for pupil in made["pupils"]] == names
+
+
+@pytest.mark.parametrize(("method", "path"), [("POST", "/v1/judge/picture"), ("PUT", "/v1/decks/pets")])
+@pytest.mark.parametrize("boundary", ["", "; boundary=a"])
+def test_a_broken_form_is_explained_in_our_own_words(http, method, path, boundary):
+    headers = {"Content-Type": f"multipart/form-data{boundary}", "Accept-Language": "sk"}
+    response = http.request(method, path, content=b"no form", headers=headers)
+    assert problem(response) == (400, "malformed_request")
+    assert response.json()["detail"].startswith("Formulár sa nedá prečítať. ")
+
+
+def test_a_deck_that_is_cut_short_is_not_stored(http):
+    files = [("files", (f"{colour}.png", drawing(colour))) for colour in ("red", "blue")]
+    whole = http.build_request("PUT", "/v1/decks/cut", files=files)
+    headers = {"Content-Type": whole.headers["Content-Type"]}
+    response = http.put("/v1/decks/cut", content=whole.read()[:-100], headers=headers)
+    assert problem(response) == (400, "malformed_request")
+    assert problem(http.get("/v1/decks/cut")) == (404, "unknown_deck")
+
+
+def test_a_file_sent_the_other_way_is_told_the_right_one(http):
+    bare = [
+        (method, path.replace("{deck}", "pets"))
+        for path, operations in http.get("/openapi.json").json()["paths"].items()
+        for method, operation in operations.items()
+        if "application/octet-stream" in operation.get("requestBody", {}).get("content", {})
+    ]
+    assert ("post", "/v1/pictures") in bare
+    for method, path in bare:
+        response = http.request(method, path, files={"picture": ("a.png", drawing())})
+        assert problem(response) == (415, "unsupported_media_type"), path
+        assert "not in a form" in response.json()["detail"]
+    response = http.post("/v1/judge/picture", json={"picture": {}, "word": "cow", "language": "en"})
+    assert problem(response) == (415, "unsupported_media_type")
+    assert "not as JSON" in response.json()["detail"]
+
+
+def test_an_edit_takes_a_uuid_and_a_decision_says_that_it_takes_no_number(http):
+    link = http.post("/v1/quizzes", json={"unit": http.get("/v1/units").json()["units"][0]["id"]}).json()
+    quiz = f"/v1/quizzes/{link['id']}"
+    invited = {"Authorization": f"Bearer {link['join_token']}"}
+    new = http.post(f"{quiz}/papers", json={"name": "Ema"}, headers=invited).json()
+    edit = {"task": 1, "word": "cow", "id": str(uuid.UUID(int=1))}
+    own = {"Authorization": f"Bearer {new['token']}"}
+    task = http.post(f"{quiz}/paper/edits", json={"edits": [edit]}, headers=own).json()["paper"]["tasks"][0]
+    assert task["words"] == ["cow"]
+    response = http.post(f"{quiz}/decisions", json={"card": task["card"], "word": "cow", "accept": True})
+    assert problem(response) == (404, "unknown_card")
+    assert "no card '1'; give a card's id" in response.json()["detail"]

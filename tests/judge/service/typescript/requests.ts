@@ -75,7 +75,7 @@ await client.POST("/v1/games/{game}/moves", {
 const headers = { Authorization: `Bearer ${game.token}` };
 const moves = { params: { path }, headers };
 given(await client.POST("/v1/games/{game}/moves", { ...moves, body: { type: "roll", letter: "C", roll: 2 } }));
-const state = given(await client.POST("/v1/games/{game}/moves", { ...moves, body: { type: "claim", card: 1, word } }));
+const state: Schemas["GameState"] = given(await client.POST("/v1/games/{game}/moves", { ...moves, body: { type: "claim", card: 1, word } }));
 assert.equal(state.table?.claims[0].status, "accepted");
 const late = await client.POST("/v1/games/{game}/moves", { ...moves, body: { type: "pass", moment: game.state.moment } });
 assert.equal(late.error?.code, "stale_move");
@@ -108,6 +108,8 @@ export function mistakes() {
   client.POST("/v1/judge", { body: { card, word, language, strictness: "harsh" } });
   // @ts-expect-error: no picture
   client.POST("/v1/judge/picture", { body: { word, language } });
+  // @ts-expect-error: Base64 is text
+  client.POST("/v1/classes", { body: { name: "4.B", file: picture } });
   // @ts-expect-error: a claim needs its word
   client.POST("/v1/games/{game}/moves", { params: { path }, body: { type: "claim", card: 1 } });
   // @ts-expect-error: no such roll

@@ -201,7 +201,10 @@ async def read_deck(request: Request, service: TheService, owner: Owner, deck: D
 
 @router.delete("/{deck}", status_code=204, response_class=Response)
 async def delete_deck(request: Request, service: TheService, owner: Owner, deck: OwnDeckName) -> None:
-    """Delete a deck. Its pictures are erased too, unless something else uses them, as a game does."""
+    """Delete a deck. Its pictures are erased too, unless something else uses them, as a game does.
+
+    A deck with a picture that a teacher's work uses needs the key.
+    """
 
     def work() -> None:
         own = service.decks.to_change(owner, deck)
@@ -262,7 +265,7 @@ async def add_card(
 async def remove_card(
     request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId
 ) -> None:
-    """Remove a card. A deck goes with its last card."""
+    """Remove a card. A deck goes with its last card. A card that a teacher's work uses needs the key."""
 
     def work() -> None:
         own = service.decks.to_change(owner, deck)
@@ -283,7 +286,10 @@ async def read_words(service: TheService, owner: Owner, deck: DeckName, id: Card
 async def change_words(
     request: Request, service: TheService, owner: Owner, deck: OwnDeckName, id: CardId, body: NewWords
 ) -> CardWords:
-    """Correct what the judge sees, or say which words always or never count."""
+    """Correct what the judge sees, or say which words always or never count.
+
+    A card that a teacher's work uses needs the key.
+    """
 
     def work() -> Card:
         own = service.decks.to_change(owner, deck)

@@ -183,7 +183,7 @@ async def read_picture_words(service: TheService, owner: Owner, id: PictureId) -
 async def change_picture_words(
     request: Request, service: TheService, owner: Owner, id: PictureId, body: decks.NewWords
 ) -> CardWords:
-    """Correct the picture's words, wherever it is used."""
+    """Correct the picture's words, wherever it is used. One that a teacher's work uses needs the key."""
     library = service.library(owner)
     await service.workers.run(check_may_change, request, library, [id])
     await service.uploaders.run(library.reword, id, body.language, body.words)

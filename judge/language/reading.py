@@ -269,7 +269,8 @@ def get_language(code: str) -> Language:
         return _LANGUAGES[code]
     from cards.languages import language_code  # A command starts sooner without `cards`.
 
-    if plain := language_code(code):
+    # A spreadsheet's cell may have stray signs, but `../sk` is no language.
+    if code.lstrip()[:1].isalpha() and (plain := language_code(code)):
         return _LANGUAGES[plain]
     fault = Message("errors.unknown_language", code=code[:20], known=", ".join(LANGUAGES))
     raise BadInputError(fault, code="unknown_language")

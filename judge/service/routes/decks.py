@@ -29,7 +29,7 @@ from judge.service.decks.indexing import OpenDeck
 from judge.service.http import limits
 from judge.service.http.forms import files_sent, refuse_a_form
 from judge.service.http.guard import with_slashes
-from judge.service.http.problems import language_of
+from judge.service.http.problems import Problem, language_of
 from judge.service.routes.answers import Side, files_of, image_response
 from judge.service.routes.schemas import (
     PICTURE_FILE,
@@ -249,6 +249,8 @@ async def add_card(
     """
     service.decks.check_name(deck)
     content = await request.body()
+    if picture and content:
+        raise Problem(422, "invalid_request", Message("service.picture_or_file"))
 
     def work() -> Card:
         own = service.decks.to_change(owner, deck)

@@ -293,13 +293,22 @@ def test_a_quiz_and_a_rematch_follow_their_deck_under_any_name(serve):
     state = ok(http.post(f"/v1/games/{game}/moves", json={"type": "start"}))
     assert (state["options"]["deck"], len(state["table"]["cards"])) == (name, 8)
 
-    with closing(Client(http.url)) as keyless:
-        assert len(keyless.cards(name)) == 8
-        keyless.delete_deck(name)
+    with closing(Client(http.url, http.key)) as teacher:
+        assert len(teacher.cards(name)) == 8
+        teacher.delete_deck(name)
     assert shown(http, f"/v1/quizzes/{quiz['id']}/cards/disc1") == shown(
         http, f"/v1/games/{game}/cards/disc1"
     )
     assert shown(http, f"/v1/games/{game}/cards/disc1").getpixel((48, 48)) == (30, 0, 90)
+
+
+def test_a_card_is_added_from_the_library_or_from_a_file_but_not_from_both(serve):
+    http = serve(ServedFake())
+    kept = {"picture": upload(http, DISCS["disc0.png"])}
+    both = http.post("/v1/decks/pets/cards", params=kept, content=DISCS["disc1.png"])
+    assert (both.status_code, both.json()["code"]) == (422, "invalid_request")
+    assert http.get("/v1/decks/pets").status_code == 404
+    ok(http.post("/v1/decks/pets/cards", params=kept))
 
 
 def test_a_folders_card_is_turned_and_erased_without_touching_its_file(serve, home, tmp_path_factory):

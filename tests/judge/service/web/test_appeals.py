@@ -142,7 +142,7 @@ def test_the_spot_is_on_the_card_as_it_was_shown_though_another_device_turns_it(
         family = visit(f"{http.url}/#resume={new.id}")
         family.button("Show where: bad").first.click()
         expect(family("dialog .pointing")).to_be_focused()
-        client.turn_picture(picture, 1)
+        client.request("PATCH", f"/v1/pictures/{picture}", {"turns": 1})
     for key in ("ArrowUp", "ArrowUp", "Enter"):
         family.page.keyboard.press(key)
     expect(family(".appeal")).to_contain_text("Appeal lost")

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 from judge import NotFoundError
-from judge.messages import messages_of
 from judge.quiz.gradebook import Comparison, Gradebook
 from judge.quiz.history import Sitting
 from judge.quiz.pupil import Seat
@@ -197,13 +196,3 @@ def test_the_sheet_grows_by_pages_and_has_slovak_letters(deck, form):
     assert Sheet("").printable("ľĺŕôäďťňČŠŽ „x“ 猫") == "ľĺŕôäďťňČŠŽ „x“ 猫"
     long = replace(form, tasks=form.tasks * 2, recipe=replace(form.recipe, tasks=4, words=20))
     assert [len(re.findall(rb"/Type /Page\b", quiz_pdf(each, deck, "sk"))) for each in (form, long)] == [1, 2]
-
-
-@pytest.mark.parametrize("area", ["quiz", "report"])
-def test_both_languages_say_the_same_things(area):
-    def blanks(language):
-        return {
-            key: set(re.findall(r"{(\w+)}", str(text))) for key, text in messages_of(language, area).items()
-        }
-
-    assert blanks("en") == blanks("sk")

@@ -143,10 +143,8 @@ def test_a_deck_is_described_after_saying_where_and_goes_on_after_a_fault(
         host.button(button).dblclick()
         expect(host("dialog")).to_contain_text(model.address)
         look(host, tmp_path / f"{send}.png")
-        host.page.wait_for_timeout(600)
         asked = len(model.asked)
         host.button(send).dblclick()
-        host.page.wait_for_timeout(600)
         expect(host("dialog")).to_have_count(0)
         return asked
 
@@ -174,7 +172,6 @@ def test_stopping_sends_no_further_picture(describing, visit):
     host = open_trip(visit, http)
     for name in ("Describe the pictures", "Send the pictures"):
         host.button(name).click()
-        host.page.wait_for_timeout(600)
     wait_until(lambda: model.asked)
     host.button("Stop").click()
     expect(host.button("Describe the pictures")).to_be_visible()

@@ -70,6 +70,20 @@ def test_without_the_link_this_computer_plays_but_does_not_teach(visit, school):
     expect(stranger("main")).to_contain_text("4.B")
 
 
+def test_the_question_whether_to_lock_outlasts_a_screen_that_is_loading(visit, school):
+    teacher = unlocked(visit, school)
+    held = []
+    teacher.page.route("**/v1/classes", lambda route: held.append(route), times=1)
+    teacher.page.goto(f"{school.url}/#teach=")
+    wait_until(lambda: teacher.page.wait_for_timeout(20) or held)
+    teacher.button("Lock this browser").click()
+    held[0].continue_()
+    expect(teacher("main")).to_contain_text("4.B")
+    expect(teacher("dialog")).to_be_visible()
+    teacher.button("Lock").click()
+    expect_locked(teacher.page)
+
+
 def test_locking_leaves_nothing_in_any_tab_or_behind_back(visit, school):
     old_link, key = link(school), school.keyring.link_key
     teacher = unlocked(visit, school, device=PHONE)

@@ -2,7 +2,7 @@
 // Having the service's vision model describe a deck. The service knows which cards are left, so any run can be resumed.
 
 import { openDialog } from "../lib/dialog.js";
-import { fill, h } from "../lib/dom.js";
+import { fill, h, ignoreSecondTap } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { askJson, deckPath } from "./pictures.js";
 
@@ -10,7 +10,6 @@ import { askJson, deckPath } from "./pictures.js";
 
 // Longer than the service waits for the model, so that its answer arrives.
 const CARD_MS = 280_000;
-const SETTLING_MS = 500;
 // A card with one of these is passed over; any other fault would meet the next card too.
 const OF_ONE_CARD = ["no_description", "unknown_card"];
 
@@ -117,7 +116,7 @@ export function describingPanel(deck, signal, onDescribed) {
       if (runs.get(deck)?.busy) return;
       const run = new Run(deck, shown);
       runs.set(deck, run);
-      ignoreSecondTap(document.body);
+      ignoreSecondTap();
       run.start();
     };
     const dialog = openDialog(
@@ -127,7 +126,6 @@ export function describingPanel(deck, signal, onDescribed) {
       h("p", {}, t("describe_how")),
       h("button.button.primary.big", { onclick: agree }, t("describe_send")),
     );
-    ignoreSecondTap(dialog);
   }
 
   /** @param {Event} event */
@@ -141,10 +139,4 @@ export function describingPanel(deck, signal, onDescribed) {
 
   news.addEventListener(deck, onNews, { signal });
   return { element, refresh };
-}
-
-/** The second half of a double tap must not agree to sending, stop it, or open a card. @param {HTMLElement} element */
-function ignoreSecondTap(element) {
-  const options = { capture: true, signal: AbortSignal.timeout(SETTLING_MS) };
-  element.addEventListener("click", (event) => event.stopImmediatePropagation(), options);
 }

@@ -22,4 +22,5 @@ export function confirmFirst(title, text, label, action) {
     action();
   };
   const dialog = openDialog(title, h("p", {}, text), h("button.button.no", { onclick }, label));
+  return dialog;
 }

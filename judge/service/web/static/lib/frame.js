@@ -29,7 +29,7 @@ export function drawBar(...tools) {
 
 /** The focus goes to `first`, or else to the heading, so that a screen reader starts there. */
 export function showScreen(screen, first) {
-  document.querySelector("dialog")?.close();
+  document.querySelector("dialog:not(.lasting)")?.close();
   fill(document.querySelector("main"), screen).scrollTo(0, 0);
   const heading = set(screen.querySelector("h1"), { tabindex: -1 });
   document.title = `${plainTitle ?? heading.textContent} · wordjudge`;

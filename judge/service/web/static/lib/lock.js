@@ -23,5 +23,7 @@ export async function lock() {
 }
 
 export function lockButton() {
-  return iconButton("lock", t("lock"), () => confirmFirst(t("lock"), t("lock_about"), t("lock_now"), lock));
+  // The question must outlast a screen that is still loading.
+  const ask = () => confirmFirst(t("lock"), t("lock_about"), t("lock_now"), lock).classList.add("lasting");
+  return iconButton("lock", t("lock"), ask);
 }

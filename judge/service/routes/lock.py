@@ -1,6 +1,6 @@
 """What a page needs to lock and unlock a browser."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
 from judge.messages import Message
@@ -8,7 +8,7 @@ from judge.service.context import TheService, bearer_token
 from judge.service.http.access import is_local, is_this_account, names_a_proxy
 from judge.service.http.problems import Problem
 from judge.service.http.site import site_of
-from judge.service.routes.answers import PRIVATE, files_of, qr_response
+from judge.service.routes.answers import files_of, keep_private, qr_response
 from judge.service.routes.schemas import Body, Name, with_example
 from judge.service.settings import is_loopback
 from judge.service.web.pages import play_link
@@ -52,14 +52,13 @@ async def end_key(request: Request) -> None:
     request.app.state.keyring.end_link()
 
 
-@router.post("/key")
-async def redeem_ticket(request: Request, response: Response, body: Ticket) -> LinkKey:
+@router.post("/key", dependencies=[Depends(keep_private)])
+async def redeem_ticket(request: Request, body: Ticket) -> LinkKey:
     """Unlock the browser that `serve` opened. Its ticket works once, on this computer, for five minutes."""
     may_ask = is_local(request.scope) and is_this_account(request.scope)
     key = request.app.state.keyring.redeem(body.ticket) if may_ask else ""
     if not key:
         raise Problem(404, "unknown_ticket", Message("network.unknown_ticket"))
-    response.headers.update(PRIVATE)
     return LinkKey(key=key)
 
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel
 
 from judge.messages import Message
@@ -11,7 +11,7 @@ from judge.service.http import site
 from judge.service.http.access import is_local
 from judge.service.http.network import Network
 from judge.service.http.problems import Problem
-from judge.service.routes.answers import PRIVATE
+from judge.service.routes.answers import keep_private
 from judge.store import HOUSEHOLD
 
 router = APIRouter(prefix="/v1/network", tags=["operations"])
@@ -28,10 +28,9 @@ class NetworkState(BaseModel):
     """Whether this caller may let phones in and shut them out."""
 
 
-@router.get("")
-async def read_network(request: Request, response: Response, service: TheService) -> NetworkState:
+@router.get("", dependencies=[Depends(keep_private)])
+async def read_network(request: Request, service: TheService) -> NetworkState:
     """Whether phones can reach the service, and at which address."""
-    response.headers.update(PRIVATE)
     return _state(request, service)
 
 
